@@ -1,0 +1,4 @@
+#[derive(clap::Args)]
+pub struct Options {}
+
+pub fn play(_options: &Options) {}

@@ -1,0 +1,1 @@
+//! Many submissions: gradebooks, marks and similarity.

@@ -1,0 +1,47 @@
+//! Why a command gave no result, sorted by whose fault it is.
+
+/// Each layer has its own typed error, and converts it to this one at its edge.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The command line, or a file that it names, cannot be used.
+    #[error("{0}")]
+    Usage(String),
+    /// A mistake at a known place in a spec, a transcript or a rule script.
+    #[error(transparent)]
+    Spec(#[from] Box<crate::spec::Mistake>),
+    /// A fault of the harness or its machine. It never becomes a student's mark.
+    #[error("{0}")]
+    Fault(String),
+}
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    /// A failed operation of ours, as in `Error::io("write grades.csv", error)`.
+    pub fn io(action: impl std::fmt::Display, error: impl std::fmt::Display) -> Self {
+        Self::Fault(format!("cannot {action}: {error}"))
+    }
+
+    pub fn exit(&self) -> Exit {
+        match self {
+            Self::Usage(_) | Self::Spec(_) => Exit::Usage,
+            Self::Fault(_) => Exit::Fault,
+        }
+    }
+}
+
+/// The exit codes that outside callers rely on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Exit {
+    Passed = 0,
+    Failed = 1,
+    Usage = 2,
+    Fault = 3,
+    Unjudged = 4,
+}
+
+impl From<Exit> for std::process::ExitCode {
+    fn from(exit: Exit) -> Self {
+        Self::from(exit as u8)
+    }
+}

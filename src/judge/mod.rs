@@ -1,0 +1,4 @@
+//! Evidence in, findings out.
+
+pub mod memory;
+pub mod source;

@@ -1,0 +1,113 @@
+//! One thing that a report has to say, with what shows it.
+
+use serde::{Deserialize, Serialize};
+
+/// All text in it is bounded in length, and may hold anything that a student wrote or printed.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Finding {
+    pub message: String,
+    /// The part of the criterion that it is about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub part: Option<String>,
+    /// How often the mistake was seen, where that is more than once.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub times: Option<u64>,
+    /// A command that shows the run again. Findings about source have none.
+    pub replay: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
+    /// Preformatted text, such as a compiler's errors.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub log: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diff: Option<Diff>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub run: Option<Playback>,
+    /// The earlier turn, of this run or another, that the last turn of `run` contradicts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub earlier: Option<Earlier>,
+    /// The question that the referee could not answer, as an answers file would name it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub question: Option<String>,
+    /// It gives away a run that students must not see.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub hidden: bool,
+}
+
+impl Finding {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), ..Self::default() }
+    }
+}
+
+/// A line of the student's source.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Location {
+    pub file: String,
+    /// From 1.
+    pub line: usize,
+    pub text: String,
+}
+
+/// A run as the screen showed it, cut at the turn that matters.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Playback {
+    /// Everything typed, from the start.
+    pub typed: Vec<String>,
+    /// The last turns. Those of a long run start part-way.
+    pub turns: Vec<Turn>,
+}
+
+/// One input and what was printed after it. The screen is each turn's `typed`, a line break, and
+/// its `printed`, one turn after another.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Turn {
+    /// How many inputs had been typed, this one included.
+    pub number: usize,
+    /// Absent at the start of the run.
+    pub typed: Option<String>,
+    pub printed: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Earlier {
+    pub turn: Turn,
+    /// Present where the turn belongs to another run.
+    pub replay: Option<String>,
+}
+
+/// Expected text against printed text, with wildcards already applied.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Diff {
+    pub lines: Vec<DiffLine>,
+    /// The first wrong character.
+    pub pointer: Option<Pointer>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum DiffLine {
+    /// A line that is right, with what was typed at its end.
+    Same { text: String, typed: Option<String> },
+    /// Wanted and not printed. Invisible characters are drawn.
+    Expected { text: String, typed: Option<String> },
+    /// Printed and not wanted. Invisible characters are drawn.
+    Printed { text: String, typed: Option<String> },
+    /// Matching lines, left out.
+    Folded { count: usize },
+    /// Further lines, left out to keep the report short.
+    Cut { count: usize },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pointer {
+    /// The line of the screen, from 1.
+    pub line: usize,
+    /// The character in that line, from 1.
+    pub column: usize,
+    /// The index in `Diff::lines` of the line to point at.
+    pub row: usize,
+    /// How many characters of that row's drawn text come before the wrong one.
+    pub offset: usize,
+}
