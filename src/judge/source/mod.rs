@@ -1,23 +1,15 @@
 //! Rules about a program's source, judged on syntax trees.
 
+mod query;
+mod rule;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::language::Language;
 use crate::report::Finding;
 use crate::submission::Source;
-
-/// What a part of a criterion asks of the source: `source = { ... }` in a spec.
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Rule {}
-
-impl Rule {
-    /// What is wrong with the rule itself, such as a query that does not parse.
-    pub fn mistake(&self) -> Option<String> {
-        None
-    }
-}
+pub use rule::Rule;
 
 /// What to gather for the person who marks a criterion: `gather = [...]` in a spec.
 #[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
@@ -43,6 +35,11 @@ pub struct Code {}
 impl Code {
     pub fn parse(_language: Language, _sources: &[Source]) -> Self {
         Self {}
+    }
+
+    /// Names everything that was handed in, for `file` rules. Without it they see only the sources.
+    pub fn with_files(self, _paths: impl IntoIterator<Item = String>) -> Self {
+        self
     }
 
     pub fn judge(&self, _rule: &Rule) -> Verdict {
