@@ -1,6 +1,7 @@
 //! The one result type, and the formats that read it.
 
 mod finding;
+pub mod html;
 mod points;
 
 use std::collections::BTreeMap;

@@ -1,0 +1,56 @@
+//! A report as one self-contained page.
+
+mod diff;
+mod listing;
+mod page;
+
+use std::sync::LazyLock;
+
+use serde::Serialize;
+
+use super::{Criterion, Report, Row};
+use crate::submission::Source;
+use listing::Listing;
+pub use page::Page;
+
+/// Shows all that the report holds; a student's copy goes through `Report::for_student` first.
+pub fn render(report: &Report, sources: &[Source]) -> String {
+    static PAGE: LazyLock<Page> = LazyLock::new(|| Page::new("{% extends 'report.html' %}", "", ""));
+    PAGE.render(View::new(report, sources))
+}
+
+/// What `report.html` reads.
+#[derive(Serialize)]
+pub struct View<'a> {
+    report: &'a Report,
+    groups: Vec<Group<'a>>,
+    listings: Vec<Listing<'a>>,
+    /// The link to each listing, by its file's path.
+    anchors: std::collections::HashMap<&'a str, String>,
+}
+
+/// Criteria that stand together in the rubric.
+#[derive(Serialize)]
+struct Group<'a> {
+    row: Option<&'a Row>,
+    criteria: Vec<&'a Criterion>,
+}
+
+impl<'a> View<'a> {
+    pub fn new(report: &'a Report, sources: &'a [Source]) -> Self {
+        let listings = listing::listings(report, sources);
+        let anchors = listings.iter().zip(1..).map(|(l, n)| (l.path, format!("file{n}"))).collect();
+        Self { report, groups: groups(report), listings, anchors }
+    }
+}
+
+/// The criteria that belong to no row, then each row.
+fn groups(report: &Report) -> Vec<Group<'_>> {
+    let in_no_row = |c: &&Criterion| !report.rows.iter().any(|row| row.criteria.contains(&c.id));
+    let loose = Group { row: None, criteria: report.criteria.iter().filter(in_no_row).collect() };
+    let rows = report.rows.iter().map(|row| Group {
+        row: Some(row),
+        criteria: report.criteria.iter().filter(|c| row.criteria.contains(&c.id)).collect(),
+    });
+    std::iter::once(loose).chain(rows).filter(|group| !group.criteria.is_empty()).collect()
+}
