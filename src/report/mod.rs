@@ -3,6 +3,8 @@
 mod finding;
 pub mod html;
 mod points;
+#[cfg(test)]
+mod sample;
 
 use std::collections::BTreeMap;
 

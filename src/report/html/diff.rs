@@ -107,8 +107,10 @@ mod tests {
     use super::*;
 
     fn rows(expected: &[&str], printed: &[&str]) -> Vec<Row> {
-        let expected = expected.iter().map(|t| DiffLine::Expected { text: t.to_string(), typed: None });
-        let printed = printed.iter().map(|t| DiffLine::Printed { text: t.to_string(), typed: None });
+        let expected =
+            expected.iter().map(|t| DiffLine::Expected { text: t.to_string(), typed: None });
+        let printed =
+            printed.iter().map(|t| DiffLine::Printed { text: t.to_string(), typed: None });
         side_by_side(&Diff { lines: expected.chain(printed).collect(), pointer: None })
     }
 

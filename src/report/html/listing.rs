@@ -41,7 +41,8 @@ pub fn listings<'a>(report: &'a Report, sources: &'a [Source]) -> Vec<Listing<'a
     let mut remarks = remarks_by_place(report);
     let (mut lines_shown, mut bytes_shown) = (0, 0);
     let list = |source: &'a Source| {
-        let mut listing = Listing { path: &source.path, lines: Vec::new(), remarks: 0, left_out: 0 };
+        let mut listing =
+            Listing { path: &source.path, lines: Vec::new(), remarks: 0, left_out: 0 };
         for (text, number) in source.text.lines().zip(1..) {
             let remarks = remarks.remove(&(listing.path, number)).unwrap_or_default();
             if remarks.is_empty() && (lines_shown >= MOST_LINES || bytes_shown >= MOST_BYTES) {

@@ -15,7 +15,8 @@ pub use page::Page;
 
 /// Shows all that the report holds; a student's copy goes through `Report::for_student` first.
 pub fn render(report: &Report, sources: &[Source]) -> String {
-    static PAGE: LazyLock<Page> = LazyLock::new(|| Page::new("{% extends 'report.html' %}", "", ""));
+    static PAGE: LazyLock<Page> =
+        LazyLock::new(|| Page::new("{% extends 'report.html' %}", "", ""));
     PAGE.render(View::new(report, sources))
 }
 
@@ -53,4 +54,40 @@ fn groups(report: &Report) -> Vec<Group<'_>> {
         criteria: report.criteria.iter().filter(|c| row.criteria.contains(&c.id)).collect(),
     });
     std::iter::once(loose).chain(rows).filter(|group| !group.criteria.is_empty()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::report::sample::{HOSTILE, report};
+
+    fn source(text: &str) -> [Source; 1] {
+        [Source { path: "main.c".into(), text: text.into() }]
+    }
+
+    #[test]
+    fn a_students_text_stays_text() {
+        let page = render(&report(HOSTILE), &source(&format!("int x;\n{HOSTILE}")));
+        assert_eq!(page.matches("<script").count(), 1);
+        assert!(page.contains("&lt;script&gt;alert(1)"));
+        assert!(!page.contains(['\x1b', '\0', '\r']));
+    }
+
+    #[test]
+    fn the_rubric_shows_rows_bands_the_penalty_and_pending_points() {
+        let page = render(&report("Hello Ann"), &[]);
+        for shown in ["Output", "Fair", "5.85 / 12", "0.85 / 7", "−2", "? / 3", "3.85 / 15"] {
+            assert!(page.contains(shown), "{shown}");
+        }
+    }
+
+    #[test]
+    fn a_huge_source_is_cut_and_keeps_its_lines_with_findings() {
+        let filler = Source { path: "a.c".into(), text: "int x;\n".repeat(200_000) };
+        let [main] = source("int a;\nint flagged;\n");
+        let page = render(&report("Hello Ann"), &[filler, main]);
+        assert!(page.len() < 1_000_000);
+        assert!(page.contains("href=\"#file2-2\"") && page.contains(">int flagged;<"));
+        assert!(!page.contains(">int a;<"));
+    }
 }
