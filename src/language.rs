@@ -14,6 +14,18 @@ pub enum Language {
     Rust,
 }
 
+impl Language {
+    /// The language that a file is compiled as, by its name. Headers have none.
+    pub fn of_path(path: &str) -> Option<Self> {
+        match &*path.rsplit_once('.')?.1.to_ascii_lowercase() {
+            "c" => Some(Self::C),
+            "cpp" | "cc" | "cxx" | "c++" | "cp" => Some(Self::Cpp),
+            "rs" => Some(Self::Rust),
+            _ => None,
+        }
+    }
+}
+
 impl std::fmt::Display for Language {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         out.write_str(match self {

@@ -1,9 +1,19 @@
 //! Files, folders and archives to a source tree in memory.
 
+pub mod archive;
+mod disk;
+mod gather;
+mod litter;
+pub mod path;
+mod refusal;
+
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::error::Result;
+use gather::Gathering;
+pub use litter::is_file as is_litter;
+pub use refusal::{Reason, Refusal};
 
 #[derive(Debug, Clone)]
 pub struct File {
@@ -21,17 +31,28 @@ pub struct Submission {
 
 impl Submission {
     /// Reads source files, folders and archives. Every refusal is an `Error::Usage`.
-    pub fn load(_paths: &[PathBuf]) -> Result<Self> {
-        unimplemented!()
+    pub fn load(paths: &[PathBuf]) -> Result<Self> {
+        let mut gathering = Gathering::default();
+        disk::read(paths, &mut gathering)?;
+        Ok(Self { files: gathering.finish()? })
     }
 
     /// The same for files that are already in memory; archives among them are unpacked.
-    pub fn from_files(_files: Vec<File>) -> Result<Self> {
-        unimplemented!()
+    pub fn from_files(files: Vec<File>) -> Result<Self> {
+        let mut gathering = Gathering::default();
+        for file in files {
+            let path = path::confined(&file.path).map_err(|reason| reason.about(&file.path))?;
+            gathering.offer(path, file.bytes.len() as u64, || Ok(file.bytes))?;
+        }
+        Ok(Self { files: gathering.finish()? })
     }
 
     pub fn digest(&self) -> String {
-        unimplemented!()
+        let mut hasher = blake3::Hasher::new();
+        for part in self.files.iter().flat_map(|file| [file.path.as_bytes(), &file.bytes]) {
+            hasher.update(&(part.len() as u64).to_le_bytes()).update(part);
+        }
+        hasher.finalize().to_hex().to_string()
     }
 }
 
@@ -40,4 +61,13 @@ impl Submission {
 pub struct Source {
     pub path: String,
     pub text: String,
+}
+
+impl Source {
+    /// A line of this file, counted from 1.
+    pub fn location(&self, line: usize) -> Option<crate::report::Location> {
+        let text = self.text.lines().nth(line.checked_sub(1)?)?;
+        let text = crate::text::shorten(text.trim_end(), 200).into_owned();
+        Some(crate::report::Location { file: self.path.clone(), line, text })
+    }
 }

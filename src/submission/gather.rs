@@ -1,0 +1,147 @@
+//! Collects a submission's files within its limits, and unpacks the archives among them.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::sync::Arc;
+
+use super::archive::{self, Archive, Kind};
+use super::{File, Reason, Refusal, litter, path};
+use crate::language::Language;
+
+/// Litter counts, so this is far above the size of any program.
+const MOST_FILES: usize = 20_000;
+const MOST_KEPT_BYTES: u64 = 64 << 20;
+const MOST_ARCHIVE_BYTES: u64 = 256 << 20;
+const MOST_UNPACKED_BYTES: u64 = 2 << 30;
+const DEEPEST_ARCHIVE: usize = 3;
+
+#[derive(Default)]
+pub struct Gathering {
+    files: BTreeMap<String, Arc<[u8]>>,
+    /// Not unpacked yet.
+    archives: Vec<File>,
+    seen: usize,
+    kept_bytes: u64,
+    archive_bytes: u64,
+}
+
+impl Gathering {
+    /// Counts a file or folder against the limit.
+    pub fn count(&mut self) -> Result<(), Refusal> {
+        self.seen += 1;
+        if self.seen > MOST_FILES {
+            return Err(Reason::TooMany(MOST_FILES).about("the submission"));
+        }
+        Ok(())
+    }
+
+    /// Takes a file. It is read only if it is wanted and fits.
+    pub fn offer(
+        &mut self,
+        path: String,
+        size: u64,
+        read: impl FnOnce() -> Result<Arc<[u8]>, Refusal>,
+    ) -> Result<(), Refusal> {
+        self.count()?;
+        if path.is_empty() || litter::is_file(&path) {
+            return Ok(());
+        }
+        let (used, limit) = if archive::has_archive_name(&path) {
+            (&mut self.archive_bytes, MOST_ARCHIVE_BYTES)
+        } else {
+            (&mut self.kept_bytes, MOST_KEPT_BYTES)
+        };
+        if used.saturating_add(size) > limit {
+            return Err(Reason::TooLarge(limit).about(path));
+        }
+        let bytes = read()?;
+        if litter::is_binary(&bytes) {
+            return Ok(());
+        }
+        *used += size;
+        if archive::is_archive(&path, &bytes) {
+            self.archives.push(File { path, bytes });
+            return Ok(());
+        }
+        match self.files.entry(path) {
+            Entry::Occupied(taken) if *taken.get() != bytes => {
+                Err(Reason::Clash.about(taken.key()))
+            }
+            entry => {
+                entry.or_insert(bytes);
+                Ok(())
+            }
+        }
+    }
+
+    /// All the files, sorted by path.
+    pub fn finish(mut self) -> Result<Vec<File>, Refusal> {
+        for _ in 0..DEEPEST_ARCHIVE {
+            self.unpack_waiting()?;
+        }
+        if let Some(innermost) = self.archives.first() {
+            return Err(Reason::TooDeep(DEEPEST_ARCHIVE).about(&innermost.path));
+        }
+        let is_file = |folder: &&str| self.files.contains_key(*folder);
+        if let Some(clash) = self.files.keys().flat_map(|file| path::folders(file)).find(is_file) {
+            return Err(Reason::Clash.about(clash));
+        }
+        Ok(self.files.into_iter().map(|(path, bytes)| File { path, bytes }).collect())
+    }
+
+    /// An archive that is the whole submission is unpacked in place. Any other becomes a folder of
+    /// its own name, where it cannot mix with an unpacked copy.
+    fn unpack_waiting(&mut self) -> Result<(), Refusal> {
+        let waiting = std::mem::take(&mut self.archives);
+        let alone = waiting.len() == 1 && !self.has_source();
+        let mut unopened = None;
+        for file in waiting {
+            let options = archive::Options {
+                most_entries: MOST_FILES,
+                most_bytes: MOST_UNPACKED_BYTES,
+                code_page: None,
+            };
+            match Archive::from_bytes(&file.path, file.bytes, options) {
+                Ok(archive) if alone => self.unpack(&archive, path::folder(&file.path))?,
+                Ok(archive) => self.unpack(&archive, &file.path)?,
+                Err(
+                    refusal @ Refusal { reason: Reason::Corrupt(_) | Reason::OtherKind(_), .. },
+                ) => {
+                    unopened.get_or_insert(refusal);
+                }
+                Err(refusal) => return Err(refusal),
+            }
+        }
+        // A stray archive that will not open is no reason to turn away the source beside it.
+        unopened.filter(|_| !self.has_source()).map_or(Ok(()), Err)
+    }
+
+    fn unpack(&mut self, archive: &Archive, folder: &str) -> Result<(), Refusal> {
+        for entry in archive.entries() {
+            let content = match &entry.kind {
+                Kind::File => Some(entry),
+                Kind::Folder => None,
+                Kind::Link(target) => archive.file(target),
+                Kind::Refused(reason) => return Err(archive.refusal(entry, reason.clone())),
+            };
+            if let Some(content) = content {
+                let path = path::confined(&path::join(folder, &entry.path))
+                    .map_err(|reason| archive.refusal(entry, reason))?;
+                if self.kept_elsewhere(&path) {
+                    continue;
+                }
+                self.offer(path, content.size, || archive.read(content))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A loose document beside the archive, such as a README, comes before its namesake inside.
+    fn kept_elsewhere(&self, path: &str) -> bool {
+        self.files.contains_key(path) && Language::of_path(path).is_none()
+    }
+
+    fn has_source(&self) -> bool {
+        self.files.keys().any(|path| Language::of_path(path).is_some())
+    }
+}
