@@ -1,1 +1,28 @@
-fn main() {}
+//! Compiles the library that every run preloads, which the harness embeds.
+
+use std::path::PathBuf;
+
+const FOLDER: &str = "src/run/world";
+const SOURCES: [&str; 5] = ["page.c", "chance.c", "clock.c", "console.c", "polling.c"];
+
+fn main() {
+    for file in SOURCES.iter().chain(&["world.h"]) {
+        println!("cargo::rerun-if-changed={FOLDER}/{file}");
+    }
+    let out = PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    let status = cc::Build::new()
+        .opt_level(2)
+        .debug(false)
+        .pic(true)
+        .get_compiler()
+        .to_command()
+        .args(["-std=gnu11", "-shared", "-s", "-fvisibility=hidden", "-D_GNU_SOURCE"])
+        // Fortified headers define some of the functions that the library replaces.
+        .arg("-U_FORTIFY_SOURCE")
+        .args(SOURCES.map(|file| format!("{FOLDER}/{file}")))
+        .args(["-ldl", "-pthread", "-o"])
+        .arg(out.join("world.so"))
+        .status()
+        .expect("ttygrade needs a C compiler to build");
+    assert!(status.success(), "the world library did not compile");
+}

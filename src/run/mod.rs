@@ -1,23 +1,42 @@
 //! Plays a program under a pseudo-terminal, confined, in a world whose time and chance are ours.
+//!
+//! A `Runner` starts each run through a `supervisor`: a pooled process that forks the program,
+//! `confine`s it, watches its limits and ends its whole tree. The thread that holds the `Session`
+//! talks to the program directly: through the `terminal`, the `world`'s shared page, and the
+//! kernel's word on when it `wait`s.
 
 #![allow(unsafe_code)]
 
+mod confine;
+mod interrupt;
+mod limits;
+mod machine;
 mod plan;
+mod processes;
+mod reach;
+mod runner;
+mod scratch;
+mod session;
+mod supervisor;
+mod terminal;
+mod tool;
+mod wait;
+mod world;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Duration;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use crate::error::Result;
+pub use interrupt::{on_interrupt, stop_everything};
+pub use limits::Limits;
+pub use machine::{gaps, layers};
 pub use plan::{Input, Launch, Rand, Steer};
-
-/// The `[limits]` table of a spec.
-#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Limits {}
+pub use runner::Runner;
+pub use scratch::Scratch;
+pub use session::Session;
+pub use tool::Tool;
 
 /// Something that can be started.
 #[derive(Debug, Clone, Default)]
@@ -38,7 +57,7 @@ pub struct Program {
 }
 
 /// Why a run ended.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ending {
     Exited(i32),
     Signalled(i32),
@@ -52,6 +71,8 @@ pub enum Ending {
     LoopedAtEndOfInput,
     OverMemory,
     OverDisk,
+    /// It had more processes and threads than the limit.
+    OverProcesses,
     /// Never started: earlier runs used up the submission's budget.
     OverBudget,
 }
@@ -77,40 +98,6 @@ pub enum Stop {
     Ended(Ending),
 }
 
-/// Starts the runs of one program, from any thread, and keeps their common budget.
-pub struct Runner {}
-
-impl Runner {
-    pub fn new(_program: Program, _limits: &Limits, _rand: Rand) -> Result<Self> {
-        unimplemented!()
-    }
-
-    /// Starts a run and plays it up to its first wait.
-    pub fn start(&self, _launch: &Launch) -> Result<(Session, Stretch)> {
-        unimplemented!()
-    }
-}
-
-/// One live run. Dropping it ends every process of the run and removes its folder.
-pub struct Session {}
-
-impl Session {
-    /// Steers the world, types, and plays up to the next wait. Only for a run that is waiting.
-    pub fn send(&mut self, _input: &Input, _steer: &Steer) -> Result<Stretch> {
-        unimplemented!()
-    }
-
-    /// What the program has asked of the world so far.
-    pub fn world_log(&self) -> WorldLog {
-        unimplemented!()
-    }
-
-    /// A regular file in the run's folder, after the program's end too. Links are not followed.
-    pub fn read_file(&self, _name: &str) -> Option<Vec<u8>> {
-        unimplemented!()
-    }
-}
-
 #[derive(Debug, Clone, Default)]
 pub struct WorldLog {
     /// The first arguments of `srand` and `srandom`, in order.
@@ -125,49 +112,13 @@ pub struct WorldLog {
 }
 
 /// The longest line that `Session::send` delivers, in bytes.
-pub const LONGEST_LINE: usize = 4095;
-
-/// A build tool to run confined and without a terminal.
-#[derive(Debug, Clone, Default)]
-pub struct Tool {
-    pub program: PathBuf,
-    pub args: Vec<std::ffi::OsString>,
-    /// Added to the built environment.
-    pub env: Vec<(std::ffi::OsString, std::ffi::OsString)>,
-    /// Where it starts: inside the `Scratch`, which is all that it may write to.
-    pub directory: PathBuf,
-    /// Files and folders beyond the system's that it may read and execute, such as a toolchain
-    /// under a home folder.
-    pub readable: Vec<PathBuf>,
-    pub cpu_time: Duration,
-}
+pub const LONGEST_LINE: usize = 1 << 20;
 
 #[derive(Debug, Clone)]
 pub struct ToolOutput {
     pub ending: Ending,
     /// Standard output and standard error, in order and bounded.
     pub printed: Vec<u8>,
-}
-
-impl Tool {
-    pub fn run(&self, _scratch: &Scratch) -> Result<ToolOutput> {
-        unimplemented!()
-    }
-}
-
-/// A fresh folder, removed when dropped and when the harness is interrupted.
-pub struct Scratch(tempfile::TempDir);
-
-impl Scratch {
-    pub fn new() -> Result<Self> {
-        tempfile::tempdir()
-            .map(Self)
-            .map_err(|e| crate::error::Error::io("make a scratch folder", e))
-    }
-
-    pub fn path(&self) -> &std::path::Path {
-        self.0.path()
-    }
 }
 
 /// A protection that this machine cannot give.
@@ -177,15 +128,20 @@ pub struct Gap {
     pub exposes_files: bool,
     /// What is missing and what follows from that, as a sentence.
     pub message: String,
-}
-
-/// What this machine lacks; empty under full confinement.
-pub fn gaps() -> Vec<Gap> {
-    Vec::new()
+    pub remedy: &'static str,
 }
 
 /// Called first in `main`, before any thread starts. Returns an exit code where this process was
 /// started as a supervisor and has done that job.
 pub fn init() -> Option<ExitCode> {
-    None
+    let served = supervisor::serve_if_asked();
+    if served.is_none() {
+        interrupt::install();
+    }
+    served
+}
+
+/// What these locks guard stays valid if a holder panics.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

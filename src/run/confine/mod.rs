@@ -1,0 +1,76 @@
+//! The layers that shut a submission in: see docs/confinement.md.
+
+pub mod files;
+pub mod modes;
+pub mod syscalls;
+pub mod user;
+
+use std::io;
+use std::os::fd::OwnedFd;
+
+use rustix::process::{Resource, Rlimit, Signal, getrlimit, setrlimit};
+
+use super::processes;
+use super::supervisor::Job;
+
+const STACK: u64 = 8 << 20;
+/// A core limit of one byte also keeps the kernel from calling a crash reporter.
+const NO_CORE: u64 = 1;
+/// The supervisor enforces memory and processes. The kernel's limits, this many times higher, only
+/// bound what can happen between two of its looks.
+const BACKSTOP: u64 = 4;
+
+/// Confines this process, which is about to become the job's program, and all that it will start.
+/// Returns the listener for its system calls, if it has one.
+pub fn enter(job: &Job) -> io::Result<Option<OwnedFd>> {
+    rustix::process::setsid()?;
+    if job.interactive {
+        rustix::process::ioctl_tiocsctty(rustix::stdio::stdin())?;
+        // Uninitialised memory then reads the same in every run. Not every container allows it.
+        // SAFETY: the call takes no pointer.
+        unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as libc::c_ulong) };
+    }
+    rustix::thread::set_no_new_privs(true)?;
+    if job.machine.landlock {
+        files::restrict(job)?;
+    }
+    user::drop_privileges(job)?;
+    limit_resources(job)?;
+    rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
+    if job.machine.seccomp { syscalls::restrict(job) } else { Ok(None) }
+}
+
+fn limit_resources(job: &Job) -> io::Result<()> {
+    let caps = &job.caps;
+    let limit = |resource, soft: u64, hard: u64| {
+        let ceiling = getrlimit(resource).maximum.unwrap_or(u64::MAX);
+        let (current, maximum) = (Some(soft.min(ceiling)), Some(hard.min(ceiling)));
+        setrlimit(resource, Rlimit { current, maximum })
+    };
+    let seconds = caps.cpu_time.as_secs() + 1;
+    limit(Resource::Cpu, seconds, seconds + 1)?;
+    limit(Resource::Stack, STACK, caps.memory.max(STACK))?;
+    let tasks = caps.processes * BACKSTOP + if job.user.is_some() { 0 } else { others_tasks(job) };
+    for (resource, most) in [
+        (Resource::Core, NO_CORE),
+        (Resource::Fsize, caps.file),
+        (Resource::Nofile, if job.interactive { 256 } else { 4096 }),
+        (Resource::Nproc, tasks),
+    ] {
+        limit(resource, most, most)?;
+    }
+    if !job.sanitized {
+        // Each thread's stack counts, used or not.
+        let data = caps.memory * BACKSTOP + caps.processes * STACK;
+        limit(Resource::Data, data, data)?;
+    }
+    Ok(())
+}
+
+/// The kernel counts a whole user's threads, so the limit leaves room for all that the machine has
+/// and for more to come. A build gets more room than any run can fill.
+fn others_tasks(job: &Job) -> u64 {
+    let load = processes::read("/proc/loadavg").unwrap_or_default();
+    let running = load.split(['/', ' ']).nth(4).and_then(|count| count.parse().ok());
+    running.unwrap_or(0) + if job.interactive { 2048 } else { 8192 }
+}

@@ -1,0 +1,97 @@
+//! What /proc says about the processes of a run.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::Path;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+/// The kernel counts CPU time for /proc in hundredths of a second.
+const TICK: Duration = Duration::from_millis(10);
+
+/// One process, or one thread.
+#[derive(Debug, Clone, Copy)]
+pub struct Status {
+    pub id: u32,
+    parent: u32,
+    state: char,
+    pub threads: u64,
+    /// Its own and that of the children that it has waited for.
+    pub cpu_time: Duration,
+    pub resident_pages: u64,
+}
+
+impl Status {
+    pub fn of_process(id: u32) -> Option<Self> {
+        Self::parse(id, &read(format!("/proc/{id}/stat"))?)
+    }
+
+    pub fn of_thread(id: u32) -> Option<Self> {
+        Self::parse(id, &read(format!("/proc/{id}/task/{id}/stat"))?)
+    }
+
+    fn parse(id: u32, stat: &str) -> Option<Self> {
+        // The second field is the program's name in brackets, and may hold anything.
+        let fields: Vec<_> = stat.rsplit_once(") ")?.1.splitn(23, ' ').collect();
+        let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
+        let ticks = (14..=17).map(field).sum::<Option<u64>>()?;
+        Some(Self {
+            id,
+            parent: field(4)?.try_into().ok()?,
+            state: fields.first()?.chars().next()?,
+            threads: field(20)?,
+            cpu_time: TICK * u32::try_from(ticks).ok()?,
+            resident_pages: field(24)?,
+        })
+    }
+
+    pub fn is_asleep(&self) -> bool {
+        matches!(self.state, 'S' | 'T' | 't')
+    }
+
+    pub fn is_dead(&self) -> bool {
+        matches!(self.state, 'Z' | 'X')
+    }
+
+    pub fn thread_ids(&self) -> Vec<u32> {
+        if self.threads > 1 { numbers_in(format!("/proc/{}/task", self.id)) } else { vec![self.id] }
+    }
+}
+
+/// Every process below a process that has one thread.
+pub fn descendants(ancestor: u32) -> Vec<Status> {
+    static LISTS_CHILDREN: LazyLock<bool> =
+        LazyLock::new(|| Path::new("/proc/thread-self/children").exists());
+    let everyone: Option<Vec<_>> = (!*LISTS_CHILDREN)
+        .then(|| numbers_in("/proc").into_iter().filter_map(Status::of_process).collect());
+    let children = |id: u32, threads: &[u32]| match &everyone {
+        Some(everyone) => everyone.iter().filter(|other| other.parent == id).copied().collect(),
+        None => listed_children(id, threads),
+    };
+    let mut found = children(ancestor, &[ancestor]);
+    let mut next = 0;
+    while let Some(process) = found.get(next).copied() {
+        found.extend(children(process.id, &process.thread_ids()));
+        next += 1;
+    }
+    found
+}
+
+fn listed_children(id: u32, threads: &[u32]) -> Vec<Status> {
+    let list = |thread| read(format!("/proc/{id}/task/{thread}/children"));
+    let lists: String = threads.iter().filter_map(list).collect();
+    lists.split_whitespace().filter_map(|child| Status::of_process(child.parse().ok()?)).collect()
+}
+
+/// The entries of a folder whose names are numbers.
+pub fn numbers_in(folder: impl AsRef<Path>) -> Vec<u32> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
+}
+
+/// A small file of /proc, which need not be UTF-8.
+pub fn read(path: impl AsRef<Path>) -> Option<String> {
+    let mut bytes = Vec::with_capacity(2048);
+    File::open(path).ok()?.take(1 << 20).read_to_end(&mut bytes).ok()?;
+    Some(String::from_utf8_lossy(&bytes).into_owned())
+}

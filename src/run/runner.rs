@@ -1,0 +1,139 @@
+//! Starts the runs of one program.
+
+use std::ffi::OsString;
+use std::path::{Component, Path};
+use std::sync::Arc;
+use std::time::Duration;
+use std::{fs, io};
+
+use super::confine::user;
+use super::limits::{Budget, Limits, megabytes};
+use super::machine::machine;
+use super::reach::Mirror;
+use super::session::{Run, Session};
+use super::supervisor::{Caps, Job, Supervisor};
+use super::terminal::Terminal;
+use super::world::{self, LIBRARY_FD, World};
+use super::{Ending, Launch, Program, Rand, Scratch, Stretch};
+use crate::error::{Error, Result};
+
+pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+
+/// Sanitizers keep a shadow of memory, and hold freed blocks back.
+const SANITIZED_MEMORY: u64 = 3;
+
+/// Starts the runs of one program, from any thread, and keeps their common budget.
+pub struct Runner {
+    program: Program,
+    rand: Rand,
+    /// What all its runs have in common.
+    job: Job,
+    budget: Arc<Budget>,
+    _mirror: Option<Mirror>,
+}
+
+impl Runner {
+    pub fn new(program: Program, limits: &Limits, rand: Rand) -> Result<Self> {
+        let memory_factor = if program.sanitized { SANITIZED_MEMORY } else { 1 };
+        let mut job = Job {
+            program: program.path.clone(),
+            args: [shown_name(&program.path)].into_iter().chain(program.args.clone()).collect(),
+            env: environment(&program),
+            directory: "/nowhere".into(),
+            folder: "/nowhere".into(),
+            readable: program.readable.clone(),
+            interactive: true,
+            sanitized: program.sanitized,
+            caps: Caps {
+                cpu_time: Duration::from_secs_f64(limits.total_seconds),
+                memory: megabytes(limits.memory_mb) * memory_factor,
+                processes: limits.processes.get().into(),
+                file: megabytes(limits.file_mb),
+                disk: megabytes(limits.disk_mb),
+            },
+            user: None,
+            machine: *machine(),
+        };
+        let mirror = machine().needs_mirrors().then(Mirror::new).transpose()?;
+        if let Some(mirror) = &mirror {
+            mirror.serve(&mut job)?;
+        }
+        let budget = Arc::new(Budget::new(limits.clone(), program.sanitized));
+        Ok(Self { program, rand, job, budget, _mirror: mirror })
+    }
+
+    /// Starts a run and plays it up to its first wait.
+    pub fn start(&self, launch: &Launch) -> Result<(Session, Stretch)> {
+        if self.budget.is_spent() {
+            return Ok((Session(None), Stretch::ended(Ending::OverBudget)));
+        }
+        let failed = |error| Error::io(format!("run {}", self.program.path.display()), error);
+        let mut run = self.launch(launch, Scratch::new()?).map_err(failed)?;
+        let stretch = run.play().map_err(failed)?;
+        Ok((Session(Some(run)), stretch))
+    }
+
+    fn launch(&self, launch: &Launch, folder: Scratch) -> io::Result<Run> {
+        let mut supervisor = Supervisor::hire()?;
+        let mut job = self.job.clone();
+        job.args.extend(launch.args.iter().map(OsString::from));
+        (job.directory, job.folder) = (folder.path().into(), folder.path().into());
+        job.user = supervisor.user();
+
+        let own = self.program.files.iter().map(|(name, bytes)| (name, &bytes[..]));
+        let given = launch.files.iter().map(|(name, text)| (name, text.as_bytes()));
+        for (name, bytes) in own.chain(given) {
+            lay_file(folder.path(), Path::new(name), bytes)?;
+            job.caps.disk += (bytes.len() as u64 + 1).next_multiple_of(4096);
+        }
+        if let Some(id) = job.user {
+            user::hand_over(folder.path(), id)?;
+        }
+        let terminal = Terminal::open(job.user)?;
+        let world = World::new(launch, self.rand, self.program.windows_console)?;
+        let started = supervisor.start(job, &[terminal.slave(), world.memory(), world::library()?])?;
+        Ok(Run::new(supervisor, started, folder, terminal, world, Arc::clone(&self.budget)))
+    }
+}
+
+fn lay_file(folder: &Path, name: &Path, bytes: &[u8]) -> io::Result<()> {
+    if !name.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
+        let message = format!("the file {} would lie outside its folder", name.display());
+        return Err(io::Error::other(message));
+    }
+    let path = folder.join(name);
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    fs::write(path, bytes)
+}
+
+/// The program's `argv[0]`. An installed program may find its libraries by it; for any other it
+/// would only bring a scratch path into the output.
+fn shown_name(path: &Path) -> OsString {
+    match (path.parent(), path.file_name()) {
+        (Some(folder), Some(name)) if !folder.ends_with("bin") => Path::new(".").join(name).into(),
+        _ => path.into(),
+    }
+}
+
+fn environment(program: &Program) -> Vec<(OsString, OsString)> {
+    let library = format!("/proc/self/fd/{LIBRARY_FD}");
+    let address_options = format!(
+        "detect_leaks={}:verify_asan_link_order=0:handle_abort=1:handle_sigill=1:color=never:\
+         allocator_may_return_null=1:quarantine_size_mb=32:print_legend=0",
+        u8::from(program.leak_check)
+    );
+    let mut env = vec![
+        ("PATH", SYSTEM_PATH),
+        ("HOME", "."),
+        ("TMPDIR", "."),
+        ("TERM", "xterm"),
+        ("LANG", "C.UTF-8"),
+        ("TZ", "UTC0"),
+        ("LD_PRELOAD", &library),
+    ];
+    if program.sanitized {
+        env.push(("ASAN_OPTIONS", &address_options));
+        env.push(("UBSAN_OPTIONS", "halt_on_error=1:print_stacktrace=1:color=never"));
+    }
+    env.into_iter().map(|(name, value)| (name.into(), value.into())).collect()
+}

@@ -1,0 +1,192 @@
+//! Supervisors: copies of this program that each start and end one job at a time.
+//!
+//! A supervisor is small and has one thread, so it forks quickly and safely. It adopts whatever its
+//! job leaves behind, and kills it all when the job ends or the harness's end of its socket closes.
+
+mod serve;
+mod usage;
+mod wire;
+
+use std::io;
+use std::net::Shutdown;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, Command, ExitCode, Stdio};
+use std::sync::{Arc, Mutex};
+
+use super::confine::user;
+use super::machine::machine;
+use super::wait::Listener;
+use super::{interrupt, lock, scratch};
+pub use wire::{Caps, Job, Outcome};
+use wire::{News, Order};
+
+/// Set for a copy of this program that has a part to play.
+const SUPERVISE: &str = "TTYGRADE_INTERNAL_SUPERVISE";
+const SWEEP: &str = "TTYGRADE_INTERNAL_SWEEP";
+
+static IDLE: Mutex<Vec<Link>> = Mutex::new(Vec::new());
+static ALL: Mutex<Vec<(Arc<UnixStream>, Child)>> = Mutex::new(Vec::new());
+
+#[derive(Clone)]
+struct Link {
+    socket: Arc<UnixStream>,
+    pid: u32,
+}
+
+/// The use of one supervisor. Dropping it ends its job.
+pub struct Supervisor {
+    link: Link,
+    state: State,
+}
+
+#[derive(PartialEq)]
+enum State {
+    Idle,
+    Busy,
+    Broken,
+}
+
+/// A job's first process.
+pub struct Started {
+    pub pid: u32,
+    pub listener: Option<Listener>,
+}
+
+impl Supervisor {
+    pub fn hire() -> io::Result<Self> {
+        let idle = lock(&IDLE).pop();
+        let link = idle.map_or_else(Link::start, Ok).inspect_err(|_| interrupt::halt_if_stopping())?;
+        Ok(Self { link, state: State::Idle })
+    }
+
+    pub fn pid(&self) -> u32 {
+        self.link.pid
+    }
+
+    /// The user and group that its jobs run as, where that is not our own.
+    pub fn user(&self) -> Option<u32> {
+        machine().other_user.then(|| user::for_supervisor(self.link.pid))
+    }
+
+    /// Readable once the job has ended.
+    pub fn socket(&self) -> BorrowedFd<'_> {
+        self.link.socket.as_fd()
+    }
+
+    pub fn start(&mut self, job: Job, fds: &[BorrowedFd]) -> io::Result<Started> {
+        self.state = State::Broken;
+        let sent = wire::send(&self.link.socket, &Order::Start(Box::new(job)), fds);
+        sent.inspect_err(|_| interrupt::halt_if_stopping())?;
+        match self.receive()? {
+            (News::Started { pid }, mut fds) => {
+                Ok(Started { pid, listener: fds.pop().map(Listener::new) })
+            }
+            (News::Ended(result), _) => Err(io::Error::other(result.err().unwrap_or_default())),
+        }
+    }
+
+    /// Waits for the job's end.
+    pub fn outcome(&mut self) -> io::Result<Outcome> {
+        match self.receive()?.0 {
+            News::Ended(result) => result.map_err(io::Error::other),
+            News::Started { .. } => Err(io::ErrorKind::InvalidData.into()),
+        }
+    }
+
+    /// Ends the job, if there is one.
+    pub fn kill(&mut self) -> Option<Outcome> {
+        if self.state != State::Busy {
+            return None;
+        }
+        // If this cannot be sent, then no answer can be received either.
+        let _ = wire::send(&self.link.socket, &Order::Kill, &[]);
+        self.outcome().ok()
+    }
+
+    fn receive(&mut self) -> io::Result<(News, Vec<OwnedFd>)> {
+        let news = wire::receive(&self.link.socket);
+        interrupt::halt_if_stopping();
+        self.state = match news {
+            Ok((News::Started { .. }, _)) => State::Busy,
+            Ok((News::Ended(_), _)) => State::Idle,
+            Err(_) => State::Broken,
+        };
+        news.map_err(|error| io::Error::other(format!("its supervisor is gone ({error})")))
+    }
+}
+
+impl Drop for Supervisor {
+    fn drop(&mut self) {
+        self.kill();
+        if self.state == State::Idle {
+            lock(&IDLE).push(self.link.clone());
+        } else {
+            let _ = self.link.socket.shutdown(Shutdown::Both);
+        }
+    }
+}
+
+impl Link {
+    fn start() -> io::Result<Self> {
+        let mut all = lock(&ALL);
+        if interrupt::is_stopping() {
+            return Err(io::ErrorKind::Interrupted.into());
+        }
+        let (ours, theirs) = UnixStream::pair()?;
+        let process = own_copy().env(SUPERVISE, "1").stdin(OwnedFd::from(theirs)).spawn()?;
+        let link = Self { socket: Arc::new(ours), pid: process.id() };
+        all.push((Arc::clone(&link.socket), process));
+        Ok(link)
+    }
+}
+
+/// In a process group of its own, so that it outlasts a signal to ours and can clean up.
+fn own_copy() -> Command {
+    let mut command = Command::new("/proc/self/exe");
+    command.arg0("ttygrade").env_clear().current_dir("/").process_group(0);
+    command.stdout(Stdio::null()).stderr(Stdio::null());
+    command
+}
+
+/// Starts a process that removes a folder when we are gone.
+pub fn start_janitor(folder: &Path) -> io::Result<Child> {
+    own_copy().env(SWEEP, folder).stdin(Stdio::piped()).spawn()
+}
+
+/// Ends every job and every supervisor, and waits for that.
+pub fn dismiss_all() {
+    let mut all = lock(&ALL);
+    for (socket, _) in all.iter() {
+        let _ = socket.shutdown(Shutdown::Both);
+    }
+    for (_, mut process) in all.drain(..) {
+        let _ = process.wait();
+    }
+}
+
+/// Plays the part that this process was started for, if it was started for one.
+pub fn serve_if_asked() -> Option<ExitCode> {
+    if let Some(folder) = std::env::var_os(SWEEP) {
+        let _ = io::copy(&mut io::stdin(), &mut io::sink());
+        scratch::remove(Path::new(&folder));
+        return Some(ExitCode::SUCCESS);
+    }
+    std::env::var_os(SUPERVISE)?;
+    Some(if serve::serve().is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// Unit tests have a `main` of their own, so their copies take up their parts before it.
+#[cfg(test)]
+#[used]
+#[unsafe(link_section = ".init_array")]
+static SERVE_IN_TESTS: extern "C" fn() = {
+    extern "C" fn serve_and_exit() {
+        if serve_if_asked().is_some() {
+            std::process::exit(0);
+        }
+    }
+    serve_and_exit
+};

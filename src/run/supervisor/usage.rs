@@ -1,0 +1,83 @@
+//! The limits that the kernel cannot hold a whole job to.
+
+use std::fs::{self, Metadata, Permissions};
+use std::io::ErrorKind;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::time::Duration;
+
+use super::wire::Job;
+use crate::run::Ending;
+use crate::run::confine::user::Onlooker;
+use crate::run::processes::{self, Status};
+
+/// What even an empty file or folder is charged.
+const LEAST_ENTRY: u64 = 4096;
+
+/// The limit that this supervisor's job has passed, if any.
+pub fn excess(job: &Job, reaped_cpu_time: Duration) -> Option<Ending> {
+    let all = processes::descendants(std::process::id());
+    let sum = |measure: fn(&Status) -> u64| all.iter().map(measure).sum::<u64>();
+    let cpu_time = reaped_cpu_time + all.iter().map(|process| process.cpu_time).sum();
+    // SAFETY: the call takes no pointer.
+    let page_size = unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as u64;
+    if sum(|process| process.threads) > job.caps.processes {
+        Some(Ending::OverProcesses)
+    } else if sum(|process| process.resident_pages) * page_size > job.caps.memory {
+        Some(Ending::OverMemory)
+    } else if cpu_time > job.caps.cpu_time {
+        Some(Ending::Spun)
+    } else {
+        overfills_disk(job, &all).then_some(Ending::OverDisk)
+    }
+}
+
+pub fn overfills_disk(job: &Job, all: &[Status]) -> bool {
+    let mut total = nameless_files(job, all);
+    let mut folders = vec![job.folder.clone()];
+    while let Some(folder) = folders.pop() {
+        let entries = match fs::read_dir(&folder) {
+            Ok(entries) => entries,
+            // A tree too deep to measure could hide anything, and so could one that its owner can
+            // write to and not list.
+            Err(error) if error.kind() == ErrorKind::InvalidFilename => return true,
+            Err(_) if fs::symlink_metadata(&folder).is_ok_and(|m| is_blind(&m.permissions())) => {
+                return true;
+            }
+            Err(_) => continue,
+        };
+        for entry in entries.flatten() {
+            let Ok(metadata) = entry.metadata() else { continue };
+            total += size(&metadata);
+            if total > job.caps.disk {
+                return true;
+            }
+            if metadata.is_dir() {
+                folders.push(entry.path());
+            }
+        }
+    }
+    total > job.caps.disk
+}
+
+fn is_blind(permissions: &Permissions) -> bool {
+    permissions.mode() & 0o700 == 0o300
+}
+
+/// Files that were deleted while open, or never had a name.
+fn nameless_files(job: &Job, all: &[Status]) -> u64 {
+    let _onlooker = Onlooker::new(&job.machine, job.user.filter(|_| !all.is_empty()));
+    let mut files: Vec<_> = all
+        .iter()
+        .flat_map(|process| fs::read_dir(format!("/proc/{}/fd", process.id)).into_iter().flatten())
+        .filter_map(|entry| fs::metadata(entry.ok()?.path()).ok())
+        .filter(|metadata| metadata.is_file() && metadata.nlink() == 0)
+        .map(|metadata| (metadata.ino(), size(&metadata)))
+        .collect();
+    files.sort_unstable();
+    files.dedup_by_key(|(inode, _)| *inode);
+    files.iter().map(|(_, size)| size).sum()
+}
+
+fn size(metadata: &Metadata) -> u64 {
+    (metadata.blocks() * 512).max(LEAST_ENTRY)
+}

@@ -1,0 +1,183 @@
+//! The pseudo-terminal of one run.
+
+use std::collections::VecDeque;
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::time::Duration;
+
+use rustix::buffer::spare_capacity;
+use rustix::fs::{Mode as FileMode, OFlags};
+use rustix::io::Errno;
+use rustix::pty::{ptsname, unlockpt};
+use rustix::termios::{
+    InputModes, LocalModes, OptionalActions, OutputModes, SpecialCodeIndex, Winsize, tcgetattr,
+    tcsetattr, tcsetwinsize,
+};
+
+use super::{Input, wait};
+
+const SIZE: Winsize = Winsize { ws_row: 50, ws_col: 200, ws_xpixel: 0, ws_ypixel: 0 };
+/// Ctrl-D hands the program what has been typed of a line, which at its start is the end of input.
+const HAND_OVER: u8 = 4;
+const ESCAPE: u8 = 0x1b;
+/// The kernel holds 4,095 bytes of a line, so a longer one is handed over in pieces.
+const PIECE: usize = 2000;
+
+/// How the program has set the terminal.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Mode {
+    pub raw: bool,
+    pub echo: bool,
+    /// A read returns at once when no key has been pressed.
+    pub impatient: bool,
+    enter_is_newline: bool,
+    newline_gains_return: bool,
+}
+
+pub struct Terminal {
+    master: OwnedFd,
+    slave: OwnedFd,
+    device: u64,
+    /// Input that is still to be typed.
+    untyped: VecDeque<u8>,
+    /// The kernel's echo of what was typed, which is still to be cut from the output. Echo is left
+    /// on, so that we can tell when a program turns it off.
+    echo: VecDeque<u8>,
+}
+
+impl Terminal {
+    pub fn open(user: Option<u32>) -> io::Result<Self> {
+        let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
+        let master = rustix::fs::open("/dev/ptmx", flags | OFlags::NONBLOCK, FileMode::empty())?;
+        unlockpt(&master)?;
+        let slave = rustix::fs::open(ptsname(&master, Vec::new())?, flags, FileMode::empty())?;
+        if user.is_some() {
+            // Only a program that opens /dev/stdin needs this, so a refusal is no reason to stop.
+            let _ = std::os::unix::fs::fchown(&slave, user, user);
+        }
+        let mut settings = tcgetattr(&slave)?;
+        // Bytes pass as they are, both ways.
+        settings.output_modes -= OutputModes::OPOST;
+        settings.input_modes -= InputModes::IXON;
+        settings.local_modes -= LocalModes::ECHOCTL | LocalModes::IEXTEN;
+        for key in [SpecialCodeIndex::VERASE, SpecialCodeIndex::VKILL, SpecialCodeIndex::VSUSP] {
+            settings.special_codes[key] = libc::_POSIX_VDISABLE;
+        }
+        tcsetattr(&slave, OptionalActions::Now, &settings)?;
+        tcsetwinsize(&slave, SIZE)?;
+        let device = rustix::fs::fstat(&slave)?.st_rdev;
+        Ok(Self { master, slave, device, untyped: VecDeque::new(), echo: VecDeque::new() })
+    }
+
+    /// Our end, which is readable when the program has printed.
+    pub fn screen(&self) -> BorrowedFd<'_> {
+        self.master.as_fd()
+    }
+
+    /// The program's end.
+    pub fn slave(&self) -> BorrowedFd<'_> {
+        self.slave.as_fd()
+    }
+
+    /// Whether a device number is this terminal's, or that of /dev/tty.
+    pub fn is(&self, device: u64) -> bool {
+        device == self.device || device == rustix::fs::makedev(5, 0)
+    }
+
+    pub fn mode(&self) -> io::Result<Mode> {
+        let settings = tcgetattr(&self.slave)?;
+        let raw = !settings.local_modes.contains(LocalModes::ICANON);
+        let is_zero = |code| settings.special_codes[code] == 0;
+        Ok(Mode {
+            raw,
+            echo: settings.local_modes.contains(LocalModes::ECHO),
+            impatient: raw && is_zero(SpecialCodeIndex::VMIN) && is_zero(SpecialCodeIndex::VTIME),
+            enter_is_newline: settings.input_modes.contains(InputModes::ICRNL),
+            newline_gains_return: settings
+                .output_modes
+                .contains(OutputModes::OPOST | OutputModes::ONLCR),
+        })
+    }
+
+    /// Whether the program could read now. Unlike `FIONREAD`, this waits for input on its way.
+    pub fn has_unread_input(&self) -> io::Result<bool> {
+        Ok(wait::readable([Some(self.slave())], Duration::ZERO)? == [true])
+    }
+
+    /// Appends all that has been printed, but stops once `printed` is longer than `most`.
+    pub fn drain(&mut self, printed: &mut Vec<u8>, most: usize) -> io::Result<()> {
+        let mut buffer = Vec::with_capacity(4096);
+        while printed.len() <= most {
+            buffer.clear();
+            match rustix::io::read(&self.master, spare_capacity(&mut buffer)) {
+                Ok(0) | Err(Errno::AGAIN | Errno::IO) => break,
+                Ok(_) | Err(Errno::INTR) => {}
+                Err(error) => return Err(error.into()),
+            }
+            let echoed = self.echo.iter().zip(&buffer).take_while(|(a, b)| a == b).count();
+            self.echo.drain(..if echoed < buffer.len() { self.echo.len() } else { echoed });
+            printed.extend_from_slice(&buffer[echoed..]);
+        }
+        Ok(())
+    }
+
+    /// Queues an input for `type_some`.
+    pub fn queue(&mut self, input: &Input, mode: Mode) {
+        match input {
+            Input::Line(text) => {
+                self.untyped.extend(text.as_bytes());
+                if !mode.raw || text.chars().count() != 1 {
+                    self.untyped.push_back(if mode.raw { b'\r' } else { b'\n' });
+                }
+            }
+            Input::Keys(keys) => self.untyped.extend(keys.as_bytes()),
+            Input::End => self.untyped.push_back(HAND_OVER),
+        }
+    }
+
+    pub fn has_untyped(&self) -> bool {
+        !self.untyped.is_empty()
+    }
+
+    /// Types one key or one line of the queue, as a person would before the program asks again.
+    /// Returns whether that is sure to be readable.
+    pub fn type_some(&mut self, mode: Mode) -> io::Result<bool> {
+        let untyped = self.untyped.make_contiguous();
+        let line = untyped.iter().take(PIECE).position(|byte| *byte == b'\n').map(|end| end + 1);
+        let length = if mode.raw { key_length(untyped) } else { line.unwrap_or(PIECE) };
+        let mut keys: Vec<_> = self.untyped.drain(..length.min(self.untyped.len())).collect();
+        if !mode.raw && line.is_none() && self.has_untyped() {
+            keys.push(HAND_OVER);
+        }
+        self.echo.clear();
+        if mode.echo {
+            self.expect_echo(&keys, mode);
+        }
+        match rustix::io::retry_on_intr(|| rustix::io::write(&self.master, &keys)) {
+            // A terminal that is full loses keys.
+            Ok(_) | Err(Errno::AGAIN) => Ok(!mode.raw && line.is_some()),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    fn expect_echo(&mut self, keys: &[u8], mode: Mode) {
+        for key in keys.iter().filter(|key| mode.raw || **key != HAND_OVER) {
+            let key = if *key == b'\r' && mode.enter_is_newline { b'\n' } else { *key };
+            if key == b'\n' && mode.newline_gains_return {
+                self.echo.push_back(b'\r');
+            }
+            self.echo.push_back(key);
+        }
+    }
+}
+
+/// The bytes that one key sends: a character, or an escape sequence such as an arrow's.
+fn key_length(keys: &[u8]) -> usize {
+    match keys {
+        [ESCAPE, b'[' | b'O', rest @ ..] => {
+            3 + rest.iter().take(PIECE).take_while(|byte| (b' '..b'@').contains(byte)).count()
+        }
+        [first, ..] => (first.leading_ones() as usize).max(1),
+        [] => 0,
+    }
+}

@@ -1,0 +1,104 @@
+//! When a stretch has gone on for too long. Time counts only while the program computes, or while
+//! all of it is asleep, so a busy machine changes no verdict.
+
+use std::time::{Duration, Instant};
+
+use super::Survey;
+use crate::run::Ending;
+use crate::run::limits::{Allowance, Budget};
+use crate::run::world::IDLE_ROUNDS;
+
+/// How much of a flood is kept. Every flood reaches this, so its report is always the same.
+pub const FLOOD_KEPT: usize = 16 << 10;
+
+/// While one thread waits for input, the others get this long to print something more.
+const SETTLING: Duration = Duration::from_millis(100);
+/// A sleep that will end by itself counts this many times less than one that will not.
+const TIMER_DISCOUNT: u32 = 3;
+/// No program that means to go on sleeps this often between two inputs.
+const ENDLESS_SLEEPS: u64 = 100_000;
+
+pub enum Verdict {
+    GoesOn,
+    Waits,
+    Hangs(Ending),
+}
+
+pub struct Patience {
+    began: Instant,
+    last_survey: Option<(Instant, Duration)>,
+    was_asleep: bool,
+    computing: Duration,
+    asleep: Duration,
+    /// How things stood when output last came.
+    printed: usize,
+    spent_by_then: Duration,
+    sleeps_by_then: u64,
+}
+
+impl Patience {
+    pub fn new() -> Self {
+        Self {
+            began: Instant::now(),
+            last_survey: None,
+            was_asleep: false,
+            computing: Duration::ZERO,
+            asleep: Duration::ZERO,
+            printed: 0,
+            spent_by_then: Duration::ZERO,
+            sleeps_by_then: 0,
+        }
+    }
+
+    pub fn spent(&self) -> Duration {
+        self.computing + self.asleep
+    }
+
+    pub fn judge(&mut self, survey: &Survey, printed: usize, sleeps: u64, budget: &Budget) -> Verdict {
+        self.record(survey, printed, sleeps);
+        let silence = self.spent() - self.spent_by_then;
+        let at_rest = !survey.busy && !survey.timer;
+        let idling = silence >= SETTLING || sleeps.saturating_sub(self.sleeps_by_then) >= IDLE_ROUNDS;
+        if survey.reader.is_some() && (at_rest || idling) {
+            return Verdict::Waits;
+        }
+
+        let Allowance { mut time, .. } = budget.allowance();
+        let still_prints = printed > 0 && silence < self.spent() / 2;
+        if survey.reader.is_some() || (still_prints && printed < FLOOD_KEPT) {
+            time = budget.full_allowance().time;
+        }
+        let is_late = self.began.elapsed().as_secs_f64() > budget.limits.wall_seconds;
+        if self.spent() < time && !is_late {
+            Verdict::GoesOn
+        } else if still_prints {
+            Verdict::Hangs(Ending::Flooded)
+        } else if self.asleep > self.computing || sleeps >= ENDLESS_SLEEPS {
+            Verdict::Hangs(Ending::Stalled)
+        } else {
+            Verdict::Hangs(Ending::Spun)
+        }
+    }
+
+    fn record(&mut self, survey: &Survey, printed: usize, sleeps: u64) {
+        let now = Instant::now();
+        // A program that is printing sleeps only until we have read.
+        let is_asleep = !survey.busy && (printed == self.printed || survey.timer);
+        let mut cpu_time = survey.cpu_time;
+        if let Some((then, cpu_time_then)) = self.last_survey {
+            // A process that ends during a survey can be missed by it.
+            cpu_time = cpu_time.max(cpu_time_then);
+            self.computing += cpu_time - cpu_time_then;
+            if is_asleep && self.was_asleep {
+                // We may have been stopped ourselves, and seen nothing of the time between.
+                let seen = (now - then).min(SETTLING / 4);
+                self.asleep += seen / if survey.timer { TIMER_DISCOUNT } else { 1 };
+            }
+        }
+        self.last_survey = Some((now, cpu_time));
+        self.was_asleep = is_asleep;
+        if printed != self.printed {
+            (self.printed, self.spent_by_then, self.sleeps_by_then) = (printed, self.spent(), sleeps);
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! What every thread of a run is doing, according to /proc.
+
+use std::fs::File;
+use std::os::unix::fs::{FileExt, MetadataExt};
+use std::time::Duration;
+
+use rustix::fs::AtFlags;
+
+use super::{Call, Purpose};
+use crate::run::processes::{self, Status};
+use crate::run::terminal::Terminal;
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Survey {
+    pub cpu_time: Duration,
+    /// A thread is running, or may have been during the survey.
+    pub busy: bool,
+    /// A thread will wake by itself.
+    pub timer: bool,
+    /// A thread that is asleep on the terminal.
+    pub reader: Option<u32>,
+    /// How often each thread has gone to sleep, where there are several.
+    naps: Vec<String>,
+}
+
+impl Survey {
+    pub fn take(supervisor: u32, terminal: &Terminal) -> Self {
+        let first = Self::pass(supervisor, terminal);
+        // One thread can wake another that we have passed, and then sleep before we reach it.
+        if first.busy || first.naps.is_empty() || first == Self::pass(supervisor, terminal) {
+            first
+        } else {
+            Self { busy: true, ..first }
+        }
+    }
+
+    fn pass(supervisor: u32, terminal: &Terminal) -> Self {
+        let all = processes::descendants(supervisor);
+        let threads: Vec<_> = all.iter().flat_map(Status::thread_ids).collect();
+        let mut survey = Self { cpu_time: all.iter().map(|p| p.cpu_time).sum(), ..Self::default() };
+        let mut living = 0;
+        for thread in &threads {
+            match Status::of_thread(*thread) {
+                Some(status) if status.is_dead() => continue,
+                Some(status) if status.is_asleep() => survey.add_sleeper(*thread, terminal),
+                _ => survey.busy = true,
+            }
+            living += 1;
+            if threads.len() > 1 {
+                let status = processes::read(format!("/proc/{thread}/status")).unwrap_or_default();
+                survey.naps.push(status.lines().filter(|line| line.contains("ctxt_")).collect());
+            }
+        }
+        survey.busy |= living == 0;
+        survey
+    }
+
+    fn add_sleeper(&mut self, thread: u32, terminal: &Terminal) {
+        let purpose = match processes::read(format!("/proc/{thread}/syscall")) {
+            Some(text) => Call::parse(thread, &text).map(|call| call.purpose(terminal)),
+            None => Some(Purpose::Unknown),
+        };
+        // What we read of a thread that has woken meanwhile means nothing.
+        match purpose.filter(|_| Status::of_thread(thread).is_some_and(|now| now.is_asleep())) {
+            None => self.busy = true,
+            Some(Purpose::Timer) => self.timer = true,
+            Some(Purpose::Other) => {}
+            // Where we may not look, a program that sleeps most likely waits for input.
+            Some(_) => self.reader = Some(thread),
+        }
+    }
+}
+
+/// Open files on a run's first process, which answer for nearly all programs without a survey.
+pub struct FirstProcess {
+    threads: File,
+    children: File,
+    descriptors: File,
+    memory: Option<File>,
+}
+
+impl FirstProcess {
+    pub fn open(pid: u32) -> Option<Self> {
+        let open = |name: &str| File::open(format!("/proc/{pid}/{name}")).ok();
+        Some(Self {
+            threads: open("task")?,
+            children: open(&format!("task/{pid}/children"))?,
+            descriptors: open("fd")?,
+            memory: open("mem"),
+        })
+    }
+
+    /// It has one thread and no child.
+    pub fn is_alone(&self) -> bool {
+        // A folder has two links, and one more for each folder in it.
+        self.threads.metadata().is_ok_and(|threads| threads.nlink() == 3)
+            && self.children.read_at(&mut [0], 0).is_ok_and(|length| length == 0)
+    }
+
+    pub fn has_as_input(&self, terminal: &Terminal) -> bool {
+        let input = rustix::fs::statat(&self.descriptors, c"0", AtFlags::empty());
+        input.is_ok_and(|input| terminal.is(input.st_rdev))
+    }
+
+    /// `None` once the process has become another program.
+    pub fn two_words_at(&self, address: u64) -> Option<[u8; 16]> {
+        let mut words = [0; 16];
+        self.memory.as_ref()?.read_exact_at(&mut words, address).ok().map(|()| words)
+    }
+}

@@ -1,0 +1,85 @@
+/* The console habits of Windows programs, and where unflushed output can be found. */
+
+#include "world.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdio_ext.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <termios.h>
+#include <unistd.h>
+
+__attribute__((constructor)) static void publish_stdout(void) {
+    world()->stdout_pointers = (uintptr_t)&stdout->_IO_write_base;
+    world()->cout_pointers = 0;
+}
+
+/* std::ios_base::sync_with_stdio, after which libstdc++'s `cout` has a buffer of its own. The
+   positions, in words, are fixed by its ABI. */
+EXPORT bool _ZNSt8ios_base15sync_with_stdioEb(bool sync) {
+    enum { STREAM_BUFFER = 30, PUT_AREA = 4 };
+    bool was_synced = NEXT(_ZNSt8ios_base15sync_with_stdioEb)(sync);
+    void ***cout = dlsym(RTLD_DEFAULT, "_ZSt4cout");
+    if (cout && !sync) world()->cout_pointers = (uintptr_t)(cout[STREAM_BUFFER] + PUT_AREA);
+    return was_synced;
+}
+
+EXPORT int fflush(FILE *stream) {
+    if (stream != stdin || !world()->windows_console) return NEXT(fflush)(stream);
+    __fpurge(stdin);
+    return 0;
+}
+
+static void show(const char *text) {
+    fputs(text, stdout);
+    fflush(stdout);
+}
+
+static void await_key(void) {
+    struct termios before, single_keys;
+    char key[8];
+    tcgetattr(STDIN_FILENO, &before);
+    single_keys = before;
+    single_keys.c_lflag &= ~(ICANON | ECHO);
+    single_keys.c_cc[VMIN] = 1;
+    tcsetattr(STDIN_FILENO, TCSANOW, &single_keys);
+    while (read(STDIN_FILENO, key, sizeof key) < 0 && errno == EINTR) continue;
+    tcsetattr(STDIN_FILENO, TCSANOW, &before);
+}
+
+static bool starts_with_word(const char *command, const char *word) {
+    size_t length = strlen(word);
+    return !strncasecmp(command, word, length) && strchr(" \t>&|;", command[length]);
+}
+
+/* Does what one command would do in a Windows console, if it is one that we know. */
+static bool act_as_windows(const char *command) {
+    static const char *const invisible[] = {"color", "chcp", "title", "mode", "timeout"};
+    if (starts_with_word(command, "cls") || starts_with_word(command, "clear")) {
+        show("\033[H\033[2J");
+        return true;
+    }
+    if (starts_with_word(command, "pause")) {
+        bool silent = command[strcspn(command, ">&")] == '>';
+        show(silent ? "" : "Press any key to continue . . . ");
+        await_key();
+        show(silent ? "" : "\n");
+        return true;
+    }
+    for (size_t i = 0; i < sizeof invisible / sizeof *invisible; i++)
+        if (starts_with_word(command, invisible[i])) return true;
+    return false;
+}
+
+EXPORT int system(const char *command) {
+    if (command && !strcmp(command, "clear")) return !act_as_windows(command);
+    while (command && world()->windows_console) {
+        command += strspn(command, " \t@&");
+        if (!act_as_windows(command)) break;
+        command = strchr(command, '&');
+        if (!command) return 0;
+    }
+    return NEXT(system)(command);
+}

@@ -1,0 +1,204 @@
+//! The harness's side of the world: the page that it shares with the preloaded library.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd, RawFd};
+use std::ptr::NonNull;
+use std::sync::OnceLock;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU32, AtomicU64};
+
+use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, ftruncate, memfd_create};
+use rustix::mm::{MapFlags, ProtFlags, mmap, munmap};
+
+use super::{Launch, Rand, Steer, WorldLog};
+
+const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/world.so"));
+
+// From here to the end of `Page`, everything is mirrored in world.h.
+pub const PAGE_FD: RawFd = 200;
+pub const LIBRARY_FD: RawFd = 201;
+const KEPT_SEEDS: usize = 64;
+const MOST_DRAWS: usize = 4096;
+/// This many looks for a key, or sleeps, with no output between them, make a wait.
+pub const IDLE_ROUNDS: u64 = 200;
+
+/// The program can write anything here, so no value is trusted.
+#[repr(C)]
+struct Page {
+    flavour: AtomicU64,
+    windows_console: AtomicU64,
+    has_listener: AtomicU64,
+    pid: AtomicU64,
+    wall_clock: AtomicU64,
+    steady_clock: AtomicU64,
+    cpu_clock: AtomicU64,
+    entropy: AtomicU64,
+    jitter: AtomicU64,
+    restart_rand: AtomicU64,
+    rand_seed: AtomicU64,
+    forced_count: AtomicU64,
+    forced_used: AtomicU64,
+    seedings: AtomicU64,
+    draws: AtomicU64,
+    entropy_reads: AtomicU64,
+    clock_reads: AtomicU64,
+    recent_clock_reads: AtomicU64,
+    recent_sleeps: AtomicU64,
+    recent_idle_rounds: AtomicU64,
+    stdout_pointers: AtomicU64,
+    cout_pointers: AtomicU64,
+    generators: [AtomicU64; 18],
+    seeds: [AtomicU32; KEPT_SEEDS],
+    forced: [AtomicU32; MOST_DRAWS],
+}
+
+const SECOND: u64 = 1_000_000_000;
+const DAY: u64 = 86_400;
+/// Seeded clocks start in the years 2015 to 2024.
+const START_TIMES: std::ops::Range<u64> = 1_420_070_400..1_735_689_600;
+/// Above every real process id, so that neither is mistaken for the other.
+const PIDS: std::ops::Range<u64> = 4_200_000..9_000_000;
+
+/// Time and chance for one run.
+pub struct World {
+    page: NonNull<Page>,
+    memory: OwnedFd,
+    chance: fastrand::Rng,
+    wide_clock: bool,
+}
+
+// SAFETY: the mapping belongs to this value alone, and holds only atomics.
+unsafe impl Send for World {}
+
+impl World {
+    pub fn new(launch: &Launch, rand: Rand, windows_console: bool) -> io::Result<Self> {
+        let memory = memfd_create("world", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?;
+        ftruncate(&memory, size_of::<Page>() as u64)?;
+        fcntl_add_seals(&memory, SealFlags::SHRINK | SealFlags::GROW | SealFlags::SEAL)?;
+        let access = ProtFlags::READ | ProtFlags::WRITE;
+        // SAFETY: the kernel picks a free address, so no memory in use is replaced.
+        let address = unsafe {
+            mmap(std::ptr::null_mut(), size_of::<Page>(), access, MapFlags::SHARED, &memory, 0)?
+        };
+        let page = NonNull::new(address.cast()).ok_or(io::ErrorKind::OutOfMemory)?;
+        let chance = fastrand::Rng::with_seed(launch.seed);
+        let mut world = Self { page, memory, chance, wide_clock: launch.wide_clock };
+
+        world.reseed(launch.seed);
+        let seconds = world.chance.u64(START_TIMES);
+        world.set_clock(launch.clock.map_or(seconds, u64::from));
+        let [pid, uptime, cpu] =
+            [PIDS, 1000 * SECOND..DAY * SECOND, 500_000..5_000_000].map(|r| world.chance.u64(r));
+        let page = world.page();
+        page.flavour.store(rand as u64, Relaxed);
+        page.windows_console.store(windows_console.into(), Relaxed);
+        page.has_listener.store(super::machine::machine().listener.into(), Relaxed);
+        page.pid.store(pid, Relaxed);
+        page.steady_clock.store(uptime, Relaxed);
+        page.cpu_clock.store(cpu, Relaxed);
+        world.restart_rand(launch.rand.unwrap_or(1));
+        Ok(world)
+    }
+
+    fn page(&self) -> &Page {
+        // SAFETY: the mapping lives as long as `self`, is sealed against shrinking, and any bytes
+        // make a valid `Page`.
+        unsafe { self.page.as_ref() }
+    }
+
+    pub fn memory(&self) -> BorrowedFd<'_> {
+        self.memory.as_fd()
+    }
+
+    /// Moves the world on to the moment when an input is typed.
+    pub fn advance(&mut self, steer: &Steer) {
+        if let Some(seed) = steer.seed {
+            self.reseed(seed);
+        }
+        let jump = self.chance.u64(if self.wide_clock { DAY..4 * DAY } else { 2..40 });
+        let seconds = self.page().wall_clock.load(Relaxed) / SECOND + jump;
+        self.set_clock(steer.clock.map_or(seconds, u64::from));
+        if let Some(seed) = steer.rand {
+            self.restart_rand(seed);
+        }
+        let (fraction, work) = (self.chance.u64(..SECOND), self.chance.u64(20_000..900_000));
+        let page = self.page();
+        page.steady_clock.fetch_add(jump * SECOND + fraction, Relaxed);
+        page.cpu_clock.fetch_add(work, Relaxed);
+        for (slot, draw) in page.forced.iter().zip(&steer.draws) {
+            slot.store(*draw, Relaxed);
+        }
+        page.forced_count.store(steer.draws.len().min(MOST_DRAWS) as u64, Relaxed);
+        page.forced_used.store(0, Relaxed);
+        page.recent_clock_reads.store(0, Relaxed);
+        page.recent_sleeps.store(0, Relaxed);
+        page.recent_idle_rounds.store(0, Relaxed);
+    }
+
+    fn reseed(&mut self, seed: u64) {
+        self.chance.seed(seed);
+        let (entropy, jitter) = (self.chance.u64(..), self.chance.u64(..));
+        self.page().entropy.store(entropy, Relaxed);
+        self.page().jitter.store(jitter, Relaxed);
+    }
+
+    /// Early in the second, so that the calls of one turn agree on it.
+    fn set_clock(&mut self, seconds: u64) {
+        let time = seconds.wrapping_mul(SECOND).wrapping_add(self.chance.u64(..SECOND / 2));
+        self.page().wall_clock.store(time, Relaxed);
+    }
+
+    fn restart_rand(&self, seed: u32) {
+        self.page().rand_seed.store(seed.into(), Relaxed);
+        self.page().restart_rand.store(1, Relaxed);
+    }
+
+    /// How many times the program has slept since the last input.
+    pub fn recent_sleeps(&self) -> u64 {
+        self.page().recent_sleeps.load(Relaxed)
+    }
+
+    /// Where, in the program's memory, the two ends of the output waiting in `stdout` are kept.
+    pub fn stdout_pointers(&self) -> Option<u64> {
+        Some(self.page().stdout_pointers.load(Relaxed)).filter(|address| *address != 0)
+    }
+
+    /// The same for `cout`, once it has a buffer of its own.
+    pub fn cout_pointers(&self) -> Option<u64> {
+        Some(self.page().cout_pointers.load(Relaxed)).filter(|address| *address != 0)
+    }
+
+    pub fn log(&self) -> WorldLog {
+        let page = self.page();
+        let seedings = page.seedings.load(Relaxed);
+        WorldLog {
+            seeds: page.seeds.iter().zip(0..seedings).map(|(seed, _)| seed.load(Relaxed)).collect(),
+            seedings,
+            draws: page.draws.load(Relaxed),
+            entropy_reads: page.entropy_reads.load(Relaxed),
+            clock_reads: page.clock_reads.load(Relaxed),
+        }
+    }
+}
+
+impl Drop for World {
+    fn drop(&mut self) {
+        // SAFETY: this is the mapping that `new` made, and no borrow of it outlives `self`.
+        let _ = unsafe { munmap(self.page.as_ptr().cast(), size_of::<Page>()) };
+    }
+}
+
+/// The library, in a sealed file that has no name on any disk.
+pub fn library() -> io::Result<BorrowedFd<'static>> {
+    static FILE: OnceLock<File> = OnceLock::new();
+    if let Some(file) = FILE.get() {
+        return Ok(file.as_fd());
+    }
+    let flags = MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING;
+    let mut file = File::from(memfd_create("world.so", flags)?);
+    file.write_all(LIBRARY)?;
+    let seals = SealFlags::SHRINK | SealFlags::GROW | SealFlags::WRITE | SealFlags::SEAL;
+    fcntl_add_seals(&file, seals)?;
+    Ok(FILE.get_or_init(|| file).as_fd())
+}
