@@ -97,8 +97,7 @@ type State = Result<&'static str, Gap>;
 const GET_LANDLOCK: &str = "Use Linux 5.13 or later with `landlock` in its `lsm=` list, and in a \
     container a seccomp profile that allows it (Docker 23 or later).";
 const GET_SECCOMP: &str = "Use a kernel built with CONFIG_SECCOMP_FILTER.";
-const GET_LISTENER: &str =
-    "Use Linux 5.5 or later, outside gVisor and any sandbox that has a seccomp listener of its own.";
+const GET_LISTENER: &str = "Use Linux 5.5 or later, outside gVisor and any sandbox that has a seccomp listener of its own.";
 const GET_USER: &str = "Run as an ordinary user, or give root CAP_SETUID, CAP_SETGID, CAP_CHOWN, \
     CAP_FOWNER, CAP_DAC_OVERRIDE and CAP_KILL.";
 
@@ -134,8 +133,7 @@ impl Machine {
                 files, though a run cannot.";
             Err(gap(message, GET_LISTENER))
         } else {
-            let message =
-                "There is no seccomp, so a submission can change the modes and times of your files.";
+            let message = "There is no seccomp, so a submission can change the modes and times of your files.";
             Err(gap(message, GET_SECCOMP))
         }
     }

@@ -29,6 +29,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
+pub use confine::files::open_to_programs;
 pub use interrupt::{on_interrupt, stop_everything};
 pub use limits::Limits;
 pub use machine::{gaps, layers};

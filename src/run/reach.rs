@@ -38,9 +38,13 @@ impl Mirror {
     /// Mirrors what the job must read and could not, and points the job at the mirror.
     pub fn serve(&self, job: &mut Job) -> Result<()> {
         let is_private = |path: &&PathBuf| {
-            path.is_absolute() && path.exists() && !path.starts_with(&job.folder) && !is_public(path)
+            path.is_absolute()
+                && path.exists()
+                && !path.starts_with(&job.folder)
+                && !is_public(path)
         };
-        let private: Vec<_> = job.readable.iter().chain([&job.program]).filter(is_private).collect();
+        let private: Vec<_> =
+            job.readable.iter().chain([&job.program]).filter(is_private).collect();
         if private.is_empty() {
             return Ok(());
         }

@@ -91,7 +91,8 @@ impl Runner {
         }
         let terminal = Terminal::open(job.user)?;
         let world = World::new(launch, self.rand, self.program.windows_console)?;
-        let started = supervisor.start(job, &[terminal.slave(), world.memory(), world::library()?])?;
+        let started =
+            supervisor.start(job, &[terminal.slave(), world.memory(), world::library()?])?;
         Ok(Run::new(supervisor, started, folder, terminal, world, Arc::clone(&self.budget)))
     }
 }
@@ -119,7 +120,8 @@ fn environment(program: &Program) -> Vec<(OsString, OsString)> {
     let library = format!("/proc/self/fd/{LIBRARY_FD}");
     let address_options = format!(
         "detect_leaks={}:verify_asan_link_order=0:handle_abort=1:handle_sigill=1:color=never:\
-         allocator_may_return_null=1:quarantine_size_mb=32:print_legend=0",
+         allocator_may_return_null=1:quarantine_size_mb=32:print_legend=0:\
+         max_malloc_fill_size=0:allow_addr2line=1",
         u8::from(program.leak_check)
     );
     let mut env = vec![

@@ -36,7 +36,9 @@ impl Session {
             return Ok(Stretch::ended(ending.clone()));
         }
         if matches!(input, Input::Line(text) | Input::Keys(text) if text.len() > LONGEST_LINE) {
-            return Err(Error::Usage(format!("a typed line may have at most {LONGEST_LINE} bytes")));
+            return Err(Error::Usage(format!(
+                "a typed line may have at most {LONGEST_LINE} bytes"
+            )));
         }
         run.world.advance(steer);
         run.terminal.queue(input, run.mode);
@@ -58,7 +60,8 @@ impl Session {
             let part = Some(part).filter(|part| *part != "..")?;
             found = rustix::fs::openat(&found, part, flags, FileMode::empty()).ok()?;
         }
-        let file = Some(std::fs::File::from(found)).filter(|f| f.metadata().is_ok_and(|m| m.is_file()));
+        let file =
+            Some(std::fs::File::from(found)).filter(|f| f.metadata().is_ok_and(|m| m.is_file()));
         let mut bytes = Vec::new();
         file?.take(megabytes(run.budget.limits.file_mb)).read_to_end(&mut bytes).ok()?;
         Some(bytes)
@@ -100,7 +103,9 @@ enum Step {
     GoesOn,
     /// A thread waits, but others may not have come to rest.
     MayWait,
-    Waits { reader: u32 },
+    Waits {
+        reader: u32,
+    },
     Hangs(Ending),
 }
 
@@ -161,7 +166,8 @@ impl Run {
         let mut follows_output = false;
         loop {
             let screen = follows_output.then(|| self.terminal.screen());
-            let fds = [self.listener.as_ref().map(Listener::fd), Some(self.supervisor.socket()), screen];
+            let fds =
+                [self.listener.as_ref().map(Listener::fd), Some(self.supervisor.socket()), screen];
             let until_survey = next_survey.saturating_duration_since(Instant::now());
             let [calls, ended, output] = wait::poll(fds, until_survey)?;
             if ended != 0 {
@@ -233,7 +239,8 @@ impl Run {
                 self.first_process = FirstProcess::open(self.pid);
             }
             if self.first_process.as_ref().is_some_and(|first| first.has_as_input(&self.terminal)) {
-                let blocks = !rustix::fs::fcntl_getfl(self.terminal.slave())?.contains(OFlags::NONBLOCK);
+                let blocks =
+                    !rustix::fs::fcntl_getfl(self.terminal.slave())?.contains(OFlags::NONBLOCK);
                 return Ok(if blocks { Purpose::Read(0) } else { Purpose::Glance });
             }
         }
@@ -331,7 +338,8 @@ impl Run {
     fn has_unflushed_output(&self, reader: u32) -> bool {
         // `stdout` keeps back only an unfinished line, so a prompt on the screen clears it.
         let shows_prompt = self.printed.last().is_some_and(|last| *last != b'\n');
-        let buffers = [self.world.stdout_pointers().filter(|_| !shows_prompt), self.world.cout_pointers()];
+        let buffers =
+            [self.world.stdout_pointers().filter(|_| !shows_prompt), self.world.cout_pointers()];
         buffers.into_iter().flatten().any(|address| {
             let first = self.first_process.as_ref().filter(|_| reader == self.pid);
             let ends = first.and_then(|first| first.two_words_at(address)).or_else(|| {

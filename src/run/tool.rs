@@ -133,7 +133,8 @@ impl Tool {
             } else if calls == 0 {
                 let all = processes::descendants(supervisor.pid());
                 let before = std::mem::replace(&mut cpu_time, all.iter().map(|p| p.cpu_time).sum());
-                let is_idle = cpu_time == before && all.iter().all(|p| p.is_asleep() || p.is_dead());
+                let is_idle =
+                    cpu_time == before && all.iter().all(|p| p.is_asleep() || p.is_dead());
                 idle = if is_idle { idle + LOOK_EVERY } else { Duration::ZERO };
             }
         }

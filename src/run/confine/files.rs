@@ -35,6 +35,13 @@ pub fn prepare() {
     LazyLock::force(&SYSTEM_HANDLES);
 }
 
+/// Whether a path lies in one of the system's folders, which every submission may read.
+pub fn open_to_programs(path: &Path) -> bool {
+    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let path = real(path);
+    SYSTEM.split(' ').any(|system| path.starts_with(real(Path::new(system))))
+}
+
 /// Zero where there is no Landlock.
 pub fn landlock_version() -> i64 {
     const ASK_VERSION: libc::c_uint = 1;

@@ -58,7 +58,7 @@ pub fn hand_over(folder: &Path, id: u32) -> io::Result<()> {
     use std::os::unix::fs::{MetadataExt, lchown};
     for entry in WalkDir::new(folder) {
         let entry = entry?;
-        if id == 0 || entry.file_type().is_dir() || entry.metadata()?.nlink() == 1 {
+        if id == 0 || entry.file_type().is_dir() || entry.path().symlink_metadata()?.nlink() == 1 {
             lchown(entry.path(), Some(id), Some(id))?;
         }
     }

@@ -58,7 +58,8 @@ pub struct Started {
 impl Supervisor {
     pub fn hire() -> io::Result<Self> {
         let idle = lock(&IDLE).pop();
-        let link = idle.map_or_else(Link::start, Ok).inspect_err(|_| interrupt::halt_if_stopping())?;
+        let link =
+            idle.map_or_else(Link::start, Ok).inspect_err(|_| interrupt::halt_if_stopping())?;
         Ok(Self { link, state: State::Idle })
     }
 

@@ -127,7 +127,8 @@ impl Tree {
         let mut next_look = Instant::now() + LOOK_EVERY;
         loop {
             let pause = next_look.saturating_duration_since(Instant::now());
-            let [ordered, died] = wait::readable([Some(socket.as_fd()), Some(deaths.as_fd())], pause)?;
+            let [ordered, died] =
+                wait::readable([Some(socket.as_fd()), Some(deaths.as_fd())], pause)?;
             if died {
                 let _ = rustix::io::read(deaths, &mut [0; 256]);
                 while self.reap(libc::WNOHANG) == Some(true) {}
@@ -172,7 +173,8 @@ impl Tree {
             (libc::wait4(-1, &raw mut status, flags | libc::__WALL, &raw mut used), used)
         };
         if pid <= 0 {
-            let childless = pid < 0 && io::Error::last_os_error().raw_os_error() == Some(libc::ECHILD);
+            let childless =
+                pid < 0 && io::Error::last_os_error().raw_os_error() == Some(libc::ECHILD);
             return (!childless).then_some(false);
         }
         for time in [used.ru_utime, used.ru_stime] {

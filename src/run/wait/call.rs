@@ -98,7 +98,8 @@ impl Call {
             libc::SYS_epoll_wait => (self.epolled(a)?, milliseconds(d)),
             _ => return Some(Purpose::Other),
         };
-        let watched = fds.iter().filter(|fd| self.is_terminal(**fd, terminal) == Some(true)).count();
+        let watched =
+            fds.iter().filter(|fd| self.is_terminal(**fd, terminal) == Some(true)).count();
         Some(match (watched, timeout) {
             (0, Timeout::Limited) => Purpose::Timer,
             (0, _) => Purpose::Other,
@@ -145,7 +146,8 @@ impl Call {
     }
 
     fn epolled(&self, fd: u64) -> Option<Vec<u64>> {
-        let target = |line: &str| line.strip_prefix("tfd:")?.split_whitespace().next()?.parse().ok();
+        let target =
+            |line: &str| line.strip_prefix("tfd:")?.split_whitespace().next()?.parse().ok();
         Some(self.descriptor_info(fd)?.lines().filter_map(target).collect())
     }
 
@@ -154,7 +156,11 @@ impl Call {
         if address == 0 {
             return Some(Timeout::Never);
         }
-        Some(if memory(self.thread, address, 16)? == [0; 16] { Timeout::Zero } else { Timeout::Limited })
+        Some(if memory(self.thread, address, 16)? == [0; 16] {
+            Timeout::Zero
+        } else {
+            Timeout::Limited
+        })
     }
 }
 

@@ -54,11 +54,18 @@ impl Patience {
         self.computing + self.asleep
     }
 
-    pub fn judge(&mut self, survey: &Survey, printed: usize, sleeps: u64, budget: &Budget) -> Verdict {
+    pub fn judge(
+        &mut self,
+        survey: &Survey,
+        printed: usize,
+        sleeps: u64,
+        budget: &Budget,
+    ) -> Verdict {
         self.record(survey, printed, sleeps);
         let silence = self.spent() - self.spent_by_then;
         let at_rest = !survey.busy && !survey.timer;
-        let idling = silence >= SETTLING || sleeps.saturating_sub(self.sleeps_by_then) >= IDLE_ROUNDS;
+        let idling =
+            silence >= SETTLING || sleeps.saturating_sub(self.sleeps_by_then) >= IDLE_ROUNDS;
         if survey.reader.is_some() && (at_rest || idling) {
             return Verdict::Waits;
         }
@@ -98,7 +105,8 @@ impl Patience {
         self.last_survey = Some((now, cpu_time));
         self.was_asleep = is_asleep;
         if printed != self.printed {
-            (self.printed, self.spent_by_then, self.sleeps_by_then) = (printed, self.spent(), sleeps);
+            (self.printed, self.spent_by_then, self.sleeps_by_then) =
+                (printed, self.spent(), sleeps);
         }
     }
 }
