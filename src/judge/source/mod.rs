@@ -1,23 +1,54 @@
 //! Rules about a program's source, judged on syntax trees.
+//!
+//! Text → `preprocess` → `syntax` → `read` → `facts`, which `check` and `style` consult.
 
-mod query;
+mod arithmetic;
+mod check;
+mod facts;
+mod gaps;
+pub mod lexer;
+mod macros;
+mod preprocess;
+mod read;
 mod rule;
+mod style;
+pub mod syntax;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::language::Language;
-use crate::report::Finding;
+use crate::report::{Finding, Location};
 use crate::submission::Source;
+use crate::text;
+use facts::{Facts, Place};
+use gaps::Gap;
+use preprocess::Preprocessed;
 pub use rule::Rule;
+use syntax::Tree;
+
+/// A larger file is left unread, and so are files past the total.
+const MAX_FILE_BYTES: usize = 512 << 10;
+const MAX_TOTAL_BYTES: usize = 2 << 20;
+/// The most lines that one rule points at.
+const MAX_FINDINGS: usize = 8;
 
 /// What to gather for the person who marks a criterion: `gather = [...]` in a spec.
 #[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Gather {
+    /// Names of one or two letters, apart from loop counters.
     ShortNames,
+    /// The share of lines that have a comment.
     CommentShare,
+    /// Statements that do not line up with the others of their block.
     UnevenIndentation,
+    /// Stretches of lines that occur again.
     RepeatedBlocks,
 }
 
@@ -30,23 +61,112 @@ pub enum Verdict {
 }
 
 /// One program's parsed source.
-pub struct Code {}
+pub struct Code {
+    language: Language,
+    sources: Vec<Source>,
+    /// Everything that was handed in.
+    paths: Vec<String>,
+    /// Each with its index in `sources`.
+    trees: Vec<(usize, Tree)>,
+    lines_turned_off: HashMap<usize, Vec<RangeInclusive<usize>>>,
+    facts: Facts,
+}
 
 impl Code {
-    pub fn parse(_language: Language, _sources: &[Source]) -> Self {
-        Self {}
+    pub fn parse(language: Language, sources: &[Source]) -> Self {
+        let files = readable(sources);
+        let mut prepared = match language {
+            Language::C | Language::Cpp => preprocess::preprocess(language, sources, &files),
+            Language::Rust => {
+                let as_written = |file: usize| Preprocessed {
+                    file,
+                    text: Some(sources[file].text.clone()),
+                    ..Preprocessed::default()
+                };
+                files.into_iter().map(as_written).collect()
+            }
+        };
+        let parse =
+            |file: &mut Preprocessed| Some((file.file, Tree::parse(language, file.text.take()?)?));
+        let trees: Vec<_> = prepared.iter_mut().filter_map(parse).collect();
+
+        let mut facts = read::facts(language, &trees);
+        let parsed: HashMap<_, _> = trees.iter().map(|(file, tree)| (*file, tree)).collect();
+        for (file, source) in sources.iter().enumerate() {
+            match parsed.get(&file) {
+                Some(tree) => facts.gaps.extend(gaps::find(file, tree, language)),
+                None => facts.gaps.push(Gap::whole_file(file, &source.text, language)),
+            }
+        }
+        let mut lines_turned_off = HashMap::new();
+        for Preprocessed { file, includes, numbers_in_macros, lines_turned_off: off, .. } in
+            prepared
+        {
+            facts
+                .headers
+                .extend(includes.into_iter().map(|(header, line)| (header, Place { file, line })));
+            facts.constant_numbers.extend(numbers_in_macros);
+            lines_turned_off.insert(file, off);
+        }
+        let paths = sources.iter().map(|source| source.path.clone()).collect();
+        Self { language, sources: sources.to_vec(), paths, trees, lines_turned_off, facts }
     }
 
     /// Names everything that was handed in, for `file` rules. Without it they see only the sources.
-    pub fn with_files(self, _paths: impl IntoIterator<Item = String>) -> Self {
-        self
+    pub fn with_files(self, paths: impl IntoIterator<Item = String>) -> Self {
+        Self { paths: paths.into_iter().collect(), ..self }
     }
 
-    pub fn judge(&self, _rule: &Rule) -> Verdict {
-        unimplemented!()
+    pub fn judge(&self, rule: &Rule) -> Verdict {
+        check::judge(self, rule)
     }
 
-    pub fn gather(&self, _what: Gather) -> Vec<Finding> {
-        unimplemented!()
+    pub fn gather(&self, what: Gather) -> Vec<Finding> {
+        match what {
+            Gather::ShortNames => style::short_names(self),
+            Gather::CommentShare => style::comment_share(self),
+            Gather::UnevenIndentation => style::uneven_indentation(self),
+            Gather::RepeatedBlocks => style::repeated_blocks(self),
+        }
     }
+
+    fn finding(&self, place: Place, message: String) -> Finding {
+        let source = &self.sources[place.file];
+        let line = source.text.lines().nth(place.line.saturating_sub(1)).unwrap_or("");
+        let text = text::shorten(line.trim_end(), 200).into_owned();
+        let location = Location { file: source.path.clone(), line: place.line, text };
+        Finding { location: Some(location), ..Finding::new(message) }
+    }
+
+    /// The first few, in order of place, and a count of the others.
+    fn findings(&self, mut remarks: Vec<(Place, String)>) -> Vec<Finding> {
+        remarks.sort();
+        remarks.dedup();
+        let others = remarks.len().saturating_sub(MAX_FINDINGS);
+        let shown = remarks
+            .into_iter()
+            .take(MAX_FINDINGS)
+            .map(|(place, message)| self.finding(place, message));
+        shown
+            .chain((others > 0).then(|| Finding::new(format!("And {others} more like this."))))
+            .collect()
+    }
+
+    fn is_turned_off(&self, place: Place) -> bool {
+        let ranges = self.lines_turned_off.get(&place.file).map_or(&[][..], Vec::as_slice);
+        let next = ranges.partition_point(|range| *range.end() < place.line);
+        ranges.get(next).is_some_and(|range| range.contains(&place.line))
+    }
+}
+
+/// The indices of the sources that fit the limits.
+fn readable(sources: &[Source]) -> Vec<usize> {
+    let mut total = 0;
+    let small = (0..sources.len()).filter(|file| sources[*file].text.len() <= MAX_FILE_BYTES);
+    small
+        .take_while(|file| {
+            total += sources[*file].text.len();
+            total <= MAX_TOTAL_BYTES
+        })
+        .collect()
 }

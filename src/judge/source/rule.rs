@@ -121,6 +121,9 @@ pub struct ArrayRule {
     /// An array with one of these in its name counts whatever its size.
     #[serde(default)]
     pub names: Vec<String>,
+    /// The data changes as the program runs, so a constant array cannot hold it.
+    #[serde(default)]
+    pub changes: bool,
     /// Ask only that this function holds the array. Having none is left to a rule without `in`.
     #[serde(rename = "in")]
     pub holder: Option<String>,
@@ -200,8 +203,10 @@ impl Rule {
 }
 
 fn not_a_name<'a>(names: impl IntoIterator<Item = &'a String>) -> Option<String> {
-    let is_word = |word: &str| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || c == '_');
-    let is_name = |name: &str| name.trim_start_matches('.').trim_end_matches('!').split("::").all(is_word);
+    let is_word =
+        |word: &str| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || c == '_');
+    let is_name =
+        |name: &str| name.trim_start_matches('.').trim_end_matches('!').split("::").all(is_word);
     let wrong = names.into_iter().find(|name| !is_name(name))?;
     Some(format!("`{wrong}` is not a name: write it bare, with no brackets or spaces"))
 }
@@ -209,7 +214,8 @@ fn not_a_name<'a>(names: impl IntoIterator<Item = &'a String>) -> Option<String>
 impl FileRule {
     pub(super) fn matcher(&self) -> Result<GlobMatcher, globset::Error> {
         let pattern = format!("**/{}", self.name);
-        let glob = GlobBuilder::new(&pattern).case_insensitive(true).literal_separator(true).build();
+        let glob =
+            GlobBuilder::new(&pattern).case_insensitive(true).literal_separator(true).build();
         Ok(glob?.compile_matcher())
     }
 }
@@ -221,7 +227,9 @@ impl Names {
         }
         let bracketed = self.headers.iter().find(|header| header.contains(['<', '>', '"']));
         bracketed
-            .map(|header| format!("write the header `{header}` without brackets or quotation marks"))
+            .map(|header| {
+                format!("write the header `{header}` without brackets or quotation marks")
+            })
             .or_else(|| not_a_name(self.types.iter().chain(&self.calls)))
     }
 }
@@ -241,12 +249,14 @@ impl QueryRule {
             return Some("give a query for `c`, `cpp` or `rust`".into());
         }
         match (self.min.unwrap_or(0), self.max) {
-            (0, None) => return Some("give `min` or `max`: `max = 0` forbids, `min = 1` requires".into()),
+            (0, None) => {
+                return Some("give `min` or `max`: `max = 0` forbids, `min = 1` requires".into());
+            }
             (min, Some(max)) if max < min => return Some("`max` is below `min`".into()),
             _ => {}
         }
         languages.into_iter().find_map(|language| {
-            let mistake = super::query::compile(language, self.text(language)?).err()?;
+            let mistake = super::check::compile_query(language, self.text(language)?).err()?;
             Some(format!("the {language} query {mistake}"))
         })
     }

@@ -1,0 +1,64 @@
+//! Each kind of rule, held against a program's facts.
+
+mod arrays;
+mod calls;
+mod data;
+mod definitions;
+mod lengths;
+mod names;
+mod query;
+
+use super::facts::Place;
+use super::gaps::Gap;
+use super::rule::Rule;
+use super::{Code, Verdict};
+use crate::report::Finding;
+pub use query::compile as compile_query;
+
+pub fn judge(code: &Code, rule: &Rule) -> Verdict {
+    match rule {
+        Rule::File(rule) => definitions::file(code, rule),
+        Rule::Function(rule) => definitions::function(code, rule),
+        Rule::Functions(rule) => definitions::function_count(code, rule),
+        Rule::Class(rule) => definitions::class(code, rule),
+        Rule::Length(rule) => lengths::length(code, rule),
+        Rule::Forbid(names) => names::forbid(code, names),
+        Rule::Require(names) => names::require(code, names),
+        Rule::Globals(rule) => data::globals(code, rule),
+        Rule::Array(rule) => arrays::array(code, rule),
+        Rule::Constants(rule) => data::constants(code, rule),
+        Rule::Query(rule) => query::judge(code, rule),
+    }
+}
+
+impl Code {
+    fn unread(&self, place: Place) -> Verdict {
+        let message = "This rule could not be checked, because the code here could not be read.";
+        Verdict::Unread(self.finding(place, message.into()))
+    }
+
+    /// The verdict, unless an unread part could change it.
+    fn unless(&self, doubt: Option<&Gap>, verdict: Verdict) -> Verdict {
+        doubt.map_or(verdict, |gap| self.unread(gap.place()))
+    }
+
+    /// The verdict on faults that stand whatever the unread part holds.
+    fn faults(&self, faults: Vec<(Place, String)>, doubt: Option<&Gap>) -> Verdict {
+        if faults.is_empty() {
+            self.unless(doubt, Verdict::Holds)
+        } else {
+            Verdict::Broken(self.findings(faults))
+        }
+    }
+
+    /// Something is missing. Where no line is to blame, the finding points at `main`.
+    fn lacks(&self, place: Option<Place>, message: String) -> Verdict {
+        let main = || {
+            self.facts.functions.iter().find(|function| function.is_main()).map(|main| main.place)
+        };
+        Verdict::Broken(vec![match place.or_else(main) {
+            Some(place) => self.finding(place, message),
+            None => Finding::new(message),
+        }])
+    }
+}
