@@ -1,13 +1,9 @@
-//! What one run, and all the runs of one program together, may use.
+//! What a run may use.
 
 use std::num::NonZeroU32;
-use std::sync::Mutex;
-use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
-
-use super::lock;
 
 /// The `[limits]` table of a spec.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
@@ -64,92 +60,4 @@ fn seconds<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> 
 
 pub fn megabytes(count: NonZeroU32) -> u64 {
     u64::from(count.get()) << 20
-}
-
-/// What one stretch may use.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Allowance {
-    pub time: Duration,
-    pub output: usize,
-}
-
-/// A program gets the spec's full limits until it has hung this often.
-const HANGS_IN_FULL: u32 = 2;
-/// After that it gets this much, or a multiple of the most that it has been seen to need.
-const SHORT: Allowance = Allowance { time: Duration::from_millis(50), output: 32 << 10 };
-const HEADROOM: u32 = 4;
-/// No run starts after this many hangs, or after hangs have taken this many full time limits.
-const MOST_HANGS: u32 = 120;
-const MOST_HUNG_LIMITS: u32 = 6;
-/// Sanitizers slow a program down, and their runs repeat what plain runs have shown.
-const SANITIZED_SLOWDOWN: u32 = 3;
-
-/// What the runs of one program have used between them. Floods count as hangs.
-pub struct Budget {
-    pub limits: Limits,
-    sanitized: bool,
-    used: Mutex<Used>,
-}
-
-#[derive(Default)]
-struct Used {
-    hangs: u32,
-    hung_time: Duration,
-    cpu_time: Duration,
-    most_needed: Allowance,
-}
-
-impl Budget {
-    pub fn new(limits: Limits, sanitized: bool) -> Self {
-        Self { limits, sanitized, used: Mutex::default() }
-    }
-
-    pub fn full_allowance(&self) -> Allowance {
-        let slowdown = if self.sanitized { SANITIZED_SLOWDOWN } else { 1 };
-        Allowance {
-            time: Duration::from_secs_f64(self.limits.cpu_seconds) * slowdown,
-            output: (self.limits.output_kb.get() as usize) << 10,
-        }
-    }
-
-    pub fn allowance(&self) -> Allowance {
-        let (full, used) = (self.full_allowance(), lock(&self.used));
-        if used.hangs < HANGS_IN_FULL {
-            return full;
-        }
-        Allowance {
-            time: (used.most_needed.time * HEADROOM).max(SHORT.time).min(full.time),
-            output: (used.most_needed.output * HEADROOM as usize)
-                .max(SHORT.output)
-                .min(full.output),
-        }
-    }
-
-    pub fn is_spent(&self) -> bool {
-        let used = lock(&self.used);
-        let most_hangs = if self.sanitized { 1 } else { MOST_HANGS };
-        used.hangs >= most_hangs
-            || used.hung_time >= self.full_allowance().time * MOST_HUNG_LIMITS
-            || used.cpu_time.as_secs_f64() >= self.limits.total_seconds
-    }
-
-    /// Records a stretch that came to its end by itself.
-    pub fn needed(&self, needed: Allowance) {
-        let most = &mut lock(&self.used).most_needed;
-        most.time = most.time.max(needed.time);
-        most.output = most.output.max(needed.output);
-    }
-
-    pub fn hung(&self, time: Duration) {
-        let mut used = lock(&self.used);
-        used.hangs += 1;
-        // Runs that hang side by side all get the full limit, and are charged as if in turn.
-        let is_short = used.hangs > HANGS_IN_FULL;
-        let short = (used.most_needed.time * HEADROOM).max(SHORT.time);
-        used.hung_time += time.min(if is_short { short } else { self.full_allowance().time });
-    }
-
-    pub fn charge(&self, cpu_time: Duration) {
-        lock(&self.used).cpu_time += cpu_time;
-    }
 }

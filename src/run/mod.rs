@@ -7,6 +7,7 @@
 
 #![allow(unsafe_code)]
 
+mod budget;
 mod confine;
 mod interrupt;
 mod limits;
@@ -14,6 +15,7 @@ mod machine;
 mod plan;
 mod processes;
 mod reach;
+mod ready_made;
 mod runner;
 mod scratch;
 mod session;
@@ -138,8 +140,16 @@ pub fn init() -> Option<ExitCode> {
     let served = supervisor::serve_if_asked();
     if served.is_none() {
         interrupt::install();
+        allow_many_descriptors();
     }
     served
+}
+
+/// Each open run takes about ten, and the usual soft limit is 1,024.
+fn allow_many_descriptors() {
+    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+    let maximum = getrlimit(Resource::Nofile).maximum;
+    let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
 }
 
 /// What these locks guard stays valid if a holder panics.

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use std::time::Duration;
 use std::{fs, io};
 
+use super::budget::Budget;
 use super::confine::user;
-use super::limits::{Budget, Limits, megabytes};
+use super::limits::{Limits, megabytes};
 use super::machine::machine;
 use super::reach::Mirror;
 use super::session::{Run, Session};
@@ -34,16 +35,17 @@ pub struct Runner {
 
 impl Runner {
     pub fn new(program: Program, limits: &Limits, rand: Rand) -> Result<Self> {
-        let memory_factor = if program.sanitized { SANITIZED_MEMORY } else { 1 };
+        let sanitized = program.has_sanitizer();
+        let memory_factor = if sanitized { SANITIZED_MEMORY } else { 1 };
         let mut job = Job {
             program: program.path.clone(),
             args: [shown_name(&program.path)].into_iter().chain(program.args.clone()).collect(),
-            env: environment(&program),
+            env: environment(sanitized, program.leak_check),
             directory: "/nowhere".into(),
             folder: "/nowhere".into(),
             readable: program.readable.clone(),
             interactive: true,
-            sanitized: program.sanitized,
+            sanitized,
             caps: Caps {
                 cpu_time: Duration::from_secs_f64(limits.total_seconds),
                 memory: megabytes(limits.memory_mb) * memory_factor,
@@ -116,13 +118,13 @@ fn shown_name(path: &Path) -> OsString {
     }
 }
 
-fn environment(program: &Program) -> Vec<(OsString, OsString)> {
+fn environment(sanitized: bool, leak_check: bool) -> Vec<(OsString, OsString)> {
     let library = format!("/proc/self/fd/{LIBRARY_FD}");
     let address_options = format!(
         "detect_leaks={}:verify_asan_link_order=0:handle_abort=1:handle_sigill=1:color=never:\
          allocator_may_return_null=1:quarantine_size_mb=32:print_legend=0:\
          max_malloc_fill_size=0:allow_addr2line=1",
-        u8::from(program.leak_check)
+        u8::from(leak_check)
     );
     let mut env = vec![
         ("PATH", SYSTEM_PATH),
@@ -133,7 +135,7 @@ fn environment(program: &Program) -> Vec<(OsString, OsString)> {
         ("TZ", "UTC0"),
         ("LD_PRELOAD", &library),
     ];
-    if program.sanitized {
+    if sanitized {
         env.push(("ASAN_OPTIONS", &address_options));
         env.push(("UBSAN_OPTIONS", "halt_on_error=1:print_stacktrace=1:color=never"));
     }

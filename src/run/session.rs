@@ -6,9 +6,10 @@ use std::time::{Duration, Instant};
 
 use rustix::fs::{Mode as FileMode, OFlags};
 
+use super::budget::{Budget, Place};
 use super::confine::modes;
 use super::confine::user::Onlooker;
-use super::limits::{Allowance, Budget, megabytes};
+use super::limits::megabytes;
 use super::machine::machine;
 use super::supervisor::{Started, Supervisor};
 use super::terminal::{Mode, Terminal};
@@ -35,10 +36,13 @@ impl Session {
         if let Some(ending) = &run.ending {
             return Ok(Stretch::ended(ending.clone()));
         }
-        if matches!(input, Input::Line(text) | Input::Keys(text) if text.len() > LONGEST_LINE) {
-            return Err(Error::Usage(format!(
-                "a typed line may have at most {LONGEST_LINE} bytes"
-            )));
+        if let Input::Line(text) | Input::Keys(text) = input {
+            if text.len() > LONGEST_LINE {
+                return Err(Error::Usage(format!(
+                    "a typed line may have at most {LONGEST_LINE} bytes"
+                )));
+            }
+            run.place = run.place.with(text.as_bytes());
         }
         run.world.advance(steer);
         run.terminal.queue(input, run.mode);
@@ -80,6 +84,7 @@ pub struct Run {
     terminal: Terminal,
     world: World,
     budget: Arc<Budget>,
+    place: Place,
     pid: u32,
     first_process: Option<FirstProcess>,
     listener: Option<Listener>,
@@ -123,6 +128,7 @@ impl Run {
             folder,
             terminal,
             world,
+            place: Place::default(),
             pid: started.pid,
             first_process: None,
             listener: started.listener,
@@ -139,23 +145,25 @@ impl Run {
     }
 
     pub fn play(&mut self) -> io::Result<Stretch> {
-        self.most_printed = self.budget.allowance().output.min(self.output_left);
-        let mut patience = Patience::new();
+        self.most_printed =
+            self.output_left.min((self.budget.limits.output_kb.get() as usize) << 10);
+        let mut patience = Patience::new(self.place);
         let stop = self.next_stop(&mut patience)?;
         let mut printed = std::mem::take(&mut self.printed);
         self.output_left = self.output_left.saturating_sub(printed.len());
         match &stop {
             Stop::Waiting { .. } | Stop::Ended(Ending::Exited(_) | Ending::Signalled(_)) => {
-                self.budget.needed(Allowance { time: patience.spent(), output: printed.len() });
+                self.budget.needed(patience.spent());
             }
             Stop::Ended(_) => {
-                self.budget.hung(patience.spent());
+                self.budget.hung(self.place, patience.spent());
                 printed.truncate(FLOOD_KEPT.min(self.most_printed));
             }
         }
         if let Stop::Ended(ending) = &stop {
             self.ending = Some(ending.clone());
         }
+        self.place = Place::after(&printed);
         Ok(Stretch { printed, stop })
     }
 

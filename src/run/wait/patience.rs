@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::Survey;
 use crate::run::Ending;
-use crate::run::limits::{Allowance, Budget};
+use crate::run::budget::{Budget, Place};
 use crate::run::world::IDLE_ROUNDS;
 
 /// How much of a flood is kept. Every flood reaches this, so its report is always the same.
@@ -13,8 +13,8 @@ pub const FLOOD_KEPT: usize = 16 << 10;
 
 /// While one thread waits for input, the others get this long to print something more.
 const SETTLING: Duration = Duration::from_millis(100);
-/// A sleep that will end by itself counts this many times less than one that will not.
-const TIMER_DISCOUNT: u32 = 3;
+/// A real sleep, which will end by itself, may be this many times as long as the full time.
+const TIMER_FACTOR: f64 = 2.5;
 /// No program that means to go on sleeps this often between two inputs.
 const ENDLESS_SLEEPS: u64 = 100_000;
 
@@ -25,6 +25,7 @@ pub enum Verdict {
 }
 
 pub struct Patience {
+    place: Place,
     began: Instant,
     last_survey: Option<(Instant, Duration)>,
     was_asleep: bool,
@@ -37,8 +38,9 @@ pub struct Patience {
 }
 
 impl Patience {
-    pub fn new() -> Self {
+    pub fn new(place: Place) -> Self {
         Self {
+            place,
             began: Instant::now(),
             last_survey: None,
             was_asleep: false,
@@ -70,11 +72,17 @@ impl Patience {
             return Verdict::Waits;
         }
 
-        let Allowance { mut time, .. } = budget.allowance();
+        let (full, allowed) = (budget.full_time(), budget.time_at(self.place));
         let still_prints = printed > 0 && silence < self.spent() / 2;
-        if survey.reader.is_some() || (still_prints && printed < FLOOD_KEPT) {
-            time = budget.full_allowance().time;
-        }
+        let time = if survey.timer && allowed == full {
+            full.mul_f64(TIMER_FACTOR)
+        } else if survey.reader.is_some() || (still_prints && printed < FLOOD_KEPT) {
+            full
+        } else if still_prints {
+            full.min(allowed * 2)
+        } else {
+            allowed
+        };
         let is_late = self.began.elapsed().as_secs_f64() > budget.limits.wall_seconds;
         if self.spent() < time && !is_late {
             Verdict::GoesOn
@@ -98,8 +106,7 @@ impl Patience {
             self.computing += cpu_time - cpu_time_then;
             if is_asleep && self.was_asleep {
                 // We may have been stopped ourselves, and seen nothing of the time between.
-                let seen = (now - then).min(SETTLING / 4);
-                self.asleep += seen / if survey.timer { TIMER_DISCOUNT } else { 1 };
+                self.asleep += (now - then).min(SETTLING / 4);
             }
         }
         self.last_survey = Some((now, cpu_time));

@@ -61,6 +61,15 @@ EXPORT pid_t getpid(void) {
     return shown_pid;
 }
 
+/* A Rust panic prints its thread's id. */
+EXPORT pid_t gettid(void) {
+    static __thread pid_t shown_tid;
+    pid_t pid = getpid();
+    if (kernel(SYS_gettid, 0, 0, 0, 0, 0, 0) == real_pid) return pid;
+    if (!shown_tid) shown_tid = __atomic_fetch_add(&world()->pid, 1, __ATOMIC_RELAXED);
+    return shown_tid;
+}
+
 EXPORT int kill(pid_t pid, int signal) {
     return NEXT(kill)(pid == shown_pid ? real_pid : pid, signal);
 }
