@@ -1,0 +1,148 @@
+-- One run of the program, with a record of every key and turn.
+local messages = require("read.messages")
+local turns = require("read.turns")
+
+---@class Step
+---@field role "setup"|"continue"|"end"|"invalid"|"after" what the key was for; "after" follows an ending
+---@field key string? none for the opening screen
+---@field index integer
+---@field lines string[]
+---@field said Said
+---@field turns Turn[]
+---@field mark table
+
+---@class Game
+---@field program Program
+---@field launch table the options of `start`
+---@field run table
+---@field steps Step[]
+---@field turns Turn[]
+---@field latest table<integer, Turn> each player's last turn
+---@field presses integer how often C was typed
+---@field announced boolean the program has said that the game is over
+---@field over boolean it ended by itself, with no crash
+---@field failed boolean it crashed, hung or flooded
+---@field unsure_until integer the last turn that may follow an unseen one
+---@field shortened boolean? the set-up asked for a low turn limit
+local Game = {}
+Game.__index = Game
+
+-- A program may want a key or two after the end. After this many idle ones, the game is over.
+local IDLE_KEYS = 3
+
+---@param role string
+---@param key string?
+---@return Step
+function Game:record(role, key)
+  local lines, layout = self.run.lines, self.program.layout
+  local step = { role = role, key = key, index = #self.steps + 1, lines = lines, mark = self.run:mark() }
+  self.steps[step.index] = step
+  step.said = messages.among(lines)
+  step.turns = layout and turns.read(layout, lines, self) or {}
+  for _, turn in ipairs(step.turns) do
+    turn.step, turn.unsure = step, turn.index <= self.unsure_until
+  end
+  if role == "continue" and #step.turns == 0 then self.unsure_until = #self.turns + 2 end
+  for _, name in ipairs(role ~= "setup" and { "over", "winner", "limit" } or {}) do
+    self.announced = self.announced or messages.certain(step.said[name])
+  end
+  return step
+end
+
+---Starts the program, and answers its set-up questions.
+---@param program Program
+---@param launch table
+---@param answers table<string, string>? other answers, by name
+---@return Game
+function Game.open(program, launch, answers)
+  local self = setmetatable({
+    program = program, launch = launch, run = start(launch), steps = {}, turns = {}, latest = {},
+    presses = 0, unsure_until = 0, announced = false, over = false,
+  }, Game)
+  self:record("setup")
+  for _, answer in ipairs(program.setup) do
+    if self.run.waiting then self:press("setup", answers and answers[answer.name] or answer.text) end
+  end
+  return self
+end
+
+---@param role string
+---@param key string
+---@param steer table?
+---@return Step
+function Game:press(role, key, steer)
+  self.run:type(key, steer)
+  return self:record(role, key)
+end
+
+---@return boolean
+function Game:running()
+  return self.run.waiting and not self.announced
+end
+
+---@return boolean
+function Game:broke_down()
+  return self.run.ending ~= nil and self.run.ending ~= "exit"
+end
+
+---Forgets a step that began a second game.
+---@param step Step
+function Game:forget(step)
+  self.steps[step.index] = nil
+  for _, turn in ipairs(step.turns) do self.turns[turn.index] = nil end
+end
+
+---Types C until the game ends, or has this many turns.
+---@param most integer
+---@param steering Steering?
+---@return Game
+function Game:play(most, steering)
+  local idle, late = 0, 0
+  while self.run.waiting and #self.turns < most and idle < IDLE_KEYS and late <= IDLE_KEYS do
+    local announced = self.announced
+    -- Whatever is asked after the end, C may be no valid answer to it.
+    if announced then self.run:risk(false) end
+    local step = self:press("continue", self.program.continue, steering and steering(self))
+    self.presses = self.presses + 1
+    if announced and step.turns[1] and step.turns[1].from == 1 and step.turns[1].index > 2 then
+      self:forget(step)
+      idle = IDLE_KEYS
+    else
+      idle = #step.turns == 0 and idle + 1 or 0
+      late = announced and late + 1 or 0
+    end
+  end
+  self.over = self.run.ending == "exit" or idle == IDLE_KEYS and not self:broke_down()
+  return self
+end
+
+---@return Game
+function Game:close()
+  local program, ending = self.program, self.run.ending
+  program.turns_played = program.turns_played + #self.turns
+  if self:broke_down() and ending ~= "crash" then program.stalls = program.stalls + 1 end
+  self.failed = self:broke_down()
+  self.run:close()
+  return self
+end
+
+---@param step Step
+---@return string[] what this step and all later ones printed
+function Game:lines_since(step)
+  local lines = {}
+  for index = step.index, #self.steps do
+    local more = self.steps[index].lines
+    table.move(more, 1, #more, #lines + 1, lines)
+  end
+  return lines
+end
+
+---@param count integer?
+---@return string the first rolls, to compare games by
+function Game:dice(count)
+  local dice = {}
+  for index = 1, math.min(count or #self.turns, #self.turns) do dice[index] = self.turns[index].die end
+  return table.concat(dice, " ")
+end
+
+return Game

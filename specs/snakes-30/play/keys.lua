@@ -1,0 +1,95 @@
+-- Plays the games in which E, or a key that means nothing, is typed.
+local Game = require("play.game")
+
+local keys = {}
+
+---@class Quit
+---@field game Game
+---@field step Step where the key was typed
+---@field ended boolean
+
+local LONG_STREAK = 120
+
+---@param program Program
+---@param launch table
+---@param turns integer how many to play first
+---@param key string
+---@return Quit? none, if the game was over before the key
+function keys.quit(program, launch, turns, key)
+  local game = Game.open(program, launch):play(turns)
+  if not game:running() then
+    game:close()
+    return nil
+  end
+  local step = game:press("end", key)
+  local played = #game.turns
+  -- It may wait for a last key. If that plays a turn, the game had not ended.
+  game.run:risk(false)
+  for _ = 1, 2 do
+    if game.run.waiting then game:press("after", program.continue) end
+  end
+  local said_so = step.said.over or step.said.thanks
+  local ended = #game.turns == played and (not game.run.waiting or said_so ~= nil)
+  return { game = game:close(), step = step, ended = ended }
+end
+
+---Every printable key that the handout does not name, over and over.
+---@param program Program
+---@return string[]
+local function streak(program)
+  local list, byte = {}, ("A"):byte()
+  while #list < LONG_STREAK do
+    local key = string.char(byte)
+    if not key:find("[CcEe]") and key ~= program.continue then list[#list + 1] = key end
+    byte = key == "~" and ("!"):byte() or byte + 1
+  end
+  return list
+end
+
+---Plays some turns, types the keys, and plays a turn for each player.
+---@param program Program
+---@param launch table
+---@param turns integer
+---@param invalid string[]
+---@return Game
+function keys.interrupt(program, launch, turns, invalid)
+  local game = Game.open(program, launch):play(turns)
+  game.run:risk("invalid-key.unchanged")
+  for _, key in ipairs(invalid) do
+    if not game:running() or #game:press("invalid", key).turns > 0 then break end
+  end
+  game.run:risk(nil)
+  if game:running() then game:play(#game.turns + 2) end
+  return game:close()
+end
+
+---@param program Program
+---@param launches table[]
+---@return Quit[]
+function keys.quits(program, launches)
+  local quits = {}
+  for turns = 0, 3 do
+    local launch = launches[turns % #launches + 1]
+    local quit = keys.quit(program, launch, turns, "E")
+    quits[#quits + 1] = quit
+    -- Where only the small letter works, the closing lines can still be judged.
+    if quit and not quit.ended then
+      local lower = keys.quit(program, launch, turns, "e")
+      quits[#quits + 1] = lower and lower.ended and lower or nil
+    end
+  end
+  return quits
+end
+
+---@param program Program
+---@param launches table[]
+---@return Game[]
+function keys.interruptions(program, launches)
+  local games = {}
+  for index, invalid in ipairs({ { "X" }, { "7" }, { "x", "?" }, streak(program) }) do
+    games[index] = keys.interrupt(program, launches[index % #launches + 1], index - 1, invalid)
+  end
+  return games
+end
+
+return keys

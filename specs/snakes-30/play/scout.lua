@@ -1,0 +1,128 @@
+-- Finds out how to play this program: its set-up questions, its key for a turn, and its turn line.
+local dice = require("play.dice")
+local layout = require("read.layout")
+local messages = require("read.messages")
+local turns = require("read.turns")
+
+local scout = {}
+
+---@class Program
+---@field setup { name: string, text: string }[] the answers to its set-up questions
+---@field continue string the key that plays a turn
+---@field layout Layout? none, if no turn can be read
+---@field stuck table? the mark of a question that nothing answers
+---@field turns_played integer
+---@field stalls integer how many runs hung or flooded, which is slow
+
+---@class Trial: Program
+---@field sample Sample
+---@field opening string[] the screen before the first key
+---@field mark table
+---@field menu boolean a menu was shown before the first key
+---@field ending string?
+
+local MOST_ANSWERS, SAMPLE_KEYS, SAMPLE_GAMES, MOST_STALLS = 20, 24, 6, 3
+
+---@param lines string[]
+---@return string
+local function last_line(lines)
+  for index = #lines, 1, -1 do
+    if lines[index]:find("%S") then return lines[index] end
+  end
+  return ""
+end
+
+---@param run table
+---@param trial Trial
+---@param past_menu boolean whether to answer questions that follow the menu
+local function answer_questions(run, trial, past_menu)
+  local names = 0
+  while run.waiting do
+    trial.menu = trial.menu or messages.among(run.lines).menu ~= nil
+    -- Players who are named after their numbers can be told apart in any turn line.
+    local name, text = run:suggest({ name = tostring(names + 1) })
+    local ready = trial.menu and not past_menu or messages.on(last_line(run.lines)).menu
+    if not name or ready and name ~= "person" or #trial.setup == MOST_ANSWERS then return end
+    names = names + (name == "name" and 1 or 0)
+    trial.setup[#trial.setup + 1] = { name = name, text = text }
+    run:type(text)
+  end
+end
+
+---@param key string
+---@param past_menu boolean
+---@param seed integer
+---@return Trial
+local function try(key, past_menu, seed)
+  local run <close> = start(dice.launch(seed))
+  -- These keys are guesses. A real crash shows again in the games that follow.
+  run:risk(false)
+  local trial = { setup = {}, continue = key, menu = false, turns_played = 0, stalls = 0 }
+  answer_questions(run, trial, past_menu)
+  trial.opening, trial.mark, trial.sample = run.lines, run:mark(), { run.lines }
+  while run.waiting and #trial.sample <= SAMPLE_KEYS do
+    run:type(key)
+    trial.sample[#trial.sample + 1] = run.lines
+  end
+  trial.ending = run.ending
+  return trial
+end
+
+---Plays with this key until the layout is certain, or there is no hope of one.
+---@param key string
+---@param past_menu boolean
+---@return Trial
+local function sample_games(key, past_menu)
+  local samples, best, stalls = {}, nil, 0
+  for seed = 1, SAMPLE_GAMES do
+    local trial = try(key, past_menu, seed)
+    local broke = trial.ending ~= nil and trial.ending ~= "exit"
+    samples[seed] = trial.sample
+    if not best or #trial.sample > #best.sample then best = trial end
+    stalls = stalls + (broke and trial.ending ~= "crash" and 1 or 0)
+    if seed == 1 and not broke then
+      trial.layout = layout.learn(samples)
+      if trial.layout and trial.layout.standard and trial.layout.borne_out then return trial end
+    end
+    if stalls == MOST_STALLS or stalls > 0 and #trial.sample == 2 then break end
+  end
+  best.layout, best.stalls = layout.learn(samples), stalls
+  return best
+end
+
+---Whether the first key played the game, and was not swallowed as the answer to a question.
+---@param trial Trial
+---@return boolean
+local function starts_at_once(trial)
+  if not trial.layout then return false end
+  local game = { turns = {}, latest = {} }
+  if #turns.read(trial.layout, trial.opening, game) > 0 then return true end
+  local count = #turns.read(trial.layout, trial.sample[2] or {}, game)
+  return count == 1 or count == 2
+end
+
+---@param trial Trial
+---@return boolean
+local function stands_at_question(trial)
+  local line = last_line(trial.opening)
+  if #trial.sample == 1 or line == "" or messages.on(line).menu then return false end
+  return not trial.menu or line:find("%a.*[?:]$") ~= nil
+end
+
+---@return Program
+function scout.program()
+  local first = sample_games("C", false)
+  if starts_at_once(first) or #first.sample == 1 then return first end
+  local patient = first.menu and stands_at_question(first) and sample_games("C", true) or first
+  if starts_at_once(patient) then return patient end
+  local offered = choices(table.concat(patient.opening, "\n"))[1]
+  local keys = { "c", patient.menu and offered and offered.key:upper() ~= "C" and offered.key or nil }
+  for _, key in ipairs(keys) do
+    local other = sample_games(key, patient ~= first)
+    if starts_at_once(other) then return other end
+  end
+  if stands_at_question(patient) then patient.stuck = patient.mark end
+  return patient
+end
+
+return scout

@@ -1,0 +1,58 @@
+-- Weighs boards that show too few snakes or ladders: are the rest on squares 1 and 30, or missing?
+-- docs/assignments/snakes-30.md has the arithmetic.
+local handout = require("handout")
+
+local shortage = { HIDDEN_SQUARES = 2 }
+
+local PROOF, DISPROOF = 1e7, 1 / 20
+-- How much more often boards are short when one snake may overwrite another.
+local OVERWRITING = 1.7
+
+---@class Shortage
+---@field short Board[] the boards that lack one of the kind
+---@field boards integer how many different boards were seen whole
+---@field proven boolean
+---@field open boolean more boards could still prove it
+
+---@param boards Board[]
+---@return Board[]
+local function different_and_whole(boards)
+  local list, seen = {}, {}
+  for _, board in ipairs(boards) do
+    local layout = table.concat(board:squares("S"), " ") .. "/" .. table.concat(board:squares("L"), " ")
+    if not seen[layout] and #board:squares(nil) == 0 then list[#list + 1] = board end
+    seen[layout] = true
+  end
+  return list
+end
+
+---@param boards Board[]
+---@param kind string
+---@return Shortage
+function shortage.of(boards, kind)
+  boards = different_and_whole(boards)
+  local short, used, spread = {}, {}, shortage.HIDDEN_SQUARES
+  for _, board in ipairs(boards) do
+    if board:lacks(kind) > 0 then short[#short + 1] = board end
+    for _, square in ipairs(board:squares(kind)) do
+      spread, used[square] = spread + (used[square] and 0 or 1), true
+    end
+  end
+  -- The chance that a correct program hides one, with a tenth to spare.
+  local chance = math.min(1 / 3, 1.1 * shortage.HIDDEN_SQUARES * handout.EACH_KIND / spread)
+  local ratio = 0
+  for _, faulty in ipairs({ OVERWRITING * chance, 1 }) do
+    ratio = ratio + (faulty / chance) ^ #short * ((1 - faulty) / (1 - chance)) ^ (#boards - #short) / 2
+  end
+  local proven = ratio >= PROOF
+  return { short = short, boards = #boards, proven = proven, open = #short > 0 and ratio > DISPROOF and not proven }
+end
+
+---Whether one board lacks more than its hidden and unseen squares could hold.
+---@param board Board
+---@return boolean
+function shortage.beyond_doubt(board)
+  return board:lacks("S") + board:lacks("L") > shortage.HIDDEN_SQUARES + #board:squares(nil)
+end
+
+return shortage

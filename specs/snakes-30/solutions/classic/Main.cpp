@@ -1,0 +1,7 @@
+#include "MyGame.h"
+
+int main() {
+    MyGame game;
+    game.start();
+    return 0;
+}
