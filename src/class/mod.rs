@@ -1,1 +1,3 @@
 //! Many submissions: gradebooks, marks and similarity.
+
+pub mod similarity;

@@ -8,11 +8,12 @@ mod facts;
 mod gaps;
 pub mod lexer;
 mod macros;
+mod mutants;
 mod preprocess;
 mod read;
 mod rule;
 mod style;
-pub mod syntax;
+mod syntax;
 #[cfg(test)]
 mod tests;
 
@@ -23,12 +24,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::language::Language;
-use crate::report::{Finding, Location};
+use crate::report::Finding;
 use crate::submission::Source;
-use crate::text;
 use facts::{Facts, Place};
 use gaps::Gap;
+pub use mutants::Mutant;
 use preprocess::Preprocessed;
+pub use preprocess::is_header;
 pub use rule::Rule;
 use syntax::Tree;
 
@@ -74,7 +76,8 @@ pub struct Code {
 
 impl Code {
     pub fn parse(language: Language, sources: &[Source]) -> Self {
-        let files = readable(sources);
+        let files: Vec<_> =
+            within_limits(0..sources.len(), |file| sources[*file].text.len()).collect();
         let mut prepared = match language {
             Language::C | Language::Cpp => preprocess::preprocess(language, sources, &files),
             Language::Rust => {
@@ -131,11 +134,7 @@ impl Code {
     }
 
     fn finding(&self, place: Place, message: String) -> Finding {
-        let source = &self.sources[place.file];
-        let line = source.text.lines().nth(place.line.saturating_sub(1)).unwrap_or("");
-        let text = text::shorten(line.trim_end(), 200).into_owned();
-        let location = Location { file: source.path.clone(), line: place.line, text };
-        Finding { location: Some(location), ..Finding::new(message) }
+        Finding { location: self.sources[place.file].location(place.line), ..Finding::new(message) }
     }
 
     /// The first few, in order of place, and a count of the others.
@@ -159,14 +158,14 @@ impl Code {
     }
 }
 
-/// The indices of the sources that fit the limits.
-fn readable(sources: &[Source]) -> Vec<usize> {
+/// The files that are small enough to read, until they come to too much.
+pub fn within_limits<T>(
+    files: impl Iterator<Item = T>,
+    size: impl Fn(&T) -> usize + Copy,
+) -> impl Iterator<Item = T> {
     let mut total = 0;
-    let small = (0..sources.len()).filter(|file| sources[*file].text.len() <= MAX_FILE_BYTES);
-    small
-        .take_while(|file| {
-            total += sources[*file].text.len();
-            total <= MAX_TOTAL_BYTES
-        })
-        .collect()
+    files.filter(move |file| size(file) <= MAX_FILE_BYTES).take_while(move |file| {
+        total += size(file);
+        total <= MAX_TOTAL_BYTES
+    })
 }

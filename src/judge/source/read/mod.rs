@@ -15,6 +15,7 @@ use super::facts::{
 use super::lexer;
 use super::syntax::{Node, Tree};
 use crate::language::Language;
+pub use rust::test_item;
 
 /// How far a search up or down from one node goes, which keeps the whole pass linear.
 const NEARBY: usize = 64;

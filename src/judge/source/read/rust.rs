@@ -267,7 +267,7 @@ impl<'a> Reader<'a> {
 }
 
 /// The item that a `#[test]` or `#[cfg(test)]` attribute is on.
-fn test_item(attribute: Node) -> Option<Node> {
+pub fn test_item(attribute: Node) -> Option<Node> {
     let compact: String = attribute.text().split_whitespace().collect();
     let following = std::iter::successors(attribute.next_sibling(), |node| node.next_sibling());
     let is_item =

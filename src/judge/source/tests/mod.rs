@@ -4,6 +4,7 @@ mod calls;
 mod data;
 mod evidence;
 mod lengths;
+mod mutants;
 mod names;
 mod unread;
 

@@ -57,7 +57,7 @@ fn macros_that_grow_without_bound_leave_the_file_unread() {
 fn deep_nesting_is_judged() {
     let nested = |open: &str, close: &str| format!("{}{}", open.repeat(3000), close.repeat(3000));
     for text in [
-        format!("void f() {} vector<int> a;", nested("{", "}")),
+        format!("void f() {{ {} }} vector<int> a;", nested("if (a) {", "}")),
         format!("vector<int> a = {};", nested("f(", ")")),
         format!("{} vector<int> a;", nested("namespace a {", "}")),
         format!("#if {}\n#endif\nvector<int> {}a;", nested("(", ")"), "*".repeat(3000)),

@@ -1,0 +1,159 @@
+//! Source to fingerprints: hashes of short runs of tokens, blind to names, layout and comments.
+
+use std::ops::RangeInclusive;
+
+use crate::judge::source::lexer::{self, Kind, Token};
+use crate::judge::source::{is_header, within_limits};
+use crate::language::Language;
+use crate::submission::{Source, Submission};
+use crate::text;
+
+/// The tokens in one run.
+pub const RUN: usize = 16;
+/// One run in this many is kept. Its hash alone decides, so a run is kept in every file or in none,
+/// and starter code comes out exactly.
+const ONE_IN: u64 = 3;
+/// The most that one submission keeps, about 25,000 tokens' worth.
+const MAX_PRINTS: usize = 8192;
+/// A fingerprint leaves these low bits clear, for an index to say whose it is.
+pub const SPARE_BITS: u32 = 20;
+/// Starts the stored form. Any change to how fingerprints are made needs a new number.
+const MAGIC: &[u8] = b"ttygrade fingerprints 1\n";
+
+/// Words that keep their meaning under any renaming. Sorted.
+#[rustfmt::skip]
+const KEYWORDS: [&str; 45] = [
+    "auto", "bool", "break", "case", "catch", "char", "cin", "class", "continue", "cout", "default",
+    "delete", "do", "double", "else", "enum", "false", "float", "fn", "for", "goto", "if", "impl",
+    "in", "int", "let", "long", "loop", "match", "new", "printf", "println", "return", "scanf",
+    "self", "sizeof", "struct", "switch", "template", "this", "true", "try", "typedef", "void",
+    "while",
+];
+/// Tokens that can be added or dropped without changing a program.
+const NOISE: [&str; 9] = ["{", "}", "std", "::", "const", "constexpr", "static", "inline", "pub"];
+
+/// One submission's fingerprints, sorted and distinct.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Fingerprints(pub(super) Vec<u64>);
+
+impl Fingerprints {
+    pub fn of(submission: &Submission) -> Self {
+        let mut prints: Vec<_> = runs(&sources(submission)).iter().map(|run| run.print).collect();
+        prints.sort_unstable();
+        prints.dedup();
+        // The lowest are the same sample of any two copies.
+        prints.truncate(MAX_PRINTS);
+        prints.shrink_to_fit();
+        Self(prints)
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let count = self.0.len() as u64;
+        let words = std::iter::once(&count).chain(&self.0).flat_map(|word| word.to_le_bytes());
+        MAGIC.iter().copied().chain(words).collect()
+    }
+
+    /// Nothing for bytes that are damaged or of another version.
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        let ([count, words @ ..], []) = bytes.strip_prefix(MAGIC)?.as_chunks() else { return None };
+        let prints: Vec<_> = words.iter().map(|word| u64::from_le_bytes(*word)).collect();
+        let is_sound = u64::from_le_bytes(*count) == prints.len() as u64
+            && prints.is_sorted_by(|a, b| a < b)
+            && prints.iter().all(|print| print.trailing_zeros() >= SPARE_BITS);
+        is_sound.then_some(Self(prints))
+    }
+}
+
+/// A run of tokens that is kept, and where it is.
+pub struct Run {
+    pub print: u64,
+    /// An index into the sources.
+    pub file: usize,
+    /// That of its first token, among the file's tokens.
+    pub position: usize,
+    pub lines: RangeInclusive<usize>,
+}
+
+/// The source files and headers, whether or not they are built.
+pub fn sources(submission: &Submission) -> Vec<Source> {
+    let code = submission
+        .files
+        .iter()
+        .filter(|file| Language::of_path(&file.path).is_some() || is_header(&file.path));
+    let files = within_limits(code, |file| file.bytes.len());
+    files.map(|file| Source { path: file.path.clone(), text: text::decode(&file.bytes) }).collect()
+}
+
+/// In order of file and position.
+pub fn runs(sources: &[Source]) -> Vec<Run> {
+    let mut runs = Vec::new();
+    for (file, source) in sources.iter().enumerate() {
+        let tokens = telling_tokens(source);
+        let symbols = symbols(&tokens);
+        for (position, window) in symbols.windows(RUN).enumerate() {
+            let hash = hash(window);
+            if hash.is_multiple_of(ONE_IN) {
+                let lines = tokens[position].line..=tokens[position + RUN - 1].line;
+                runs.push(Run { print: hash >> SPARE_BITS << SPARE_BITS, file, position, lines });
+            }
+        }
+    }
+    runs
+}
+
+fn telling_tokens(source: &Source) -> Vec<Token<'_>> {
+    let language = Language::of_path(&source.path).unwrap_or(Language::Cpp);
+    let mut in_directive = false;
+    let tokens = lexer::code_tokens(&source.text, language).filter(|token| {
+        if token.opens_line {
+            in_directive = token.text == "#";
+        }
+        !in_directive && !NOISE.contains(&token.text)
+    });
+    let mut tokens: Vec<_> = tokens.collect();
+    // A long text may be split over lines.
+    tokens.dedup_by(|next, kept| next.kind == Kind::Text && kept.kind == Kind::Text);
+    tokens
+}
+
+#[derive(Clone, Copy)]
+enum Symbol {
+    Fixed(u64),
+    /// A name, by how many tokens back it last stood. This survives renaming, and still tells
+    /// `a = a + b` from `a = b + c`.
+    Name {
+        back: usize,
+    },
+}
+
+fn symbols(tokens: &[Token]) -> Vec<Symbol> {
+    let symbol = |(position, token): (usize, &Token)| match token.kind {
+        Kind::Word if KEYWORDS.binary_search(&token.text).is_err() => {
+            let mut before = tokens[position.saturating_sub(RUN)..position].iter().rev();
+            Symbol::Name {
+                back: before
+                    .position(|earlier| earlier.text == token.text)
+                    .map_or(0, |back| back + 1),
+            }
+        }
+        // Messages and symbols are the first thing that a copier changes.
+        Kind::Text | Kind::Character => Symbol::Fixed(u64::MAX),
+        _ => Symbol::Fixed(token.text.bytes().map(u64::from).fold(0, mix)),
+    };
+    tokens.iter().enumerate().map(symbol).collect()
+}
+
+fn hash(window: &[Symbol]) -> u64 {
+    let value = |(offset, symbol): (usize, &Symbol)| match *symbol {
+        Symbol::Fixed(value) => value,
+        Symbol::Name { back } if back <= offset => back as u64,
+        Symbol::Name { .. } => 0,
+    };
+    window.iter().enumerate().map(value).fold(0, mix)
+}
+
+/// Fingerprints are stored, so this cannot be the standard library's hash, which may change.
+fn mix(state: u64, value: u64) -> u64 {
+    let product = u128::from(state ^ value ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
+    (product >> 64) as u64 ^ product as u64
+}
