@@ -1,6 +1,6 @@
 //! Required files, functions and classes.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::super::facts::{Class, FunctionId, FunctionKind, split_name};
 use super::super::preprocess::is_header;
@@ -45,8 +45,8 @@ pub fn function(code: &Code, rule: &FunctionRule) -> Verdict {
         return Verdict::Holds;
     }
     // An unread part may call any function that it names.
-    let is_named_unread =
-        |id: &FunctionId| facts.gap_mentioning(&[&facts.functions[*id].name]).is_some();
+    let unread_words: HashSet<_> = facts.gaps.iter().flat_map(|gap| &gap.words).collect();
+    let is_named_unread = |id: &FunctionId| unread_words.contains(&facts.functions[*id].name);
     let named_unread: Vec<_> = (0..facts.functions.len()).filter(is_named_unread).collect();
     let doubt = facts
         .gap_mentioning(&[split_name(name).1])

@@ -93,7 +93,9 @@ impl<'a> Reader<'a> {
                 None if argument.kind() == "identifier" => self.binding(name_of(argument), context),
                 None => continue,
             };
-            self.uses(variable.clone()).as_text |= takes_text(callee);
+            let uses = self.uses(variable.clone());
+            uses.as_text |= takes_text(callee);
+            uses.subscripts = uses.subscripts.max(usize::from(takes_many(callee)));
             self.facts.arguments.push(Argument { callee: callee.to_owned(), position, variable });
         }
     }
@@ -112,7 +114,11 @@ impl<'a> Reader<'a> {
                     is_element = true;
                 }
                 "pointer_expression" if above.text().starts_with('*') => is_element = true,
-                "field_expression" if top.field() == "argument" => in_member = true,
+                "field_expression" if top.field() == "argument" => {
+                    let is_at = above.child("field").is_some_and(|field| field.text() == "at");
+                    subscripts += usize::from(is_at && !in_member && above.has_child("."));
+                    in_member = true;
+                }
                 "parenthesized_expression" if above.field() != "condition" => {}
                 _ => break,
             }
@@ -189,6 +195,11 @@ fn takes_text(callee: &str) -> bool {
         ["printf", "scanf", "puts", "gets", "getline", "atoi", "open", "system"];
     callee.starts_with("str")
         || FAMILIES.iter().any(|family| callee.trim_end_matches("_s").ends_with(family))
+}
+
+/// Whether the library function goes through the elements that its arguments point to.
+fn takes_many(callee: &str) -> bool {
+    matches!(callee, "fill" | "fill_n" | "copy_n" | "qsort")
 }
 
 /// Whether the element is what a loop tests for the end of a C string: `s[i]` or `s[i] != '\0'`.

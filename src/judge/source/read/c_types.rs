@@ -51,6 +51,9 @@ impl Type<'_> {
     pub fn shape(&self) -> Shape {
         match self.layers.strip_prefix(&[Layer::Reference]).unwrap_or(&self.layers) {
             [] if self.base == "auto" => Shape::Inferred,
+            [Layer::Brackets(_), ..] if self.layers.first() == Some(&Layer::Reference) => {
+                Shape::Array
+            }
             [] | [Layer::Pointer { .. }, Layer::Function, ..] => Shape::Single,
             [Layer::Brackets(_) | Layer::Pointer { .. }] if self.is_character() => {
                 Shape::Characters

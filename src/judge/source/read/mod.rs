@@ -103,6 +103,7 @@ impl<'a> Reader<'a> {
     /// Records the function that `node` spans, and makes it the context.
     fn enter_function(&mut self, node: Node, name: &str, context: &mut Context) -> FunctionId {
         let id = self.facts.functions.len();
+        let signature = node.children().find(|child| !child.kind().starts_with("attribute_"));
         self.facts.functions.push(Function {
             name: name.to_owned(),
             owner: context.class.or(context.namespace).map(str::to_owned),
@@ -111,7 +112,7 @@ impl<'a> Reader<'a> {
                 Scope::Field(_) => FunctionKind::Method,
                 Scope::Local(_) => FunctionKind::Nested,
             },
-            place: self.place(node),
+            place: self.place(signature.unwrap_or(node)),
             last_line: node.last_line(),
             parameters: Vec::new(),
             implied_by: Vec::new(),

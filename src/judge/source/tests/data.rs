@@ -121,6 +121,7 @@ fn any_array_that_could_hold_the_data_passes() {
             "void f() { char board[] = \"   #1 2\"; show(board); }",
             "struct Row { char c[8]; }; void f() { Row rows[5]; show(rows); }",
             "void f() { std::vector<char> cells(40); cells[0] = 1; }",
+            "void f(int n) { std::string cells(n, ' '); cells.at(3) = '#'; }",
         ],
     );
     expect(
