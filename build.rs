@@ -6,6 +6,9 @@ const FOLDER: &str = "src/run/world";
 const SOURCES: [&str; 5] = ["page.c", "chance.c", "clock.c", "console.c", "polling.c"];
 
 fn main() {
+    // The built-in specs are embedded, and a new file among them must be noticed too.
+    println!("cargo::rerun-if-changed=specs");
+    println!("cargo::rerun-if-changed=transcripts");
     for file in SOURCES.iter().chain(&["world.h"]) {
         println!("cargo::rerun-if-changed={FOLDER}/{file}");
     }

@@ -15,6 +15,8 @@ mod run;
 mod serve;
 mod spec;
 mod submission;
+#[cfg(test)]
+mod testing;
 mod text;
 
 fn main() -> std::process::ExitCode {

@@ -36,17 +36,34 @@ pub fn decode(bytes: &[u8]) -> String {
     }
 }
 
-/// The text with every character that could act on a terminal drawn as a symbol. Line feeds and
-/// tabs stay.
+/// The private-use character that stands for a byte that is not UTF-8. One character a byte keeps a
+/// board drawn in an old code page aligned.
+pub fn stray_byte(byte: u8) -> char {
+    char::from_u32(STRAY_BYTES + u32::from(byte)).unwrap_or(char::REPLACEMENT_CHARACTER)
+}
+
+const STRAY_BYTES: u32 = 0xf700;
+
+/// The text with every character that could act on a terminal drawn as a symbol, and stray bytes
+/// escaped. Line feeds and tabs stay.
 pub fn harmless(text: &str) -> Cow<'_, str> {
+    let stray =
+        |c: char| u32::from(c).checked_sub(STRAY_BYTES).filter(|byte| (0x80..=0xff).contains(byte));
     let acts = |c: char| {
         (c.is_control() && c != '\n' && c != '\t')
             || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
     };
-    if !text.contains(acts) {
+    if !text.contains(|c| acts(c) || stray(c).is_some()) {
         return Cow::Borrowed(text);
     }
-    text.chars().map(|c| if acts(c) { control_picture(c) } else { c }).collect()
+    let mut drawn = String::with_capacity(text.len());
+    for c in text.chars() {
+        match stray(c) {
+            Some(byte) => drawn.push_str(&format!("\\x{byte:02X}")),
+            None => drawn.push(if acts(c) { control_picture(c) } else { c }),
+        }
+    }
+    Cow::Owned(drawn)
 }
 
 /// Unicode's visible stand-in for a control character.
@@ -87,4 +104,12 @@ pub fn counted(count: usize, noun: &str) -> String {
 /// Whether `word` is in a list that has white space between its words.
 pub fn listed(list: &str, word: &str) -> bool {
     list.split_ascii_whitespace().any(|entry| entry == word)
+}
+
+/// The text as one word of a shell command.
+pub fn shell_word(text: &str) -> Cow<'_, str> {
+    if !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "-_./:=@+,%".contains(c)) {
+        return Cow::Borrowed(text);
+    }
+    Cow::Owned(format!("'{}'", text.replace('\'', r"'\''")))
 }

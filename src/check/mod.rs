@@ -1,10 +1,23 @@
 //! One submission through the whole pipeline.
 
-use crate::error::Result;
-use crate::report::Report;
-use crate::run::Program;
-use crate::spec::{Answers, Spec};
-use crate::submission::Submission;
+mod gather;
+mod present;
+mod score;
+pub mod verify;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use crate::build::{self, Build, Request};
+use crate::error::{Error, Result};
+use crate::language::Language;
+use crate::report::{self, BuildSummary, Provenance, Report, Timing};
+use crate::run::{self, Program};
+use crate::spec::{Answers, BUILD, COMPLETES, Criterion, Part, Spec, suggestion};
+use crate::submission::{File, Submission};
 
 /// What is graded.
 #[derive(Clone, Copy)]
@@ -16,6 +29,7 @@ pub enum Candidate<'a> {
 
 /// The seed that is used unless `--seed` gives another.
 pub const DEFAULT_SEED: u64 = 1;
+const PROGRESS_EVERY: Duration = Duration::from_millis(100);
 
 #[derive(Debug, Clone, Default)]
 pub struct Options {
@@ -26,7 +40,9 @@ pub struct Options {
     /// The file that holds `main`, where there are several.
     pub main: Option<String>,
     pub answers: Answers,
-    /// How replay commands name the candidate: its paths, or `--` and a command.
+    /// How replay commands name the spec, if not by its name.
+    pub replay_spec: Option<String>,
+    /// How they name the candidate: its paths, or `--` and a command.
     pub replay_target: Vec<String>,
 }
 
@@ -37,12 +53,208 @@ pub enum Progress {
     Playing { runs: u64 },
 }
 
+/// A candidate, as far as it could be made ready to play.
+pub struct Prepared<'a> {
+    spec: &'a Spec,
+    candidate: Candidate<'a>,
+    main: Option<&'a str>,
+    supplied: Vec<File>,
+    /// Absent for a ready-made program.
+    pub build: Option<Build>,
+}
+
+impl<'a> Prepared<'a> {
+    pub fn new(spec: &'a Spec, candidate: Candidate<'a>, main: Option<&'a str>) -> Result<Self> {
+        let mut prepared =
+            Self { spec, candidate, main, supplied: spec.folder("supplied"), build: None };
+        prepared.build = prepared.request().map(build::build).transpose()?;
+        Ok(prepared)
+    }
+
+    fn request(&self) -> Option<Request<'_>> {
+        let Candidate::Submission(submission) = self.candidate else { return None };
+        let spec = self.spec;
+        Some(Request {
+            submission,
+            settings: &spec.build,
+            supplied: &self.supplied,
+            languages: &spec.languages,
+            rand: spec.rand,
+            main: self.main,
+        })
+    }
+
+    /// The program, unless its build failed.
+    pub fn program(&self) -> Option<&Program> {
+        match self.candidate {
+            Candidate::ReadyMade(program) => Some(program),
+            Candidate::Submission(_) => self.build.as_ref()?.outcome.as_ref().ok(),
+        }
+    }
+
+    /// The program with sanitizers; nothing for a ready-made one.
+    pub fn sanitized(&self) -> Result<Option<Result<Program, build::Failure>>> {
+        self.build
+            .as_ref()
+            .zip(self.request())
+            .map(|(build, request)| build.sanitized(request))
+            .transpose()
+    }
+
+    pub fn sources(&self) -> &[crate::submission::Source] {
+        self.build.as_ref().map_or(&[], |build| &build.sources)
+    }
+
+    fn digest(&self) -> String {
+        match self.candidate {
+            Candidate::Submission(submission) => submission.digest(),
+            Candidate::ReadyMade(program) => file_digest(&program.path).unwrap_or_default(),
+        }
+    }
+}
+
+fn file_digest(path: &Path) -> std::io::Result<String> {
+    Ok(blake3::Hasher::new()
+        .update_reader(std::fs::File::open(path)?)?
+        .finalize()
+        .to_hex()
+        .to_string())
+}
+
+/// Which of a spec's criteria and parts one check judges.
+struct Scope<'a> {
+    /// Absent for a ready-made program.
+    language: Option<Language>,
+    only: &'a [String],
+}
+
+impl Scope<'_> {
+    fn speaks(&self, languages: &[Language]) -> bool {
+        languages.is_empty() || self.language.is_none_or(|language| languages.contains(&language))
+    }
+
+    fn is_asked(&self, criterion: &Criterion) -> bool {
+        // `completes` is judged on the runs of all the others.
+        self.only.is_empty() || self.only.iter().any(|id| *id == criterion.id || id == COMPLETES)
+    }
+
+    fn has(&self, criterion: &Criterion) -> bool {
+        self.is_asked(criterion) && self.speaks(&criterion.languages)
+    }
+
+    fn has_part(&self, criterion: &Criterion, part: &Part) -> bool {
+        use crate::spec::Basis;
+        let possible = match &part.basis {
+            Basis::Transcript | Basis::Script => true,
+            Basis::Source(rule) => self.language.is_some_and(|language| rule.applies_to(language)),
+            Basis::Memory(_) => self.language.is_some(),
+        };
+        possible && self.has(criterion) && self.speaks(&part.languages)
+    }
+}
+
 /// Builds, plays, judges and scores. The report holds hidden detail until `Report::for_student`.
 pub fn check(
-    _spec: &Spec,
-    _candidate: Candidate,
-    _options: &Options,
-    _progress: &(dyn Fn(Progress) + Sync),
+    spec: &Spec,
+    candidate: Candidate,
+    options: &Options,
+    progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<Report> {
-    unimplemented!()
+    let began = Instant::now();
+    let ids =
+        || spec.criteria.iter().map(|criterion| criterion.id.as_str()).chain([BUILD, COMPLETES]);
+    if let Some(unknown) = options.only.iter().find(|id| !ids().any(|known| known == *id)) {
+        return Err(Error::Usage(format!(
+            "the spec has no criterion named `{unknown}`; {}",
+            suggestion(unknown, ids())
+        )));
+    }
+    progress(Progress::Building);
+    let prepared = Prepared::new(spec, candidate, options.main.as_deref())?;
+    let build_ms = began.elapsed().as_millis() as u64;
+
+    let build = prepared.build.as_ref();
+    let scope = Scope { language: build.map(|build| build.language), only: &options.only };
+    let runs = Arc::new(AtomicU64::new(0));
+    let playing = || progress(Progress::Playing { runs: runs.load(Ordering::Relaxed) });
+    let evidence = while_calling(&playing, || gather::evidence(&prepared, &scope, options, &runs))?;
+    let presenter = present::Presenter::new(spec, options);
+    let criteria = score::criteria(&prepared, &scope, &evidence, &presenter)?;
+
+    let mut report = Report {
+        format: report::FORMAT,
+        spec: spec.name.clone(),
+        title: spec.title.clone(),
+        full_score: spec.criteria.iter().map(|criterion| criterion.points).sum(),
+        provenance: Provenance {
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            compiler: build.map(|build| build.compiler.clone()),
+            seed: options.seed,
+            spec_digest: spec.digest(),
+            submission_digest: prepared.digest(),
+            parameters: spec
+                .parameters
+                .iter()
+                .map(|(name, value)| (name.clone(), value.to_string()))
+                .collect(),
+        },
+        build: build.map(|build| BuildSummary {
+            language: build.language,
+            files: build.sources.iter().map(|source| source.path.clone()).collect(),
+            repairs: build.repairs.clone(),
+        }),
+        notices: notices(&evidence, &presenter),
+        rows: spec.rows.clone(),
+        criteria,
+        timing: Timing {
+            total_ms: began.elapsed().as_millis() as u64,
+            build_ms,
+            runs: runs.load(Ordering::Relaxed),
+        },
+        ..Report::default()
+    };
+    if report
+        .criteria
+        .iter()
+        .any(|criterion| criterion.id == COMPLETES && criterion.status == report::Status::Fail)
+        && prepared.program().is_some()
+    {
+        report.penalty = spec.crash_penalty;
+    }
+    report.add_up();
+    Ok(report)
+}
+
+fn notices(
+    evidence: &crate::judge::evidence::Evidence,
+    presenter: &present::Presenter,
+) -> Vec<String> {
+    let varies = "The program does not do the same when it is given the same input and the same random numbers, so its marks may vary too. Look for a variable that is read before it is set.";
+    let over_budget = "So many runs hung or flooded that the rest were not played.";
+    let unflushed = crate::judge::diagnosis::OutOfStep::Unflushed.to_string();
+    let seen = [
+        (presenter.saw_variation(), varies),
+        (evidence.over_budget, over_budget),
+        (evidence.unflushed, &unflushed),
+    ];
+    let seen =
+        seen.into_iter().filter(|(happened, _)| *happened).map(|(_, notice)| notice.to_owned());
+    seen.chain(run::gaps().into_iter().map(|gap| gap.message)).collect()
+}
+
+/// Does the work, and meanwhile calls `tick` now and then.
+fn while_calling<T>(tick: &(dyn Fn() + Sync), work: impl FnOnce() -> T) -> T {
+    let (working, done) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        let ticker = move || {
+            tick();
+            while done.recv_timeout(PROGRESS_EVERY) == Err(RecvTimeoutError::Timeout) {
+                tick();
+            }
+        };
+        // Without this thread the work is merely done in silence.
+        drop(std::thread::Builder::new().spawn_scoped(scope, ticker));
+        let _working = working;
+        work()
+    })
 }

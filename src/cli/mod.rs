@@ -1,5 +1,13 @@
 //! The command line: one file a command.
 
+mod args;
+mod check;
+mod handout;
+mod list;
+mod output;
+mod replay;
+mod verify;
+
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -16,13 +24,26 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    List,
+    /// Builds one submission, plays it, and prints a graded report
+    Check(check::Args),
+    /// Shows one run again, as the screen looked
+    Replay(replay::Args),
+    /// Lists the built-in specs, or one spec's rubric
+    List(list::Args),
+    /// Prints an assignment's handout
+    Handout(handout::Args),
+    /// Checks that a spec passes its good solutions and catches its known faults
+    Verify(verify::Args),
 }
 
 impl Command {
     fn run(self) -> Result<Exit> {
         match self {
-            Self::List => Ok(Exit::Passed),
+            Self::Check(args) => check::run(args),
+            Self::Replay(args) => replay::run(args),
+            Self::List(args) => list::run(args),
+            Self::Handout(args) => handout::run(args),
+            Self::Verify(args) => verify::run(args),
         }
     }
 }
@@ -34,7 +55,7 @@ pub fn main() -> ExitCode {
     match Cli::parse().command.run() {
         Ok(exit) => exit.into(),
         Err(error) => {
-            eprintln!("error: {error}");
+            output::error(&error);
             error.exit().into()
         }
     }

@@ -5,6 +5,8 @@ pub mod html;
 mod points;
 #[cfg(test)]
 mod sample;
+pub mod terminal;
+mod totals;
 
 use std::collections::BTreeMap;
 
@@ -14,6 +16,7 @@ use crate::error::Exit;
 use crate::language::Language;
 pub use finding::{Diff, DiffLine, Earlier, Finding, Location, Playback, Pointer, Turn};
 pub use points::Points;
+pub use totals::{Band, Row};
 
 /// The version of the JSON report.
 pub const FORMAT: u32 = 1;
@@ -67,17 +70,6 @@ pub struct Timing {
     pub total_ms: u64,
     pub build_ms: u64,
     pub runs: u64,
-}
-
-/// A row of the handout's marking table.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Row {
-    pub name: String,
-    pub criteria: Vec<String>,
-    pub score: Points,
-    pub max_score: Points,
-    /// Absent where the row has no bands, or pending points could still change it.
-    pub band: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

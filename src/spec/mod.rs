@@ -1,55 +1,234 @@
-//! spec.toml to a checked `Spec`.
+//! spec.toml and the files beside it, to a checked `Spec`.
 
-use crate::error::Result;
-use crate::report::Points;
+mod answers;
+mod digest;
+mod fault;
+mod files;
+mod manifest;
+mod mistake;
+mod parameters;
+mod rubric;
+mod scripts;
+pub mod transcript;
 
-#[derive(Debug, thiserror::Error)]
-#[error("mistake")]
-pub struct Mistake {}
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 
-/// A person's answers to questions that the spec does not know.
-#[derive(Debug, Clone, Default)]
-pub struct Answers {}
+use crate::error::{Error, Result};
+use crate::language::Language;
+use crate::report::{Points, Row};
+use crate::submission::File;
+use crate::{build, run};
+pub use answers::{AnswerRule, Answers};
+pub use fault::KnownFault;
+use files::Files;
+pub use files::{MANIFEST, built_in_names};
+pub use manifest::{Manifest, Memory, Scoring, Unjudged, Verify};
+pub use mistake::{Document, Mistake, bad_regex, suggestion};
+pub use parameters::{Parameter, Value};
+pub use rubric::{BUILD, Basis, COMPLETES, Criterion, Part, PartId};
+use transcript::{Conventions, Transcript};
 
-impl Answers {
-    /// Reads an answers file: lines of `question => answer`.
-    pub fn parse(_file_name: &str, _bytes: &[u8]) -> Result<Self> {
-        unimplemented!()
-    }
-}
+/// A spec with its parameters set. Cloning it is cheap.
+#[derive(Clone)]
+pub struct Spec(std::sync::Arc<Contents>);
 
-pub struct Spec {
+pub struct Contents {
+    /// The name or path that opened it.
+    pub argument: String,
     pub name: String,
     pub title: String,
+    pub languages: Vec<Language>,
+    pub build: build::Settings,
+    pub limits: run::Limits,
+    pub rand: run::Rand,
+    pub crash_penalty: Points,
+    pub scoring: Scoring,
+    pub verify: Verify,
+    pub declared_parameters: BTreeMap<String, Parameter>,
+    pub parameters: BTreeMap<String, Value>,
+    pub answers: Vec<AnswerRule>,
+    pub rows: Vec<Row>,
+    /// Without `build` and `completes`.
     pub criteria: Vec<Criterion>,
+    pub conventions: Conventions,
+    /// By name.
+    pub transcripts: BTreeMap<String, Transcript>,
+    pub scripts: scripts::Scripts,
+    files: Files,
+    digest: String,
 }
 
-pub struct Criterion {
-    pub id: String,
-    pub title: String,
-    pub points: Points,
-    pub hidden: bool,
-    pub manual: bool,
+impl std::ops::Deref for Spec {
+    type Target = Contents;
+
+    fn deref(&self) -> &Contents {
+        &self.0
+    }
 }
 
 impl Spec {
     /// Opens a built-in name or a path, with `--set NAME=VALUE` settings.
-    pub fn open(_name_or_path: &str, _settings: &[String]) -> Result<Self> {
-        unimplemented!()
+    pub fn open(name_or_path: &str, settings: &[String]) -> Result<Self> {
+        let files = Files::open(name_or_path)?;
+        let document = files
+            .document(MANIFEST)
+            .ok_or_else(|| Error::Usage(format!("cannot read the folder {name_or_path}")))?;
+        let manifest: Manifest = document.toml(0..document.text.len())?;
+        let checker = rubric::Checker { manifest: &document, files: &files };
+        let mut criteria = Vec::new();
+        for written in manifest.criteria {
+            criteria.push(checker.criterion(written.into_inner(), &criteria)?);
+        }
+        if criteria.is_empty() {
+            return Err(document.mistake_on(1, "the spec has no criteria").into());
+        }
+        let rows = manifest
+            .rows
+            .into_iter()
+            .map(|row| checker.row(row, &criteria))
+            .collect::<Result<_, _>>()?;
+        manifest.verify.transcripts.iter().try_for_each(|name| checker.transcript(name))?;
+        if let Some(model) = &manifest.verify.model {
+            checker.one_of(model, "solution", solution_names(&files))?;
+        }
+        let conventions = Conventions::new(&document, manifest.matching, &manifest.patterns)?;
+        let mut transcripts = BTreeMap::new();
+        for name in files.names("transcripts/", ".txt") {
+            if let Some(file) = files.document(&format!("transcripts/{name}.txt")) {
+                transcripts.insert(name.to_owned(), Transcript::parse(&file, &conventions)?);
+            }
+        }
+        let parameters = parameters::resolve(&document, &manifest.parameters, settings)?;
+        let digest = digest::assign(
+            &mut criteria,
+            &document.toml(0..document.text.len())?,
+            &files,
+            &parameters,
+        );
+        let name = checker.id(&manifest.name, [])?;
+        let penalty =
+            manifest.scoring.crash_penalty.as_ref().map(|penalty| checker.points(penalty));
+        let all_languages = vec![Language::C, Language::Cpp, Language::Rust];
+        Ok(Self(std::sync::Arc::new(Contents {
+            argument: name_or_path.to_owned(),
+            title: manifest.title.unwrap_or_else(|| name.clone()),
+            name,
+            languages: if manifest.languages.is_empty() {
+                all_languages
+            } else {
+                manifest.languages
+            },
+            build: manifest.build,
+            limits: manifest.limits,
+            rand: manifest.world.rand,
+            crash_penalty: penalty.transpose()?.unwrap_or_default(),
+            scoring: manifest.scoring,
+            verify: manifest.verify,
+            declared_parameters: manifest
+                .parameters
+                .into_iter()
+                .map(|(name, one)| (name, one.into_inner()))
+                .collect(),
+            parameters,
+            answers: manifest
+                .answers
+                .into_iter()
+                .map(|answer| AnswerRule::compile(answer, &document))
+                .collect::<Result<_, _>>()?,
+            rows,
+            criteria,
+            conventions,
+            transcripts,
+            scripts: scripts::compile(&files)?,
+            files,
+            digest,
+        })))
     }
 
     /// Of everything that can change a verdict, parameters included.
     pub fn digest(&self) -> String {
-        unimplemented!()
+        self.digest.clone()
     }
 
-    /// handout.md.
     pub fn handout(&self) -> Option<String> {
-        unimplemented!()
+        self.document("handout.md").map(|handout| handout.text)
+    }
+
+    /// All of the spec's files, laid out as a spec's folder holds them.
+    pub fn files(&self) -> Vec<File> {
+        self.below("")
     }
 
     /// The files below one of the spec's folders, such as `starter`, with paths relative to it.
-    pub fn folder(&self, _name: &str) -> Vec<crate::submission::File> {
-        unimplemented!()
+    pub fn folder(&self, name: &str) -> Vec<File> {
+        self.below(&format!("{name}/"))
     }
+
+    fn below(&self, prefix: &str) -> Vec<File> {
+        let files = self.files.contents.iter();
+        files
+            .filter_map(|(path, bytes)| {
+                Some(File { path: path.strip_prefix(prefix)?.to_owned(), bytes: bytes.clone() })
+            })
+            .collect()
+    }
+
+    pub fn document(&self, path: &str) -> Option<Document> {
+        self.files.document(path)
+    }
+
+    /// Where one of its files lies, or would lie; nowhere for a built-in spec.
+    pub fn disk_path(&self, path: &str) -> Option<PathBuf> {
+        self.files.disk_path(path)
+    }
+
+    /// The names of the known-good solutions.
+    pub fn solutions(&self) -> Vec<&str> {
+        solution_names(&self.files)
+    }
+
+    pub fn solution(&self, name: &str) -> Vec<File> {
+        self.folder(&format!("solutions/{name}"))
+    }
+
+    /// The name of the solution that transcripts are recorded from and mutants are made of.
+    pub fn model(&self) -> Option<&str> {
+        self.verify
+            .model
+            .as_ref()
+            .map(|model| model.get_ref().as_str())
+            .or_else(|| self.solutions().first().copied())
+    }
+
+    /// The known faults' files, by name.
+    pub fn faults(&self) -> impl Iterator<Item = (&str, Document)> {
+        let names = self.files.names("faults/", ".patch");
+        names.filter_map(|name| Some((name, self.document(&format!("faults/{name}.patch"))?)))
+    }
+
+    pub fn parts(&self) -> impl Iterator<Item = (PartId, &Criterion, &Part)> {
+        self.criteria.iter().enumerate().flat_map(|(index, criterion)| {
+            let parts = criterion.parts.iter().enumerate();
+            parts
+                .map(move |(part, written)| (PartId { criterion: index, part }, criterion, written))
+        })
+    }
+
+    pub fn counts_leaks(&self) -> bool {
+        self.parts()
+            .any(|(.., part)| matches!(part.basis, Basis::Memory(Memory { leaks: true, .. })))
+    }
+
+    /// An error that arose while `script` ran, placed at its line.
+    pub fn script_error(&self, script: &str, message: &str, traceback: &str) -> Error {
+        scripts::locate(&self.files, script, message, traceback)
+    }
+}
+
+fn solution_names(files: &Files) -> Vec<&str> {
+    let mut names: Vec<&str> =
+        files.names("solutions/", "").filter_map(|path| Some(path.split_once('/')?.0)).collect();
+    names.dedup();
+    names
 }

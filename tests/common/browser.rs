@@ -57,7 +57,9 @@ impl Browser {
         let port = BufReader::new(driver.stdout.as_mut().unwrap())
             .lines()
             .map_while(Result::ok)
-            .find_map(|line| line.split_once("successfully on port ").map(|(_, n)| n.replace('.', "")))
+            .find_map(|line| {
+                line.split_once("successfully on port ").map(|(_, n)| n.replace('.', ""))
+            })
             .expect("chromedriver names its port");
 
         let profile_flag = format!("--user-data-dir={}", profile.path().display());
@@ -105,7 +107,8 @@ impl Browser {
     /// The visible text of every element that the CSS selector finds.
     pub fn texts(&self, selector: &str) -> Vec<String> {
         let found = format!("[...document.querySelectorAll({})]", json!(selector));
-        let script = format!("return {found}.filter(e => e.checkVisibility()).map(e => e.innerText)");
+        let script =
+            format!("return {found}.filter(e => e.checkVisibility()).map(e => e.innerText)");
         serde_json::from_value(self.run(&script)).unwrap()
     }
 
@@ -128,20 +131,25 @@ impl Browser {
         let strokes = keys.chars().flat_map(|key| {
             ["keyDown", "keyUp"].map(|stroke| json!({ "type": stroke, "value": key }))
         });
-        let keyboard = json!({ "type": "key", "id": "keys", "actions": strokes.collect::<Value>() });
+        let keyboard =
+            json!({ "type": "key", "id": "keys", "actions": strokes.collect::<Value>() });
         self.post("/actions", json!({ "actions": [keyboard] }));
     }
 
     /// Shows the page at this width in CSS pixels, light or dark.
     pub fn emulate(&self, width: u32, dark: bool) {
-        let size = json!({ "width": width, "height": 900, "deviceScaleFactor": 1, "mobile": false });
+        let size =
+            json!({ "width": width, "height": 900, "deviceScaleFactor": 1, "mobile": false });
         self.devtools("Emulation.setDeviceMetricsOverride", size);
-        let scheme = json!({ "name": "prefers-color-scheme", "value": if dark { "dark" } else { "light" } });
+        let scheme =
+            json!({ "name": "prefers-color-scheme", "value": if dark { "dark" } else { "light" } });
         self.devtools("Emulation.setEmulatedMedia", json!({ "features": [scheme] }));
     }
 
     pub fn scrolls_sideways(&self) -> bool {
-        self.run("const page = document.documentElement; return page.scrollWidth > page.clientWidth") == true
+        self.run(
+            "const page = document.documentElement; return page.scrollWidth > page.clientWidth",
+        ) == true
     }
 
     /// Script errors and refusals by the content security policy, since the last call.
@@ -153,7 +161,8 @@ impl Browser {
     /// Saves the whole page as `NAME.png` in the folder that `SCREENSHOTS` names, if it is set.
     pub fn screenshot(&self, name: &str) {
         let Some(folder) = std::env::var_os("SCREENSHOTS") else { return };
-        let shot = self.devtools("Page.captureScreenshot", json!({ "captureBeyondViewport": true }));
+        let shot =
+            self.devtools("Page.captureScreenshot", json!({ "captureBeyondViewport": true }));
         let png = base64::engine::general_purpose::STANDARD.decode(shot["data"].as_str().unwrap());
         super::write(&Path::new(&folder).join(format!("{name}.png")), png.unwrap());
     }
@@ -170,7 +179,11 @@ impl Browser {
     fn post(&self, path: &str, body: Value) -> Value {
         let reply = self.curl(path).args(["--data-binary", &body.to_string()]).output().unwrap();
         let mut reply: Value = serde_json::from_slice(&reply.stdout).expect("chromedriver answers");
-        assert!(reply["value"].get("error").is_none(), "{path} {body}: {}", reply["value"]["message"]);
+        assert!(
+            reply["value"].get("error").is_none(),
+            "{path} {body}: {}",
+            reply["value"]["message"]
+        );
         reply["value"].take()
     }
 

@@ -42,13 +42,17 @@ pub fn write(path: &Path, bytes: impl AsRef<[u8]>) {
 /// The JSON that a command prints.
 pub fn json(command: &mut Command) -> Value {
     let output = command.output().unwrap();
-    serde_json::from_slice(&output.stdout)
-        .unwrap_or_else(|_| panic!("no JSON ({}): {}", output.status, String::from_utf8_lossy(&output.stderr)))
+    serde_json::from_slice(&output.stdout).unwrap_or_else(|_| {
+        panic!("no JSON ({}): {}", output.status, String::from_utf8_lossy(&output.stderr))
+    })
 }
 
 pub fn criterion<'a>(report: &'a Value, id: &str) -> &'a Value {
     let criteria = report["criteria"].as_array().unwrap();
-    criteria.iter().find(|criterion| criterion["id"] == id).unwrap_or_else(|| panic!("no criterion {id}"))
+    criteria
+        .iter()
+        .find(|criterion| criterion["id"] == id)
+        .unwrap_or_else(|| panic!("no criterion {id}"))
 }
 
 /// The ids of the criteria that have this status.

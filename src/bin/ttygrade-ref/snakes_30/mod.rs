@@ -59,7 +59,9 @@ fn wants_another_turn() -> bool {
             Some("C" | "c") => return true,
             Some("E" | "e") | None => return false,
             Some("") => {}
-            Some(_) => say("Invalid option, please press C to continue next turn or E to end the game"),
+            Some(_) => {
+                say("Invalid option, please press C to continue next turn or E to end the game")
+            }
         }
     }
 }

@@ -1,0 +1,248 @@
+//! Gathers all the evidence about one candidate, on several threads, in a fixed order.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+
+use super::{Candidate, Options, Prepared, Scope};
+use crate::error::Result;
+use crate::jobs;
+use crate::judge::evidence::{Evidence, Examples, Observation, Risk};
+use crate::judge::play::{Mark, Stage};
+use crate::judge::rules::Referee;
+use crate::judge::source::{Code, Verdict};
+use crate::judge::transcript;
+use crate::run::Program;
+use crate::spec::{Basis, Criterion, Memory, PartId};
+
+const DEFAULT_SPREAD: usize = 12;
+
+enum Task<'a> {
+    /// Builds with sanitizers, and plays the memory scripts.
+    Sanitize,
+    Script(&'a str),
+    Transcript(&'a str),
+    Source,
+}
+
+struct Gatherer<'a> {
+    prepared: &'a Prepared<'a>,
+    scope: &'a Scope<'a>,
+    options: &'a Options,
+    runs: &'a Arc<AtomicU64>,
+    /// Absent where the build failed.
+    stage: Option<Arc<Stage>>,
+    sanitized: std::sync::OnceLock<Program>,
+}
+
+pub fn evidence(
+    prepared: &Prepared,
+    scope: &Scope,
+    options: &Options,
+    runs: &Arc<AtomicU64>,
+) -> Result<Evidence> {
+    let stage = prepared
+        .program()
+        .map(|program| Stage::new(prepared.spec, program.clone(), &[], runs.clone()))
+        .transpose()?;
+    let gatherer =
+        Gatherer { prepared, scope, options, runs, stage, sanitized: std::sync::OnceLock::new() };
+    let mut evidence = Evidence::default();
+    for found in jobs::map(&gatherer.tasks(), options.jobs, |task| gatherer.perform(task)) {
+        evidence.merge(found?);
+    }
+    let played = std::mem::take(&mut evidence.runs);
+    for (part, _, memory) in gatherer.memory_parts().filter(|(.., memory)| memory.script.is_none())
+    {
+        evidence.merge(gatherer.play_spread(part, memory, &played)?);
+    }
+    Ok(evidence)
+}
+
+impl<'a> Gatherer<'a> {
+    fn parts(&self) -> impl Iterator<Item = (PartId, &'a Criterion, &'a crate::spec::Part)> {
+        self.prepared
+            .spec
+            .parts()
+            .filter(|(_, criterion, part)| self.scope.has_part(criterion, part))
+    }
+
+    fn memory_parts(&self) -> impl Iterator<Item = (PartId, &'a Criterion, &'a Memory)> {
+        self.parts().filter_map(|(id, criterion, part)| match &part.basis {
+            Basis::Memory(memory) => Some((id, criterion, memory)),
+            _ => None,
+        })
+    }
+
+    /// The longest come first.
+    fn tasks(&self) -> Vec<Task<'a>> {
+        let mut tasks = Vec::new();
+        if self.stage.is_some() {
+            // A spread for the sanitizer is drawn from the runs of every criterion.
+            let needs_all = self.memory_parts().any(|(.., memory)| memory.script.is_none());
+            let criteria = || {
+                self.prepared
+                    .spec
+                    .criteria
+                    .iter()
+                    .filter(|criterion| needs_all || self.scope.has(criterion))
+            };
+            tasks.extend(self.memory_parts().next().map(|_| Task::Sanitize));
+            tasks.extend(
+                distinct(criteria().filter_map(|criterion| criterion.script.as_deref()))
+                    .map(Task::Script),
+            );
+            tasks.extend(
+                distinct(criteria().flat_map(Criterion::transcripts)).map(Task::Transcript),
+            );
+        }
+        tasks.push(Task::Source);
+        tasks
+    }
+
+    fn perform(&self, task: &Task) -> Result<Evidence> {
+        match (task, &self.stage) {
+            (Task::Sanitize, _) => self.sanitize(),
+            (Task::Script(script), Some(stage)) => self.referee(script, stage.clone(), None),
+            (Task::Transcript(name), Some(stage)) => self.transcript(name, stage),
+            _ => Ok(self.source()),
+        }
+    }
+
+    fn referee(&self, script: &str, stage: Arc<Stage>, memory: Option<PartId>) -> Result<Evidence> {
+        let spec = self.prepared.spec;
+        let users = || {
+            spec.criteria.iter().filter(|criterion| criterion.scripts().any(|used| used == script))
+        };
+        let mut evidence = Referee {
+            spec: spec.clone(),
+            script: script.to_owned(),
+            stage,
+            memory,
+            wanted: spec.criteria.iter().map(|criterion| self.scope.has(criterion)).collect(),
+            hidden: users().any(|criterion| criterion.hidden),
+            answers: self.options.answers.clone(),
+            seed: self.options.seed,
+            jobs: self.options.jobs,
+        }
+        .play()?;
+        evidence.runs.retain(|(run, _)| !run.void);
+        Ok(evidence)
+    }
+
+    fn transcript(&self, name: &str, stage: &Arc<Stage>) -> Result<Evidence> {
+        let spec = self.prepared.spec;
+        let mut evidence = Evidence::default();
+        let Some(written) = spec.transcripts.get(name) else { return Ok(evidence) };
+        let parts = || {
+            spec.parts()
+                .filter(|(.., part)| matches!(part.basis, Basis::Transcript) && part.id == name)
+        };
+        let attempt = transcript::play(stage, name, written)?;
+        attempt.witness(written, parts().all(|(_, criterion, _)| criterion.hidden), &mut evidence);
+        for (id, ..) in parts().filter(|_| !attempt.run.is_void()) {
+            match &attempt.mismatch {
+                Some(mismatch) => evidence.part(id).against.add(mismatch.clone()),
+                None => evidence.part(id).passed = true,
+            }
+        }
+        Ok(evidence)
+    }
+
+    fn source(&self) -> Evidence {
+        let mut evidence = Evidence::default();
+        let (Some(build), Candidate::Submission(submission)) =
+            (&self.prepared.build, self.prepared.candidate)
+        else {
+            return evidence;
+        };
+        let paths = submission.files.iter().map(|file| file.path.clone());
+        let code = std::cell::LazyCell::new(|| {
+            Code::parse(build.language, &build.sources).with_files(paths)
+        });
+        for (id, _, part) in self.parts() {
+            let Basis::Source(rule) = &part.basis else { continue };
+            match code.judge(rule) {
+                Verdict::Holds => evidence.part(id).passed = true,
+                Verdict::Broken(findings) => {
+                    evidence.part(id).against = Examples::distinct(findings)
+                }
+                Verdict::Unread(finding) => evidence.part(id).doubts.add(finding.into()),
+            }
+        }
+        for (index, criterion) in self
+            .prepared
+            .spec
+            .criteria
+            .iter()
+            .enumerate()
+            .filter(|(_, criterion)| self.scope.has(criterion))
+        {
+            let notes = criterion.gather.iter().flat_map(|what| code.gather(*what));
+            evidence.notes.entry(index).or_default().extend(notes.map(Observation::from));
+        }
+        evidence
+    }
+
+    fn sanitize(&self) -> Result<Evidence> {
+        let mut evidence = Evidence::default();
+        match self.prepared.sanitized()? {
+            Some(Ok(program)) => drop(self.sanitized.set(program)),
+            Some(Err(failure)) => {
+                let finding = super::score::failure_finding(&failure);
+                self.memory_parts()
+                    .for_each(|(part, ..)| evidence.part(part).doubts.add(finding.clone().into()));
+            }
+            None => {}
+        }
+        for (part, _, memory) in self.memory_parts() {
+            if let Some(script) = &memory.script
+                && let Some(stage) = self.sanitized_stage(memory)?
+            {
+                evidence.merge(self.referee(script.get_ref(), stage, Some(part))?);
+            }
+        }
+        Ok(evidence)
+    }
+
+    fn sanitized_stage(&self, memory: &Memory) -> Result<Option<Arc<Stage>>> {
+        let program = self
+            .sanitized
+            .get()
+            .map(|program| Program { leak_check: memory.leaks, ..program.clone() });
+        program
+            .map(|program| {
+                Stage::new(self.prepared.spec, program, self.prepared.sources(), self.runs.clone())
+            })
+            .transpose()
+    }
+
+    /// Plays an even spread of the plain runs again.
+    fn play_spread(
+        &self,
+        part: PartId,
+        memory: &Memory,
+        played: &[(Mark, bool)],
+    ) -> Result<Evidence> {
+        let mut evidence = Evidence::default();
+        let Some(stage) = self.sanitized_stage(memory)? else { return Ok(evidence) };
+        let size = memory.runs.map_or(DEFAULT_SPREAD, usize::from).min(played.len());
+        let spread: Vec<_> = (0..size).map(|index| &played[index * played.len() / size]).collect();
+        let replay = |(plain, hidden): &&(Mark, bool)| -> Result<Evidence> {
+            let mut seen = Evidence::default();
+            stage.follow(&plain.plan(), |_, run| {
+                seen.witness_sanitized(run, part, Risk::Free, *hidden)
+            })?;
+            Ok(seen)
+        };
+        for seen in jobs::map(&spread, self.options.jobs, replay) {
+            evidence.merge(seen?);
+        }
+        Ok(evidence)
+    }
+}
+
+/// In the order of their first appearance.
+fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> impl Iterator<Item = &'a str> {
+    let mut seen = std::collections::HashSet::new();
+    names.filter(move |name| seen.insert(*name))
+}

@@ -1,0 +1,132 @@
+//! Holds a spec against what it knows: a reference, good solutions and faults.
+
+use super::{Candidate, Options, Prepared, check};
+use crate::error::{Error, Result};
+use crate::judge::play::Stage;
+use crate::judge::transcript;
+use crate::report::{Criterion, Finding, Report, Status};
+use crate::run::Program;
+use crate::spec::{KnownFault, Spec};
+use crate::submission::{File, Submission};
+
+pub enum Subject {
+    Reference(Program),
+    Solution(Vec<File>),
+    Fault(KnownFault),
+}
+
+/// One program whose marks the spec knows.
+pub struct Case {
+    /// `reference`, `solutions/NAME` or `faults/NAME`.
+    pub name: String,
+    pub subject: Subject,
+}
+
+/// Something that came out otherwise than the spec says.
+pub enum Surprise {
+    /// It failed, or had no verdict, where it should have passed.
+    Wronged(Box<Criterion>),
+    /// It did not fail.
+    Missed {
+        criterion: String,
+        status: Status,
+    },
+    Transcript(Box<Finding>),
+}
+
+/// The solutions and faults whose names `wanted` accepts.
+pub fn cases(spec: &Spec, wanted: impl Fn(&str) -> bool) -> Result<Vec<Case>> {
+    let mut cases = Vec::new();
+    for solution in spec.solutions() {
+        let name = format!("solutions/{solution}");
+        cases.extend(
+            wanted(&name)
+                .then(|| Case { name, subject: Subject::Solution(spec.solution(solution)) }),
+        );
+    }
+    for (fault, document) in spec.faults() {
+        let name = format!("faults/{fault}");
+        if wanted(&name) {
+            let fault = KnownFault::parse(spec, &document)?;
+            // A fault that costs only criteria that the rubric leaves out shows nothing.
+            cases.extend(
+                (!fault.fails.is_empty()).then_some(Case { name, subject: Subject::Fault(fault) }),
+            );
+        }
+    }
+    Ok(cases)
+}
+
+impl Case {
+    pub fn run(&self, spec: &Spec, options: &Options) -> Result<(Report, Vec<Surprise>)> {
+        let submission;
+        let candidate = match &self.subject {
+            Subject::Reference(program) => Candidate::ReadyMade(program),
+            Subject::Solution(files) | Subject::Fault(KnownFault { files, .. }) => {
+                submission =
+                    Submission::from_files(files.clone()).map_err(|error| self.blame(error))?;
+                Candidate::Submission(&submission)
+            }
+        };
+        let report = check(spec, candidate, options, &|_| {}).map_err(|error| self.blame(error))?;
+        let no_fault = KnownFault::default();
+        let mut surprises = surprises(
+            &report,
+            if let Subject::Fault(fault) = &self.subject { fault } else { &no_fault },
+        );
+        let is_model = spec.verify.reference.is_empty()
+            && spec.model().is_some_and(|model| self.name == format!("solutions/{model}"));
+        if is_model || matches!(self.subject, Subject::Reference(_)) {
+            surprises.extend(own_transcripts(spec, candidate)?);
+        }
+        Ok((report, surprises))
+    }
+
+    fn blame(&self, error: Error) -> Error {
+        match error {
+            Error::Usage(message) => Error::Usage(format!("{}: {message}", self.name)),
+            other => other,
+        }
+    }
+}
+
+fn surprises(report: &Report, fault: &KnownFault) -> Vec<Surprise> {
+    let surprise = |criterion: &Criterion| {
+        let id = &criterion.id;
+        let wronged = || Some(Surprise::Wronged(Box::new(criterion.clone())));
+        match criterion.status {
+            Status::Fail if fault.fails.contains(id) => None,
+            status if fault.fails.contains(id) => {
+                Some(Surprise::Missed { criterion: id.clone(), status })
+            }
+            Status::Fail if !fault.may_fail.contains(id) => wronged(),
+            Status::Unjudged if !fault.may_be_unjudged.contains(id) => wronged(),
+            _ => None,
+        }
+    };
+    report.criteria.iter().filter_map(surprise).collect()
+}
+
+/// Plays the transcripts that belong to no criterion.
+fn own_transcripts(spec: &Spec, candidate: Candidate) -> Result<Vec<Surprise>> {
+    if spec.verify.transcripts.is_empty() {
+        return Ok(Vec::new());
+    }
+    let prepared = Prepared::new(spec, candidate, None)?;
+    let Some(program) = prepared.program() else { return Ok(Vec::new()) };
+    let stage = Stage::new(spec, program.clone(), &[], Default::default())?;
+    let mut surprises = Vec::new();
+    for (name, written) in spec
+        .verify
+        .transcripts
+        .iter()
+        .filter_map(|name| spec.transcripts.get_key_value(name.get_ref()))
+    {
+        surprises.extend(
+            transcript::play(&stage, name, written)?
+                .mismatch
+                .map(|mismatch| Surprise::Transcript(Box::new(mismatch.finding))),
+        );
+    }
+    Ok(surprises)
+}

@@ -1,0 +1,166 @@
+//! Arguments that several commands take.
+
+use std::ffi::OsString;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::check::{self, Candidate, Prepared};
+use crate::error::{Error, Result};
+use crate::judge::play::Stage;
+use crate::run::Program;
+use crate::spec::{Answers, Spec};
+use crate::submission::Submission;
+
+/// How a spec is played.
+#[derive(clap::Args)]
+pub struct PlayArgs {
+    /// Decides the clock and all chance; one seed gives one report
+    #[arg(long, value_name = "N", default_value_t = check::DEFAULT_SEED)]
+    pub seed: u64,
+    /// How many things to do at once [default: the number of cores]
+    #[arg(long, short, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// Sets a parameter that the spec declares
+    #[arg(long = "set", value_name = "NAME=VALUE")]
+    pub settings: Vec<String>,
+}
+
+impl PlayArgs {
+    pub fn jobs(&self) -> usize {
+        self.jobs.map_or_else(crate::jobs::cores, usize::from)
+    }
+
+    pub fn options(&self) -> check::Options {
+        check::Options { seed: self.seed, jobs: self.jobs(), ..check::Options::default() }
+    }
+}
+
+/// A spec, and the program to play by it.
+#[derive(clap::Args)]
+pub struct CandidateArgs {
+    /// A built-in spec's name, or a spec's folder
+    pub spec: String,
+    /// Source files, a folder, a zip or a tar.gz
+    #[arg(value_name = "PATH", conflicts_with = "program")]
+    pub paths: Vec<PathBuf>,
+    /// The file that holds main, where there are several
+    #[arg(long, value_name = "FILE", conflicts_with = "program")]
+    pub main: Option<String>,
+    /// A ready-made program and its arguments
+    #[arg(last = true, value_name = "PROGRAM")]
+    pub program: Vec<OsString>,
+}
+
+/// A candidate that has been read.
+pub enum Loaded {
+    Submission(Submission),
+    ReadyMade(Program),
+}
+
+impl Loaded {
+    pub fn candidate(&self) -> Candidate<'_> {
+        match self {
+            Self::Submission(submission) => Candidate::Submission(submission),
+            Self::ReadyMade(program) => Candidate::ReadyMade(program),
+        }
+    }
+}
+
+impl CandidateArgs {
+    pub fn is_given(&self) -> bool {
+        !(self.paths.is_empty() && self.program.is_empty())
+    }
+
+    pub fn load(&self) -> Result<Loaded> {
+        if !self.is_given() {
+            return Err(Error::Usage("name the submission after the spec: source files, a folder or a zip, or `-- PROGRAM`".to_owned()));
+        }
+        match self.program.split_first() {
+            Some((name, args)) => Ok(Loaded::ReadyMade(ready_made(Path::new(name), args)?)),
+            None => Submission::load(&self.paths).map(Loaded::Submission),
+        }
+    }
+
+    /// The words that name this candidate in a replay command.
+    pub fn words(&self) -> Vec<String> {
+        let paths = self.paths.iter().map(|path| path.as_os_str());
+        let program = self
+            .program
+            .first()
+            .map(|_| "--".as_ref())
+            .into_iter()
+            .chain(self.program.iter().map(OsString::as_os_str));
+        paths.chain(program).map(|word| word.to_string_lossy().into_owned()).collect()
+    }
+}
+
+/// A program found as a shell would find it. It starts in a folder of its own, so arguments that name
+/// files here are made absolute, and may be read.
+pub fn ready_made(name: &Path, args: &[OsString]) -> Result<Program> {
+    let path = which::which(name).ok().and_then(|path| std::path::absolute(path).ok()).ok_or_else(
+        || {
+            Error::Usage(match name.metadata() {
+                Ok(found) if found.is_dir() => format!(
+                    "{} is a folder, not a program; leave out `--` to build it",
+                    name.display()
+                ),
+                Ok(_) if name.components().count() == 1 => format!(
+                    "there is no program {0} on PATH; for the file here, write ./{0}",
+                    name.display()
+                ),
+                Ok(_) => format!(
+                    "{} is not executable; leave out `--` if it is source code",
+                    name.display()
+                ),
+                Err(_) => format!("there is no program {}", name.display()),
+            })
+        },
+    )?;
+    let mut readable = vec![path.clone()];
+    let mut locate = |arg: &OsString| match std::path::absolute(arg) {
+        Ok(file) if file.is_file() => {
+            readable.push(file.clone());
+            file.into_os_string()
+        }
+        _ => arg.clone(),
+    };
+    let args = args.iter().map(&mut locate).collect();
+    Ok(Program { path, args, readable, windows_console: true, ..Program::default() })
+}
+
+/// The program of a prepared candidate, ready to play. A failed build is an error here.
+pub fn stage(spec: &Spec, prepared: &Prepared, sanitized: bool) -> Result<Arc<Stage>> {
+    let built = match prepared.build.as_ref().map(|build| build.outcome.clone()) {
+        Some(Ok(_)) if sanitized => prepared.sanitized()?.map(|built| {
+            built.map(|program| Program { leak_check: spec.counts_leaks(), ..program })
+        }),
+        Some(outcome) => Some(outcome),
+        None => prepared.program().cloned().filter(|_| !sanitized).map(Ok),
+    };
+    let program =
+        built.ok_or_else(|| Error::Usage("a ready-made program cannot be sanitized".to_owned()))?;
+    let program =
+        program.map_err(|failure| Error::Usage(format!("{}\n{}", failure.message, failure.log)))?;
+    Stage::new(spec, program, prepared.sources(), Arc::default())
+}
+
+/// A small file that the user named.
+pub fn read_file(path: &Path) -> Result<Vec<u8>> {
+    const MOST_BYTES: u64 = 16 << 20;
+    let unreadable = |reason: &dyn std::fmt::Display| {
+        Error::Usage(format!("cannot read {}: {reason}", path.display()))
+    };
+    let mut bytes = Vec::new();
+    let file = std::fs::File::open(path).map_err(|error| unreadable(&error))?;
+    std::io::Read::read_to_end(&mut std::io::Read::take(file, MOST_BYTES + 1), &mut bytes)
+        .map_err(|error| unreadable(&error))?;
+    if bytes.len() as u64 > MOST_BYTES {
+        return Err(unreadable(&format!("it is over {} MB", MOST_BYTES >> 20)));
+    }
+    Ok(bytes)
+}
+
+pub fn read_answers(path: &Path) -> Result<Answers> {
+    Answers::parse(&path.display().to_string(), &read_file(path)?)
+}

@@ -1,0 +1,65 @@
+//! `ttygrade replay`: one run, as the screen looked.
+
+use super::args::{self, CandidateArgs};
+use super::output;
+use crate::check::Prepared;
+use crate::error::{Exit, Result};
+use crate::judge::plan::{self, Plan};
+use crate::judge::play::Run;
+use crate::judge::screen;
+use crate::report::Turn;
+use crate::report::terminal::{self, DIM, RED, paint};
+use crate::run::{Ending, Stop};
+use crate::spec::Spec;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    candidate: CandidateArgs,
+    /// The run, as a report gives it: what is typed, word by word, as in '2 d r*3 q'
+    #[arg(long, value_name = "WORDS", allow_hyphen_values = true)]
+    run: Plan,
+    /// Plays the build with sanitizers
+    #[arg(long)]
+    sanitized: bool,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let spec = Spec::open(&args.candidate.spec, &[])?;
+    let loaded = args.candidate.load()?;
+    let prepared = Prepared::new(&spec, loaded.candidate(), args.candidate.main.as_deref())?;
+    let stage = args::stage(&spec, &prepared, args.sanitized)?;
+    let mut shown = Ok(());
+    let run = stage.follow(&args.run, |input, run| {
+        let printed = if run.mishap().is_some() {
+            screen::excerpt(run.screen())
+        } else {
+            run.screen().to_owned()
+        };
+        let turn = Turn { number: run.inputs(), typed: input.map(plan::shown), printed };
+        if shown.is_ok() {
+            shown = output::styled(&terminal::screen(&[turn]));
+        }
+    })?;
+    shown?;
+    let line_break =
+        if run.screen().is_empty() || run.screen().ends_with('\n') { "" } else { "\n" };
+    output::styled(&format!(
+        "{line_break}{}\n",
+        last_word(&run, args.run.inputs.len() - run.inputs())
+    ))?;
+    Ok(if run.mishap().is_some() { Exit::Failed } else { Exit::Passed })
+}
+
+fn last_word(run: &Run, unread: usize) -> String {
+    match (run.mishap(), run.stop()) {
+        (Some(mishap), _) => paint(RED, &format!("── {mishap}")),
+        (None, Stop::Ended(_)) if unread > 0 => {
+            paint(RED, &format!("── {}", crate::judge::diagnosis::OutOfStep::EndedEarly { unread }))
+        }
+        (None, Stop::Ended(Ending::Exited(code))) => {
+            paint(DIM, &format!("── The program ended, with exit code {code}."))
+        }
+        (None, _) => paint(DIM, "── The replay stops here, with the program waiting for input."),
+    }
+}

@@ -1,0 +1,165 @@
+//! `ttygrade verify`: a spec passes its reference and its solutions, and catches its known faults.
+
+use std::ffi::OsString;
+use std::num::NonZeroU64;
+use std::path::Path;
+
+use super::args::{PlayArgs, ready_made};
+use super::output;
+use crate::check::Options;
+use crate::check::verify::{self, Case, Subject, Surprise};
+use crate::error::{Error, Exit, Result};
+use crate::jobs;
+use crate::report::Report;
+use crate::report::terminal::{self, BOLD, GREEN, RED, paint};
+use crate::run::Program;
+use crate::spec::{self, Spec};
+
+const REFERENCE: &str = "reference";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Built-in names or folders [default: every built-in spec]
+    #[arg(value_name = "SPEC")]
+    specs: Vec<String>,
+    #[command(flatten)]
+    play: PlayArgs,
+    /// Runs only the cases whose names hold this text, such as `reference`, `solutions/` or `faults/no-six`
+    #[arg(long = "case", value_name = "TEXT")]
+    cases: Vec<String>,
+    /// Runs each case under this many seeds, from --seed on
+    #[arg(long, value_name = "N", default_value = "1")]
+    seeds: NonZeroU64,
+    /// Prints each case's whole report
+    #[arg(long, short)]
+    verbose: bool,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let names = if args.specs.is_empty() {
+        spec::built_in_names().into_iter().map(String::from).collect()
+    } else {
+        args.specs.clone()
+    };
+    let specs: Vec<Spec> =
+        names.iter().map(|name| Spec::open(name, &args.play.settings)).collect::<Result<_>>()?;
+    let (mut passed, mut failed) = (0, 0);
+    for spec in &specs {
+        for held in verify_spec(spec, &args)? {
+            *(if held { &mut passed } else { &mut failed }) += 1;
+        }
+    }
+    if passed + failed == 0 {
+        return Err(Error::Usage("no case has such a name".to_owned()));
+    }
+    output::styled(&format!("{passed} passed, {failed} failed\n"))?;
+    Ok(if failed == 0 { Exit::Passed } else { Exit::Failed })
+}
+
+/// Whether each case held.
+fn verify_spec(spec: &Spec, args: &Args) -> Result<Vec<bool>> {
+    if spec.verify.reference.is_empty() && spec.solutions().is_empty() {
+        let remedy = "put one in solutions/NAME/, or name a `reference` under [verify]";
+        return Err(Error::Usage(format!(
+            "{} has no known-good solution to verify it with; {remedy}",
+            spec.argument
+        )));
+    }
+    let wanted =
+        |name: &str| args.cases.is_empty() || args.cases.iter().any(|text| name.contains(text));
+    let mut cases = verify::cases(spec, wanted)?;
+    if let Some((name, words)) = spec.verify.reference.split_first().filter(|_| wanted(REFERENCE)) {
+        cases.insert(
+            0,
+            Case {
+                name: REFERENCE.to_owned(),
+                subject: Subject::Reference(find_reference(spec, name, words)?),
+            },
+        );
+    }
+    let seeds = || (0..args.seeds.get()).map(|step| args.play.seed.wrapping_add(step));
+    let trials: Vec<(&Case, u64)> =
+        cases.iter().flat_map(|case| seeds().map(move |seed| (case, seed))).collect();
+    let bar = output::progress(Some(trials.len() as u64)).with_message(spec.name.clone());
+    let outcomes = jobs::map(&trials, args.play.jobs(), |(case, seed)| {
+        let jobs = args.play.jobs().div_ceil(trials.len());
+        let options = Options {
+            seed: *seed,
+            jobs,
+            replay_spec: Some(spec.argument.clone()),
+            replay_target: target(spec, case),
+            ..Options::default()
+        };
+        let (report, surprises) = case.run(spec, &options)?;
+        bar.inc(1);
+        Ok((surprises.is_empty(), describe(case, &report, &surprises, args)))
+    });
+    drop(bar);
+    let (held, told): (Vec<bool>, String) = outcomes.into_iter().collect::<Result<_>>()?;
+    output::styled(&format!("{}\n{told}", paint(BOLD, &spec.name)))?;
+    Ok(held)
+}
+
+/// A path is taken from the spec's folder. A bare name is looked for beside the harness, then on PATH.
+pub fn find_reference(spec: &Spec, name: &str, words: &[String]) -> Result<Program> {
+    let beside = std::env::current_exe().ok().map(|harness| harness.with_file_name(name));
+    let local = if name.contains('/') { spec.disk_path(name) } else { beside };
+    let words: Vec<OsString> = words.iter().map(OsString::from).collect();
+    ready_made(local.as_deref().filter(|path| path.is_file()).unwrap_or(Path::new(name)), &words)
+        .map_err(|_| {
+            let remedy = if name == "ttygrade-ref" { "; `cargo build` builds it" } else { "" };
+            Error::Fault(format!(
+                "cannot find the reference program {name}, beside ttygrade or on PATH{remedy}"
+            ))
+        })
+}
+
+fn target(spec: &Spec, case: &Case) -> Vec<String> {
+    match &case.subject {
+        Subject::Reference(_) => {
+            std::iter::once("--".to_owned()).chain(spec.verify.reference.iter().cloned()).collect()
+        }
+        _ => vec![
+            spec.disk_path(&case.name)
+                .map_or_else(|| case.name.clone(), |path| path.display().to_string()),
+        ],
+    }
+}
+
+fn describe(case: &Case, report: &Report, surprises: &[Surprise], args: &Args) -> String {
+    let sign = if surprises.is_empty() { paint(GREEN, "✓") } else { paint(RED, "✗") };
+    let seed = if args.seeds.get() > 1 {
+        format!(", seed {}", report.provenance.seed)
+    } else {
+        String::new()
+    };
+    let caught = match &case.subject {
+        Subject::Fault(fault) if surprises.is_empty() => {
+            format!(", caught by {}", fault.fails.join(", "))
+        }
+        _ => String::new(),
+    };
+    let mut out = format!(
+        "  {sign} {}{seed}: {} / {}{caught}\n",
+        crate::text::harmless(&case.name),
+        report.score,
+        report.max_score
+    );
+    let mut detail: String = surprises
+        .iter()
+        .map(|surprise| match surprise {
+            Surprise::Missed { criterion, status } => {
+                format!("{criterion} should fail, and its status is {status}\n")
+            }
+            Surprise::Wronged(criterion) => {
+                format!("{}\n{}", terminal::heading(criterion), terminal::criterion(criterion))
+            }
+            Surprise::Transcript(finding) => terminal::finding(finding),
+        })
+        .collect();
+    if args.verbose {
+        detail += &terminal::render(report);
+    }
+    out += &textwrap::indent(&detail, "      ");
+    out
+}

@@ -1,0 +1,150 @@
+//! The ways in which a run goes wrong, each with its own plain sentence.
+
+use super::memory;
+use crate::run::Ending;
+use crate::text;
+
+const RUST_PANIC_EXIT: i32 = 101;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Mishap {
+    Crashed {
+        signal: i32,
+    },
+    Threw {
+        exception: String,
+    },
+    Panicked {
+        reason: String,
+    },
+    Spun,
+    Stalled,
+    Flooded,
+    LoopedAtEndOfInput,
+    /// It was still asking after more inputs than any run may have.
+    NeverEnds,
+    OverMemory,
+    OverDisk,
+    OverProcesses,
+    /// A sanitizer stopped it.
+    BadAccess(memory::Fault),
+}
+
+impl Mishap {
+    /// What went wrong in a run that ended so, with this as its last output.
+    pub fn of(ending: &Ending, screen: &str) -> Option<Self> {
+        Some(match *ending {
+            Ending::Exited(RUST_PANIC_EXIT) => Self::Panicked { reason: panic_reason(screen)? },
+            Ending::Exited(_) | Ending::OverBudget => return None,
+            Ending::Signalled(signal) => match exception(screen) {
+                Some(exception) if signal == libc::SIGABRT => Self::Threw { exception },
+                _ => Self::Crashed { signal },
+            },
+            Ending::Spun => Self::Spun,
+            Ending::Stalled => Self::Stalled,
+            Ending::Flooded => Self::Flooded,
+            Ending::LoopedAtEndOfInput => Self::LoopedAtEndOfInput,
+            Ending::OverMemory => Self::OverMemory,
+            Ending::OverDisk => Self::OverDisk,
+            Ending::OverProcesses => Self::OverProcesses,
+        })
+    }
+
+    /// The word that a script sees in `run.ending`.
+    pub fn word(&self) -> &'static str {
+        match self {
+            Self::Crashed { .. }
+            | Self::Threw { .. }
+            | Self::Panicked { .. }
+            | Self::BadAccess(_) => "crash",
+            Self::Spun | Self::Stalled | Self::NeverEnds | Self::LoopedAtEndOfInput => "hang",
+            Self::Flooded => "flood",
+            Self::OverMemory | Self::OverDisk | Self::OverProcesses => "limit",
+        }
+    }
+
+    /// Equal for mishaps that are one mistake.
+    pub fn kind(&self) -> String {
+        match self {
+            Self::Threw { .. } => "exception".to_owned(),
+            Self::Panicked { .. } => "panic".to_owned(),
+            Self::BadAccess(fault) => format!("{:?}", fault.location),
+            other => format!("{other:?}"),
+        }
+    }
+}
+
+impl std::fmt::Display for Mishap {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Crashed { signal } => write!(out, "The program crashed: {}.", signal_in_words(*signal)),
+            Self::Threw { exception } => write!(out, "The program stopped on an exception that nothing caught: {exception}."),
+            Self::Panicked { reason } => write!(out, "The program panicked: {reason}."),
+            Self::Spun => out.write_str("The program is stuck in a loop: it keeps computing, and never reads input or ends."),
+            Self::Stalled => out.write_str("The program hangs: it waits for something other than the keyboard, and never goes on."),
+            Self::Flooded => out.write_str("The program prints without end. Look for a loop that never reads the next input."),
+            Self::LoopedAtEndOfInput => out.write_str("The program loops for ever once the input has ended. Check whether each read succeeded."),
+            Self::NeverEnds => write!(out, "The program still asks for input after {} answers.", super::plan::MOST_INPUTS),
+            Self::OverMemory => out.write_str("The program used more memory than the limit allows."),
+            Self::OverDisk => out.write_str("The program wrote more to its files than the limit allows."),
+            Self::OverProcesses => out.write_str("The program started more processes or threads than the limit allows."),
+            Self::BadAccess(fault) => fault.fmt(out),
+        }
+    }
+}
+
+/// Ways in which a run can be out of step with its input, without having gone wrong by itself.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum OutOfStep {
+    StillAsking,
+    EndedEarly { unread: usize },
+    Unflushed,
+}
+
+impl std::fmt::Display for OutOfStep {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::StillAsking => out.write_str("The program still asks for input after it should have ended."),
+            Self::EndedEarly { unread } => write!(out, "The program ended while input remained: {} never read.", match unread {
+                1 => "1 line was".to_owned(),
+                _ => format!("{unread} lines were"),
+            }),
+            Self::Unflushed => out.write_str(
+                "The program reads before its prompt is flushed, so the prompt is not yet on the screen. Flush the output before reading.",
+            ),
+        }
+    }
+}
+
+fn signal_in_words(signal: i32) -> String {
+    match signal {
+        libc::SIGSEGV => "it used memory that is not its own (a segmentation fault). Look for an index out of range, a bad pointer or endless recursion",
+        libc::SIGBUS => "it used a bad memory address (a bus error)",
+        libc::SIGFPE => "it divided by zero, with / or % (an arithmetic error)",
+        libc::SIGABRT => "it aborted, as after a failed assertion or damage to its own memory",
+        libc::SIGILL | libc::SIGTRAP => "it reached code that must never run, such as the end of a function that should have returned a value",
+        libc::SIGKILL => "it was killed",
+        _ => return format!("it was ended by signal {signal}"),
+    }
+    .to_owned()
+}
+
+/// The type and text of an uncaught C++ exception, from what the C++ library prints.
+fn exception(screen: &str) -> Option<String> {
+    let (_, rest) = screen.rsplit_once("terminate called after throwing an instance of '")?;
+    let (name, rest) = rest.split_once('\'')?;
+    let what = rest.split_once("what():").and_then(|(_, what)| what.lines().next());
+    let described =
+        what.map_or_else(|| name.to_owned(), |what| format!("{name} ({})", what.trim()));
+    Some(text::shorten(&described, 200).into_owned())
+}
+
+fn panic_reason(screen: &str) -> Option<String> {
+    let (_, rest) = screen.rsplit_once(" panicked at ")?;
+    let mut lines = rest.lines();
+    let place = lines.next()?.trim_end_matches(':');
+    Some(
+        text::shorten(&format!("{} (at {place})", lines.next().unwrap_or_default()), 200)
+            .into_owned(),
+    )
+}

@@ -1,0 +1,196 @@
+//! What has been seen for and against each part. Like observations are kept as one.
+
+use std::collections::BTreeMap;
+
+use super::diagnosis::Mishap;
+use super::play::{Mark, Run};
+use crate::report::Finding;
+use crate::spec::PartId;
+
+/// Further kinds of mistake in one part add nothing to its verdict, and are not kept.
+const MOST_KINDS: usize = 8;
+const MOST_NOTES: usize = 40;
+
+/// A finding that still points at live runs.
+#[derive(Clone, Default)]
+pub struct Observation {
+    pub finding: Finding,
+    /// Equal for observations of one mistake.
+    pub kind: String,
+    pub at: Option<Mark>,
+    pub earlier: Option<Mark>,
+}
+
+impl Observation {
+    pub fn of(message: impl ToString, run: &Run) -> Self {
+        Self { finding: Finding::new(message.to_string()), at: Some(run.mark()), ..Self::default() }
+    }
+
+    pub fn of_mishap(mishap: &Mishap, run: &Run) -> Self {
+        let mut observation = Self { kind: mishap.kind(), ..Self::of(mishap, run) };
+        if let Mishap::BadAccess(fault) = mishap {
+            observation.finding.location.clone_from(&fault.location);
+        }
+        observation
+    }
+
+    /// The lowest makes the best example: one that students may see, on the shortest run.
+    fn rank(&self) -> (bool, usize) {
+        (self.finding.hidden, self.at.as_ref().map_or(usize::MAX, |at| at.inputs))
+    }
+}
+
+impl From<Finding> for Observation {
+    fn from(finding: Finding) -> Self {
+        Self { finding, ..Self::default() }
+    }
+}
+
+/// The best example of each kind, with a count, in the order in which the kinds were first seen.
+#[derive(Clone, Default)]
+pub struct Examples(Vec<Observation>);
+
+impl Examples {
+    pub fn add(&mut self, mut new: Observation) {
+        let Some(known) = self.0.iter_mut().find(|known| known.kind == new.kind) else {
+            if self.0.len() < MOST_KINDS {
+                self.0.push(new);
+            }
+            return;
+        };
+        let times = known.finding.times.unwrap_or(1) + new.finding.times.unwrap_or(1);
+        if new.rank() < known.rank() {
+            std::mem::swap(known, &mut new);
+        }
+        known.finding.times = Some(times);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Observation> {
+        self.0.iter()
+    }
+
+    /// Findings that are known to be different mistakes.
+    pub fn distinct(findings: Vec<Finding>) -> Self {
+        let numbered = findings.into_iter().enumerate();
+        Self(
+            numbered
+                .map(|(index, finding)| Observation { kind: index.to_string(), ..finding.into() })
+                .collect(),
+        )
+    }
+
+    fn merge(&mut self, other: Self) {
+        other.0.into_iter().for_each(|observation| self.add(observation));
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Tally {
+    pub passed: bool,
+    pub skipped: bool,
+    pub against: Examples,
+    /// Reasons why there can be no verdict.
+    pub doubts: Examples,
+}
+
+impl Tally {
+    fn merge(&mut self, other: Self) {
+        self.passed |= other.passed;
+        self.skipped |= other.skipped;
+        self.against.merge(other.against);
+        self.doubts.merge(other.doubts);
+    }
+}
+
+/// Who pays when a run crashes, hangs or floods.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Risk {
+    #[default]
+    Completes,
+    Part(PartId),
+    Free,
+}
+
+#[derive(Default)]
+pub struct Evidence {
+    pub parts: BTreeMap<PartId, Tally>,
+    pub completes: Tally,
+    /// By criterion.
+    pub notes: BTreeMap<usize, Vec<Observation>>,
+    /// Every run at its last turn, and whether it is hidden.
+    pub runs: Vec<(Mark, bool)>,
+    /// A run that read while its output was still in its buffer.
+    pub unflushed: bool,
+    pub over_budget: bool,
+}
+
+impl Evidence {
+    pub fn part(&mut self, part: PartId) -> &mut Tally {
+        self.parts.entry(part).or_default()
+    }
+
+    pub fn note(&mut self, criterion: usize, note: Observation) {
+        let notes = self.notes.entry(criterion).or_default();
+        if notes.len() < MOST_NOTES
+            && !notes.iter().any(|known| known.finding.message == note.finding.message)
+        {
+            notes.push(note);
+        }
+    }
+
+    /// Takes account of the turn that a run on the plain build has just played.
+    pub fn witness(&mut self, run: &Run, risk: Risk, hidden: bool) {
+        self.completes.passed |= !run.is_void();
+        self.over_budget |= run.is_void();
+        self.unflushed |= matches!(run.stop(), crate::run::Stop::Waiting { unflushed: true, .. });
+        let Some(mishap) = run.mishap() else { return };
+        let mut observation = Observation::of_mishap(mishap, run);
+        observation.finding.hidden = hidden;
+        match risk {
+            Risk::Completes => self.completes.against.add(observation),
+            Risk::Part(part) => self.part(part).against.add(observation),
+            Risk::Free => {}
+        }
+    }
+
+    /// The same for the sanitized build, where only the part about memory is at stake.
+    pub fn witness_sanitized(&mut self, run: &Run, part: PartId, risk: Risk, hidden: bool) {
+        self.over_budget |= run.is_void();
+        match run.mishap() {
+            Some(mishap) if matches!(mishap, Mishap::BadAccess(_)) || risk == Risk::Part(part) => {
+                let mut observation = Observation::of_mishap(mishap, run);
+                observation.finding.hidden = hidden;
+                self.part(part).against.add(observation);
+            }
+            Some(_) => {}
+            // A program that does nothing shows nothing about its use of memory.
+            None => {
+                self.part(part).passed |=
+                    run.inputs() > 0 || !(run.is_waiting() || run.screen().is_empty())
+            }
+        }
+    }
+
+    /// Keeps a run's plan, to be played again on the sanitized build.
+    pub fn keep(&mut self, run: &Run, hidden: bool) {
+        self.runs.push((Mark { screen: "".into(), ..run.mark() }, hidden));
+    }
+
+    /// Adds what was seen later.
+    pub fn merge(&mut self, later: Self) {
+        for (part, tally) in later.parts {
+            self.part(part).merge(tally);
+        }
+        self.completes.merge(later.completes);
+        for (criterion, notes) in later.notes {
+            notes.into_iter().for_each(|note| self.note(criterion, note));
+        }
+        self.runs.extend(later.runs);
+        self.unflushed |= later.unflushed;
+        self.over_budget |= later.over_budget;
+    }
+}

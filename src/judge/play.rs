@@ -1,0 +1,219 @@
+//! A live run as the judges see it: screens in, inputs out.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::diagnosis::Mishap;
+use super::plan::{MOST_INPUTS, Plan};
+use super::{memory, screen};
+use crate::error::Result;
+use crate::run::{Ending, Input, Launch, Program, Runner, Session, Steer, Stop, Stretch, WorldLog};
+use crate::spec::Spec;
+use crate::submission::Source;
+
+/// A mark keeps a longer screen only as an excerpt.
+const MARKED_BYTES: usize = 16 << 10;
+
+/// One program, ready to be played from any thread.
+pub struct Stage {
+    runner: Runner,
+    /// The student's files, where the program is a sanitized build of them.
+    sanitized: Option<Vec<Source>>,
+    runs: Arc<AtomicU64>,
+}
+
+impl Stage {
+    /// `runs` counts the runs started.
+    pub fn new(
+        spec: &Spec,
+        program: Program,
+        sources: &[Source],
+        runs: Arc<AtomicU64>,
+    ) -> Result<Arc<Self>> {
+        let sanitized = program.sanitized.then(|| sources.to_vec());
+        Ok(Arc::new(Self {
+            runner: Runner::new(program, &spec.limits, spec.rand)?,
+            sanitized,
+            runs,
+        }))
+    }
+
+    pub fn is_sanitized(&self) -> bool {
+        self.sanitized.is_some()
+    }
+
+    /// Starts a run and plays it up to its first wait.
+    pub fn start(self: &Arc<Self>, launch: Launch) -> Result<Run> {
+        self.runs.fetch_add(1, Ordering::Relaxed);
+        let (session, stretch) = self.runner.start(&launch)?;
+        let record =
+            Record { stage: self.clone(), plan: Mutex::new(Plan { launch, inputs: Vec::new() }) };
+        let mut run = Run {
+            session,
+            record: Arc::new(record),
+            inputs: 0,
+            screen: "".into(),
+            stop: stretch.stop.clone(),
+            mishap: None,
+        };
+        run.take(stretch, None);
+        Ok(run)
+    }
+
+    /// Plays a plan for as long as the program asks for input, showing `watch` every turn.
+    pub fn follow(
+        self: &Arc<Self>,
+        plan: &Plan,
+        mut watch: impl FnMut(Option<&Input>, &Run),
+    ) -> Result<Run> {
+        let mut run = self.start(plan.launch.clone())?;
+        watch(None, &run);
+        for (input, steer) in &plan.inputs {
+            if !run.is_waiting() {
+                break;
+            }
+            run.send(input.clone(), steer.clone())?;
+            watch(Some(input), &run);
+        }
+        Ok(run)
+    }
+}
+
+/// What a run was given. It outlives the run, for those who point at it.
+pub struct Record {
+    pub stage: Arc<Stage>,
+    plan: Mutex<Plan>,
+}
+
+impl Record {
+    fn lock(&self) -> MutexGuard<'_, Plan> {
+        self.plan.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The run, cut after this many inputs.
+    pub fn plan(&self, inputs: usize) -> Plan {
+        let plan = self.lock();
+        Plan {
+            launch: plan.launch.clone(),
+            inputs: plan.inputs.iter().take(inputs).cloned().collect(),
+        }
+    }
+}
+
+pub struct Run {
+    session: Session,
+    record: Arc<Record>,
+    inputs: usize,
+    screen: Arc<str>,
+    stop: Stop,
+    mishap: Option<Mishap>,
+}
+
+impl Run {
+    /// Types, and plays up to the next wait. A run that has ended takes no notice.
+    pub fn send(&mut self, input: Input, steer: Steer) -> Result<()> {
+        let Stop::Waiting { echo, .. } = self.stop else { return Ok(()) };
+        let stretch = self.session.send(&input, &steer)?;
+        self.inputs += 1;
+        let unechoed = match &input {
+            Input::Line(line) if !echo => Some(line.as_str()),
+            _ => None,
+        };
+        self.take(stretch, unechoed);
+        self.record.lock().inputs.push((input, steer));
+        Ok(())
+    }
+
+    fn take(&mut self, Stretch { printed, stop }: Stretch, unechoed: Option<&str>) {
+        let mut screen = screen::render(&printed);
+        // A program that shows the key itself looks the same as one whose terminal does.
+        if let Some(rest) = unechoed.and_then(|line| screen.strip_prefix(line)?.strip_prefix('\n'))
+        {
+            screen = rest.to_owned();
+        }
+        self.stop = stop;
+        if let Stop::Ended(ending) = &self.stop {
+            let bad_access = self
+                .record
+                .stage
+                .sanitized
+                .as_ref()
+                .and_then(|sources| memory::read(&screen, sources));
+            self.mishap = match bad_access {
+                Some(fault) => {
+                    screen.truncate(screen.floor_char_boundary(fault.report_start));
+                    Some(Mishap::BadAccess(fault))
+                }
+                None => Mishap::of(ending, &screen),
+            };
+        } else if self.inputs >= MOST_INPUTS {
+            self.stop = Stop::Ended(Ending::Stalled);
+            self.mishap = Some(Mishap::NeverEnds);
+        }
+        self.screen = screen.into();
+    }
+
+    /// What was printed since the last input.
+    pub fn screen(&self) -> &str {
+        &self.screen
+    }
+
+    pub fn stop(&self) -> &Stop {
+        &self.stop
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        matches!(self.stop, Stop::Waiting { .. })
+    }
+
+    /// The budget ran out before it could start, so it shows nothing about the program.
+    pub fn is_void(&self) -> bool {
+        self.stop == Stop::Ended(Ending::OverBudget)
+    }
+
+    /// How it went wrong, if it did.
+    pub fn mishap(&self) -> Option<&Mishap> {
+        self.mishap.as_ref()
+    }
+
+    pub fn inputs(&self) -> usize {
+        self.inputs
+    }
+
+    pub fn world_log(&self) -> WorldLog {
+        self.session.world_log()
+    }
+
+    pub fn read_file(&self, name: &str) -> Option<Vec<u8>> {
+        self.session.read_file(name)
+    }
+
+    pub fn mark(&self) -> Mark {
+        let whole = self.screen.len() <= MARKED_BYTES;
+        Mark {
+            record: self.record.clone(),
+            inputs: self.inputs,
+            screen: if whole { self.screen.clone() } else { screen::excerpt(&self.screen).into() },
+            repeatable: whole && self.mishap.is_none() && !self.is_void(),
+            void: self.is_void(),
+        }
+    }
+}
+
+/// One turn of a run, kept to be pointed at.
+#[derive(Clone)]
+pub struct Mark {
+    pub record: Arc<Record>,
+    pub inputs: usize,
+    pub screen: Arc<str>,
+    /// Playing this turn again is cheap, and should give `screen` exactly.
+    pub repeatable: bool,
+    pub void: bool,
+}
+
+impl Mark {
+    /// The run up to this turn.
+    pub fn plan(&self) -> Plan {
+        self.record.plan(self.inputs)
+    }
+}

@@ -1,0 +1,245 @@
+-- The script API. `ttygrade generate lua` prints this file without its bodies, for editors.
+local native = ...
+
+---@class Steer
+---@field rand? integer Sets the generator as `srand` would.
+---@field draws? integer[] What the next calls of `rand` return, until the next input.
+---@field clock? integer Sets the clock, in seconds since 1970.
+---@field seed? integer Reseeds entropy and the clock's jumps.
+
+---@class StartOptions
+---@field seed? integer With `--seed`, decides the clock and all entropy.
+---@field clock? integer The time at the start, in seconds since 1970.
+---@field rand? integer The state of `rand` before any `srand`.
+---@field wide_clock? boolean The clock jumps by days at each input.
+---@field args? string[]
+---@field files? table<string, string> Files for the run's folder, by name.
+
+---@class WorldLog
+---@field seeds integer[] The first arguments of `srand`.
+---@field seedings integer
+---@field draws integer
+---@field entropy_reads integer
+---@field clock_reads integer
+
+---One turn of a run, to point at later.
+---@class Mark
+---@field inputs integer
+---@field text string
+
+---@class Details
+---@field at? Run|Mark The turn that shows it.
+---@field earlier? Mark The turn that it contradicts.
+---@field expected? string Shown against `printed`, as a diff.
+---@field printed? string
+---@field kind? string Tells mistakes in one part apart.
+---@field stuck? boolean The run stands at a question that nothing answered.
+
+---@alias AnswerValues table<string, string|integer|false|{ say?: string|integer, choose?: string }>
+
+---@class Match
+---@field [0] string The whole match.
+---@field [integer|string] string? A group.
+---@field from integer
+---@field to integer
+
+---@class Regex
+---@field test fun(self: Regex, text: string): boolean
+---@field match fun(self: Regex, text: string): Match?
+---@field all fun(self: Regex, text: string): Match[]
+---@field replace fun(self: Regex, text: string, with: string): string
+
+---The program, being played.
+---@class Run
+---@field text string What was printed since the last input.
+---@field lines string[] The same, line by line.
+---@field waiting boolean It waits for input.
+---@field raw boolean It reads single keys.
+---@field ending? "exit"|"crash"|"hang"|"flood"|"limit"|"budget"
+---@field exit_code? integer
+---@field inputs integer How many inputs have been typed.
+local Run = {}
+
+---The spec's parameters.
+---@type table<string, boolean|integer|string>
+params = native.params
+
+---`RAND_MAX` under the spec's `rand`.
+---@type integer
+rand_max = native.rand_max
+
+---Starts the program and plays it up to its first wait.
+---@param options? StartOptions
+---@return Run
+function start(options)
+  return native.adopt(Run, options)
+end
+
+---Types a line and plays up to the next wait.
+---@param line string|integer
+---@param steer? Steer
+---@return string printed
+function Run:type(line, steer)
+  return native.type(self, line, steer)
+end
+
+---Types exact characters, with no Enter.
+---@param keys string
+---@param steer? Steer
+---@return string printed
+function Run:keys(keys, steer)
+  return native.keys(self, keys, steer)
+end
+
+---Ends the input.
+---@return string printed
+function Run:end_input()
+  return native.end_input(self)
+end
+
+---Finds the answer to the question on the screen, without typing it.
+---@param values? AnswerValues
+---@return string? name
+---@return string? text
+function Run:suggest(values)
+  return native.suggest(self, values)
+end
+
+---Answers the question on the screen, if an answer fits.
+---@param values? AnswerValues
+---@param steer? Steer
+---@return string? name
+---@return string? text
+function Run:answer(values, steer)
+  local name, text = self:suggest(values)
+  if text then
+    self:type(text, steer)
+  end
+  return name, text
+end
+
+---What the program has asked of the world.
+---@return WorldLog
+function Run:world()
+  return native.world(self)
+end
+
+---The text of a file in the run's folder.
+---@param name string
+---@return string?
+function Run:file(name)
+  return native.file(self, name)
+end
+
+---This turn, to point at later.
+---@return Mark
+function Run:mark()
+  return native.mark(self)
+end
+
+---Says who pays for a crash, hang or flood from now on: a part, nobody (false), or `completes` (nil).
+---@param part? string|false
+function Run:risk(part)
+  native.risk(self, part)
+end
+
+---Ends the run. Its fields stay.
+function Run:close()
+  native.close(self)
+end
+
+---Evidence for a part.
+---@param part string
+function pass(part)
+  native.pass(part)
+end
+
+---Evidence against a part.
+---@param part string
+---@param message string
+---@param details? Details
+function fail(part, message, details)
+  native.fail(part, message, details)
+end
+
+---Evidence for the part if `holds`, else against it.
+---@param holds any
+---@param part string
+---@param message string
+---@param details? Details
+---@return boolean held
+function check(holds, part, message, details)
+  if holds then
+    native.pass(part)
+    return true
+  end
+  native.fail(part, message, details)
+  return false
+end
+
+---Says why a part, or a whole criterion, can have no verdict.
+---@param part string
+---@param message string
+---@param details? Details
+function unjudged(part, message, details)
+  native.unjudged(part, message, details)
+end
+
+---Says that a part, or a whole criterion, does not apply.
+---@param part string
+function skip(part)
+  native.skip(part)
+end
+
+---Something seen, with no effect on the mark.
+---@param criterion string
+---@param message string
+---@param details? Details
+function note(criterion, message, details)
+  native.note(criterion, message, details)
+end
+
+---False where this check leaves the criterion out.
+---@param criterion string
+---@return boolean
+function wanted(criterion)
+  return native.wanted(criterion)
+end
+
+---Calls `work` for every item, on all cores, each in a fresh Lua state.
+---@generic Item, Result
+---@param items Item[]
+---@param work fun(item: Item): Result A field of a module loaded by `require`.
+---@return Result[]
+function parallel(items, work)
+  return native.parallel(items, native.address_of(work))
+end
+
+---A regular expression, in the syntax of Rust's `regex` crate.
+---@param pattern string
+---@return Regex
+function regex(pattern)
+  return native.regex(pattern)
+end
+
+---How alike two texts are, from 0 to 1, by edit distance.
+---@param a string
+---@param b string
+---@return number
+function likeness(a, b)
+  return native.likeness(a, b)
+end
+
+---The width of a text on a terminal.
+---@param text string
+---@return integer
+function columns(text)
+  return native.columns(text)
+end
+
+---The menu choices in a text.
+---@param text string
+---@return { key: string, label: string }[]
+function choices(text)
+  return native.choices(text)
+end

@@ -1,0 +1,214 @@
+//! One Lua state: its limits, its library, and the evidence that it gathers.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::sync::{Arc, OnceLock};
+
+use mlua::chunk::ChunkMode;
+use mlua::{
+    FromLuaMulti, Function, HookTriggers, IntoLuaMulti, Lua, LuaOptions, StdLib, Table, Value,
+    Variadic, VmState,
+};
+
+use super::{API, Referee, parallel, runs, strings, verdicts};
+use crate::error::{Error, Result};
+use crate::judge::evidence::Evidence;
+use crate::run::Rand;
+use crate::spec::{self, Spec, suggestion};
+
+const SANDBOX: &str = include_str!("sandbox.lua");
+const MOST_MEMORY: usize = 64 << 20;
+/// Time is counted in instructions, so that a busy machine gives the same result.
+const MOST_INSTRUCTIONS: u64 = 1_000_000_000;
+const INSTRUCTIONS_A_TICK: u32 = 100_003;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Main,
+    /// It serves one item of `parallel`.
+    Worker(usize),
+}
+
+pub struct State {
+    pub referee: Arc<Referee>,
+    pub role: Role,
+    pub evidence: RefCell<Evidence>,
+    pub runs: RefCell<runs::Runs>,
+    /// An error that the script may not catch, because it is not the script's to handle.
+    fatal: RefCell<Option<Error>>,
+    instructions: Cell<u64>,
+}
+
+impl State {
+    /// Lets an error of the harness end the script.
+    pub fn vital<T>(&self, result: Result<T>) -> mlua::Result<T> {
+        result.map_err(|error| {
+            let message = error.to_string();
+            self.fatal.borrow_mut().get_or_insert(error);
+            mlua::Error::runtime(message)
+        })
+    }
+
+    /// Charges the script for work done on its behalf.
+    pub fn spend(&self, instructions: u64) -> mlua::Result<()> {
+        self.instructions.set(self.instructions.get() + instructions);
+        if self.instructions.get() > MOST_INSTRUCTIONS {
+            return Err(mlua::Error::runtime(
+                "the script has used up its time; look for a loop that never ends",
+            ));
+        }
+        match self.fatal.borrow().as_ref() {
+            Some(error) => Err(mlua::Error::runtime(error)),
+            None => Ok(()),
+        }
+    }
+}
+
+/// The table of Rust functions behind the API.
+pub struct Native<'a> {
+    lua: &'a Lua,
+    table: Table,
+    state: &'a Rc<State>,
+}
+
+impl Native<'_> {
+    pub fn define<A: FromLuaMulti, R: IntoLuaMulti>(
+        &self,
+        name: &str,
+        function: impl Fn(&Lua, &State, A) -> mlua::Result<R> + 'static,
+    ) -> mlua::Result<()> {
+        let state = self.state.clone();
+        self.table.set(
+            name,
+            self.lua.create_function(move |lua, arguments| function(lua, &state, arguments))?,
+        )
+    }
+}
+
+/// Does `work` in a fresh state, and returns its result with the evidence gathered.
+pub fn run<T>(
+    referee: &Arc<Referee>,
+    role: Role,
+    work: impl FnOnce(&Lua) -> mlua::Result<T>,
+) -> Result<(T, Evidence)> {
+    let (evidence, runs, fatal, instructions) = Default::default();
+    let state =
+        Rc::new(State { referee: referee.clone(), role, evidence, runs, fatal, instructions });
+    let lua = prepare(&state).map_err(|error| Error::io("start Lua", error))?;
+    let result = work(&lua);
+    runs::close_all(&state);
+    if let Some(fatal) = state.fatal.take() {
+        return Err(fatal);
+    }
+    match result {
+        Ok(value) => Ok((value, state.evidence.take())),
+        Err(error) => {
+            let (message, traceback) = explain(&error);
+            Err(referee.spec.script_error(&referee.script, &message, &traceback))
+        }
+    }
+}
+
+fn prepare(state: &Rc<State>) -> mlua::Result<Lua> {
+    static LIBRARY: [OnceLock<Vec<u8>>; 2] = [OnceLock::new(), OnceLock::new()];
+    let lua = Lua::new_with(
+        StdLib::STRING | StdLib::TABLE | StdLib::MATH | StdLib::UTF8,
+        LuaOptions::default(),
+    )?;
+    lua.set_memory_limit(MOST_MEMORY)?;
+    let native = Native { lua: &lua, table: lua.create_table()?, state };
+    define_settings(&native)?;
+    runs::define(&native)?;
+    verdicts::define(&native)?;
+    parallel::define(&native)?;
+    strings::define(&native)?;
+    for (source, compiled) in [API, SANDBOX].into_iter().zip(&LIBRARY) {
+        if compiled.get().is_none() {
+            let bytecode = lua.load(source).set_name("=api").into_function()?.dump(false);
+            compiled.get_or_init(|| bytecode);
+        }
+        let bytecode = compiled.get().map(Vec::as_slice).unwrap_or_default();
+        lua.load(bytecode).set_mode(ChunkMode::Binary).call::<()>(&native.table)?;
+    }
+    let clock = state.clone();
+    let tick = move |_: &Lua, _: &mlua::debug::Debug| {
+        clock.spend(INSTRUCTIONS_A_TICK.into()).map(|()| VmState::Continue)
+    };
+    lua.set_hook(HookTriggers::new().every_nth_instruction(INSTRUCTIONS_A_TICK), tick)?;
+    Ok(lua)
+}
+
+fn define_settings(native: &Native) -> mlua::Result<()> {
+    let referee = &native.state.referee;
+    let params = native.lua.create_table()?;
+    for (name, value) in &referee.spec.parameters {
+        match value {
+            spec::Value::Switch(on) => params.set(name.as_str(), *on)?,
+            spec::Value::Number(number) => params.set(name.as_str(), *number)?,
+            spec::Value::Text(text) => params.set(name.as_str(), text.as_str())?,
+        }
+    }
+    native.table.set("params", params)?;
+    native.table.set("rand_max", if referee.spec.rand == Rand::Msvc { 32767 } else { i32::MAX })?;
+    let worker = if let Role::Worker(item) = native.state.role { item as i64 + 1 } else { 0 };
+    native.table.set("seed", referee.world_seed(worker).cast_signed())?;
+    native.define("check_alive", |_, state, ()| state.spend(0))?;
+    native.define("module", |lua, state, name: String| {
+        load_script(lua, &state.referee.spec, &format!("{}.lua", name.replace('.', "/")))
+    })?;
+    native.define("unknown_global", |_, _, (table, name)| {
+        Err::<(), _>(unknown("function or variable", name, &[table]))
+    })?;
+    native.define("unknown_parameter", |_, _, (table, name)| {
+        Err::<(), _>(unknown("parameter", name, &[table]))
+    })?;
+    native.define("print", |_, _, values: Variadic<Value>| {
+        let words: Vec<String> =
+            values.iter().map(|value| value.to_string().unwrap_or_default()).collect();
+        anstream::eprintln!("{}", crate::text::harmless(&words.join("\t")));
+        Ok(())
+    })
+}
+
+/// The error for a name that is a key of none of these tables.
+pub fn unknown(kind: &str, name: Value, tables: &[Table]) -> mlua::Error {
+    let name = name.to_string().unwrap_or_default();
+    let keys = tables.iter().flat_map(|table| table.pairs::<Value, Value>().flatten());
+    let mut known: Vec<String> =
+        keys.filter_map(|(key, _)| Some(key.as_string()?.to_string_lossy())).collect();
+    known.sort();
+    mlua::Error::runtime(format!(
+        "there is no {kind} named `{name}`; {}",
+        suggestion(&name, known.iter().map(String::as_str))
+    ))
+}
+
+pub fn load_script(lua: &Lua, spec: &Spec, path: &str) -> mlua::Result<Function> {
+    let bytecode = spec.scripts.get(path).ok_or_else(|| {
+        let known = spec.scripts.keys().map(String::as_str);
+        mlua::Error::runtime(format!(
+            "the spec has no script named `{path}`; {}",
+            suggestion(path, known)
+        ))
+    })?;
+    lua.load(bytecode.as_slice()).set_mode(ChunkMode::Binary).into_function()
+}
+
+/// An error's own message, and the calls that led to it.
+fn explain(error: &mlua::Error) -> (String, String) {
+    match error {
+        mlua::Error::CallbackError { traceback, cause } => {
+            let (message, inner) = explain(cause);
+            (message, format!("{inner}\n{traceback}"))
+        }
+        mlua::Error::RuntimeError(text) => {
+            let (message, traceback) = text.split_once("\nstack traceback:").unwrap_or((text, ""));
+            (message.to_owned(), traceback.to_owned())
+        }
+        mlua::Error::MemoryError(_) => (
+            format!("the script has used up its {} MB of memory", MOST_MEMORY >> 20),
+            String::new(),
+        ),
+        other => (other.to_string(), String::new()),
+    }
+}

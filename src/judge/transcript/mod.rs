@@ -1,0 +1,184 @@
+//! Holds a program against a transcript.
+
+mod align;
+mod diff;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use super::diagnosis::OutOfStep;
+use super::evidence::{Evidence, Observation, Risk};
+use super::plan;
+use super::play::{Mark, Run, Stage};
+use crate::error::Result;
+use crate::report::{Diff, Finding};
+use crate::run::{Ending, Steer, Stop};
+use crate::spec::transcript::{Ends, Expected, Transcript};
+use crate::text;
+pub use align::{Aligned, align, matches};
+use diff::DiffBuilder;
+pub use diff::diff;
+
+/// After the first difference, this many more screens are compared.
+const SCREENS_AFTER: usize = 3;
+
+/// One playing of a transcript.
+pub struct Attempt {
+    /// At its last turn.
+    pub run: Run,
+    /// The first thing that was wrong.
+    pub mismatch: Option<Observation>,
+}
+
+impl Attempt {
+    /// Records what the attempt shows apart from the transcript's own verdict.
+    pub fn witness(&self, transcript: &Transcript, hidden: bool, evidence: &mut Evidence) {
+        evidence.witness(
+            &self.run,
+            if transcript.risky { Risk::Free } else { Risk::Completes },
+            hidden,
+        );
+        evidence.keep(&self.run, hidden);
+    }
+}
+
+/// Plays the transcript, and again without its steering if that fails. Of two failures, the one that
+/// got further is the fairer.
+pub fn play(stage: &Arc<Stage>, name: &str, transcript: &Transcript) -> Result<Attempt> {
+    let steered = attempt(stage, name, transcript, true)?;
+    if steered.mismatch.is_none()
+        || transcript.inputs.iter().all(|(_, steer)| *steer == Steer::default())
+    {
+        return Ok(steered);
+    }
+    let free = attempt(stage, name, transcript, false)?;
+    let reach = |attempt: &Attempt| match &attempt.mismatch {
+        Some(mismatch) => mismatch.at.as_ref().map_or(0, |at| at.inputs),
+        None => usize::MAX,
+    };
+    Ok(if reach(&free) > reach(&steered) { free } else { steered })
+}
+
+/// The first screen that did not match.
+struct Difference<'a> {
+    at: Mark,
+    expected: &'a Expected,
+    cause: Option<OutOfStep>,
+}
+
+fn attempt(
+    stage: &Arc<Stage>,
+    name: &str,
+    transcript: &Transcript,
+    steered: bool,
+) -> Result<Attempt> {
+    let mut run = stage.start(transcript.launch.clone())?;
+    let mut diff = DiffBuilder::default();
+    let mut first: Option<Difference> = None;
+    for (index, expected) in transcript.screens.iter().enumerate() {
+        let next = transcript.inputs.get(index).filter(|_| run.is_waiting());
+        let since = first.as_ref().map_or(0, |first| index - first.at.inputs);
+        let fits = since > SCREENS_AFTER
+            || diff.add(expected, run.screen(), next.map(|(input, _)| plan::shown(input)));
+        match &mut first {
+            Some(first) if since == 1 && came_late(first, run.screen()) => {
+                first.cause = Some(OutOfStep::Unflushed)
+            }
+            None if !fits => {
+                first = Some(Difference {
+                    at: run.mark(),
+                    expected,
+                    cause: out_of_step(&run, transcript),
+                })
+            }
+            _ => {}
+        }
+        // The run goes on past a difference, since a later crash is a finding of its own.
+        let Some((input, steer)) = next else { break };
+        run.send(input.clone(), if steered { steer.clone() } else { Steer::default() })?;
+    }
+    let mismatch = match (first, run.mishap()) {
+        (_, Some(mishap)) if transcript.risky => Some(Observation::of_mishap(mishap, &run)),
+        (Some(Difference { at, cause, .. }), _) => {
+            let cause = cause.map(|cause| format!(" {cause}")).unwrap_or_default();
+            Some(differs(
+                &format!("The screen differs from the transcript “{name}”"),
+                diff.finish(),
+                &cause,
+                at,
+            ))
+        }
+        (None, _) => wrong_ending(&run, transcript).or_else(|| wrong_file(&run, transcript)),
+    };
+    Ok(Attempt { run, mismatch })
+}
+
+fn differs(opening: &str, diff: Diff, cause: &str, at: Mark) -> Observation {
+    let place = diff
+        .pointer
+        .map(|at| format!(" at line {}, column {}", at.line, at.column))
+        .unwrap_or_default();
+    let finding = Finding { diff: Some(diff), ..Finding::new(format!("{opening}{place}.{cause}")) };
+    Observation { at: Some(at), ..finding.into() }
+}
+
+fn out_of_step(run: &Run, transcript: &Transcript) -> Option<OutOfStep> {
+    let unread = transcript.inputs.len() - run.inputs();
+    match run.stop() {
+        Stop::Waiting { unflushed: true, .. } => Some(OutOfStep::Unflushed),
+        Stop::Waiting { .. } => {
+            (unread == 0 && transcript.ends == Ends::Exit).then_some(OutOfStep::StillAsking)
+        }
+        Stop::Ended(_) => {
+            (unread > 0 && run.mishap().is_none()).then_some(OutOfStep::EndedEarly { unread })
+        }
+    }
+}
+
+/// Whether the prompt that was missing opens the next screen, as it does when it sat in a buffer.
+fn came_late(first: &Difference, next: &str) -> bool {
+    let opening = next.lines().next().unwrap_or_default();
+    let mut ends = opening.char_indices().take(200).map(|(at, c)| at + c.len_utf8());
+    first.expected.open
+        && ends
+            .any(|end| matches(first.expected, &format!("{}{}", first.at.screen, &opening[..end])))
+}
+
+fn wrong_ending(run: &Run, transcript: &Transcript) -> Option<Observation> {
+    let unread = transcript.inputs.len() - run.inputs();
+    let wants_more = unread > 0 || transcript.ends == Ends::Waiting;
+    let message = match (run.stop(), run.mishap(), transcript.exit) {
+        (Stop::Waiting { .. }, ..) if transcript.ends == Ends::Exit => {
+            OutOfStep::StillAsking.to_string()
+        }
+        (_, Some(mishap), exit) if wants_more || exit.is_some() => mishap.to_string(),
+        (Stop::Ended(_), ..) if unread > 0 => OutOfStep::EndedEarly { unread }.to_string(),
+        (Stop::Ended(_), ..) if wants_more => {
+            "The program ended where it should have asked for more input.".to_owned()
+        }
+        (Stop::Ended(Ending::Exited(code)), _, Some(wanted)) if *code != wanted => {
+            format!("The program ended with exit code {code}, and should end with {wanted}.")
+        }
+        _ => return None,
+    };
+    Some(Observation::of(message, run))
+}
+
+fn wrong_file(run: &Run, transcript: &Transcript) -> Option<Observation> {
+    transcript.writes.iter().find_map(|(name, expected)| {
+        let Some(bytes) = run.read_file(name) else {
+            return Some(Observation::of(
+                format!("The program should write the file {name}, and there is none."),
+                run,
+            ));
+        };
+        let diff = diff(expected, &text::decode(&bytes))?;
+        Some(differs(
+            &format!("The file {name} differs from what it should hold"),
+            diff,
+            "",
+            run.mark(),
+        ))
+    })
+}

@@ -1,0 +1,148 @@
+//! One finding, for a terminal.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::{BOLD, DIM, GREEN, RED, TYPED, paint, paragraph};
+use crate::report::{Diff, DiffLine, Finding, Playback, Turn};
+use crate::text::{counted, harmless, shorten};
+
+/// The turn before the failing one is shown from this many lines above its end.
+const LEAD_IN: usize = 14;
+const MOST_TYPED: usize = 40;
+
+pub fn finding(finding: &Finding) -> String {
+    let part = finding.part.as_ref().map(|part| format!("[{part}] ")).unwrap_or_default();
+    let times = finding.times.map(|times| format!(" (Seen {times} times.)")).unwrap_or_default();
+    let mut out = paragraph("  ", &format!("{part}{}{times}", finding.message));
+    if let Some(location) = &finding.location {
+        out += &format!(
+            "    {} {}\n",
+            paint(DIM, &format!("{}:{}:", location.file, location.line)),
+            harmless(location.text.trim())
+        );
+    }
+    if let Some(log) = &finding.log {
+        out.extend(log.lines().map(|line| format!("    {}\n", harmless(line))));
+    }
+    if let Some(earlier) = &finding.earlier {
+        let place = if earlier.replay.is_some() { "In another run" } else { "Earlier" };
+        out += &format!(
+            "  {place}, after {}:\n{}",
+            counted(earlier.turn.number, "input"),
+            framed(std::slice::from_ref(&earlier.turn))
+        );
+    }
+    if let Some(run) = &finding.run {
+        out += &typed(run);
+        if finding.diff.is_none() {
+            out += &framed(&run.turns[run.turns.len().saturating_sub(2)..]);
+        }
+    }
+    out.extend(finding.diff.as_ref().map(diff));
+    if let Some(question) = &finding.question {
+        out += &paragraph(
+            "  ",
+            "To have the rest checked, put this line in a file, with what to type after the arrow, and check again with --answers FILE:",
+        );
+        out += &format!("    {} =>\n", harmless(question));
+    }
+    out.extend(
+        finding
+            .replay
+            .as_ref()
+            .map(|command| format!("  {} {}\n", paint(DIM, "Replay:"), harmless(command))),
+    );
+    out
+}
+
+fn typed(run: &Playback) -> String {
+    if run.typed.is_empty() {
+        return "  Nothing had been typed yet.\n".to_owned();
+    }
+    let word = |same: &[String]| {
+        let text = if same[0].is_empty() { "⏎".into() } else { shorten(&same[0], 30) };
+        if same.len() > 3 {
+            vec![format!("{text} ({} times)", same.len())]
+        } else {
+            vec![text.into_owned(); same.len()]
+        }
+    };
+    let words: Vec<String> = run.typed.chunk_by(|a, b| a == b).flat_map(word).collect();
+    let left_out = words.len().saturating_sub(MOST_TYPED);
+    paragraph(
+        "  ",
+        &format!(
+            "Typed: {}{}",
+            if left_out > 0 { "…, " } else { "" },
+            words[left_out..].join(", ")
+        ),
+    )
+}
+
+/// Turns as the screen showed them, with the typed text picked out.
+pub fn screen(turns: &[Turn]) -> String {
+    let turn = |turn: &Turn| {
+        let typed = turn
+            .typed
+            .as_ref()
+            .map(|typed| format!("{}\n", paint(TYPED, typed)))
+            .unwrap_or_default();
+        typed + &harmless(&turn.printed)
+    };
+    turns.iter().map(turn).collect()
+}
+
+fn framed(turns: &[Turn]) -> String {
+    let lead_in = screen(&turns[..turns.len().saturating_sub(1)]).lines().count();
+    let screen = screen(turns);
+    let lines: Vec<&str> =
+        screen.trim_end().lines().skip(lead_in.saturating_sub(LEAD_IN)).collect();
+    if lines.is_empty() {
+        return "  Nothing was printed.\n".to_owned();
+    }
+    lines
+        .iter()
+        .map(|line| format!("    {} {line}", paint(DIM, "│")).trim_end().to_owned() + "\n")
+        .collect()
+}
+
+fn diff(diff: &Diff) -> String {
+    let mut out = String::new();
+    for (row, line) in diff.lines.iter().enumerate() {
+        let (label, style, text, typed) = match line {
+            DiffLine::Same { text, typed } => ("", anstyle::Style::new(), text, typed),
+            DiffLine::Expected { text, typed } => ("expected", GREEN, text, typed),
+            DiffLine::Printed { text, typed } => ("printed", RED, text, typed),
+            DiffLine::Folded { count } | DiffLine::Cut { count } => {
+                let noun = if matches!(line, DiffLine::Folded { .. }) {
+                    "matching line"
+                } else {
+                    "more line"
+                };
+                out += &format!(
+                    "    {}\n",
+                    paint(DIM, &format!("{:8} ⋮ {}", "", counted(*count, noun)))
+                );
+                continue;
+            }
+        };
+        let typed = typed.as_ref().map(|typed| paint(TYPED, typed)).unwrap_or_default();
+        out += &format!(
+            "    {} {} {}{typed}\n",
+            paint(style, &format!("{label:>8}")),
+            paint(DIM, "│"),
+            paint(style, text)
+        );
+        if let Some(pointer) = diff.pointer.filter(|pointer| pointer.row == row) {
+            let before: String = text.chars().take(pointer.offset).collect();
+            out += &format!(
+                "    {:8} {} {}{}\n",
+                "",
+                paint(DIM, "│"),
+                " ".repeat(before.width()),
+                paint(BOLD, "^")
+            );
+        }
+    }
+    out
+}

@@ -1,0 +1,205 @@
+//! The report for a terminal. It is always styled; the stream that prints it drops styles where they
+//! are not wanted.
+
+mod finding;
+
+use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
+
+use super::{Criterion, Points, Report, Status};
+use crate::text::harmless;
+pub use finding::{finding, screen};
+
+const WIDTH: usize = 100;
+
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const RED: Style = AnsiColor::Red.on_default();
+pub const GREEN: Style = AnsiColor::Green.on_default();
+pub const YELLOW: Style = AnsiColor::Yellow.on_default();
+const TYPED: Style = AnsiColor::Cyan.on_default().bold().underline();
+
+/// The text, made harmless, in a style.
+pub fn paint(style: Style, text: &str) -> String {
+    format!("{style}{}{style:#}", harmless(text))
+}
+
+/// Prose, made harmless and wrapped, with a line break at its end.
+fn paragraph(indent: &str, text: &str) -> String {
+    let options = textwrap::Options::new(WIDTH).initial_indent(indent).subsequent_indent(indent);
+    let options = options
+        .word_splitter(textwrap::WordSplitter::NoHyphenation)
+        .word_separator(textwrap::WordSeparator::AsciiSpace);
+    textwrap::fill(&harmless(text), options.wrap_algorithm(textwrap::WrapAlgorithm::FirstFit))
+        + "\n"
+}
+
+/// The details come first and the marks last, where the eye is when the command ends.
+pub fn render(report: &Report) -> String {
+    let mut out = format!("{}\n", paint(BOLD, &report.title));
+    if let Some(build) = &report.build {
+        let compiler = report.provenance.compiler.as_deref().unwrap_or_default();
+        out += &paragraph(
+            "",
+            &format!("{} with {compiler}: {}", build.language, build.files.join(", ")),
+        );
+        out.extend(
+            build.repairs.iter().map(|repair| paragraph("  ", &format!("Repair: {repair}"))),
+        );
+    }
+    let built = !report
+        .criteria
+        .iter()
+        .any(|criterion| criterion.id == crate::spec::BUILD && criterion.status == Status::Fail);
+    // After a failed build, only the compiler and the source have anything to say.
+    let has_news = |criterion: &&Criterion| {
+        built
+            || criterion.id == crate::spec::BUILD
+            || criterion.findings.iter().any(|finding| finding.location.is_some())
+    };
+    let mut told: Vec<(&super::Finding, &str)> = Vec::new();
+    for criterion in
+        report.criteria.iter().filter(has_news).filter(|criterion| !criterion.findings.is_empty())
+    {
+        let mut body = String::new();
+        for found in &criterion.findings {
+            match told.iter().find(|(known, _)| {
+                known.message == found.message
+                    && known.replay == found.replay
+                    && found.run.is_some()
+            }) {
+                Some((_, id)) => body += &paragraph("  ", &format!("The same as under {id}.")),
+                None => body += &format!("{}\n", finding(found)),
+            }
+            told.push((found, &criterion.id));
+        }
+        out += &format!("\n{}\n{}\n", heading(criterion), (body + &hint(criterion)).trim_end());
+    }
+    out += &format!("\n{}", table(report));
+    out.extend(
+        report
+            .notices
+            .iter()
+            .map(|notice| format!("\n{YELLOW}{}{YELLOW:#}", paragraph("", notice))),
+    );
+    out + &total(report)
+}
+
+/// One criterion's findings and hint.
+pub fn criterion(criterion: &Criterion) -> String {
+    criterion.findings.iter().map(|found| finding(found) + "\n").collect::<String>()
+        + &hint(criterion)
+}
+
+fn hint(criterion: &Criterion) -> String {
+    let hint = criterion.hint.as_ref().filter(|_| criterion.status == Status::Fail);
+    hint.map(|hint| paragraph("  ", &format!("Hint: {hint}"))).unwrap_or_default()
+}
+
+pub fn heading(criterion: &Criterion) -> String {
+    let (sign, style) = sign(criterion);
+    format!(
+        "{}  {}",
+        paint(style.bold(), &format!("{sign} {}: {}", criterion.id, criterion.title)),
+        marks(criterion).trim()
+    )
+}
+
+fn sign(criterion: &Criterion) -> (char, Style) {
+    match criterion.status {
+        Status::Pass => ('✓', GREEN),
+        Status::Fail if criterion.advice => ('!', YELLOW),
+        Status::Fail => ('✗', RED),
+        Status::Unjudged => ('?', YELLOW),
+        Status::Manual => ('○', YELLOW),
+        Status::Skipped => ('-', DIM),
+    }
+}
+
+fn marks(criterion: &Criterion) -> String {
+    let Criterion { score, max_score, .. } = criterion;
+    match criterion.status {
+        Status::Skipped => "skipped".to_owned(),
+        _ if criterion.advice => "advice".to_owned(),
+        _ if *max_score == Points::ZERO => String::new(),
+        Status::Manual => format!("? / {max_score}"),
+        _ => format!("{score} / {max_score}"),
+    }
+}
+
+fn table(report: &Report) -> String {
+    let id_width = report.criteria.iter().map(|criterion| criterion.id.width()).max().unwrap_or(0);
+    let marks_width =
+        report.criteria.iter().map(|criterion| marks(criterion).len()).max().unwrap_or(0);
+    let mut out = String::new();
+    for criterion in &report.criteria {
+        let (sign, style) = sign(criterion);
+        let remark = match criterion.status {
+            Status::Manual => " (marked by a person)".to_owned(),
+            _ if criterion.pending > Points::ZERO => {
+                format!(" ({} not checked)", criterion.pending)
+            }
+            Status::Unjudged => " (not checked)".to_owned(),
+            _ => String::new(),
+        };
+        let id = paint(style, &format!("{sign} {:id_width$}", criterion.id));
+        out += &format!(
+            "{id}  {:>marks_width$}  {}{remark}\n",
+            marks(criterion),
+            harmless(&criterion.title)
+        );
+        // Evidence for a marker belongs on the marker's page.
+        for note in criterion
+            .notes
+            .iter()
+            .filter(|note| criterion.status != Status::Manual && note.location.is_none())
+        {
+            out += &format!(
+                "{DIM}{}{DIM:#}",
+                paragraph(&" ".repeat(id_width + marks_width + 6), &note.message)
+            );
+        }
+    }
+    let name_width = report.rows.iter().map(|row| row.name.width()).max().unwrap_or(0);
+    let rows: String = report
+        .rows
+        .iter()
+        .filter(|row| row.max_score > Points::ZERO)
+        .map(|row| {
+            let line = format!(
+                "  {:name_width$}  {:>5} / {:<3}  {}",
+                row.name,
+                row.score,
+                row.max_score,
+                row.band.as_deref().unwrap_or_default()
+            );
+            format!("{}\n", harmless(line.trim_end()))
+        })
+        .collect();
+    if rows.is_empty() { out } else { format!("{out}\n{rows}") }
+}
+
+fn total(report: &Report) -> String {
+    let mut out =
+        format!("\n{}\n", paint(BOLD, &format!("Score: {} / {}", report.score, report.max_score)));
+    if report.penalty > Points::ZERO {
+        out +=
+            &format!("That is after {} points off for a crash, hang or flood.\n", report.penalty);
+    }
+    let manual: Points = report
+        .criteria
+        .iter()
+        .filter(|criterion| criterion.status == Status::Manual)
+        .map(|criterion| criterion.pending)
+        .sum();
+    if manual > Points::ZERO {
+        out += &format!("Points still to be marked by a person: {manual}.\n");
+    }
+    if report.pending > manual {
+        out += &format!(
+            "Points that could not be checked, for the reasons above: {}.\n",
+            report.pending - manual
+        );
+    }
+    out
+}

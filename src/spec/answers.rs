@@ -1,0 +1,107 @@
+//! What to say to a program's questions: the spec's answers, and those that a person adds.
+
+use regex::Regex;
+
+use super::manifest;
+use super::mistake::{Checked, Document};
+use crate::error::Result;
+use crate::run::LONGEST_LINE;
+
+/// One of the spec's `[[answers]]`.
+#[derive(Debug)]
+pub struct AnswerRule {
+    pub name: String,
+    pub asks: Option<Regex>,
+    pub within: Option<usize>,
+    pub say: Option<String>,
+    pub choose: Option<Regex>,
+}
+
+impl AnswerRule {
+    pub(super) fn compile(written: manifest::Answer, manifest: &Document) -> Checked<Self> {
+        let compile = |pattern: Option<toml::Spanned<String>>| {
+            pattern.map(|pattern| manifest.regex(pattern.get_ref(), pattern.span())).transpose()
+        };
+        if written.asks.is_none() && written.choose.is_none() {
+            return Err(manifest.mistake(
+                written.name.span(),
+                "an answer needs `asks` or `choose`, to know its question by",
+            ));
+        }
+        Ok(Self {
+            name: written.name.into_inner(),
+            asks: compile(written.asks)?,
+            within: written.within,
+            say: written.say,
+            choose: compile(written.choose)?,
+        })
+    }
+}
+
+/// A person's answers to questions that the spec does not know.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Answers {
+    /// Part of a question, in plain form, and what to type.
+    entries: Vec<(String, String)>,
+}
+
+impl Answers {
+    /// Reads an answers file: lines of `question => answer`.
+    pub fn parse(file_name: &str, bytes: &[u8]) -> Result<Self> {
+        let document = Document::new(file_name, bytes);
+        let mut entries = Vec::new();
+        for (start, line) in document.lines() {
+            let span = start..start + line.len();
+            let line = line.trim();
+            if line.is_empty() || line.starts_with('#') {
+                continue;
+            }
+            match line.rsplit_once("=>").map(|(question, answer)| (plain(question), answer.trim()))
+            {
+                Some((_, answer)) if answer.len() > LONGEST_LINE => {
+                    return Err(document
+                        .mistake(span, format!("an answer may have {LONGEST_LINE} bytes"))
+                        .into());
+                }
+                Some((question, answer)) if !question.is_empty() => {
+                    entries.push((question, answer.to_owned()))
+                }
+                _ => match plain(line)
+                    .replace(' ', "")
+                    .strip_prefix("format=")
+                    .and_then(|number| number.parse().ok())
+                {
+                    Some(format) => document.require_format(format, span)?,
+                    None => {
+                        let mistake = document.mistake(span, "this line is not an answer");
+                        return Err(mistake
+                            .help("write part of the question, then `=>`, then what to type")
+                            .into());
+                    }
+                },
+            }
+        }
+        Ok(Self { entries })
+    }
+
+    /// Each question, in plain form, with its answer.
+    pub fn entries(&self) -> &[(String, String)] {
+        &self.entries
+    }
+
+    /// The answers to a question, in the order in which to give them when it is asked again. Of
+    /// several entries that fit, those that quote most of it count.
+    pub fn to(&self, question: &str) -> Vec<&str> {
+        let question = plain(question);
+        let fitting = || self.entries.iter().filter(|(part, _)| question.contains(part));
+        let best = fitting().map(|(part, _)| part).max_by_key(|part| part.len());
+        fitting()
+            .filter(|(part, _)| Some(part) == best)
+            .map(|(_, answer)| answer.as_str())
+            .collect()
+    }
+}
+
+fn plain(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+}

@@ -1,0 +1,76 @@
+//! Digests that change when a verdict could, and not when a file is saved another way.
+
+use std::collections::BTreeMap;
+
+use super::files::Files;
+use super::parameters::Value;
+use super::rubric::Criterion;
+
+const LENGTH: usize = 32;
+
+#[derive(Clone, Default)]
+struct Digest(blake3::Hasher);
+
+impl Digest {
+    fn add(&mut self, text: &str) {
+        self.0.update(&(text.len() as u64).to_le_bytes()).update(text.as_bytes());
+    }
+
+    fn add_files(&mut self, files: &Files, wanted: impl Fn(&str) -> bool) {
+        for (path, bytes) in files.contents.iter().filter(|(path, _)| wanted(path)) {
+            self.add(path);
+            if path.starts_with("supplied/") {
+                self.add(&blake3::hash(bytes).to_hex());
+            } else {
+                self.add(&crate::text::decode(bytes));
+            }
+        }
+    }
+
+    fn finish(&self) -> String {
+        self.0.finalize().to_hex().chars().take(LENGTH).collect()
+    }
+}
+
+/// Gives each criterion its digest, and returns that of the whole spec.
+pub fn assign(
+    criteria: &mut [Criterion],
+    manifest: &toml::Table,
+    files: &Files,
+    parameters: &BTreeMap<String, Value>,
+) -> String {
+    let mut settings = Digest::default();
+    for (name, value) in parameters {
+        settings.add(&format!("{name}={value}"));
+    }
+    let mut scripts = settings.clone();
+    scripts.add_files(files, |path| path.ends_with(".lua"));
+    let scripts = scripts.finish();
+
+    let written = manifest.get("criteria").and_then(toml::Value::as_array).into_iter().flatten();
+    for (criterion, written) in criteria.iter_mut().zip(written.filter_map(toml::Value::as_table)) {
+        let mut digest = Digest::default();
+        for (key, value) in
+            written.iter().filter(|(key, _)| !["title", "hint", "hidden"].contains(&key.as_str()))
+        {
+            digest.add(&format!("{key}={value}"));
+        }
+        // A manual criterion's script only gathers notes.
+        if !criterion.manual && criterion.scripts().next().is_some() {
+            digest.add(&scripts);
+        }
+        for name in criterion.transcripts() {
+            digest.add_files(files, |path| path == format!("transcripts/{name}.txt"));
+            for shared in ["match", "patterns"].into_iter().filter_map(|key| manifest.get(key)) {
+                digest.add(&shared.to_string());
+            }
+        }
+        criterion.digest = digest.finish();
+    }
+
+    settings.add(&manifest.to_string());
+    settings.add(&scripts);
+    settings
+        .add_files(files, |path| path.starts_with("transcripts/") || path.starts_with("supplied/"));
+    settings.finish()
+}

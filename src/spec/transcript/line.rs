@@ -1,0 +1,228 @@
+//! One expected line, with its wildcards.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::{Regex, RegexBuilder};
+
+use super::Matching;
+
+pub const NUMBER: &str = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?";
+/// Names the groups that hold numbers, apart from any that an author's patterns have.
+const NUMBER_GROUP: &str = "ttygrade_number_";
+
+#[derive(Debug)]
+pub enum Line {
+    One(LinePattern),
+    /// Any number of lines that each match.
+    Many(LinePattern),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Piece {
+    Text(String),
+    Wildcard {
+        written: String,
+        pattern: String,
+    },
+    /// A number that may be off by the tolerance.
+    Number {
+        written: String,
+        value: f64,
+    },
+}
+
+impl Piece {
+    fn shown(&self) -> &str {
+        match self {
+            Self::Text(written) | Self::Wildcard { written, .. } | Self::Number { written, .. } => {
+                written
+            }
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct LinePattern {
+    pieces: Vec<Piece>,
+    matching: Matching,
+    /// Absent where plain comparison will do.
+    regex: Option<Regex>,
+    /// Spaces that stand before the last wildcards. Where those match nothing, the printed line has
+    /// lost these spaces as trailing ones.
+    padding: usize,
+}
+
+impl LinePattern {
+    pub fn new(written: Vec<Piece>, matching: Matching) -> Result<Self, regex::Error> {
+        let pieces = tidy(written, matching);
+        let mut padding = 0;
+        for piece in pieces.iter().rev() {
+            if let Piece::Text(text) = piece {
+                padding += text.len() - text.trim_end().len();
+                if !text.trim_end().is_empty() {
+                    break;
+                }
+            }
+        }
+        let plain = matching.case && matching.spaces && matches!(pieces[..], [] | [Piece::Text(_)]);
+        let regex = if plain { None } else { Some(compile(&pieces, matching, "^", " *$")?) };
+        Ok(Self { pieces, matching, regex, padding })
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.pieces.is_empty()
+    }
+
+    /// The line as its author wrote it.
+    pub fn shown(&self) -> String {
+        self.pieces.iter().map(Piece::shown).collect()
+    }
+
+    pub fn matches(&self, printed: &str) -> bool {
+        let printed = printed.trim_end_matches([' ', '\t']);
+        let Some(regex) = &self.regex else {
+            return printed == self.pieces.first().map_or("", Piece::shown);
+        };
+        let padded = match self.padding {
+            0 => Cow::Borrowed(printed),
+            spaces => Cow::Owned(format!("{printed}{}", " ".repeat(spaces))),
+        };
+        self.find(regex, &self.pieces, &padded).is_some()
+    }
+
+    /// For a line that does not match: how many of its bytes are right, and the expected line with
+    /// the wildcards on both sides of the difference filled in from it.
+    pub fn fill(&self, printed: &str) -> (usize, String) {
+        let find = |pieces: &[Piece], before, after, text: &str| {
+            self.find(&compile(pieces, self.matching, before, after).ok()?, pieces, text)
+        };
+        let (taken, mut right) = (1..=self.pieces.len())
+            .rev()
+            .find_map(|count| Some((count, find(&self.pieces[..count], "^", "", printed)?.end)))
+            .unwrap_or((0, 0));
+        let Some((wrong, later)) = self.pieces[taken..].split_first() else {
+            return (right, printed[..right].to_owned());
+        };
+        let mut wanted = wrong.shown();
+        if matches!(wrong, Piece::Text(_)) {
+            let rest;
+            (wanted, rest) = self.skip_common(wanted, &printed[right..]);
+            right = printed.len() - rest.len();
+        }
+        let rest = &printed[right..];
+        let (unfilled, filled) = (0..later.len())
+            .find_map(|from| Some((from, &rest[find(&later[from..], "", "$", rest)?])))
+            .unwrap_or((later.len(), ""));
+        let unfilled: String = later[..unfilled].iter().map(Piece::shown).collect();
+        (right, format!("{}{wanted}{unfilled}{filled}", &printed[..right]))
+    }
+
+    /// Both texts from their first difference that counts.
+    fn skip_common<'a, 'b>(&self, mut wanted: &'a str, mut printed: &'b str) -> (&'a str, &'b str) {
+        while let (Some(a), Some(b)) = (wanted.chars().next(), printed.chars().next()) {
+            if !self.matching.spaces && is_space(a) && is_space(b) {
+                (wanted, printed) =
+                    (wanted.trim_start_matches(is_space), printed.trim_start_matches(is_space));
+            } else if a == b || (!self.matching.case && a.to_lowercase().eq(b.to_lowercase())) {
+                (wanted, printed) = (&wanted[a.len_utf8()..], &printed[b.len_utf8()..]);
+            } else {
+                break;
+            }
+        }
+        (wanted, printed)
+    }
+
+    /// Where the regex made from these pieces matches, with every number near enough.
+    fn find(&self, regex: &Regex, pieces: &[Piece], text: &str) -> Option<std::ops::Range<usize>> {
+        if !pieces.iter().any(|piece| matches!(piece, Piece::Number { .. })) {
+            return regex.find(text).map(|found| found.range());
+        }
+        let found = regex.captures(text)?;
+        let near = |(index, piece): (usize, &Piece)| {
+            let Piece::Number { value, .. } = piece else { return true };
+            let relative = self.matching.relative_tolerance.unwrap_or(0.0) * value.abs();
+            // Decimal fractions are inexact, and a difference of exactly the tolerance is within it.
+            let allowed = self.matching.tolerance.unwrap_or(0.0).max(relative)
+                + value.abs().max(1.0) * 4.0 * f64::EPSILON;
+            let printed = found
+                .name(&format!("{NUMBER_GROUP}{index}"))
+                .and_then(|number| number.as_str().parse::<f64>().ok());
+            printed.is_some_and(|printed| (printed - value).abs() <= allowed)
+        };
+        pieces.iter().enumerate().all(near).then(|| found.get_match().range())
+    }
+}
+
+fn is_space(c: char) -> bool {
+    c == ' ' || c == '\t'
+}
+
+/// Joins neighbouring texts, drops the spaces that never count, and picks out numbers.
+fn tidy(written: Vec<Piece>, matching: Matching) -> Vec<Piece> {
+    let mut pieces: Vec<Piece> = Vec::new();
+    for piece in written {
+        match (pieces.last_mut(), piece) {
+            (Some(Piece::Text(text)), Piece::Text(more)) => text.push_str(&more),
+            (_, piece) => pieces.push(piece),
+        }
+    }
+    if let Some(Piece::Text(text)) = pieces.last_mut() {
+        text.truncate(text.trim_end_matches(is_space).len());
+    }
+    if let (Some(Piece::Text(text)), false) = (pieces.first_mut(), matching.spaces) {
+        *text = text.trim_start_matches(is_space).to_owned();
+    }
+    if matching.tolerance.is_some() || matching.relative_tolerance.is_some() {
+        pieces = pieces.into_iter().flat_map(split_numbers).collect();
+    }
+    pieces.retain(|piece| !piece.shown().is_empty());
+    pieces
+}
+
+fn split_numbers(piece: Piece) -> Vec<Piece> {
+    // Dates and versions match too, and stay text because they do not parse.
+    static DECIMAL: LazyLock<Option<Regex>> =
+        LazyLock::new(|| Regex::new(r"(?:\B-)?[0-9]+(?:\.[0-9]+)+(?:[eE][-+]?[0-9]+)?").ok());
+    let (Piece::Text(text), Some(decimal)) = (&piece, DECIMAL.as_ref()) else { return vec![piece] };
+    let mut pieces = Vec::new();
+    let mut done = 0;
+    for found in decimal.find_iter(text) {
+        if let Ok(value) = found.as_str().parse() {
+            pieces.push(Piece::Text(text[done..found.start()].to_owned()));
+            pieces.push(Piece::Number { written: found.as_str().to_owned(), value });
+            done = found.end();
+        }
+    }
+    pieces.push(Piece::Text(text[done..].to_owned()));
+    pieces
+}
+
+fn compile(
+    pieces: &[Piece],
+    matching: Matching,
+    before: &str,
+    after: &str,
+) -> Result<Regex, regex::Error> {
+    let mut source = before.to_owned();
+    if !matching.spaces && !before.is_empty() {
+        source.push_str(r"[ \t]*");
+    }
+    for (index, piece) in pieces.iter().enumerate() {
+        match piece {
+            Piece::Text(text) if matching.spaces => source.push_str(&regex::escape(text)),
+            Piece::Text(text) => {
+                let mut characters: Vec<char> =
+                    text.chars().map(|c| if is_space(c) { ' ' } else { c }).collect();
+                characters.dedup_by(|a, b| *a == ' ' && *b == ' ');
+                source.push_str(
+                    &regex::escape(&String::from_iter(characters)).replace(' ', r"[ \t]+"),
+                );
+            }
+            Piece::Wildcard { pattern, .. } => source.push_str(&format!("(?:{pattern})")),
+            Piece::Number { .. } => source.push_str(&format!("(?<{NUMBER_GROUP}{index}>{NUMBER})")),
+        }
+    }
+    source.push_str(after);
+    RegexBuilder::new(&source).case_insensitive(!matching.case).build()
+}
