@@ -102,7 +102,8 @@ local function note_coverage(found)
   local seen, visible = 0, handout.LAST - shortage.HIDDEN_SQUARES
   for _, one in ipairs(found.boards) do seen = seen + visible - #one:squares(nil) end
   if found.fixed then
-    note("board", ("Every game had the same board. Play landed on %d of the %d squares from 2 to 29."):format(seen, visible))
+    note("board", ("Every game had the same board. Play landed on %d of the %d squares from 2 to 29.")
+      :format(seen, visible))
   elseif #found.boards > 0 then
     note("board", ("The board changes between games. %d boards were held still, and play landed on %d of their %d "
       .. "squares from 2 to 29."):format(#found.boards, seen, visible * #found.boards))

@@ -18,7 +18,8 @@ local function judge_game_over(kind, said, at)
     verdict.pass("game-over." .. kind)
     verdict.text("game-over", OCCASIONS[kind], texts.over, said.over, at)
   else
-    verdict.fail("game-over." .. kind, ("%s, the program must print `%s`. It did not."):format(OCCASIONS[kind], texts.over),
+    verdict.fail("game-over." .. kind, ("%s, the program must print `%s`. It did not.")
+      :format(OCCASIONS[kind], texts.over),
       { at = at })
   end
 end
@@ -28,7 +29,8 @@ end
 ---@param at table
 local function judge_no_limit_line(said, occasion, at)
   if messages.certain(said.limit) then
-    verdict.fail("turn-limit.exists", occasion .. ", but the program says that the maximum number of turns was reached.",
+    verdict.fail("turn-limit.exists",
+      occasion .. ", but the program says that the maximum number of turns was reached.",
       { at = at, kind = "false" })
   end
 end
@@ -44,7 +46,8 @@ local function judge_false_endings(game)
       return verdict.fail("turn-limit.exists", "The program said that the turns had run out, but plays another.",
         verdict.at(turn, before, "ignored"))
     elseif messages.certain(said.winner) then
-      return verdict.fail("win.ends", "The program named a winner, but plays another turn.", verdict.at(turn, before, "late"))
+      return verdict.fail("win.ends", "The program named a winner, but plays another turn.",
+        verdict.at(turn, before, "late"))
     elseif said.over and said.over.level == messages.EXACT then
       return verdict.fail("game-over.words", "The program printed its game-over line, but the game goes on.",
         verdict.at(turn, before, "early"))
@@ -62,7 +65,8 @@ function closing.judge_endings(endings)
       verdict.pass("turn-limit.exists")
       verdict.text("turn-limit", OCCASIONS.limit, texts.limit, said.limit, at)
     elseif ending.kind == "win" and not ending.at_limit then
-      judge_no_limit_line(said, ("This game was won after %d turns, and others go on for longer"):format(#game.turns), at)
+      judge_no_limit_line(said, ("This game was won after %d turns, and others go on for longer"):format(#game.turns),
+        at)
     elseif #game.turns > stall.allowed() then
       verdict.fail("turn-limit.exists", ("The game is still going after %d turns in which nobody won. It must have a "
         .. "maximum number of turns, of %d at most."):format(#game.turns, params.longest_limit), { at = at })

@@ -32,7 +32,8 @@ end
 local function judge_aftermath(game, step, count)
   local typed = count == 1 and ("the key `%s`"):format(step.key) or ("%d invalid keys in a row"):format(count)
   local function fail_with(what, at, kind)
-    verdict.fail(UNCHANGED, ("After %s, %s. An invalid key must change nothing."):format(typed, what), { at = at, kind = kind })
+    verdict.fail(UNCHANGED, ("After %s, %s. An invalid key must change nothing."):format(typed, what),
+      { at = at, kind = kind })
   end
   local following = game.steps[step.index + 1]
   if #step.turns > 0 then return fail_with("a turn was played", step.mark, "turn") end
@@ -57,7 +58,8 @@ local function judge_interruption(game)
       -- Giving up after many keys, or crashing, is one mistake and not also a missing text.
       local gave_up = step == game.steps[#game.steps] and (count > 1 or game.failed)
       if step.said.invalid and count <= 2 or not step.said.invalid and not gave_up then
-        verdict.text("invalid-key", ("After the key `%s`"):format(step.key), handout.texts.invalid, step.said.invalid, step.mark)
+        verdict.text("invalid-key", ("After the key `%s`"):format(step.key), handout.texts.invalid, step.said.invalid,
+          step.mark)
       end
     end
   end
@@ -68,7 +70,8 @@ end
 local function judge_false_alarm(game)
   for _, turn in ipairs(game.turns) do
     if turn.step.role == "continue" and messages.certain(turn.step.said.invalid) then
-      return verdict.fail(UNCHANGED, ("`%s` is a valid key, but the program calls it invalid. Is the line break after it "
+      return verdict.fail(UNCHANGED,
+        ("`%s` is a valid key, but the program calls it invalid. Is the line break after it "
         .. "read as a key?"):format(turn.step.key), verdict.at(turn, nil, "valid"))
     end
   end

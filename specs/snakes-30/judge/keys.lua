@@ -43,7 +43,8 @@ function keys.judge(games)
   local program = games[1].program
   if program.continue ~= "C" then
     local first = games[1].turns[1]
-    verdict.fail("keys.continue", ("A capital C plays no turn. It must; this program wants `%s`."):format(program.continue),
+    verdict.fail("keys.continue", ("A capital C plays no turn. It must; this program wants `%s`.")
+      :format(program.continue),
       { at = first and first.step.mark, kind = "key" })
   end
   for _, game in ipairs(games) do judge_game(game) end
@@ -54,11 +55,13 @@ function keys.judge_end(quits)
   for _, quit in ipairs(quits) do
     local step = quit.step
     if #step.turns > 0 then
-      verdict.fail("keys.end", step.key .. " played a turn. It must end the game at once.", { at = step.mark, kind = "turn" })
+      verdict.fail("keys.end", step.key .. " played a turn. It must end the game at once.",
+        { at = step.mark, kind = "turn" })
     elseif quit.ended then
       verdict.pass("keys.end")
     else
-      verdict.fail("keys.end", "The game went on after E. E must end it.", { at = quit.game.steps[#quit.game.steps].mark })
+      verdict.fail("keys.end", "The game went on after E. E must end it.",
+        { at = quit.game.steps[#quit.game.steps].mark })
     end
   end
 end

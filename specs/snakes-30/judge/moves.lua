@@ -10,7 +10,9 @@ local moves = {}
 ---@return boolean
 local function excused(turn)
   local own, before = turn.own, turn.before
-  if turn.unsure or own.to >= handout.LAST or turn.from == handout.destination(own.landing, own.kind) then return true end
+  if turn.unsure or own.to >= handout.LAST or turn.from == handout.destination(own.landing, own.kind) then
+    return true
+  end
   if not verdict.failed("turn-order.alternate") then return false end
   -- The turn may be the other player's, under a wrong number.
   return turn.from == (before.before and before.before.to or handout.FIRST) or turn.from == before.to

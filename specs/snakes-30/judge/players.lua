@@ -24,7 +24,8 @@ local function judge_start(turn)
   if turn.player <= 1 then
     verdict.pass("start.first")
   elseif not turn.unsure then
-    verdict.fail("start.first", ("Player %d plays the first turn. Player 1 must."):format(turn.player), verdict.at(turn))
+    verdict.fail("start.first", ("Player %d plays the first turn. Player 1 must."):format(turn.player),
+      verdict.at(turn))
   end
 end
 

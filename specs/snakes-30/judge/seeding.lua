@@ -24,7 +24,9 @@ end
 ---@param launches table[]
 local function judge_clock(program, launches)
   local second, games = { clock = dice.any_clock() }, {}
-  for index = 1, math.min(2, #launches) do games[index] = play(program, launches[index], function() return second end) end
+  for index = 1, math.min(2, #launches) do
+    games[index] = play(program, launches[index], function() return second end)
+  end
   games = die.different(games)
   if die.unbroken_repeats(games) >= die.TOO_MANY_REPEATS and not verdict.failed("die.faces") then
     verdict.fail("seeding", "Keys that are typed within one second all roll the same number. Seed the generator once, "
@@ -40,7 +42,8 @@ function seeding.judge(program, launches)
     local game, seedings = play(program, launches[index])
     if #game.turns >= FEWEST_TURNS then
       if seedings > 1 and seedings >= #game.turns // 2 then
-        return verdict.fail("seeding", ("The program called srand %d more times in %d turns. Call it once, at the start: "
+        return verdict.fail("seeding",
+          ("The program called srand %d more times in %d turns. Call it once, at the start: "
           .. "keys that are typed within one second may all roll the same number."):format(seedings, #game.turns),
           verdict.at(game.turns[#game.turns], nil, "often"))
       end

@@ -75,7 +75,8 @@ local function judge_numbers(game)
     elseif verdict.failed("start.first", "turn-order.alternate") or turn.player > 2 then
       return
     else
-      return fail_line(turn, "number", "A number in front of the five fields must count the turns, or the rounds, from 1.",
+      return fail_line(turn, "number",
+        "A number in front of the five fields must count the turns, or the rounds, from 1.",
         expected)
     end
   end
@@ -92,7 +93,8 @@ end
 
 ---@param step Step one that printed no turn that can be read
 function turn_line.unreadable(step)
-  verdict.fail("turn-line.fields", ("After %s there is no line with the fields of the turn: %s. For example: `1 1 5 S 3`.")
+  verdict.fail("turn-line.fields",
+    ("After %s there is no line with the fields of the turn: %s. For example: `1 1 5 S 3`.")
     :format(step.key, FIELDS), { at = step.mark, kind = "unreadable" })
 end
 

@@ -23,7 +23,8 @@ end
 
 ---@param at table the question
 function unplayable.stuck(at)
-  local message = "The game never started: the program asks something that the handout does not, and no answer is known."
+  local message =
+    "The game never started: the program asks something that the handout does not, and no answer is known."
   for _, criteria in ipairs({ OF_TURNS, OF_KEYS }) do
     for _, criterion in ipairs(criteria) do unjudged(criterion, message, { at = at, stuck = true }) end
   end
@@ -39,7 +40,8 @@ function unplayable.no_turns(game)
     if game.failed then
       unjudged(criterion, "The program broke down before it played a turn.", { at = step.mark })
     elseif not numbers then
-      fail_whole(criterion, step.role == "continue" and "Typing C played no turn." or "The program ended without playing a turn.",
+      fail_whole(criterion,
+        step.role == "continue" and "Typing C played no turn." or "The program ended without playing a turn.",
         step.mark)
     elseif criterion == "turn-line" then
       skip(criterion)

@@ -19,7 +19,8 @@ local function judge_reaching(ending, slips)
     local bitten = turn.kind == "S" and turn.to == handout.LAST - handout.JUMP
     if turn.landing >= handout.LAST and turn.to < handout.LAST and turn ~= ending.turn and not bitten
       and not slips:explain(turn) then
-      return verdict.fail("win.ends", ("%s, but ends on %d. Reaching or passing square 30 must win: no exact roll is needed.")
+      return verdict.fail("win.ends",
+        ("%s, but ends on %d. Reaching or passing square 30 must win: no exact roll is needed.")
         :format(story(turn), turn.to), verdict.at(turn, nil, "short"))
     end
   end
@@ -34,7 +35,8 @@ local function judge_stop(ending)
     verdict.fail("win.ends", ("Player %d reached square %d, but another turn is played. Reaching 30 must end the game.")
       :format(turn.player, turn.to), verdict.at(turns[turn.index + 1], turn, "late"))
   elseif ending.kind == "early" then
-    verdict.fail("win.ends", ("The game stopped after %d turns, though nobody had reached square 30 and other games go on "
+    verdict.fail("win.ends",
+      ("The game stopped after %d turns, though nobody had reached square 30 and other games go on "
       .. "for longer."):format(#turns), { at = ending.at, kind = "stopped" })
   elseif turn and math.max(turn.to, turn.landing) < handout.LAST then
     verdict.fail("win.ends", ("%s, and wins on square %d. The board has 30 squares, and only the last one wins.")
@@ -83,7 +85,8 @@ end
 ---@param at table
 function win.judge_no_winner(said, occasion, at)
   if messages.certain(said.winner) then
-    verdict.fail("win.winner", ("%s, and nobody had reached square 30, but the program names a winner."):format(occasion),
+    verdict.fail("win.winner", ("%s, and nobody had reached square 30, but the program names a winner.")
+      :format(occasion),
       { at = at, kind = "false" })
   end
 end
@@ -109,7 +112,8 @@ function win.judge(endings, slips)
     local turn, last = ending.turn, ending.game.turns[#ending.game.turns]
     if judge_stop(ending) and turn then judge_square(turn, model or turn) end
     if ending.unshown then
-      verdict.fail("win.square", ("Player %d wins, but the line of the winning turn is missing or incomplete. It must be "
+      verdict.fail("win.square",
+        ("Player %d wins, but the line of the winning turn is missing or incomplete. It must be "
         .. "printed, with 30 as its final square."):format(ending.unshown), { at = ending.at, kind = "unshown" })
       judge_winner(ending, ending.unshown)
     elseif ending.kind == "win" and turn == last then

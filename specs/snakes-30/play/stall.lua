@@ -95,7 +95,8 @@ local function steer_to_limit(program, launches, found, control, games)
     if game.failed and #game.turns > ordinary.LONGEST_GAME then return false end
     if nobody_won(game) and not game.steps[#game.steps].said.winner or #game.turns > 2 * FOR_EVER then
       if #game.turns <= LONGEST_REPLAYED then
-        games[#games + 1] = Game.open(program, launch):play(#game.turns + 2, stalling(board, control, #game.turns)):close()
+        games[#games + 1] = Game.open(program, launch):play(#game.turns + 2,
+          stalling(board, control, #game.turns)):close()
       end
       return true
     end
