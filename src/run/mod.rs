@@ -11,6 +11,7 @@ mod budget;
 mod confine;
 mod interrupt;
 mod limits;
+mod live;
 mod machine;
 mod plan;
 mod processes;

@@ -9,9 +9,10 @@ use std::{fs, io};
 use super::budget::Budget;
 use super::confine::user;
 use super::limits::{Limits, megabytes};
+use super::live::Live;
 use super::machine::machine;
 use super::reach::Mirror;
-use super::session::{Run, Session};
+use super::session::Session;
 use super::supervisor::{Caps, Job, Supervisor};
 use super::terminal::Terminal;
 use super::world::{self, LIBRARY_FD, World};
@@ -75,7 +76,7 @@ impl Runner {
         Ok((Session(Some(run)), stretch))
     }
 
-    fn launch(&self, launch: &Launch, folder: Scratch) -> io::Result<Run> {
+    fn launch(&self, launch: &Launch, folder: Scratch) -> io::Result<Live> {
         let mut supervisor = Supervisor::hire()?;
         let mut job = self.job.clone();
         job.args.extend(launch.args.iter().map(OsString::from));
@@ -95,7 +96,7 @@ impl Runner {
         let world = World::new(launch, self.rand, self.program.windows_console)?;
         let started =
             supervisor.start(job, &[terminal.slave(), world.memory(), world::library()?])?;
-        Ok(Run::new(supervisor, started, folder, terminal, world, Arc::clone(&self.budget)))
+        Ok(Live::new(supervisor, started, folder, terminal, world, Arc::clone(&self.budget)))
     }
 }
 

@@ -38,6 +38,12 @@ pub struct Terminal {
     master: OwnedFd,
     slave: OwnedFd,
     device: u64,
+    /// As last learnt.
+    mode: Mode,
+    printed: Vec<u8>,
+    most_printed: usize,
+    has_typed: bool,
+    has_open_line: bool,
     /// Input that is still to be typed.
     untyped: VecDeque<u8>,
     /// The kernel's echo of what was typed, which is still to be cut from the output. Echo is left
@@ -66,7 +72,18 @@ impl Terminal {
         tcsetattr(&slave, OptionalActions::Now, &settings)?;
         tcsetwinsize(&slave, SIZE)?;
         let device = rustix::fs::fstat(&slave)?.st_rdev;
-        Ok(Self { master, slave, device, untyped: VecDeque::new(), echo: VecDeque::new() })
+        Ok(Self {
+            master,
+            slave,
+            device,
+            mode: Mode::default(),
+            printed: Vec::new(),
+            most_printed: 0,
+            has_typed: false,
+            has_open_line: false,
+            untyped: VecDeque::new(),
+            echo: VecDeque::new(),
+        })
     }
 
     /// Our end, which is readable when the program has printed.
@@ -84,11 +101,15 @@ impl Terminal {
         device == self.device || device == rustix::fs::makedev(5, 0)
     }
 
-    pub fn mode(&self) -> io::Result<Mode> {
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+
+    pub fn learn_mode(&mut self) -> io::Result<()> {
         let settings = tcgetattr(&self.slave)?;
         let raw = !settings.local_modes.contains(LocalModes::ICANON);
         let is_zero = |code| settings.special_codes[code] == 0;
-        Ok(Mode {
+        self.mode = Mode {
             raw,
             echo: settings.local_modes.contains(LocalModes::ECHO),
             impatient: raw && is_zero(SpecialCodeIndex::VMIN) && is_zero(SpecialCodeIndex::VTIME),
@@ -96,18 +117,36 @@ impl Terminal {
             newline_gains_return: settings
                 .output_modes
                 .contains(OutputModes::OPOST | OutputModes::ONLCR),
-        })
+        };
+        Ok(())
     }
 
     /// Whether the program could read now. Unlike `FIONREAD`, this waits for input on its way.
     pub fn has_unread_input(&self) -> io::Result<bool> {
-        Ok(wait::readable([Some(self.slave())], Duration::ZERO)? == [true])
+        Ok(self.has_typed && wait::readable([Some(self.slave())], Duration::ZERO)? == [true])
     }
 
-    /// Appends all that has been printed, but stops once `printed` is longer than `most`.
-    pub fn drain(&mut self, printed: &mut Vec<u8>, most: usize) -> io::Result<()> {
+    pub fn limit_output(&mut self, bytes: usize) {
+        self.most_printed = bytes;
+    }
+
+    pub fn printed(&self) -> &[u8] {
+        &self.printed
+    }
+
+    pub fn take_printed(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.printed)
+    }
+
+    pub fn is_flooded(&self) -> bool {
+        self.printed.len() > self.most_printed
+    }
+
+    /// Collects all that has been printed, up to a flood. Returns whether there was anything.
+    pub fn drain(&mut self) -> io::Result<bool> {
+        let before = self.printed.len();
         let mut buffer = Vec::with_capacity(4096);
-        while printed.len() <= most {
+        while !self.is_flooded() {
             buffer.clear();
             match rustix::io::read(&self.master, spare_capacity(&mut buffer)) {
                 Ok(0) | Err(Errno::AGAIN | Errno::IO) => break,
@@ -116,13 +155,14 @@ impl Terminal {
             }
             let echoed = self.echo.iter().zip(&buffer).take_while(|(a, b)| a == b).count();
             self.echo.drain(..if echoed < buffer.len() { self.echo.len() } else { echoed });
-            printed.extend_from_slice(&buffer[echoed..]);
+            self.printed.extend_from_slice(&buffer[echoed..]);
         }
-        Ok(())
+        Ok(self.printed.len() > before)
     }
 
     /// Queues an input for `type_some`.
-    pub fn queue(&mut self, input: &Input, mode: Mode) {
+    pub fn queue(&mut self, input: &Input) {
+        let mode = self.mode;
         match input {
             Input::Line(text) => {
                 self.untyped.extend(text.as_bytes());
@@ -139,9 +179,23 @@ impl Terminal {
         !self.untyped.is_empty()
     }
 
+    /// Offers the queue to `deliver` if it is one plain line, which the terminal would hand over
+    /// unchanged. Returns whether it was taken.
+    pub fn offer_line(&mut self, deliver: impl FnOnce(&[u8]) -> bool) -> bool {
+        let line = self.untyped.make_contiguous();
+        let is_plain = matches!(line, [text @ .., b'\n'] if !text.iter().any(u8::is_ascii_control));
+        // Part of a line may be in the terminal already.
+        let taken = is_plain && !self.mode.raw && !self.has_open_line && deliver(line);
+        if taken {
+            self.untyped.clear();
+        }
+        taken
+    }
+
     /// Types one key or one line of the queue, as a person would before the program asks again.
     /// Returns whether that is sure to be readable.
-    pub fn type_some(&mut self, mode: Mode) -> io::Result<bool> {
+    pub fn type_some(&mut self) -> io::Result<bool> {
+        let mode = self.mode;
         let untyped = self.untyped.make_contiguous();
         let line = untyped.iter().take(PIECE).position(|byte| *byte == b'\n').map(|end| end + 1);
         let length = if mode.raw { key_length(untyped) } else { line.unwrap_or(PIECE) };
@@ -149,6 +203,7 @@ impl Terminal {
         if !mode.raw && line.is_none() && self.has_untyped() {
             keys.push(HAND_OVER);
         }
+        (self.has_typed, self.has_open_line) = (true, !mode.raw && line.is_none());
         self.echo.clear();
         if mode.echo {
             self.expect_echo(&keys, mode);

@@ -1,6 +1,7 @@
 //! The layers that shut a submission in: see docs/confinement.md.
 
 pub mod files;
+mod filter;
 pub mod modes;
 pub mod syscalls;
 pub mod user;
@@ -10,6 +11,7 @@ use std::os::fd::OwnedFd;
 
 use rustix::process::{Resource, Rlimit, Signal, getrlimit, setrlimit};
 
+use super::machine::Machine;
 use super::processes;
 use super::supervisor::Job;
 
@@ -19,6 +21,14 @@ const NO_CORE: u64 = 1;
 /// The supervisor enforces memory and processes. The kernel's limits, this many times higher, only
 /// bound what can happen between two of its looks.
 const BACKSTOP: u64 = 4;
+
+/// Does, in a supervisor, the part of the work that is the same for all its jobs.
+pub fn prepare(machine: &Machine) -> io::Result<()> {
+    if machine.landlock {
+        files::prepare();
+    }
+    if machine.seccomp { syscalls::restrict_supervisor() } else { Ok(()) }
+}
 
 /// Confines this process, which is about to become the job's program, and all that it will start.
 /// Returns the listener for its system calls, if it has one.

@@ -22,7 +22,7 @@ pub const CALLS: &[c_long] = &[
 ];
 
 pub fn answer(listener: &Listener, request: &Request, folder: &Path) {
-    let result = change(&request.call, folder);
+    let result = change(&request.call, folder).map(|()| 0);
     listener.finish(request, result.map_err(|error| error.raw_os_error().unwrap_or(libc::EPERM)));
 }
 

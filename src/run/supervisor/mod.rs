@@ -137,6 +137,7 @@ impl Link {
             return Err(io::ErrorKind::Interrupted.into());
         }
         let (ours, theirs) = UnixStream::pair()?;
+        wire::send(&ours, machine(), &[])?;
         let process = own_copy().env(SUPERVISE, "1").stdin(OwnedFd::from(theirs)).spawn()?;
         let link = Self { socket: Arc::new(ours), pid: process.id() };
         all.push((Arc::clone(&link.socket), process));

@@ -30,7 +30,8 @@ pub fn serve() -> io::Result<()> {
     for signal in [SIGHUP, SIGINT, SIGTERM] {
         signal_hook::flag::register(signal, std::sync::Arc::default())?;
     }
-    confine::files::prepare();
+    let (machine, _) = wire::receive(&socket)?;
+    confine::prepare(&machine)?;
 
     while let Ok((order, fds)) = wire::receive(&socket) {
         let Order::Start(job) = order else { continue };

@@ -1,4 +1,4 @@
-//! What the harness and a supervisor say to each other.
+//! What the harness and a supervisor say to each other. The harness opens with its `Machine`.
 
 use std::ffi::OsString;
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};

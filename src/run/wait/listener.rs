@@ -27,7 +27,7 @@ impl Listener {
 
     /// Kernels before 5.5 can only refuse a call, and call the attempt to resume one invalid.
     pub fn can_resume(fd: &OwnedFd) -> bool {
-        respond(fd, 0, 0, RESUME).is_err_and(|error| error.raw_os_error() == Some(libc::ENOENT))
+        respond(fd, 0, Ok(0), RESUME).is_err_and(|error| error.raw_os_error() == Some(libc::ENOENT))
     }
 
     pub fn fd(&self) -> BorrowedFd<'_> {
@@ -51,17 +51,25 @@ impl Listener {
 
     /// Lets the call go on into the kernel. A request that was withdrawn needs no answer.
     pub fn resume(&self, request: &Request) {
-        let _ = respond(&self.0, request.id, 0, RESUME);
+        let _ = respond(&self.0, request.id, Ok(0), RESUME);
     }
 
-    /// Makes the call return zero, or fail with an error number.
-    pub fn finish(&self, request: &Request, result: Result<(), i32>) {
-        let _ = respond(&self.0, request.id, result.err().map_or(0, |number| -number), 0);
+    /// Whether the call is still stopped, and not withdrawn by a signal.
+    pub fn holds(&self, request: &Request) -> bool {
+        const IS_VALID: libc::Ioctl = libc::SECCOMP_IOCTL_NOTIF_ID_VALID;
+        // SAFETY: the request reads one id, which outlives the call.
+        unsafe { libc::ioctl(self.0.as_raw_fd(), IS_VALID, &raw const request.id) == 0 }
+    }
+
+    /// Makes the call return a value, or fail with an error number. False if it was withdrawn.
+    pub fn finish(&self, request: &Request, result: Result<i64, i32>) -> bool {
+        respond(&self.0, request.id, result, 0).is_ok()
     }
 }
 
-fn respond(fd: &OwnedFd, id: u64, error: i32, flags: u32) -> std::io::Result<()> {
-    let mut response = libc::seccomp_notif_resp { id, val: 0, error, flags };
+fn respond(fd: &OwnedFd, id: u64, result: Result<i64, i32>, flags: u32) -> std::io::Result<()> {
+    let (val, error) = result.map_or_else(|number| (0, -number), |value| (value, 0));
+    let mut response = libc::seccomp_notif_resp { id, val, error, flags };
     // SAFETY: `response` is what the request expects, and outlives the call.
     while unsafe { libc::ioctl(fd.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &raw mut response) }
         < 0

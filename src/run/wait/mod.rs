@@ -5,8 +5,10 @@
 //! threads or processes, all of which must come to rest.
 
 mod call;
+mod first_process;
 mod listener;
 mod patience;
+mod reads;
 mod survey;
 
 use std::io;
@@ -16,7 +18,8 @@ use std::time::Duration;
 pub use call::{Call, Purpose, WATCHED_CALLS, memory};
 pub use listener::{Listener, Request};
 pub use patience::{FLOOD_KEPT, Patience, Verdict};
-pub use survey::{FirstProcess, Survey};
+pub use reads::{Heard, Reads};
+pub use survey::Survey;
 
 /// Waits until one of the descriptors can be read, and says which.
 pub fn readable<const N: usize>(

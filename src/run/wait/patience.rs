@@ -20,7 +20,8 @@ const ENDLESS_SLEEPS: u64 = 100_000;
 
 pub enum Verdict {
     GoesOn,
-    Waits,
+    /// This thread waits for input.
+    Waits(u32),
     Hangs(Ending),
 }
 
@@ -68,8 +69,8 @@ impl Patience {
         let at_rest = !survey.busy && !survey.timer;
         let idling =
             silence >= SETTLING || sleeps.saturating_sub(self.sleeps_by_then) >= IDLE_ROUNDS;
-        if survey.reader.is_some() && (at_rest || idling) {
-            return Verdict::Waits;
+        if let Some(reader) = survey.reader.filter(|_| at_rest || idling) {
+            return Verdict::Waits(reader);
         }
 
         let (full, allowed) = (budget.full_time(), budget.time_at(self.place));
