@@ -44,7 +44,11 @@ pub fn assign(
         settings.add(&format!("{name}={value}"));
     }
     let mut scripts = settings.clone();
-    scripts.add_files(files, |path| path.ends_with(".lua"));
+    // A script may play any transcript.
+    scripts.add_files(files, |path| path.ends_with(".lua") || path.starts_with("transcripts/"));
+    for shared in ["match", "patterns"].into_iter().filter_map(|key| manifest.get(key)) {
+        scripts.add(&shared.to_string());
+    }
     let scripts = scripts.finish();
 
     let written = manifest.get("criteria").and_then(toml::Value::as_array).into_iter().flatten();

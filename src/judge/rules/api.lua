@@ -199,6 +199,14 @@ function note(criterion, message, details)
   native.note(criterion, message, details)
 end
 
+---Plays a stored transcript, as evidence for or against the part.
+---@param name string Without `.txt`.
+---@param part string
+---@return boolean held
+function transcript(name, part)
+  return native.transcript(name, part)
+end
+
 ---False where this check leaves the criterion out.
 ---@param criterion string
 ---@return boolean

@@ -17,8 +17,8 @@ use crate::spec::suggestion;
 
 const MOST_OPEN: usize = 8;
 /// What a run and an input cost of the script's time, in instructions.
-const START_COST: u64 = 50_000;
-const INPUT_COST: u64 = 1_000;
+pub const START_COST: u64 = 50_000;
+pub const INPUT_COST: u64 = 1_000;
 /// The key under which a run's table holds its number, and then what it leaves behind.
 const HANDLE: i64 = 0;
 

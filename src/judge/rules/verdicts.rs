@@ -47,9 +47,40 @@ pub fn define(native: &Native) -> mlua::Result<()> {
         }
         Ok(())
     })?;
+    native.define("transcript", |_, state, (name, part): (String, String)| {
+        hold_to_transcript(state, &name, &part)
+    })?;
     native.define("wanted", |_, state, name: String| {
         Ok(criterion(state, &name)?.is_some_and(|index| state.referee.wanted[index]))
     })
+}
+
+/// Plays a stored transcript as evidence for or against a part, and tells whether it held.
+fn hold_to_transcript(state: &State, name: &str, part: &str) -> mlua::Result<bool> {
+    let referee = &state.referee;
+    let stored = &referee.spec.transcripts;
+    let Some(written) = stored.get(name) else {
+        let help = suggestion(name, stored.keys().map(String::as_str));
+        return Err(mlua::Error::runtime(format!("there is no transcript named `{name}`; {help}")));
+    };
+    if referee.memory.is_some() {
+        return Err(mlua::Error::runtime("a memory script cannot play a transcript"));
+    }
+    let part = one_part(state, part)?;
+    state.spend(runs::START_COST + runs::INPUT_COST * written.inputs.len() as u64)?;
+    let attempt = state.vital(transcript::play(&referee.stage, name, written))?;
+    if attempt.run.is_void() {
+        return Ok(false);
+    }
+    let Some(mut mismatch) = attempt.mismatch else {
+        attempt.witness(written, referee.hidden, &mut state.evidence.borrow_mut());
+        record(state, part, |tally| tally.passed = true);
+        return Ok(true);
+    };
+    // Past a difference the input may be out of step, so a crash there is not held against `completes`.
+    mismatch.finding.hidden = referee.hidden;
+    record(state, part, |tally| tally.against.add(mismatch.clone()));
+    Ok(false)
 }
 
 fn record(state: &State, parts: impl IntoIterator<Item = PartId>, change: impl Fn(&mut Tally)) {
