@@ -57,7 +57,8 @@ impl<'a> Reader<'a> {
                 *context = Context { class: Some(name()), ..Context::default() };
             }
             "field_declaration" => {
-                self.bind(node.child("name"), node, context.scope(), Mutability::Mutable)
+                let scope = Scope::Field(context.class.unwrap_or("").to_owned());
+                self.bind(node.child("name"), node, scope, Mutability::Mutable);
             }
             "ordered_field_declaration_list" => {
                 node.named_children().for_each(|kind| self.unnamed_array(kind));

@@ -82,7 +82,10 @@ fn these_are_not() {
         "holds",
         Rust,
         NO_GLOBALS,
-        &["const A: u8 = 1; static B: &str = \"b\"; static C: &'static [u8] = &[];"],
+        &[
+            "enum Move { Jump { from: u8, to: u8 } } struct Game { turn: u8 } trait T { fn f(a: u8); }",
+            "const A: u8 = 1; static B: &str = \"b\"; static C: &'static [u8] = &[];",
+        ],
     );
 }
 
