@@ -8,10 +8,13 @@ use super::lexer::{self, Token};
 use super::syntax::{Node, Tree};
 use crate::language::Language;
 
+/// A node that spans fewer lines is too small to have swallowed a function.
+const FEW_LINES: usize = 3;
+
 pub struct Gap {
     pub file: usize,
     pub lines: RangeInclusive<usize>,
-    /// It may hide whole functions and globals. Otherwise it lies in the body of one function.
+    /// It may hide whole functions and globals. Otherwise it lies within one function.
     pub outer: bool,
     /// The tokens on its lines.
     pub words: HashSet<String>,
@@ -71,10 +74,11 @@ pub fn find(file: usize, tree: &Tree, language: Language) -> Vec<Gap> {
             continue;
         }
         let body = bodies.entry(item.index).or_insert_with(|| braces.sound_body(item));
-        if body.is_some_and(|body| body.index < node.index) {
+        let in_signature = is_among_parameters(node) && (body.is_some() || !is_function(item));
+        if in_signature || body.is_some_and(|body| body.index < node.index) {
             let near = node
                 .parent()
-                .filter(|parent| parent.last_line() - parent.line() < 3)
+                .filter(|parent| parent.last_line() - parent.line() < FEW_LINES)
                 .unwrap_or(node);
             gaps.push(gap(near.line()..=near.last_line(), false, node.line()));
         } else if whole_items.insert(item.index) {
@@ -103,6 +107,14 @@ pub fn find(file: usize, tree: &Tree, language: Language) -> Vec<Gap> {
 fn is_unread(node: Node) -> bool {
     node.is_broken()
         || (node.kind() == "compound_statement" && node.parent_kind() == "translation_unit")
+}
+
+/// The grammar trips on some valid parameters, such as `int a = {}`.
+fn is_among_parameters(node: Node) -> bool {
+    let list = node.ancestors().take(4).find(|above| above.kind() == "parameter_list");
+    list.is_some_and(|list| {
+        list.text().ends_with(')') && list.last_line() - list.line() < FEW_LINES
+    })
 }
 
 fn holds_items(node: Node) -> bool {

@@ -253,7 +253,7 @@ fn lay_out(pieces: &[Piece], language: Language) -> String {
         }
         // Old C may leave out a return type, as in `main() {`. The grammar needs one.
         let starts_definition = depth == 0
-            && matches!(previous, ";" | "}")
+            && matches!(previous, ";" | "}" | "static")
             && piece.text.starts_with(char::is_alphabetic)
             && !matches!(
                 &*piece.text,

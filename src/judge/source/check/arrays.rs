@@ -3,9 +3,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::super::facts::{Array, Facts, Mutability, Scope, Shape, Variable};
-use super::super::rule::ArrayRule;
-use super::super::{Code, Verdict};
+use crate::judge::source::facts::{Array, Facts, Mutability, Scope, Shape, Variable};
+use crate::judge::source::rule::ArrayRule;
+use crate::judge::source::{Code, Verdict};
 
 /// An unread part with one of these may make an array.
 const ARRAY_WORDS: [&str; 7] = ["[", "array", "vector", "malloc", "calloc", "Vec", "collect"];

@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::super::Code;
-use super::super::facts::{Facts, Function, FunctionId, FunctionKind, Mention, Role};
+use crate::judge::source::Code;
+use crate::judge::source::facts::{Facts, Function, FunctionId, FunctionKind, Mention, Role};
 use crate::language::Language;
 
 /// Bounds the search among overloads.

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::super::facts::{Facts, Mutability, Scope, Variable};
-use super::super::gaps::Gap;
-use super::super::rule::{ConstantsRule, GlobalsRule};
-use super::super::{Code, Verdict};
+use crate::judge::source::facts::{Facts, Mutability, Scope, Variable};
+use crate::judge::source::gaps::Gap;
+use crate::judge::source::rule::{ConstantsRule, GlobalsRule};
+use crate::judge::source::{Code, Verdict};
 use crate::report::Finding;
 use crate::text;
 

@@ -2,11 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::super::facts::{Class, FunctionId, FunctionKind, split_name};
-use super::super::preprocess::is_header;
-use super::super::rule::{ClassRule, FileRule, FunctionCountRule, FunctionRule};
-use super::super::{Code, Verdict};
 use super::calls::Calls;
+use crate::judge::source::facts::{Class, FunctionId, FunctionKind, split_name};
+use crate::judge::source::preprocess::is_header;
+use crate::judge::source::rule::{ClassRule, FileRule, FunctionCountRule, FunctionRule};
+use crate::judge::source::{Code, Verdict};
 use crate::report::Finding;
 use crate::text;
 

@@ -2,10 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::super::facts::{Binding, Facts, Function, Mutability, Shape, Variable, split_name};
-use super::super::gaps::Gap;
-use super::super::rule::LengthRule;
-use super::super::{Code, Verdict};
+use crate::judge::source::facts::{
+    Binding, Facts, Function, Mutability, Shape, Variable, split_name,
+};
+use crate::judge::source::gaps::Gap;
+use crate::judge::source::rule::LengthRule;
+use crate::judge::source::{Code, Verdict};
 
 /// How many calls of one function are looked at.
 const MAX_CALLS: usize = 64;

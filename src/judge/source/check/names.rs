@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::super::facts::{Facts, FunctionKind, Mention, Place, Role, split_name};
-use super::super::gaps::Gap;
-use super::super::rule::Names;
-use super::super::{Code, Verdict};
 use super::calls::Calls;
+use crate::judge::source::facts::{Facts, FunctionKind, Mention, Place, Role, split_name};
+use crate::judge::source::gaps::Gap;
+use crate::judge::source::rule::Names;
+use crate::judge::source::{Code, Verdict};
 use crate::language::Language;
 
 pub fn forbid(code: &Code, names: &Names) -> Verdict {

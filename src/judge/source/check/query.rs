@@ -5,9 +5,9 @@ use std::ops::ControlFlow;
 
 use tree_sitter::{Query, QueryCursor, QueryCursorOptions, QueryCursorState, StreamingIterator};
 
-use super::super::facts::Place;
-use super::super::rule::QueryRule;
-use super::super::{Code, Verdict, syntax};
+use crate::judge::source::facts::Place;
+use crate::judge::source::rule::QueryRule;
+use crate::judge::source::{Code, Verdict, syntax};
 use crate::language::Language;
 
 /// Partial matches that are followed at once.

@@ -1,11 +1,11 @@
 //! What a C or C++ program defines.
 
-use super::super::facts::{
-    Array, Class, FunctionId, FunctionKind, Mutability, Scope, Shape, Variable,
-};
-use super::super::syntax::Node;
 use super::c_types::{Declared, Layer, Type, last_part};
 use super::{Context, NEARBY, Reader, name_of};
+use crate::judge::source::facts::{
+    Array, Class, FunctionId, FunctionKind, Mutability, Scope, Shape, Variable,
+};
+use crate::judge::source::syntax::Node;
 
 impl<'a> Reader<'a> {
     pub(super) fn visit_c(&mut self, node: Node<'a>, context: &mut Context<'a>) {

@@ -1,9 +1,9 @@
 //! What a C or C++ program does with each name.
 
-use super::super::facts::{Argument, Binding, Role};
-use super::super::syntax::Node;
 use super::c_types::last_part;
 use super::{Context, NEARBY, Reader, name_of};
+use crate::judge::source::facts::{Argument, Binding, Role};
+use crate::judge::source::syntax::Node;
 use crate::language::Language;
 
 impl<'a> Reader<'a> {

@@ -1,8 +1,8 @@
 //! What a Rust program defines.
 
-use super::super::facts::{Array, Class, FunctionKind, Mutability, Scope, Shape, Variable};
-use super::super::syntax::Node;
 use super::{Context, NEARBY, Reader, name_of};
+use crate::judge::source::facts::{Array, Class, FunctionKind, Mutability, Scope, Shape, Variable};
+use crate::judge::source::syntax::Node;
 
 impl<'a> Reader<'a> {
     /// Items may be used before they are defined, so these are gathered first.

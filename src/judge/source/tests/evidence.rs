@@ -1,5 +1,5 @@
-use super::super::Gather;
 use super::*;
+use crate::judge::source::Gather;
 
 fn gathered(language: Language, text: &str, what: Gather) -> Vec<String> {
     single(language, text).gather(what).iter().map(located).collect()

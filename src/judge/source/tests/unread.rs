@@ -30,6 +30,20 @@ fn no_rule_fails_on_an_unread_part() {
 }
 
 #[test]
+fn valid_code_that_the_grammar_trips_on_is_judged() {
+    let defaults =
+        "void g(int * = nullptr);\nvoid f(int a = {}) {\nsrand(unsigned int(time(0)));\n}";
+    expect("holds", Cpp, NO_GLOBALS, &[defaults]);
+    expect("broken", Cpp, "length = { max = 2 }", &[defaults]);
+    expect(
+        "holds",
+        C,
+        NO_GLOBALS,
+        &["static roll() { int a; }\nmain() { int b; switch (b) { case 1 ... 3: end: } }"],
+    );
+}
+
+#[test]
 fn braces_in_alternative_branches_parse() {
     let code = "#ifdef A\nvoid f(int a) {\n#else\nvoid f() {\n#endif\nint local;\n}";
     expect(
@@ -42,7 +56,7 @@ fn braces_in_alternative_branches_parse() {
 
 #[test]
 fn a_file_past_the_limit_is_unread() {
-    let huge = format!("int a; {}", " ".repeat(super::super::MAX_FILE_BYTES));
+    let huge = format!("int a; {}", " ".repeat(crate::judge::source::MAX_FILE_BYTES));
     expect("unread", C, NO_GLOBALS, &[&huge]);
 }
 
