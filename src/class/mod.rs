@@ -1,3 +1,138 @@
-//! Many submissions: gradebooks, marks and similarity.
+//! Many submissions: from an LMS's download to its gradebook.
+//!
+//! `intake` enters a download in the `register` and keeps its files in the `store`. `grading` gives
+//! each submission a `record`. A `standing` is a record with the `marks` of people applied, and
+//! `publish` writes everything that people read from the standings alone, so it needs no spec.
 
+pub mod answers;
+mod folder;
+mod gradebook;
+pub mod grading;
+pub mod intake;
+mod late;
+mod ledger;
+mod lists;
+mod marks;
+pub mod publish;
+mod record;
+mod register;
+mod roster;
+pub mod settings;
+mod sheet;
 pub mod similarity;
+mod standing;
+mod store;
+mod time;
+
+use crate::error::{Error, Result};
+use crate::spec::suggestion;
+pub use folder::Folder;
+use gradebook::{Gradebook, Target};
+pub use late::LatePolicy;
+use ledger::Ledger;
+pub use lists::Lists;
+use marks::Marks;
+use record::Job;
+use register::Attempt;
+pub use register::{Lms, Register};
+use roster::Student;
+use settings::Settings;
+pub use time::Moment;
+
+/// Everything in a results folder that grading and publishing read.
+pub struct Class {
+    pub folder: Folder,
+    pub register: Register,
+    settings: Settings,
+    /// Sorted by key.
+    students: Vec<Student>,
+    gradebook: Option<(Gradebook, Target)>,
+    marks: Marks,
+    ledger: Ledger,
+}
+
+impl Class {
+    /// Checks all that the instructor has given, and only then stores it in the folder.
+    pub fn assemble(
+        folder: Folder,
+        register: Register,
+        settings: Settings,
+        lists: Lists,
+    ) -> Result<Self> {
+        let lists = lists.or_kept(&folder)?;
+        let gradebook = lists.gradebook(settings.column.as_deref(), &register.assignment.title)?;
+        let kept = |student: &Student| !settings.drop.contains(&student.key);
+        let mut students = roster::students_of(&register);
+        students.retain(kept);
+        roster::enrol(&mut students, &lists.roster()?, |_, _| {});
+        if let Some((gradebook, _)) = &gradebook {
+            roster::enrol(&mut students, &gradebook.people(), |student, row| {
+                student.gradebook_row = Some(row)
+            });
+        }
+        check_new_names(&settings, &Settings::load(&folder)?, &register, &students)?;
+        students.retain(kept);
+        students.sort_by_cached_key(|student| (student.key.to_lowercase(), student.key.clone()));
+        let marks = Marks::load(&folder, &register, &students)?;
+        let ledger = Ledger::load(&folder)?;
+
+        register.save(&folder)?;
+        settings.save(&folder)?;
+        lists.keep(&folder)?;
+        Ok(Self { folder, register, settings, students, gradebook, marks, ledger })
+    }
+
+    pub fn has_gradebook(&self) -> bool {
+        self.gradebook.is_some()
+    }
+
+    /// The attempt that counts, then those that could stand in for it, each with its job if it has files.
+    fn attempts(&self, student: &Student) -> Vec<(&Attempt, Option<Job>)> {
+        let Some((key, entrant)) =
+            student.entrant.as_ref().and_then(|key| self.register.entrants.get_key_value(key))
+        else {
+            return Vec::new();
+        };
+        let job = |files: &str| Job {
+            files: files.to_owned(),
+            main: self.settings.main.get(key).cloned(),
+        };
+        entrant
+            .candidates(self.settings.pick(key))
+            .map(|attempt| (attempt, attempt.files().map(job)))
+            .collect()
+    }
+}
+
+/// Names that were accepted once stay accepted, though the spec or the class has changed since.
+fn check_new_names(
+    new: &Settings,
+    old: &Settings,
+    register: &Register,
+    students: &[Student],
+) -> Result<()> {
+    let criteria: Vec<&str> =
+        register.assignment.rubric.iter().map(|heading| heading.id.as_str()).collect();
+    let entrants: Vec<&str> = register.entrants.keys().map(String::as_str).collect();
+    let everyone: Vec<&str> = students
+        .iter()
+        .map(|student| student.key.as_str())
+        .chain(entrants.iter().copied())
+        .collect();
+    let chosen = new
+        .attempt
+        .keys()
+        .filter(|key| *key != settings::EVERYONE && !old.attempt.contains_key(*key));
+    let built = new.main.keys().filter(|key| !old.main.contains_key(*key));
+    new.waive.difference(&old.waive).try_for_each(|id| one_of(id, "criterion", &criteria))?;
+    new.drop.difference(&old.drop).try_for_each(|key| one_of(key, "student", &everyone))?;
+    chosen.chain(built).try_for_each(|key| one_of(key, "student", &entrants))
+}
+
+fn one_of(name: &str, kind: &str, known: &[&str]) -> Result<()> {
+    if known.contains(&name) {
+        return Ok(());
+    }
+    let hint = suggestion(name, known.iter().copied());
+    Err(Error::Usage(format!("there is no {kind} `{name}`; {hint}")))
+}

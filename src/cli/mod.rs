@@ -2,6 +2,9 @@
 
 mod args;
 mod check;
+mod class;
+mod export;
+mod grade;
 mod handout;
 mod list;
 mod output;
@@ -26,6 +29,10 @@ struct Cli {
 enum Command {
     /// Builds one submission, plays it, and prints a graded report
     Check(check::Args),
+    /// Grades a class: a folder of submissions, or an LMS's download
+    Grade(grade::Args),
+    /// Merges the marks of a graded class, and writes its gradebook and reports again
+    Export(export::Args),
     /// Shows one run again, as the screen looked
     Replay(replay::Args),
     /// Lists the built-in specs, or one spec's rubric
@@ -40,6 +47,8 @@ impl Command {
     fn run(self) -> Result<Exit> {
         match self {
             Self::Check(args) => check::run(args),
+            Self::Grade(args) => grade::run(args),
+            Self::Export(args) => export::run(args),
             Self::Replay(args) => replay::run(args),
             Self::List(args) => list::run(args),
             Self::Handout(args) => handout::run(args),

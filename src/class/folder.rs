@@ -1,0 +1,199 @@
+//! The results folder: one writer at a time, and no file ever half written.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::error::{Error, Result};
+
+/// Where the folder keeps what only ttygrade reads.
+pub const STATE: &str = ".ttygrade";
+/// Where `Folder::refresh` notes what it has made.
+pub const STAMPS: &str = ".ttygrade/stamps";
+
+/// The version of every file under `STATE`, and of the settings.
+pub const FORMAT: u32 = 1;
+
+pub struct Folder {
+    root: PathBuf,
+    drafts_made: AtomicU64,
+    /// The kernel lets go of it however this process ends.
+    _lock: File,
+}
+
+impl Folder {
+    pub fn holds_results(root: &Path) -> bool {
+        root.join(STATE).is_dir()
+    }
+
+    /// Makes the folder if need be. Calls `waiting` before it waits for another run to finish.
+    pub fn open(root: &Path, waiting: impl FnOnce()) -> Result<Self> {
+        if root.exists() && !root.is_dir() {
+            return Err(Error::Usage(format!("{} is a file, not a folder", root.display())));
+        }
+        let state = root.join(STATE);
+        let prepare = || -> io::Result<File> {
+            fs::create_dir_all(&state)?;
+            let lock = File::options().create(true).append(true).open(state.join("lock"))?;
+            match lock.try_lock() {
+                Err(TryLockError::WouldBlock) => {
+                    waiting();
+                    lock.lock()?;
+                }
+                other => other?,
+            }
+            // Drafts that are still there belong to a run that was killed.
+            let drafts = state.join("drafts");
+            fs::create_dir_all(&drafts)?;
+            fs::read_dir(drafts)?.try_for_each(|draft| remove(&draft?.path()))?;
+            Ok(lock)
+        };
+        let lock = prepare().map_err(|e| Error::io(format!("use {}", root.display()), e))?;
+        Ok(Self { root: root.to_owned(), drafts_made: AtomicU64::new(0), _lock: lock })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.root.join(name)
+    }
+
+    /// Nothing where there is no such file.
+    pub fn read(&self, name: &str) -> Result<Option<Vec<u8>>> {
+        match fs::read(self.path(name)) {
+            Ok(bytes) => Ok(Some(bytes)),
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+            Err(error) => Err(self.failure("read", name, error)),
+        }
+    }
+
+    /// Replaces a file in one step, and leaves it alone where it already has this content.
+    pub fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        self.write_then(name, bytes, |_| Ok(()))
+    }
+
+    /// The same, for what could not be made again if the power failed.
+    pub fn write_durably(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        self.write_then(name, bytes, File::sync_data)
+    }
+
+    fn write_then(
+        &self,
+        name: &str,
+        bytes: &[u8],
+        then: fn(&File) -> io::Result<()>,
+    ) -> Result<()> {
+        if fs::read(self.path(name)).is_ok_and(|present| present == bytes) {
+            return Ok(());
+        }
+        self.replace(name, |draft| {
+            let mut file = File::create(draft)?;
+            file.write_all(bytes)?;
+            then(&file)
+        })
+    }
+
+    /// The names of what one of its folders holds, in order.
+    pub fn list(&self, name: &str) -> Result<Vec<String>> {
+        let listed: io::Result<Vec<_>> = match fs::read_dir(self.path(name)) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Vec::new()),
+            entries => entries.and_then(|entries| {
+                entries.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect()
+            }),
+        };
+        let mut names = listed.map_err(|error| self.failure("list", name, error))?;
+        names.sort();
+        Ok(names)
+    }
+
+    /// Lets `make` build a file or a folder elsewhere, then moves it into place.
+    pub fn replace(&self, name: &str, make: impl FnOnce(&Path) -> io::Result<()>) -> Result<()> {
+        let number = self.drafts_made.fetch_add(1, Ordering::Relaxed);
+        let (draft, path) = (self.path(&format!("{STATE}/drafts/{number}")), self.path(name));
+        let placed = make(&draft).and_then(|()| {
+            fs::create_dir_all(path.parent().unwrap_or(&self.root))?;
+            if draft.is_dir() {
+                remove(&path)?;
+            }
+            fs::rename(&draft, &path)
+        });
+        placed.map_err(|error| {
+            // On a full disk, give the space back. The next run tries again if this fails.
+            let _ = remove(&draft);
+            self.failure("write", name, error)
+        })
+    }
+
+    /// Runs `make` unless `outputs` are there already, and were made from what `stamp` stands for.
+    pub fn refresh(
+        &self,
+        name: &str,
+        stamp: &str,
+        outputs: &[&str],
+        make: impl FnOnce() -> Result<()>,
+    ) -> Result<()> {
+        let (name, stamp) =
+            (format!("{STAMPS}/{name}"), format!("{stamp} {}", env!("CARGO_PKG_VERSION")));
+        let there = outputs.iter().all(|output| self.path(output).exists());
+        if there && self.read(&name)?.is_some_and(|made_from| made_from == stamp.as_bytes()) {
+            return Ok(());
+        }
+        self.remove(&name)?;
+        make()?;
+        self.write(&name, stamp.as_bytes())
+    }
+
+    pub fn remove(&self, name: &str) -> Result<()> {
+        remove(&self.path(name)).map_err(|error| self.failure("remove", name, error))
+    }
+
+    /// One of the state's files, or the default where it has not been written yet.
+    pub fn load<T: DeserializeOwned + Default>(&self, name: &str) -> Result<T> {
+        let name = format!("{STATE}/{name}");
+        let Some(bytes) = self.read(&name)? else { return Ok(T::default()) };
+        match serde_json::from_slice(&bytes) {
+            Ok(Versioned { format: FORMAT, content }) => Ok(content),
+            Ok(_) => Err(self.failure("read", &name, "a newer ttygrade wrote it")),
+            Err(error) => Err(self.failure("read", &name, format!("it is damaged ({error})"))),
+        }
+    }
+
+    pub fn save(&self, name: &str, content: &impl Serialize) -> Result<()> {
+        let bytes = serde_json::to_vec(&Versioned { format: FORMAT, content })
+            .map_err(|error| self.failure("write", name, error))?;
+        self.write_durably(&format!("{STATE}/{name}"), &bytes)
+    }
+
+    pub fn failure(&self, verb: &str, name: &str, error: impl std::fmt::Display) -> Error {
+        Error::io(format!("{verb} {}", self.path(name).display()), error)
+    }
+}
+
+#[derive(Serialize, serde::Deserialize)]
+struct Versioned<T> {
+    format: u32,
+    content: T,
+}
+
+fn remove(path: &Path) -> io::Result<()> {
+    match fs::symlink_metadata(path) {
+        Ok(found) if found.is_dir() => fs::remove_dir_all(path),
+        Ok(_) => fs::remove_file(path),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        Err(error) => Err(error),
+    }
+}
+
+/// A short name for a value, which changes when the value does.
+pub fn fingerprint(value: &impl Serialize) -> String {
+    let mut hasher = blake3::Hasher::new();
+    // Writing to a hasher cannot fail, and every map that we hash has text for keys.
+    let _ = serde_json::to_writer(&mut hasher, value);
+    hasher.finalize().to_hex()[..24].to_owned()
+}

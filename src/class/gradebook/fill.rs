@@ -1,0 +1,106 @@
+//! The gradebook again with the marks in it, as its LMS imports it.
+
+use std::collections::HashMap;
+
+use csv::QuoteStyle;
+
+use super::{BLACKBOARD_COLUMN, END_OF_LINE, Gradebook, Target};
+use crate::class::register::Lms;
+use crate::class::sheet::{Row, number, squash, text_cell, to_csv};
+use crate::error::Result;
+use crate::report::Points;
+
+/// One student's mark.
+pub struct Entry {
+    pub score: Points,
+    pub max_score: Points,
+    pub feedback: String,
+}
+
+impl Gradebook {
+    /// `entries` go by a student's place among `people`. Students without one keep the cell that they had.
+    pub fn fill(&self, target: &Target, entries: &HashMap<usize, Entry>) -> Result<Vec<u8>> {
+        let entries: HashMap<u64, Option<&Entry>> = self
+            .student_rows()
+            .enumerate()
+            .map(|(place, row)| (row.line, entries.get(&place)))
+            .collect();
+        let (columns, key, comments) =
+            (self.imported_columns(target), self.key_column(), self.comments_column(target));
+        let end_of_line = self.sheet.header.column(&[END_OF_LINE]);
+        let cell = |row: &Row, column: usize| {
+            let present = row.get(column);
+            let excused = self.lms == Lms::Canvas && row.get(target.column) == "EX";
+            match entries.get(&row.line).copied().flatten().filter(|_| !excused) {
+                Some(entry) if column == target.column => {
+                    let full = Points::new(target.points.unwrap_or(0.0));
+                    full.scaled(entry.score.value(), entry.max_score.value()).to_string()
+                }
+                Some(entry) if Some(column) == comments => as_html(&entry.feedback),
+                _ if Some(column) == end_of_line => "#".to_owned(),
+                _ if column == target.column => {
+                    number(present).map_or_else(|| text_cell(present), |value| value.to_string())
+                }
+                // Moodle writes a lone dash for a date that it does not have, and reads it back.
+                _ if column == key || present == "-" => present.to_owned(),
+                _ => text_cell(present),
+            }
+        };
+        let points_row = self.canvas_points_row();
+        let rows = self.sheet.rows.iter().filter(|row| {
+            entries.contains_key(&row.line)
+                || points_row.is_some_and(|points| points.line == row.line)
+        });
+        let header =
+            columns.iter().map(|column| self.sheet.header.get(*column).to_owned()).collect();
+        let rows = rows.map(|row| columns.iter().map(|column| cell(row, *column)).collect());
+        let table: Vec<Vec<String>> = std::iter::once(header).chain(rows).collect();
+        to_csv(
+            &table,
+            if self.lms == Lms::Blackboard { QuoteStyle::Always } else { QuoteStyle::Necessary },
+        )
+    }
+
+    /// Other assignments are left out, so that the import cannot undo marks given since the export.
+    fn imported_columns(&self, target: &Target) -> Vec<usize> {
+        let header = &self.sheet.header;
+        let named = |names: &str, cell: &str| crate::text::listed(names, &squash(cell));
+        let wanted = |column: &usize| {
+            let cell = header.get(*column);
+            match self.lms {
+                _ if cell.is_empty() => false,
+                _ if *column == target.column || Some(*column) == self.comments_column(target) => {
+                    true
+                }
+                Lms::Canvas => header.column(&["section"]).is_some_and(|last| *column <= last),
+                Lms::Brightspace => {
+                    named("orgdefinedid username", cell) || named(END_OF_LINE, cell)
+                }
+                Lms::Blackboard => !BLACKBOARD_COLUMN.is_match(cell),
+                _ => true,
+            }
+        };
+        (0..header.cells.len()).filter(wanted).collect()
+    }
+
+    fn comments_column(&self, target: &Target) -> Option<usize> {
+        let header = &self.sheet.header;
+        let last = header.cells.iter().rposition(|cell| !cell.is_empty())?;
+        let speaks_of_comments =
+            ["feedback", "omment", "oment"].iter().any(|w| squash(header.get(last)).contains(w));
+        match self.lms {
+            Lms::Moodle => header
+                .column(&["feedbackcomments"])
+                .or((speaks_of_comments && last > target.column).then_some(last)),
+            Lms::Blackboard => header.column(&["feedbacktolearner"]),
+            _ => None,
+        }
+    }
+}
+
+/// Moodle and Blackboard show a comment as HTML, and ours quote what the student's program printed.
+fn as_html(text: &str) -> String {
+    let escaped =
+        crate::text::harmless(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    format!("<p>{}</p>", escaped.replace('\n', "<br>"))
+}

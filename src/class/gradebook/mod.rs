@@ -1,0 +1,214 @@
+//! A gradebook or worksheet that the instructor exported: who is in it, and where their marks go.
+
+mod fill;
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::register::Lms;
+use super::roster::{Columns, Listed};
+use super::sheet::{Row, Sheet, number, squash};
+pub use fill::Entry;
+
+pub struct Gradebook {
+    pub lms: Lms,
+    sheet: Sheet,
+}
+
+/// The column that takes the marks.
+#[derive(Debug, Clone)]
+pub struct Target {
+    column: usize,
+    pub title: String,
+    /// What a full score is worth there.
+    points: Option<f64>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum BadGradebook {
+    #[error(
+        "it is not a gradebook or worksheet as Canvas, Moodle, Blackboard or Brightspace exports it"
+    )]
+    Unknown,
+    #[error("it has no column for an assignment")]
+    NoColumns,
+    #[error("say which column takes the marks, with --column; it has: {0}")]
+    WhichColumn(String),
+    #[error(
+        "it does not say how many points `{0}` is worth; export it again, with points as the grade type"
+    )]
+    NoPoints(String),
+}
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("a valid pattern")
+}
+
+/// `Lab 1 (90201)`
+static CANVAS_COLUMN: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?<title>.+?)\s*\([0-9]+\)$"));
+/// `Lab 1 [Total Pts: 100 Score] |1234567`
+static BLACKBOARD_COLUMN: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"^(?<title>.+?)\s*\[[^\[0-9]*(?<points>[0-9][0-9.,]*)[^\[]*\]\s*\|\s*\S+$")
+});
+/// `Lab 1 Points Grade <Numeric MaxPoints:20 Weight:10>`
+static BRIGHTSPACE_COLUMN: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i)^(?<title>.+?) Points Grade(?:.*? MaxPoints:(?<points>[0-9.,]+))?")
+});
+/// `Participant 731`, in any language.
+static MOODLE_IDENTIFIER: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[^0-9]+(?<id>[0-9]+)$"));
+
+const MOODLE_COLUMNS: usize = 7;
+const CANVAS_POINTS: &str = "pointspossible";
+const END_OF_LINE: &str = "endoflineindicator";
+
+fn lms_of(header: &Row, next: Option<&Row>) -> Option<Lms> {
+    let has = |name| header.column(&[name]).is_some();
+    let filled = header.cells.iter().filter(|cell| !cell.is_empty()).count();
+    if has("id") && has("section") && (has("student") || has("lastname")) {
+        Some(Lms::Canvas)
+    } else if has(END_OF_LINE) || has("orgdefinedid") {
+        Some(Lms::Brightspace)
+    } else if header.cells.iter().any(|cell| BLACKBOARD_COLUMN.is_match(cell)) {
+        Some(Lms::Blackboard)
+    } else if (has("identifier") && has("grade"))
+        || (filled >= MOODLE_COLUMNS && !has("username") && next.is_some_and(is_moodle_row))
+    {
+        Some(Lms::Moodle)
+    } else {
+        None
+    }
+}
+
+/// Moodle's headers are translated, so its worksheet is also known by the shape of a row.
+fn is_moodle_row(row: &Row) -> bool {
+    MOODLE_IDENTIFIER.is_match(row.get(0)) && row.cells.iter().any(|cell| is_moodle_maximum(cell))
+}
+
+fn is_moodle_maximum(cell: &str) -> bool {
+    cell.contains([',', '.']) && number(cell).is_some()
+}
+
+impl Gradebook {
+    pub fn parse(bytes: &[u8]) -> Result<Self, BadGradebook> {
+        let sheet = Sheet::parse(bytes, |row, next| lms_of(row, next).is_some())
+            .ok_or(BadGradebook::Unknown)?;
+        let lms = lms_of(&sheet.header, sheet.rows.first()).ok_or(BadGradebook::Unknown)?;
+        Ok(Self { lms, sheet })
+    }
+
+    /// The column by which the LMS knows a row.
+    fn key_column(&self) -> usize {
+        let header = &self.sheet.header;
+        match self.lms {
+            Lms::Canvas => header.column(&["id"]).unwrap_or(0),
+            Lms::Moodle => header.column(&["identifier"]).unwrap_or(0),
+            // Whatever the language, Blackboard's usernames follow the two names.
+            Lms::Blackboard => header.column(&["username"]).unwrap_or(2),
+            _ => header.column(&["username", "orgdefinedid"]).unwrap_or(0),
+        }
+    }
+
+    /// Canvas puts its points, and other notes, in rows that have no id.
+    fn student_rows(&self) -> impl Iterator<Item = &Row> {
+        let key = self.key_column();
+        let test_student = |row: &Row| self.lms == Lms::Canvas && row.get(0) == "Student, Test";
+        self.sheet.rows.iter().filter(move |row| match self.lms {
+            Lms::Moodle => MOODLE_IDENTIFIER.is_match(row.get(key)),
+            _ => !row.get(key).is_empty() && !test_student(row),
+        })
+    }
+
+    pub fn people(&self) -> Vec<Listed> {
+        let (columns, key) = (Columns::of(&self.sheet.header), self.key_column());
+        let status = self.sheet.header.column(&["status"]);
+        let person = |row: &Row| {
+            let mut person = columns.read(row);
+            let id = row.get(key);
+            match self.lms {
+                Lms::Moodle => {
+                    let id = MOODLE_IDENTIFIER.replace(id, "$id");
+                    person.account = Some((self.lms, id.into()));
+                    person.marked_late = row.get(status).split(' ').any(|word| word == "late");
+                    if person.name.is_empty() && self.sheet.header.column(&["identifier"]).is_none()
+                    {
+                        person.name = row.get(1).into();
+                    }
+                }
+                Lms::Canvas | Lms::Blackboard => {
+                    person.account = Some((self.lms, id.into()));
+                    person.ids.retain(|other| *other != person.name);
+                }
+                _ => {}
+            }
+            person
+        };
+        self.student_rows().map(person).collect()
+    }
+
+    pub fn has_assignments(&self) -> bool {
+        !self.targets().is_empty()
+    }
+
+    fn canvas_points_row(&self) -> Option<&Row> {
+        self.sheet.rows.iter().find(|row| squash(row.get(0)) == CANVAS_POINTS)
+    }
+
+    fn targets(&self) -> Vec<Target> {
+        let header = &self.sheet.header;
+        let form = match self.lms {
+            Lms::Canvas => &CANVAS_COLUMN,
+            Lms::Blackboard => &BLACKBOARD_COLUMN,
+            Lms::Brightspace => &BRIGHTSPACE_COLUMN,
+            _ => return self.moodle_target().into_iter().collect(),
+        };
+        let target = |(column, cell): (usize, &String)| {
+            let parts = form.captures(cell)?;
+            let written = parts.name("points").map(|points| points.as_str());
+            let points = written.or_else(|| Some(self.canvas_points_row()?.get(column)));
+            Some(Target { column, title: parts["title"].into(), points: points.and_then(number) })
+        };
+        header.cells.iter().enumerate().filter_map(target).collect()
+    }
+
+    /// In every language, the maximum follows the grade, and is the last number in a row.
+    fn moodle_target(&self) -> Option<Target> {
+        let (header, row) = (&self.sheet.header, self.student_rows().next()?);
+        let (column, maximum) = match header.column(&["grade"]) {
+            Some(grade) => (grade, header.column(&["maximumgrade"])),
+            None => {
+                let first = row.cells.iter().position(|cell| is_moodle_maximum(cell))?;
+                let maximum = first + usize::from(is_moodle_maximum(row.get(first + 1)));
+                (maximum.checked_sub(1)?, Some(maximum))
+            }
+        };
+        Some(Target { column, title: header.get(column).into(), points: number(row.get(maximum)) })
+    }
+
+    /// The column that is asked for, or else the only one, or the one with the assignment's title.
+    pub fn target(&self, asked: Option<&str>, assignment: &str) -> Result<Target, BadGradebook> {
+        let targets = self.targets();
+        let wanted = squash(asked.unwrap_or(assignment));
+        let header = |target: &Target| squash(self.sheet.header.get(target.column));
+        let only = |fits: &dyn Fn(&Target) -> bool| {
+            let mut fitting = targets.iter().filter(|target| fits(target));
+            fitting.next().filter(|_| fitting.next().is_none())
+        };
+        let chosen = only(&|target| squash(&target.title) == wanted).or_else(|| match asked {
+            Some(_) if self.lms != Lms::Moodle => only(&|target| header(target).contains(&wanted)),
+            _ => only(&|_| true),
+        });
+        match chosen {
+            Some(target) if target.points.is_some_and(|points| points > 0.0) => Ok(target.clone()),
+            Some(target) => Err(BadGradebook::NoPoints(target.title.clone())),
+            None if targets.is_empty() => Err(BadGradebook::NoColumns),
+            None => {
+                let headers: Vec<_> = targets
+                    .iter()
+                    .map(|t| format!("`{}`", self.sheet.header.get(t.column)))
+                    .collect();
+                Err(BadGradebook::WhichColumn(crate::text::harmless(&headers.join(", ")).into()))
+            }
+        }
+    }
+}

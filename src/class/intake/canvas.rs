@@ -1,0 +1,158 @@
+//! Canvas: `doejane_LATE_1042_88311_main-1.cpp`, all in one folder.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use super::download::Item;
+use super::{Claim, Naming};
+use crate::class::register::{Circumstances, Identity};
+use crate::submission::File;
+
+pub fn claims(items: &[Item]) -> Vec<Option<Claim>> {
+    let mut claims: Vec<_> =
+        items.iter().map(|item| claim(&item.name).filter(|_| !item.is_folder)).collect();
+    // Names like lab_1_2_ann.c only look like Canvas's, where an id has one name and one file.
+    let mut names = HashMap::new();
+    let mut people = claims.iter().flatten().flat_map(|claim| &claim.people);
+    let mut attachments = HashSet::new();
+    let repeats = (claims.iter().flatten())
+        .map(|claim| (claim.owner(), claim.circumstances.order))
+        .any(|attachment| attachment.1 != 0 && !attachments.insert(attachment));
+    if repeats || people.any(|who| *names.entry(&who.id).or_insert(&who.name) != &who.name) {
+        return items.iter().map(|_| None).collect();
+    }
+    // A download has one attempt for each student, as recent as its newest attachment.
+    let mut attempts: BTreeMap<String, Circumstances> = BTreeMap::new();
+    for claim in claims.iter().flatten() {
+        let attempt = attempts.entry(claim.owner().to_owned()).or_default();
+        if claim.circumstances.order >= attempt.order {
+            attempt.clone_from(&claim.circumstances);
+        }
+    }
+    for claim in claims.iter_mut().flatten() {
+        claim.circumstances = attempts.get(claim.owner()).cloned().unwrap_or_default();
+    }
+    claims
+}
+
+fn claim(entry: &str) -> Option<Claim> {
+    let words: Vec<&str> = entry.split('_').collect();
+    let is_number = |word: &str| word.parse::<u64>().is_ok();
+    let is_late = |word: &str| word.eq_ignore_ascii_case("late");
+    let (before, id, attachment, file) = match words.as_slice() {
+        [before @ .., id, "text.html" | "link.html"] if is_number(id) && !before.is_empty() => {
+            (before, *id, "0", None)
+        }
+        ["anon", id, attachment, file @ ..] | ["LATE", "anon", id, attachment, file @ ..]
+            if is_number(attachment) && !file.is_empty() =>
+        {
+            (&words[..words.len() - file.len() - 2], *id, *attachment, Some(file))
+        }
+        _ => {
+            // A group's name may end in a number, and a file's may begin with one. Ids are longer.
+            let at = (1..words.len().saturating_sub(2))
+                .filter(|&at| is_number(words[at]) && is_number(words[at + 1]))
+                .rev()
+                .max_by_key(|&at| {
+                    (is_late(words[at - 1]), words[at].len().min(4), words[at + 1].len().min(3))
+                })?;
+            (&words[..at], words[at], words[at + 1], Some(&words[at + 2..]))
+        }
+    };
+    let (name, late) = match before {
+        ["LATE", name @ ..] => (name, true),
+        [name @ .., last] if is_late(last) && !name.is_empty() => (name, true),
+        name => (name, false),
+    };
+    let order = attachment.parse().ok()?;
+    Some(Claim {
+        people: vec![Identity { id: id.into(), name: name.join("_"), email: String::new() }],
+        circumstances: Circumstances { order, late, ..Circumstances::default() },
+        naming: file.map_or(Naming::NotWork, |words| Naming::Was(words.join("_"))),
+    })
+}
+
+/// Takes off the `-1` that Canvas adds to a name which the student has uploaded before.
+pub fn undo_numbering(files: Vec<File>) -> Vec<File> {
+    let texts: Vec<String> = (files.iter())
+        .map(|file| {
+            crate::text::decode(&file.bytes[..file.bytes.len().min(1 << 18)]).to_lowercase()
+        })
+        .collect();
+    let included = |name: &str| {
+        let forms = ['"', '<', '/'].map(|opening| format!("{opening}{}", name.to_lowercase()));
+        texts.iter().any(|text| forms.iter().any(|form| text.contains(form)))
+    };
+    let mut by_name: BTreeMap<String, Vec<(u32, File)>> = BTreeMap::new();
+    for file in files {
+        let (name, copy) = match unnumbered(&file.path) {
+            Some((name, copy)) if !included(&file.path) => {
+                let twice = unnumbered(&name).map(|(name, _)| name).filter(|name| included(name));
+                (twice.filter(|_| !included(&name)).unwrap_or(name), copy)
+            }
+            _ => (file.path.clone(), 0),
+        };
+        by_name.entry(name).or_default().push((copy, file));
+    }
+    let mut restored = Vec::new();
+    for (path, mut copies) in by_name {
+        copies.sort_by_key(|(copy, _)| *copy);
+        // main.c and main-1.c are versions of one file; part-1.c and part-2.c are two files.
+        let versions = copies.len() == 1
+            || copies.first().is_some_and(|(copy, _)| *copy == 0)
+            || path.starts_with("main.")
+            || included(&path);
+        if versions {
+            restored.extend(copies.pop().map(|(_, file)| File { path, bytes: file.bytes }));
+        } else {
+            restored.extend(copies.into_iter().map(|(_, file)| file));
+        }
+    }
+    restored
+}
+
+/// `board.h` and 2 for `board-2.h`. The number stands before the last extension, or the first.
+fn unnumbered(name: &str) -> Option<(String, u32)> {
+    [name.rfind('.'), name.find('.')].into_iter().find_map(|dot| {
+        let (stem, extension) = name.split_at(dot.unwrap_or(name.len()));
+        let (stem, digits) = stem.rsplit_once('-')?;
+        let copy = digits.parse().ok().filter(|copy| (1..100).contains(copy))?;
+        (!stem.is_empty() && !digits.starts_with('0')).then(|| (format!("{stem}{extension}"), copy))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_in_names_are_not_taken_for_ids() {
+        for (entry, name, id, late, file) in [
+            ("doejane_1_2_main.c", "doejane", "1", false, "main.c"),
+            ("team_3_1042_88311_main.c", "team_3", "1042", false, "main.c"),
+            ("doejane_1042_88311_20260001_a.c", "doejane", "1042", false, "20260001_a.c"),
+            ("doejane_LATE_7_8_2026_1234_a.c", "doejane", "7", true, "2026_1234_a.c"),
+            ("LATE_anon_x7Kp2_88311_main.c", "anon", "x7Kp2", true, "main.c"),
+        ] {
+            let claim = claim(entry).unwrap();
+            assert_eq!((claim.people[0].name.as_str(), claim.owner()), (name, id), "{entry}");
+            assert_eq!((claim.circumstances.late, claim.naming), (late, Naming::Was(file.into())));
+        }
+    }
+
+    #[test]
+    fn only_numbers_that_canvas_added_are_taken_off() {
+        let restored = |files: &[(&str, &str)]| {
+            let files = files
+                .iter()
+                .map(|(path, text)| File { path: path.to_string(), bytes: text.as_bytes().into() });
+            undo_numbering(files.collect()).into_iter().map(|file| file.path).collect::<Vec<_>>()
+        };
+        assert_eq!(restored(&[("a.c", "#include \"v-2.h\""), ("v-2.h", "")]), ["a.c", "v-2.h"]);
+        assert_eq!(restored(&[("part-1.c", ""), ("part-2.c", "")]), ["part-1.c", "part-2.c"]);
+        assert_eq!(restored(&[("game.c", ""), ("game-1.c", "")]), ["game.c"]);
+        assert_eq!(
+            restored(&[("Makefile-1", ""), ("x.tar-1.gz", ""), ("y-1.tar.gz", "")]),
+            ["Makefile", "x.tar.gz", "y.tar.gz"]
+        );
+    }
+}

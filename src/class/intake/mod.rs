@@ -1,0 +1,171 @@
+//! A download to attempts: whose each item is, and what its files were called.
+
+mod blackboard;
+mod brightspace;
+mod canvas;
+mod download;
+mod gradescope;
+mod moodle;
+mod plain;
+
+use std::collections::BTreeMap;
+
+use super::folder::Folder;
+use super::register::{Attempt, Circumstances, Content, Identity, Lms, Register};
+use super::store;
+use super::time::Moment;
+use crate::error::{Error, Result};
+use crate::jobs;
+use crate::language::Language;
+use crate::submission::Submission;
+pub use download::Download;
+use download::Item;
+
+/// What the name of an item says of it.
+struct Claim {
+    /// Never empty.
+    people: Vec<Identity>,
+    circumstances: Circumstances,
+    naming: Naming,
+}
+
+#[derive(Debug, PartialEq)]
+enum Naming {
+    /// The name that the student gave it, if it is a file.
+    Was(String),
+    /// A receipt or a text entry, which shows only that there was an attempt.
+    NotWork,
+}
+
+impl Claim {
+    fn by(person: Identity, naming: Naming) -> Self {
+        Self { people: vec![person], circumstances: Circumstances::default(), naming }
+    }
+
+    fn at(mut self, time: Moment) -> Self {
+        self.circumstances.time = Some(time);
+        self.circumstances.order = time.0;
+        self
+    }
+
+    fn owner(&self) -> &str {
+        self.people.first().map_or("", |person| &person.id)
+    }
+}
+
+/// Keeps the files of every attempt in the download, and enters it in the register.
+pub fn admit(
+    mut download: Download,
+    told: Option<Lms>,
+    folder: &Folder,
+    register: &mut Register,
+    jobs: usize,
+) -> Result<Lms> {
+    let (lms, claims) = recognise(&mut download, told)?;
+    let mut attempts: BTreeMap<(&str, i64), Vec<(&Item, &Claim)>> = BTreeMap::new();
+    let mut strays = Vec::new();
+    for (item, claim) in download.items.iter().zip(&claims) {
+        match claim {
+            Some(claim) => attempts
+                .entry((claim.owner(), claim.circumstances.order))
+                .or_default()
+                .push((item, claim)),
+            None if is_listing(item) => {}
+            None => strays.push(stray(item)),
+        }
+    }
+    let attempts: Vec<_> = attempts.into_values().collect();
+    let contents = jobs::map(&attempts, jobs, |items| match unpack(&download, lms, items) {
+        Ok(submission) if submission.files.is_empty() => Ok(Content::Empty),
+        Ok(submission) => store::keep(folder, &submission).map(Content::Files),
+        Err(Error::Usage(reason)) => Ok(Content::Unreadable(download.without_origin(&reason))),
+        Err(fault) => Err(fault),
+    });
+    let mut arrivals = Vec::new();
+    for (items, content) in attempts.iter().zip(contents) {
+        let (content, Some((_, claim))) = (content?, items.first()) else { continue };
+        let attempt = Attempt { circumstances: claim.circumstances.clone(), content };
+        arrivals.extend(claim.people.iter().map(|person| (person.clone(), attempt.clone())));
+    }
+    register.admit(lms, arrivals);
+    register.admit(Lms::Plain, strays);
+    Ok(lms)
+}
+
+fn unpack(download: &Download, lms: Lms, items: &[(&Item, &Claim)]) -> Result<Submission> {
+    let mut files = Vec::new();
+    for (item, claim) in items {
+        if let Naming::Was(name) = &claim.naming {
+            files.extend(download.files(item, if name.is_empty() { &item.name } else { name })?);
+        }
+    }
+    Submission::from_files(if lms == Lms::Canvas { canvas::undo_numbering(files) } else { files })
+}
+
+fn stray(item: &Item) -> (Identity, Attempt) {
+    let name = item.name.clone();
+    let attempt =
+        Attempt { circumstances: Circumstances::default(), content: Content::Unrecognised };
+    (Identity { id: name.clone(), name, email: String::new() }, attempt)
+}
+
+/// An LMS's own account of the download.
+fn is_listing(item: &Item) -> bool {
+    [brightspace::LISTING, gradescope::METADATA].contains(&item.name.as_str())
+}
+
+/// The layout, and a claim for each item that fits it. One folder around everything is taken off.
+fn recognise(download: &mut Download, told: Option<Lms>) -> Result<(Lms, Vec<Option<Claim>>)> {
+    if let Some(found) = by_names(download, told)? {
+        return Ok(found);
+    }
+    if let Some(inner) = download.inner_items() {
+        let outer = std::mem::replace(&mut download.items, inner);
+        if let Some(found) = by_names(download, told)? {
+            return Ok(found);
+        }
+        if !download.is_archive() || looks_like_one_project(&download.items) {
+            download.items = outer;
+        }
+    }
+    match told {
+        None | Some(Lms::Plain) => Ok((Lms::Plain, plain::claims(&download.items))),
+        Some(lms) => {
+            Err(Error::Usage(format!("nothing in the download is named as {lms} names it")))
+        }
+    }
+}
+
+fn looks_like_one_project(items: &[Item]) -> bool {
+    let is_source = |item: &Item| !item.is_folder && Language::of_path(&item.name).is_some();
+    matches!(items, [only] if is_source(only))
+        || items
+            .iter()
+            .any(|item| matches!(plain::split_extension(&item.name).0, "main" | "src" | "Makefile"))
+}
+
+/// The LMS that has named at least half of the items, or any of them if it is the one `told`.
+fn by_names(
+    download: &mut Download,
+    told: Option<Lms>,
+) -> Result<Option<(Lms, Vec<Option<Claim>>)>> {
+    let has_metadata = download.items.iter().any(|item| item.name == gradescope::METADATA);
+    // Canvas comes last, because its names are the least distinctive.
+    for lms in [Lms::Gradescope, Lms::Moodle, Lms::Blackboard, Lms::Brightspace, Lms::Canvas] {
+        let claims = match lms {
+            _ if told.is_some_and(|told| told != lms) => continue,
+            Lms::Gradescope if has_metadata => gradescope::claims(download)?,
+            Lms::Gradescope | Lms::Plain => continue,
+            Lms::Moodle => download.items.iter().map(moodle::claim).collect(),
+            Lms::Blackboard => blackboard::claims(download),
+            Lms::Brightspace => brightspace::claims(&download.items),
+            Lms::Canvas => canvas::claims(&download.items),
+        };
+        let named = claims.iter().flatten().count();
+        let all = download.items.iter().filter(|item| !is_listing(item)).count();
+        if named > 0 && (told.is_some() || named * 2 >= all) {
+            return Ok(Some((lms, claims)));
+        }
+    }
+    Ok(None)
+}

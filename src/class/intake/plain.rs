@@ -1,0 +1,33 @@
+//! No LMS: a folder, an archive or a single file for each student.
+
+use std::collections::HashSet;
+
+use super::download::Item;
+use super::{Claim, Naming};
+use crate::class::register::Identity;
+
+pub fn claims(items: &[Item]) -> Vec<Option<Claim>> {
+    let mut taken: HashSet<&str> =
+        items.iter().filter(|item| item.is_folder).map(|item| item.name.as_str()).collect();
+    let mut claims = Vec::new();
+    for item in items {
+        let (stem, extension) = split_extension(&item.name);
+        // ann.h goes with ann.c, but ann.c and ann.zip may be two people.
+        let id = match item.is_folder {
+            false if matches!(extension, "h" | "hpp" | "hh") || taken.insert(stem) => stem,
+            _ => &item.name,
+        };
+        let identity = Identity { id: id.into(), name: id.into(), email: String::new() };
+        claims.push(Some(Claim::by(identity, Naming::Was(item.name.clone()))));
+    }
+    claims
+}
+
+pub fn split_extension(name: &str) -> (&str, &str) {
+    match name.rsplit_once('.') {
+        Some((stem, extension)) if !stem.is_empty() => {
+            (stem.strip_suffix(".tar").unwrap_or(stem), extension)
+        }
+        _ => (name, ""),
+    }
+}

@@ -1,0 +1,80 @@
+//! The roster and the gradebook: given once, and kept in `lists/` for later runs.
+
+use std::path::{Path, PathBuf};
+
+use super::folder::Folder;
+use super::gradebook::{Gradebook, Target};
+use super::roster::{self, Listed};
+use super::sheet;
+use crate::error::{Error, Result};
+
+const ROSTER: &str = "lists/roster.csv";
+const GRADEBOOK: &str = "lists/gradebook.csv";
+
+pub struct Lists {
+    roster: Option<List>,
+    gradebook: Option<List>,
+}
+
+struct List {
+    path: PathBuf,
+    bytes: Vec<u8>,
+}
+
+impl List {
+    fn read(path: &Path) -> Result<Self> {
+        Ok(Self { path: path.to_owned(), bytes: sheet::read(path)? })
+    }
+
+    fn refusal(&self, why: impl std::fmt::Display) -> Error {
+        Error::Usage(format!("cannot use {}: {why}", self.path.display()))
+    }
+}
+
+impl Lists {
+    pub fn read(roster: Option<&Path>, gradebook: Option<&Path>) -> Result<Self> {
+        Ok(Self {
+            roster: roster.map(List::read).transpose()?,
+            gradebook: gradebook.map(List::read).transpose()?,
+        })
+    }
+
+    pub(super) fn or_kept(mut self, folder: &Folder) -> Result<Self> {
+        for (list, name) in [(&mut self.roster, ROSTER), (&mut self.gradebook, GRADEBOOK)] {
+            if list.is_none() && folder.path(name).exists() {
+                *list = Some(List::read(&folder.path(name))?);
+            }
+        }
+        Ok(self)
+    }
+
+    pub(super) fn keep(&self, folder: &Folder) -> Result<()> {
+        for (list, name) in [(&self.roster, ROSTER), (&self.gradebook, GRADEBOOK)] {
+            list.iter().try_for_each(|list| folder.write(name, &list.bytes))?;
+        }
+        Ok(())
+    }
+
+    /// An exported gradebook serves as a roster too.
+    pub(super) fn roster(&self) -> Result<Vec<Listed>> {
+        let Some(list) = &self.roster else { return Ok(Vec::new()) };
+        let people = Gradebook::parse(&list.bytes)
+            .ok()
+            .filter(Gradebook::has_assignments)
+            .map(|book| book.people());
+        (people.or_else(|| roster::parse(&list.bytes))).ok_or_else(|| {
+            list.refusal("it has no header with a column student, name, username, id or email")
+        })
+    }
+
+    pub(super) fn gradebook(
+        &self,
+        column: Option<&str>,
+        title: &str,
+    ) -> Result<Option<(Gradebook, Target)>> {
+        let Some(list) = &self.gradebook else { return Ok(None) };
+        let gradebook = Gradebook::parse(&list.bytes).map_err(|why| list.refusal(why))?;
+        let target = gradebook.target(column, title).map_err(|why| list.refusal(why))?;
+        Ok(Some((gradebook, target)))
+    }
+}

@@ -1,0 +1,46 @@
+//! `similarity.html`, made again only when the submissions have changed.
+
+use std::collections::BTreeMap;
+
+use crate::class::folder::fingerprint;
+use crate::class::ledger::Likeness;
+use crate::class::similarity::{self, Fingerprints};
+use crate::class::standing::Standing;
+use crate::class::{Class, store};
+use crate::error::Result;
+use crate::jobs;
+use crate::submission::Submission;
+
+pub const PAGE: &str = "similarity.html";
+const PAIRS_ON_THE_INDEX: usize = 5;
+
+pub fn write(
+    class: &Class,
+    standings: &[Standing],
+    given_code: &Submission,
+    jobs: usize,
+    likeness: &mut Likeness,
+) -> Result<()> {
+    let with_files = standings.iter().filter(|standing| !standing.work().is_empty());
+    // A group's work is compared once.
+    let work: BTreeMap<&str, &str> = with_files.map(|s| (s.marked_as(), s.work())).collect();
+    let stamp = fingerprint(&(&work, given_code.digest(), env!("CARGO_PKG_VERSION")));
+    if stamp == likeness.stamp && class.folder.path(PAGE).exists() {
+        return Ok(());
+    }
+    let (names, stored): (Vec<String>, Vec<&str>) =
+        work.into_iter().map(|(name, files)| (name.to_owned(), files)).unzip();
+    let fingerprints = jobs::map(&stored, jobs, |name| {
+        store::fetch(&class.folder, name).map(|submission| Fingerprints::of(&submission))
+    });
+    let fingerprints = fingerprints.into_iter().collect::<Result<Vec<_>>>()?;
+    let ranking = similarity::rank(&fingerprints, &Fingerprints::of(given_code));
+    let load = |index: usize| store::fetch(&class.folder, stored.get(index)?).ok();
+    let page = similarity::page(&class.register.assignment.title, &ranking, &names, load)?;
+    class.folder.write(PAGE, page.as_bytes())?;
+    let closest = ranking.pairs.iter().take(PAIRS_ON_THE_INDEX);
+    let closest =
+        closest.map(|pair| (names[pair.first].clone(), names[pair.second].clone(), pair.percent));
+    *likeness = Likeness { stamp, closest: closest.collect() };
+    Ok(())
+}

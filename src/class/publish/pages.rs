@@ -1,0 +1,102 @@
+//! One student's folder: their report, and their files under the names that they gave them.
+
+use std::collections::HashSet;
+use std::{fs, io};
+
+use crate::class::folder::{STAMPS, fingerprint};
+use crate::class::standing::{Standing, State};
+use crate::class::{Class, store};
+use crate::error::Result;
+use crate::language::Language;
+use crate::report::{Report, html};
+use crate::submission::{Source, Submission};
+
+const STUDENTS: &str = "students";
+/// Reports with their hidden detail, for those students whose reports have any.
+const STAFF: &str = "staff";
+
+pub fn report_page(key: &str) -> String {
+    format!("{STUDENTS}/{key}/report.html")
+}
+
+pub fn staff_page(key: &str) -> String {
+    format!("{STAFF}/{key}.html")
+}
+
+pub fn files_folder(key: &str) -> String {
+    format!("{STUDENTS}/{key}/files")
+}
+
+/// Work that never came, or that we failed to grade, has no report until a person scores it.
+pub fn has_report(standing: &Standing) -> bool {
+    standing.score().is_some() && standing.state != State::Unrecognised
+}
+
+/// Changes when anything in the student's folder would.
+pub fn stamp(standing: &Standing) -> String {
+    let whole = standing.graded.as_ref().map(|(_, record)| &record.stamp);
+    fingerprint(&(standing.work(), whole, &standing.report))
+}
+
+pub fn write(class: &Class, standing: &Standing) -> Result<()> {
+    if !has_report(standing) {
+        return Ok(());
+    }
+    let (folder, key) = (&class.folder, standing.student.key.as_str());
+    let (page, json) = (report_page(key), format!("{STUDENTS}/{key}/report.json"));
+    folder.refresh(&format!("{STUDENTS}/{key}"), &stamp(standing), &[&page, &json], || {
+        let submission = match standing.work() {
+            "" => Submission { files: Vec::new() },
+            name => store::fetch(folder, name)?,
+        };
+        folder.refresh(&format!("files/{key}"), standing.work(), &[&files_folder(key)], || {
+            folder.replace(&files_folder(key), |draft| lay_out(&submission, draft))
+        })?;
+        let (for_staff, for_student) = match &standing.graded {
+            Some((job, _)) => {
+                let whole = job.whole_report(folder)?;
+                let marked = |report: Report| standing.adjustments.apply(report);
+                (marked(whole.clone()), marked(whole.for_student()))
+            }
+            None => (standing.report.clone(), standing.report.clone()),
+        };
+        let sources = sources(&submission);
+        if for_staff == for_student {
+            folder.remove(&staff_page(key))?;
+        } else {
+            folder.write(&staff_page(key), html::render(&for_staff, &sources).as_bytes())?;
+        }
+        folder.write(&page, html::render(&for_student, &sources).as_bytes())?;
+        let text = serde_json::to_string_pretty(&for_student)
+            .map_err(|error| folder.failure("write", &json, error))?;
+        folder.write(&json, format!("{text}\n").as_bytes())
+    })
+}
+
+fn sources(submission: &Submission) -> Vec<Source> {
+    let code = submission.files.iter().filter(|file| Language::of_path(&file.path).is_some());
+    code.map(|file| Source { path: file.path.clone(), text: crate::text::decode(&file.bytes) })
+        .collect()
+}
+
+fn lay_out(submission: &Submission, root: &std::path::Path) -> io::Result<()> {
+    fs::create_dir(root)?;
+    for file in &submission.files {
+        fs::create_dir_all(root.join(crate::submission::path::folder(&file.path)))?;
+        fs::write(root.join(&file.path), &file.bytes)?;
+    }
+    Ok(())
+}
+
+/// Removes what we wrote for those who no longer have a report, such as a dropped student.
+pub fn remove_departed(class: &Class, standings: &[Standing]) -> Result<()> {
+    let present: HashSet<&str> =
+        standings.iter().filter(|s| has_report(s)).map(|s| s.student.key.as_str()).collect();
+    let stamps = format!("{STAMPS}/{STUDENTS}");
+    for key in class.folder.list(&stamps)?.iter().filter(|key| !present.contains(key.as_str())) {
+        for name in [format!("{STUDENTS}/{key}"), staff_page(key), format!("{stamps}/{key}")] {
+            class.folder.remove(&name)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,153 @@
+//! The stored result of one submission.
+//!
+//! The file's first line is the `Record`, and its second the whole report, so that a large class is
+//! summed up without reading every run and diff.
+
+use std::collections::BTreeMap;
+use std::io::{BufRead, BufReader};
+
+use serde::{Deserialize, Serialize};
+
+use super::folder::{FORMAT, Folder, STATE, fingerprint};
+use crate::error::Result;
+use crate::report::{Finding, Points, Report};
+use crate::spec::Answers;
+use crate::text::shorten;
+
+const BRIEF_FINDINGS: usize = 4;
+const BRIEF_NOTES: usize = 12;
+const BRIEF_CHARACTERS: usize = 1500;
+
+/// A submission, and how it is to be built. Students who hand in the same files share one.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Job {
+    pub files: String,
+    pub main: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Record {
+    format: u32,
+    pub basis: String,
+    /// The report in brief, or why the submission cannot be graded.
+    pub outcome: Result<Report, String>,
+    /// Changes when the whole report does.
+    pub stamp: String,
+    /// The scores that earlier gradings gave, oldest first.
+    pub earlier: Vec<Report>,
+    /// The answers that it was graded with.
+    answers: Vec<(String, String)>,
+    /// Each question that it has been stuck on, and what those answers say to it.
+    asked: BTreeMap<String, Vec<String>>,
+}
+
+impl Job {
+    fn place(&self) -> String {
+        format!("{STATE}/results/{}.jsonl", fingerprint(self))
+    }
+
+    fn line(&self, folder: &Folder, number: usize) -> Option<String> {
+        let file = std::fs::File::open(folder.path(&self.place())).ok()?;
+        BufReader::new(file).lines().nth(number)?.ok()
+    }
+
+    /// A damaged record is as good as none: the submission is graded again.
+    pub fn record(&self, folder: &Folder) -> Option<Record> {
+        let record: Record = serde_json::from_str(&self.line(folder, 0)?).ok()?;
+        (record.format == FORMAT).then_some(record)
+    }
+
+    pub fn whole_report(&self, folder: &Folder) -> Result<Report> {
+        self.line(folder, 1).and_then(|line| serde_json::from_str(&line).ok()).ok_or_else(|| {
+            folder.failure("read", &self.place(), "it is damaged; delete it and grade again")
+        })
+    }
+
+    pub fn store(
+        &self,
+        folder: &Folder,
+        basis: &str,
+        answers: &Answers,
+        outcome: Result<Report, String>,
+    ) -> Result<()> {
+        let (mut earlier, mut questions) = (Vec::new(), Vec::new());
+        if let Some(old) = self.record(folder) {
+            earlier = old.earlier;
+            if let Ok(scores) = old.outcome.map(scores_only) {
+                earlier.retain(|older| *older != scores);
+                earlier.push(scores);
+            }
+            questions.extend(old.asked.into_keys());
+        }
+        let findings = outcome.iter().flat_map(|report| &report.criteria).flat_map(|c| &c.findings);
+        questions.extend(findings.filter_map(|finding| finding.question.clone()));
+        let said = |question: String| {
+            let said = answers.to(&question).into_iter().map(str::to_owned).collect();
+            (question, said)
+        };
+        let failure = |error| folder.failure("write", &self.place(), error);
+        let whole = serde_json::to_string(&outcome.as_ref().ok()).map_err(failure)?;
+        let record = Record {
+            format: FORMAT,
+            basis: basis.to_owned(),
+            stamp: fingerprint(&outcome),
+            outcome: outcome.map(brief),
+            earlier,
+            answers: answers.entries().to_vec(),
+            asked: questions.into_iter().map(said).collect(),
+        };
+        let record = serde_json::to_string(&record).map_err(failure)?;
+        folder.write_durably(&self.place(), format!("{record}\n{whole}\n").as_bytes())
+    }
+}
+
+impl Record {
+    /// Whether grading again would give the same. A new answer matters only to those stuck on it.
+    pub fn holds(&self, basis: &str, answers: &Answers) -> bool {
+        self.basis == basis
+            && self.answers.iter().all(|entry| answers.entries().contains(entry))
+            && self.asked.iter().all(|(question, said)| answers.to(question) == *said)
+    }
+}
+
+fn scores_only(report: Report) -> Report {
+    let Report { score, max_score, pending, full_score, penalty, mut criteria, .. } = report;
+    for criterion in &mut criteria {
+        (criterion.findings, criterion.notes, criterion.parts) = Default::default();
+        (criterion.title, criterion.digest, criterion.hint) = Default::default();
+    }
+    Report { score, max_score, pending, full_score, penalty, criteria, ..Report::default() }
+}
+
+/// What the class's tables and index show of a report.
+fn brief(mut report: Report) -> Report {
+    for criterion in &mut report.criteria {
+        let waits = criterion.pending > Points::ZERO;
+        let mut seen = 0;
+        criterion.findings.retain(|finding| {
+            seen += 1;
+            seen <= BRIEF_FINDINGS || finding.question.is_some()
+        });
+        criterion.notes.truncate(if waits { BRIEF_NOTES } else { 0 });
+        for finding in criterion.findings.iter_mut().chain(&mut criterion.notes) {
+            abridge(finding, waits || finding.question.is_some());
+        }
+    }
+    report
+}
+
+fn abridge(finding: &mut Finding, with_evidence: bool) {
+    (finding.diff, finding.earlier, finding.replay) = Default::default();
+    if !with_evidence {
+        (finding.log, finding.run) = Default::default();
+    }
+    finding.log = finding.log.as_deref().map(|log| shorten(log, BRIEF_CHARACTERS).into());
+    if let Some(run) = &mut finding.run {
+        run.typed.clear();
+        run.turns.drain(..run.turns.len().saturating_sub(2));
+        for turn in &mut run.turns {
+            let start = turn.printed.char_indices().nth_back(BRIEF_CHARACTERS);
+            turn.printed.drain(..start.map_or(0, |(at, _)| at));
+        }
+    }
+}

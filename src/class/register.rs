@@ -1,0 +1,224 @@
+//! Who has handed in what, over every download that the class was given.
+
+use std::collections::{BTreeMap, HashSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::folder::Folder;
+use super::settings::Pick;
+use super::time::Moment;
+use crate::error::Result;
+use crate::report::Points;
+
+const FILE: &str = "class.json";
+
+/// How a download is laid out.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Hash, Default, Serialize, Deserialize, clap::ValueEnum,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Lms {
+    /// A folder, archive or file for each student
+    #[default]
+    Plain,
+    Canvas,
+    Moodle,
+    Blackboard,
+    Brightspace,
+    Gradescope,
+}
+
+impl std::fmt::Display for Lms {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        std::fmt::Debug::fmt(self, out)
+    }
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Register {
+    pub assignment: Assignment,
+    /// By the name that the `student` column shows, which never changes once given.
+    pub entrants: BTreeMap<String, Entrant>,
+}
+
+/// What publishing needs to know of the spec and the options of the last `grade`.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Assignment {
+    pub name: String,
+    pub title: String,
+    /// The spec as the instructor named it, for the commands that we suggest.
+    pub argument: String,
+    /// Changes with anything, apart from the submission and the answers, that can change a result.
+    pub basis: String,
+    pub rubric: Vec<Heading>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Heading {
+    pub id: String,
+    pub title: String,
+    pub points: Points,
+}
+
+impl Assignment {
+    pub fn full_score(&self) -> Points {
+        self.rubric.iter().map(|heading| heading.points).sum()
+    }
+}
+
+/// A student or a group, as a download names them.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Identity {
+    /// What this LMS knows them by.
+    pub id: String,
+    pub name: String,
+    pub email: String,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Entrant {
+    pub lms: Lms,
+    pub identity: Identity,
+    /// Oldest first. An attempt that was downloaded again with other content follows its old self.
+    pub attempts: Vec<Attempt>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Attempt {
+    pub circumstances: Circumstances,
+    pub content: Content,
+}
+
+/// What a download tells of an attempt.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Circumstances {
+    /// Greater for a later attempt; zero where the download does not tell.
+    pub order: i64,
+    pub time: Option<Moment>,
+    pub late: bool,
+    /// Shared by those who handed it in together.
+    pub team: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Content {
+    /// The name under which the files are kept.
+    Files(String),
+    Empty,
+    Unreadable(String),
+    /// An entry of a download that fits none of its names.
+    Unrecognised,
+}
+
+impl Attempt {
+    pub fn files(&self) -> Option<&str> {
+        match &self.content {
+            Content::Files(name) => Some(name),
+            _ => None,
+        }
+    }
+}
+
+impl Entrant {
+    fn add(&mut self, attempt: Attempt) {
+        let order = attempt.circumstances.order;
+        self.attempts.retain(|old| {
+            old.circumstances.order != order
+                || (old.content != attempt.content && old.files().is_some())
+        });
+        let place = self.attempts.partition_point(|old| old.circumstances.order <= order);
+        self.attempts.insert(place, attempt);
+    }
+
+    /// How many different attempts the LMS has.
+    pub fn attempt_count(&self) -> usize {
+        self.by_order().count()
+    }
+
+    fn by_order(&self) -> impl Iterator<Item = &[Attempt]> {
+        self.attempts.chunk_by(|a, b| a.circumstances.order == b.circumstances.order)
+    }
+
+    /// The attempt that counts, then the earlier ones, which stand in while it has no result.
+    pub fn candidates(&self, pick: Pick) -> impl Iterator<Item = &Attempt> {
+        let wanted = match pick {
+            Pick::Latest => usize::MAX,
+            Pick::Number(number) => number,
+            Pick::Before(limit) => self
+                .by_order()
+                .take_while(|same| same.iter().all(|a| a.circumstances.time <= Some(limit)))
+                .count(),
+        };
+        let count = self.by_order().take(wanted.max(1)).map(<[Attempt]>::len).sum();
+        self.attempts.iter().take(count).rev()
+    }
+}
+
+impl Register {
+    pub fn load(folder: &Folder) -> Result<Self> {
+        folder.load(FILE)
+    }
+
+    pub fn save(&self, folder: &Folder) -> Result<()> {
+        folder.save(FILE, self)
+    }
+
+    /// Adds attempts to those who made them, and makes room for newcomers.
+    pub fn admit(&mut self, lms: Lms, arrivals: impl IntoIterator<Item = (Identity, Attempt)>) {
+        let mut keys = Keys::of(self.entrants.keys());
+        let mut known: BTreeMap<String, String> = (self.entrants.iter())
+            .filter(|(_, entrant)| entrant.lms == lms)
+            .map(|(key, entrant)| (entrant.identity.id.clone(), key.clone()))
+            .collect();
+        for (identity, attempt) in arrivals {
+            let key = known.entry(identity.id.clone()).or_insert_with(|| match lms {
+                Lms::Plain | Lms::Blackboard => keys.fresh(&Keys::plain("", &identity.id)),
+                _ => keys.fresh(&Keys::plain(&identity.name, &identity.id)),
+            });
+            let newcomer = Entrant { lms, identity, attempts: Vec::new() };
+            self.entrants.entry(key.clone()).or_insert(newcomer).add(attempt);
+        }
+    }
+}
+
+/// Gives out names for students that are unique, and fit to name a folder.
+pub struct Keys(HashSet<String>);
+
+impl Keys {
+    const LONGEST_BYTES: usize = 200;
+
+    pub fn of<'a>(taken: impl IntoIterator<Item = &'a String>) -> Self {
+        Self(taken.into_iter().cloned().collect())
+    }
+
+    /// `Jane Doe_731`, which somebody may have already.
+    pub fn plain(name: &str, id: &str) -> String {
+        let joined = match (name, id) {
+            ("", only) | (only, "") => only.to_owned(),
+            _ if name == id => name.to_owned(),
+            _ => format!("{name}_{id}"),
+        };
+        let mut base = String::new();
+        for c in crate::text::harmless(joined.trim()).chars() {
+            if base.len() < Self::LONGEST_BYTES {
+                base.push(if matches!(c, '/' | '\\' | '\n' | '\t') { '_' } else { c });
+            }
+        }
+        if base.chars().all(|c| c == '.') {
+            base.insert_str(0, "unnamed");
+        }
+        base
+    }
+
+    pub fn fresh(&mut self, base: &str) -> String {
+        let mut key = base.to_owned();
+        for number in 2.. {
+            if self.0.insert(key.clone()) {
+                break;
+            }
+            key = format!("{base} ({number})");
+        }
+        key
+    }
+}

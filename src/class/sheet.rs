@@ -1,0 +1,194 @@
+//! Tables as spreadsheets really save them, and tables that are safe to open in one.
+
+use std::io::Read;
+use std::path::Path;
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::error::{Error, Result};
+use crate::text;
+
+const LARGEST_FILE: u64 = 32 << 20;
+/// The header is looked for among this many rows.
+const TITLE_ROWS: usize = 30;
+const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
+
+/// A header and the rows below it. Cells are trimmed, and blank rows are gone.
+#[derive(Debug, Clone)]
+pub struct Sheet {
+    pub header: Row,
+    pub rows: Vec<Row>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Row {
+    /// The line of the file, from 1.
+    pub line: u64,
+    pub cells: Vec<String>,
+}
+
+impl Row {
+    /// The cell's text; empty where there is no such column, or the row ends before it.
+    pub fn get(&self, column: impl Into<Option<usize>>) -> &str {
+        column.into().and_then(|column| self.cells.get(column)).map_or("", String::as_str)
+    }
+
+    /// The column under the first of `names` that this header has. Names are as `squash` gives them.
+    pub fn column(&self, names: &[&str]) -> Option<usize> {
+        names.iter().find_map(|name| self.cells.iter().position(|cell| squash(cell) == *name))
+    }
+}
+
+impl Sheet {
+    /// Finds the separator and the header together: `is_header` sees each early row and the next.
+    pub fn parse(bytes: &[u8], is_header: impl Fn(&Row, Option<&Row>) -> bool) -> Option<Self> {
+        let text = text::decode(bytes);
+        let header_under = |separator| {
+            let top: Vec<Row> = rows(&text, separator).take(TITLE_ROWS).collect();
+            let index = (0..top.len()).find(|&i| is_header(&top[i], top.get(i + 1)))?;
+            Some((top[index].cells.len(), separator, index))
+        };
+        let (_, separator, index) = b"|\t;,"
+            .iter()
+            .filter_map(|separator| header_under(*separator))
+            .max_by_key(|(width, ..)| *width)?;
+        let mut rows = rows(&text, separator).skip(index);
+        let header = rows.next()?;
+        // Sheets that were pasted one below another repeat their header.
+        let rows = rows.filter(|row| row.cells != header.cells).collect();
+        Some(Self { header, rows })
+    }
+}
+
+fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
+    csv::ReaderBuilder::new()
+        .delimiter(separator)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes())
+        .into_records()
+        .map_while(Result::ok)
+        .map(move |record| Row {
+            line: record.position().map_or(0, |start| {
+                // The reader counts a record from the blank lines before it.
+                let rest = text.get(start.byte() as usize..).unwrap_or_default();
+                start.line() + rest.bytes().take_while(|byte| *byte == b'\n').count() as u64
+            }),
+            cells: record.iter().map(clean).collect(),
+        })
+        .filter(|row| row.cells.iter().any(|cell| !cell.is_empty()))
+}
+
+/// A cell without its padding, and without what kept it from being read as a formula.
+fn clean(cell: &str) -> String {
+    let cell = cell.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\u{200b}\x1a".contains(c));
+    let quoted = cell.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
+    let guarded = cell.strip_prefix('\'').filter(|rest| {
+        rest.starts_with(FORMULA_STARTS) || rest.bytes().all(|byte| byte.is_ascii_digit())
+    });
+    quoted.or(guarded).unwrap_or(cell).to_owned()
+}
+
+/// The bytes of a file that is to be read as a sheet.
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let refuse = |why: String| Error::Usage(format!("cannot read {}: {why}", path.display()));
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)
+        .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
+        .map_err(|error| refuse(error.to_string()))?;
+    if bytes.len() as u64 > LARGEST_FILE {
+        Err(refuse(format!("it is over {} MB", LARGEST_FILE >> 20)))
+    } else if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+        Err(refuse("it is a workbook; save it as CSV".into()))
+    } else {
+        Ok(bytes)
+    }
+}
+
+/// Only the letters and digits of a text, in lower case.
+pub fn squash(text: &str) -> String {
+    text.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// An identifier in a form that survives a spreadsheet, which drops a number's leading zeros.
+pub fn identifier(text: &str) -> String {
+    let words: Vec<&str> = text.trim_start_matches('#').split_whitespace().collect();
+    let folded = words.join(" ").nfkc().collect::<String>().to_lowercase();
+    let digits = folded.strip_suffix(".0").unwrap_or(&folded);
+    match digits.parse::<u128>() {
+        Ok(number) if !digits.starts_with('+') => number.to_string(),
+        _ => folded,
+    }
+}
+
+/// A number with a decimal point or a decimal comma. `1,000` could be either, and is neither.
+pub fn number(text: &str) -> Option<f64> {
+    let text: String = text.nfkc().filter(|c| !c.is_whitespace()).collect();
+    let text = text.replace('−', "-");
+    let plain = match text.rfind([',', '.']).map(|mark| text.split_at(mark)) {
+        Some((whole, decimals)) => {
+            let (mark, decimals) = decimals.split_at(1);
+            let grouped = whole.contains([',', '.']);
+            if whole.contains(mark) || (mark == "," && decimals.len() == 3 && !grouped) {
+                return None;
+            }
+            format!("{}.{decimals}", whole.replace([',', '.'], ""))
+        }
+        None => text,
+    };
+    plain.parse().ok().filter(|value: &f64| value.abs() < 1e9)
+}
+
+/// People's text as a cell that no spreadsheet will run.
+pub fn text_cell(text: &str) -> String {
+    let text = text::harmless(text);
+    if text.trim_start().starts_with(FORMULA_STARTS) { format!("'{text}") } else { text.into() }
+}
+
+/// UTF-8 with commas.
+pub fn to_csv(rows: &[Vec<String>], quotes: csv::QuoteStyle) -> Result<Vec<u8>> {
+    let mut writer =
+        csv::WriterBuilder::new().flexible(true).quote_style(quotes).from_writer(Vec::new());
+    for row in rows {
+        writer.write_record(row).map_err(|error| Error::io("make a CSV file", error))?;
+    }
+    writer.into_inner().map_err(|error| Error::io("make a CSV file", error))
+}
+
+/// A sheet for a person to open. Excel reads UTF-8 only after a byte order mark, which in turn
+/// trips simple scripts, so it is there only where the text needs it.
+pub fn to_csv_for_excel(rows: &[Vec<String>]) -> Result<Vec<u8>> {
+    let bytes = to_csv(rows, csv::QuoteStyle::Necessary)?;
+    Ok(if bytes.is_ascii() { bytes } else { ["\u{feff}".as_bytes(), &bytes].concat() })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_read_with_either_decimal_mark_and_never_guessed() {
+        for (text, value) in [("7,5", 7.5), ("7.5", 7.5), ("1.000,50", 1000.5), ("−2", -2.0)] {
+            assert_eq!(number(text), Some(value), "{text}");
+        }
+        for text in ["1,000", "1.2.3", "NaN", "inf", "", "seven"] {
+            assert_eq!(number(text), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_guarded_cell_reads_back_as_it_was() {
+        for text in ["=1+1", "+x", "-x", "@x", "plain", "'t Hooft"] {
+            assert!(!text_cell(text).starts_with(FORMULA_STARTS));
+            assert_eq!(clean(&text_cell(text)), text);
+        }
+    }
+
+    #[test]
+    fn rows_know_their_lines_below_titles_and_blank_lines() {
+        let text = b"Lab 1, marks\n\nstudent;points\n\n;\nann;7,5\n\nbob;1\n";
+        let sheet = Sheet::parse(text, |row, _| row.column(&["student"]).is_some()).unwrap();
+        let rows: Vec<_> = sheet.rows.iter().map(|row| (row.line, row.get(1))).collect();
+        assert_eq!(rows, [(6, "7,5"), (8, "1")]);
+    }
+}

@@ -1,0 +1,46 @@
+//! `ttygrade export`: merges the marks, and writes a class's results again without grading.
+
+use std::path::PathBuf;
+
+use super::class::{self, Decisions, Summary};
+use crate::class::{Class, Folder, Register, publish};
+use crate::error::{Error, Exit, Result};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder that `grade --out` wrote
+    #[arg(value_name = "DIR")]
+    results: PathBuf,
+    #[command(flatten)]
+    decisions: Decisions,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let no_class = || {
+        Error::Usage(format!(
+            "{} holds no results; make them with `ttygrade grade`",
+            args.results.display()
+        ))
+    };
+    if !Folder::holds_results(&args.results) {
+        return Err(no_class());
+    }
+    let lists = args.decisions.lists()?;
+    let folder = class::open_folder(&args.results)?;
+    let (register, settings) = (Register::load(&folder)?, args.decisions.settings(&folder)?);
+    if register.entrants.is_empty() {
+        return Err(no_class());
+    }
+    let class = Class::assemble(folder, register, settings, lists)?;
+    let jobs = crate::jobs::cores();
+    let standings = class.standings(jobs);
+    let options = publish::Options {
+        jobs,
+        include_pending: args.decisions.include_pending,
+        given_code: None,
+    };
+    let overview = class.publish(&standings, &options)?;
+    let summary = Summary { class: &class, overview: &overview, regraded: false, finished: true };
+    super::output::styled(&summary.to_string())?;
+    Ok(if overview.has_unusable_marks() { Exit::Usage } else { Exit::Passed })
+}

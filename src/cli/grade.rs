@@ -1,0 +1,160 @@
+//! `ttygrade grade`: a class.
+
+use std::path::PathBuf;
+
+use encoding_rs::Encoding;
+
+use super::args::{PlayArgs, read_file};
+use super::class::{self, Decisions, Summary};
+use super::output;
+use crate::class::grading::{Failure, Grader};
+use crate::class::intake::{self, Download};
+use crate::class::{Class, Folder, Lms, Register, answers, publish};
+use crate::error::{Error, Exit, Result};
+use crate::spec::Spec;
+use crate::submission::Submission;
+use crate::text::{counted, harmless};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A built-in name, or the path of a spec
+    spec: String,
+    /// A folder of submissions, or an LMS's download. Leave it out to regrade the class in --out
+    class: Vec<PathBuf>,
+    /// The results folder. A later download adds to the class in it
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    #[command(flatten)]
+    play: PlayArgs,
+    /// Answers to questions that programs are stuck on; kept as DIR/answers.txt
+    #[arg(long, value_name = "FILE")]
+    answers: Option<PathBuf>,
+    /// How the download is laid out, where it is not recognised unasked
+    #[arg(long, value_name = "LMS")]
+    lms: Option<Lms>,
+    /// The encoding of names in the download that are not UTF-8, such as shift_jis [default: guessed]
+    #[arg(long, value_name = "NAME", value_parser = encoding)]
+    name_encoding: Option<&'static Encoding>,
+    /// Grade everyone again, though nothing has changed
+    #[arg(long)]
+    redo: bool,
+    /// Run although this machine cannot keep programs away from your files
+    #[arg(long)]
+    allow_unconfined: bool,
+    #[command(flatten)]
+    decisions: Decisions,
+}
+
+fn encoding(name: &str) -> Result<&'static Encoding, String> {
+    Encoding::for_label(name.as_bytes()).ok_or_else(|| "no encoding has this name".into())
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let spec = Spec::open(&args.spec, &args.play.settings)?;
+    let jobs = args.play.jobs();
+    let lists = args.decisions.lists()?;
+    let given_answers = args
+        .answers
+        .as_deref()
+        .map(|path| read_file(path).map(|bytes| (path, bytes)))
+        .transpose()?;
+    let downloads = open_downloads(&args)?;
+    require_confinement(args.allow_unconfined)?;
+
+    let folder = class::open_folder(&args.out)?;
+    let answers = answers::load(&folder, given_answers)?;
+    let grader = Grader { spec: &spec, seed: args.play.seed, answers, jobs, redo: args.redo };
+    let mut register = Register::load(&folder)?;
+    let before = std::mem::replace(&mut register.assignment, grader.assignment());
+    if !before.name.is_empty() && before.name != spec.name {
+        let (out, other) = (args.out.display(), before.name);
+        return Err(Error::Usage(format!(
+            "{out} holds the results of {other}; give {} a folder of its own",
+            spec.name
+        )));
+    }
+    let settings = args.decisions.settings(&folder)?;
+    for (path, download) in args.class.iter().zip(downloads) {
+        let lms = intake::admit(download, args.lms, &folder, &mut register, jobs)?;
+        if lms != Lms::Plain {
+            output::plain(&format!("Read {} as a download from {lms}.\n", path.display()))?;
+        }
+    }
+    let class = Class::assemble(folder, register, settings, lists)?;
+
+    let tasks = grader.tasks(&class);
+    let bar = output::progress(Some(tasks.len() as u64)).with_message("graded");
+    let failures = grader.run(&class, &tasks, || bar.inc(1));
+    bar.finish_and_clear();
+    let graded = tasks.len() - failures.len();
+    // A run that got nowhere leaves the last one's tables as they are.
+    if failures.is_empty() || graded > 0 || !class.folder.path(publish::GRADES).exists() {
+        let given_code =
+            Submission { files: [spec.folder("starter"), spec.folder("supplied")].concat() };
+        let include_pending = args.decisions.include_pending;
+        let standings = class.standings(jobs);
+        let overview = class.publish(
+            &standings,
+            &publish::Options { jobs, include_pending, given_code: Some(&given_code) },
+        )?;
+        let done = match tasks.len() {
+            0 => "Every result still holds, so nothing was graded again".to_owned(),
+            _ => format!("Graded {}", counted(graded, "submission")),
+        };
+        let summary = Summary {
+            class: &class,
+            overview: &overview,
+            regraded: graded > 0,
+            finished: failures.is_empty(),
+        };
+        output::styled(&format!("{done}.\n{summary}"))?;
+    }
+    report_failures(failures)
+}
+
+fn open_downloads(args: &Args) -> Result<Vec<Download>> {
+    let out = args.out.display();
+    if args.class.is_empty() && !Folder::holds_results(&args.out) {
+        return Err(Error::Usage(format!(
+            "{out} holds no class yet; name a folder of submissions or an LMS's download"
+        )));
+    }
+    let open = |path: &PathBuf| {
+        let is_out = path
+            .canonicalize()
+            .is_ok_and(|path| args.out.canonicalize().is_ok_and(|out| out == path));
+        if is_out || Folder::holds_results(path) {
+            return Err(Error::Usage(format!(
+                "{} cannot hold both submissions and results",
+                path.display()
+            )));
+        }
+        Download::open(path, args.name_encoding, &args.out)
+    };
+    args.class.iter().map(open).collect()
+}
+
+fn require_confinement(allow_unconfined: bool) -> Result<()> {
+    let gaps = crate::run::gaps();
+    if let Some(gap) = gaps.iter().find(|gap| gap.exposes_files && !allow_unconfined) {
+        return Err(Error::Fault(format!(
+            "{}\nSee `ttygrade doctor` for the remedy, or pass --allow-unconfined to grade all the same.",
+            gap.message
+        )));
+    }
+    gaps.iter().for_each(|gap| eprintln!("warning: {}", gap.message));
+    Ok(())
+}
+
+/// Names who has no new result, and gives the first cause as the command's error.
+fn report_failures(failures: Vec<Failure>) -> Result<Exit> {
+    let students: Vec<&str> =
+        failures.iter().flat_map(|failure| &failure.students).map(String::as_str).collect();
+    if !students.is_empty() {
+        eprintln!(
+            "Not graded, through no fault of theirs: {}.\nEarlier results stand. Mend the cause, then run the same command again.",
+            harmless(&class::some_of(&students))
+        );
+    }
+    failures.into_iter().next().map_or(Ok(Exit::Passed), |failure| Err(failure.error))
+}

@@ -1,0 +1,67 @@
+//! The instructor's page, in a real browser.
+
+use crate::common::browser::{Browser, ENTER, TAB};
+use crate::course::{
+    Course, SET_UP, STYLE, asking, program, right, wrong_farewell, wrong_greeting,
+};
+
+const HOSTILE: &str = "<img src=x onerror=alert(1)> #1?";
+
+fn graded_course() -> Course {
+    let course = Course::with_criteria(&format!("{SET_UP}{STYLE}"));
+    for (name, work) in [
+        ("Ann Ash", right()),
+        ("Bob Bay", wrong_greeting()),
+        ("Cy Cole", wrong_farewell()),
+        ("Dee Day", asking("How many tiles? ")),
+        ("Eli Elm", asking("How many tiles do you want? ")),
+        ("Zoë Zed", right()),
+        (HOSTILE, program("<script>alert(2)</script>", "Bye.")),
+    ] {
+        course.write(&format!("class/{name}/main.c"), work);
+    }
+    course.write("class/Fay Fir.zip", "PK\x03\x04");
+    course
+        .write("out/marks/pat.csv", "student,criterion,points\nAnn Ash,style,9\nBob Bay,style,6\n");
+    course.grade(&["class"]);
+    course
+}
+
+#[test]
+fn the_index_shows_the_class_and_works_from_the_keyboard() {
+    let Some(browser) = Browser::start() else { return };
+    let course = graded_course();
+    browser.open_file(&course.path("out/index.html"));
+    let students = || browser.texts("#class tbody th");
+    assert_eq!(students().len(), 8);
+    assert_eq!(students()[0], HOSTILE);
+    assert_eq!(browser.texts(".tiles dd"), ["8", "44%", "2", "6"]);
+    assert!(browser.text(".rates").contains("42%"), "3 of 7 greet as they should");
+    assert!(browser.text(".mistakes summary").contains("4 students"));
+    assert!(browser.text(".stuck summary").contains("2 stuck How many tiles"));
+    assert!(browser.text("#remarks").contains("Fay Fir.zip is a corrupt archive"));
+
+    for (name, width, dark) in
+        [("light", 1200, false), ("dark", 1200, true), ("narrow", 380, false)]
+    {
+        browser.emulate(width, dark);
+        assert!(!browser.scrolls_sideways(), "{name}");
+        browser.screenshot(&format!("index-{name}"));
+        browser.run("document.querySelectorAll('details').forEach(one => one.open = true)");
+    }
+    assert!(browser.text(".waiting").contains("ttygrade play spec 'out/students/Dee Day/files'"));
+    assert_eq!(browser.run("return document.querySelectorAll('img, main script').length"), 0);
+
+    // Past the table itself and its first heading lies the Score heading.
+    browser.press(&format!("/{TAB}{TAB}{TAB}{ENTER}{ENTER}"));
+    assert_eq!(students()[..2], ["Ann Ash", "Bob Bay"]);
+    browser.press("/zoe");
+    assert_eq!(students(), ["Zoë Zed"]);
+
+    browser.open_file(&course.path("out/index.html"));
+    browser.click("#class tbody th a");
+    assert_eq!(browser.text("#score"), "11");
+    browser.open_file(&course.path("out/similarity.html"));
+    assert!(browser.text("h1").len() > 1);
+    assert_eq!(browser.errors(), Vec::<String>::new());
+}

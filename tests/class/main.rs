@@ -1,0 +1,10 @@
+//! `ttygrade grade` and `ttygrade export`, on small classes with invented names.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod course;
+mod downloads;
+mod gradebooks;
+mod index;
+mod marks;
+mod reruns;
