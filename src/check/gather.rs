@@ -166,7 +166,7 @@ impl<'a> Gatherer<'a> {
                 Verdict::Broken(findings) => {
                     evidence.part(id).against = Examples::distinct(findings)
                 }
-                Verdict::Unread(finding) => evidence.part(id).doubts.add(finding.into()),
+                Verdict::Unread(finding) => evidence.part(id).doubts.add((*finding).into()),
             }
         }
         for (index, criterion) in self

@@ -1,6 +1,7 @@
 //! One submission through the whole pipeline.
 
 mod gather;
+pub mod mutate;
 mod present;
 mod score;
 pub mod verify;

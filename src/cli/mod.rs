@@ -7,6 +7,7 @@ mod export;
 mod grade;
 mod handout;
 mod list;
+mod mutate;
 mod output;
 mod replay;
 mod verify;

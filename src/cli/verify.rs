@@ -5,7 +5,7 @@ use std::num::NonZeroU64;
 use std::path::Path;
 
 use super::args::{PlayArgs, ready_made};
-use super::output;
+use super::{mutate, output};
 use crate::check::Options;
 use crate::check::verify::{self, Case, Subject, Surprise};
 use crate::error::{Error, Exit, Result};
@@ -33,6 +33,8 @@ pub struct Args {
     /// Prints each case's whole report
     #[arg(long, short)]
     verbose: bool,
+    #[command(flatten)]
+    mutation: mutate::Args,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
@@ -43,6 +45,9 @@ pub fn run(args: Args) -> Result<Exit> {
     };
     let specs: Vec<Spec> =
         names.iter().map(|name| Spec::open(name, &args.play.settings)).collect::<Result<_>>()?;
+    if args.mutation.mutate {
+        return mutate::run(&specs, &args.mutation, &args.play);
+    }
     let (mut passed, mut failed) = (0, 0);
     for spec in &specs {
         for held in verify_spec(spec, &args)? {

@@ -59,7 +59,7 @@ pub enum Verdict {
     Holds,
     Broken(Vec<Finding>),
     /// The answer lies in a part that could not be parsed.
-    Unread(Finding),
+    Unread(Box<Finding>),
 }
 
 /// One program's parsed source.

@@ -131,7 +131,9 @@ fn is_for_the_compiler(node: Node) -> bool {
             | "attribute_item"
             | "inner_attribute_item"
             | "static_assert_declaration"
-    ) || (node.field() == "condition" && node.parent_kind().starts_with("preproc_"))
+    ) || (node.kind() == "expression_statement"
+        && ["_Static_assert", "static_assert"].iter().any(|word| node.text().starts_with(word)))
+        || (node.field() == "condition" && node.parent_kind().starts_with("preproc_"))
         || (node.field() == "value" && node.parent_kind() == "linkage_specification")
 }
 

@@ -34,7 +34,7 @@ pub fn judge(code: &Code, rule: &Rule) -> Verdict {
 impl Code {
     fn unread(&self, place: Place) -> Verdict {
         let message = "This rule could not be checked, because the code here could not be read.";
-        Verdict::Unread(self.finding(place, message.into()))
+        Verdict::Unread(Box::new(self.finding(place, message.into())))
     }
 
     /// The verdict, unless an unread part could change it.
