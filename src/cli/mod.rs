@@ -3,8 +3,8 @@
 mod args;
 mod check;
 mod class;
-mod export;
 mod grade;
+mod gradebook;
 mod handout;
 mod list;
 mod mutate;
@@ -33,7 +33,7 @@ enum Command {
     /// Grades a class: a folder of submissions, or an LMS's download
     Grade(grade::Args),
     /// Merges the marks of a graded class, and writes its gradebook and reports again
-    Export(export::Args),
+    Gradebook(gradebook::Args),
     /// Shows one run again, as the screen looked
     Replay(replay::Args),
     /// Lists the built-in specs, or one spec's rubric
@@ -49,7 +49,7 @@ impl Command {
         match self {
             Self::Check(args) => check::run(args),
             Self::Grade(args) => grade::run(args),
-            Self::Export(args) => export::run(args),
+            Self::Gradebook(args) => gradebook::run(args),
             Self::Replay(args) => replay::run(args),
             Self::List(args) => list::run(args),
             Self::Handout(args) => handout::run(args),

@@ -1,4 +1,4 @@
-//! `ttygrade grade` and `ttygrade export`, on small classes with invented names.
+//! `ttygrade grade` and `ttygrade gradebook`, on small classes with invented names.
 
 #[path = "../common/mod.rs"]
 mod common;

@@ -76,7 +76,7 @@ impl Summary<'_> {
     fn steps(&self) -> Vec<String> {
         let overview = self.overview;
         let root = self.class.folder.root().to_string_lossy();
-        let export = format!("ttygrade export {}", shlex::try_quote(&root).unwrap_or_default());
+        let export = format!("ttygrade gradebook {}", shlex::try_quote(&root).unwrap_or_default());
         let mut steps = vec![format!("Open {}", self.path(publish::INDEX))];
         if !overview.stuck.is_empty() {
             let questions = counted(overview.stuck.len(), "question");

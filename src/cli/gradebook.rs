@@ -1,4 +1,4 @@
-//! `ttygrade export`: merges the marks, and writes a class's results again without grading.
+//! `ttygrade gradebook`: merges the marks, and writes a class's results again without grading.
 
 use std::path::PathBuf;
 
