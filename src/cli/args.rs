@@ -76,9 +76,10 @@ impl CandidateArgs {
         if !self.is_given() {
             return Err(Error::Usage("name the submission after the spec: source files, a folder or a zip, or `-- PROGRAM`".to_owned()));
         }
-        match self.program.split_first() {
-            Some((name, args)) => Ok(Loaded::ReadyMade(ready_made(Path::new(name), args)?)),
-            None => Submission::load(&self.paths).map(Loaded::Submission),
+        if self.program.is_empty() {
+            Submission::load(&self.paths).map(Loaded::Submission)
+        } else {
+            Program::ready_made(&self.program).map(Loaded::ReadyMade)
         }
     }
 
@@ -93,40 +94,6 @@ impl CandidateArgs {
             .chain(self.program.iter().map(OsString::as_os_str));
         paths.chain(program).map(|word| word.to_string_lossy().into_owned()).collect()
     }
-}
-
-/// A program found as a shell would find it. It starts in a folder of its own, so arguments that name
-/// files here are made absolute, and may be read.
-pub fn ready_made(name: &Path, args: &[OsString]) -> Result<Program> {
-    let path = which::which(name).ok().and_then(|path| std::path::absolute(path).ok()).ok_or_else(
-        || {
-            Error::Usage(match name.metadata() {
-                Ok(found) if found.is_dir() => format!(
-                    "{} is a folder, not a program; leave out `--` to build it",
-                    name.display()
-                ),
-                Ok(_) if name.components().count() == 1 => format!(
-                    "there is no program {0} on PATH; for the file here, write ./{0}",
-                    name.display()
-                ),
-                Ok(_) => format!(
-                    "{} is not executable; leave out `--` if it is source code",
-                    name.display()
-                ),
-                Err(_) => format!("there is no program {}", name.display()),
-            })
-        },
-    )?;
-    let mut readable = vec![path.clone()];
-    let mut locate = |arg: &OsString| match std::path::absolute(arg) {
-        Ok(file) if file.is_file() => {
-            readable.push(file.clone());
-            file.into_os_string()
-        }
-        _ => arg.clone(),
-    };
-    let args = args.iter().map(&mut locate).collect();
-    Ok(Program { path, args, readable, windows_console: true, ..Program::default() })
 }
 
 /// The program of a prepared candidate, ready to play. A failed build is an error here.

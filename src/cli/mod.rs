@@ -1,6 +1,7 @@
 //! The command line: one file a command.
 
 mod args;
+mod by_hand;
 mod check;
 mod class;
 mod grade;
@@ -9,6 +10,7 @@ mod handout;
 mod list;
 mod mutate;
 mod output;
+mod play;
 mod replay;
 mod verify;
 
@@ -36,6 +38,8 @@ enum Command {
     Gradebook(gradebook::Args),
     /// Shows one run again, as the screen looked
     Replay(replay::Args),
+    /// Lets you play a submission by hand, confined
+    Play(play::Args),
     /// Lists the built-in specs, or one spec's rubric
     List(list::Args),
     /// Prints an assignment's handout
@@ -51,6 +55,7 @@ impl Command {
             Self::Grade(args) => grade::run(args),
             Self::Gradebook(args) => gradebook::run(args),
             Self::Replay(args) => replay::run(args),
+            Self::Play(args) => play::run(args),
             Self::List(args) => list::run(args),
             Self::Handout(args) => handout::run(args),
             Self::Verify(args) => verify::run(args),

@@ -2,9 +2,8 @@
 
 use std::ffi::OsString;
 use std::num::NonZeroU64;
-use std::path::Path;
 
-use super::args::{PlayArgs, ready_made};
+use super::args::PlayArgs;
 use super::{mutate, output};
 use crate::check::Options;
 use crate::check::verify::{self, Case, Subject, Surprise};
@@ -109,14 +108,14 @@ fn verify_spec(spec: &Spec, args: &Args) -> Result<Vec<bool>> {
 pub fn find_reference(spec: &Spec, name: &str, words: &[String]) -> Result<Program> {
     let beside = std::env::current_exe().ok().map(|harness| harness.with_file_name(name));
     let local = if name.contains('/') { spec.disk_path(name) } else { beside };
-    let words: Vec<OsString> = words.iter().map(OsString::from).collect();
-    ready_made(local.as_deref().filter(|path| path.is_file()).unwrap_or(Path::new(name)), &words)
-        .map_err(|_| {
-            let remedy = if name == "ttygrade-ref" { "; `cargo build` builds it" } else { "" };
-            Error::Fault(format!(
-                "cannot find the reference program {name}, beside ttygrade or on PATH{remedy}"
-            ))
-        })
+    let program = local.filter(|path| path.is_file()).map_or_else(|| name.into(), OsString::from);
+    let words: Vec<_> = [program].into_iter().chain(words.iter().map(OsString::from)).collect();
+    Program::ready_made(&words).map_err(|_| {
+        let remedy = if name == "ttygrade-ref" { "; `cargo build` builds it" } else { "" };
+        Error::Fault(format!(
+            "cannot find the reference program {name}, beside ttygrade or on PATH{remedy}"
+        ))
+    })
 }
 
 fn target(spec: &Spec, case: &Case) -> Vec<String> {

@@ -11,6 +11,10 @@ pub enum Mishap {
     Crashed {
         signal: i32,
     },
+    /// The C or C++ library stopped it, and said why.
+    Aborted {
+        reason: String,
+    },
     Threw {
         exception: String,
     },
@@ -36,10 +40,16 @@ impl Mishap {
         Some(match *ending {
             Ending::Exited(RUST_PANIC_EXIT) => Self::Panicked { reason: panic_reason(screen)? },
             Ending::Exited(_) | Ending::OverBudget => return None,
-            Ending::Signalled(signal) => match exception(screen) {
-                Some(exception) if signal == libc::SIGABRT => Self::Threw { exception },
-                _ => Self::Crashed { signal },
-            },
+            Ending::Signalled(signal) => {
+                let explained = || {
+                    let threw = exception(screen).map(|exception| Self::Threw { exception });
+                    threw.or_else(|| abort_reason(screen).map(|reason| Self::Aborted { reason }))
+                };
+                (signal == libc::SIGABRT)
+                    .then(explained)
+                    .flatten()
+                    .unwrap_or(Self::Crashed { signal })
+            }
             Ending::Spun => Self::Spun,
             Ending::Stalled => Self::Stalled,
             Ending::Flooded => Self::Flooded,
@@ -54,6 +64,7 @@ impl Mishap {
     pub fn word(&self) -> &'static str {
         match self {
             Self::Crashed { .. }
+            | Self::Aborted { .. }
             | Self::Threw { .. }
             | Self::Panicked { .. }
             | Self::BadAccess(_) => "crash",
@@ -66,6 +77,7 @@ impl Mishap {
     /// Equal for mishaps that are one mistake.
     pub fn kind(&self) -> String {
         match self {
+            Self::Aborted { .. } => "abort".to_owned(),
             Self::Threw { .. } => "exception".to_owned(),
             Self::Panicked { .. } => "panic".to_owned(),
             Self::BadAccess(fault) => format!("{:?}", fault.location),
@@ -78,14 +90,15 @@ impl std::fmt::Display for Mishap {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Crashed { signal } => write!(out, "The program crashed: {}.", signal_in_words(*signal)),
+            Self::Aborted { reason } => write!(out, "The program crashed: {reason}."),
             Self::Threw { exception } => write!(out, "The program stopped on an exception that nothing caught: {exception}."),
             Self::Panicked { reason } => write!(out, "The program panicked: {reason}."),
             Self::Spun => out.write_str("The program is stuck in a loop: it keeps computing, and never reads input or ends."),
-            Self::Stalled => out.write_str("The program hangs: it waits for something other than the keyboard, and never goes on."),
+            Self::Stalled => out.write_str("The program hangs: it waits for something other than the keyboard, or sleeps in a loop, and never goes on."),
             Self::Flooded => out.write_str("The program prints without end. Look for a loop that never reads the next input."),
             Self::LoopedAtEndOfInput => out.write_str("The program loops for ever once the input has ended. Check whether each read succeeded."),
             Self::NeverEnds => write!(out, "The program still asks for input after {} answers.", super::plan::MOST_INPUTS),
-            Self::OverMemory => out.write_str("The program used more memory than the limit allows."),
+            Self::OverMemory => out.write_str("The program used more memory than the limit allows. Look for a loop that keeps adding to a list or a string."),
             Self::OverDisk => out.write_str("The program wrote more to its files than the limit allows."),
             Self::OverProcesses => out.write_str("The program started more processes or threads than the limit allows."),
             Self::BadAccess(fault) => fault.fmt(out),
@@ -137,6 +150,34 @@ fn exception(screen: &str) -> Option<String> {
     let described =
         what.map_or_else(|| name.to_owned(), |what| format!("{name} ({})", what.trim()));
     Some(text::shorten(&described, 200).into_owned())
+}
+
+/// Why a library aborted the program, from the last lines that were printed.
+fn abort_reason(screen: &str) -> Option<String> {
+    const DAMAGED_HEAP: &str = "it freed memory twice, freed what it had not allocated, or wrote past the end of an allocated block";
+    const COMPLAINTS: [(&str, &str); 10] = [
+        ("stack smashing detected", "it wrote past the end of a local array"),
+        ("buffer overflow detected", "it wrote past the end of an array"),
+        ("has overflowed its stack", "it ran out of stack. Look for endless recursion"),
+        ("memory allocation of", "it asked for more memory than it could have"),
+        (
+            "pure virtual method called",
+            "it called a method of an object that was not yet built, or already destroyed",
+        ),
+        ("free(): ", DAMAGED_HEAP),
+        ("malloc(): ", DAMAGED_HEAP),
+        ("double free or corruption", DAMAGED_HEAP),
+        ("munmap_chunk(): ", DAMAGED_HEAP),
+        ("corrupted size vs.", DAMAGED_HEAP),
+    ];
+    screen.trim_end().rsplit('\n').take(2).find_map(|line| {
+        let assertion =
+            line.rsplit_once("Assertion `").and_then(|(_, rest)| rest.strip_suffix("' failed."));
+        let complaint = || COMPLAINTS.iter().find(|(words, _)| line.contains(words));
+        assertion
+            .map(|condition| format!("an assertion failed: `{}`", text::shorten(condition, 200)))
+            .or_else(|| complaint().map(|(_, meaning)| (*meaning).to_owned()))
+    })
 }
 
 fn panic_reason(screen: &str) -> Option<String> {

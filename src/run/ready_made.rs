@@ -18,8 +18,8 @@ const MOST_READABLE: usize = 100;
 const HEAD: u64 = 256 << 10;
 
 impl Program {
-    /// The program of `-- PROGRAM ARG...`. It may also read the programs that its arguments name,
-    /// and those that a wrapper script names, but no other file of the user's.
+    /// The program of `-- PROGRAM ARG...`. It may also read the programs that it names, and the
+    /// files given to an interpreter, but no other file of the user's.
     pub fn ready_made(words: &[OsString]) -> Result<Self> {
         let (name, args) = words
             .split_first()
@@ -27,23 +27,21 @@ impl Program {
         let path = find(name)?;
         let mut readable = vec![path.clone()];
         let mut args = args.to_vec();
-        let mut runs_next = is_interpreter(name);
+        let mut is_interpreted = is_interpreter(name);
         for arg in &mut args {
             let file = Path::new(arg);
-            if is_executable(file) || (runs_next && file.is_file()) {
+            let is_needed = is_executable(file) || (is_interpreted && file.is_file());
+            is_interpreted |= is_interpreter(arg);
+            if is_needed {
                 // The run starts in a folder of its own.
-                let file = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
-                runs_next = is_interpreter(file.as_os_str());
-                *arg = file.clone().into();
-                readable.push(file);
+                *arg = std::path::absolute(file).unwrap_or_else(|_| file.to_owned()).into();
+                readable.push(arg.clone().into());
             } else {
-                let text = arg.to_string_lossy();
-                runs_next = is_interpreter(arg) || (runs_next && text.starts_with('-'));
-                readable.extend(programs_named_in(&text, None));
+                readable.extend(programs_named_in(&arg.to_string_lossy(), None));
             }
         }
         add_what_they_need(&mut readable);
-        Ok(Self { path, args, readable, ..Self::default() })
+        Ok(Self { path, args, readable, windows_console: true, ..Self::default() })
     }
 
     /// Whether it has AddressSanitizer in it, whoever built it.
@@ -55,15 +53,20 @@ impl Program {
 }
 
 fn find(name: &OsStr) -> Result<PathBuf> {
-    let given = Path::new(name);
-    let problem = match which::which(name).map(std::path::absolute) {
+    let (given, shown) = (Path::new(name), name.display());
+    Err(Error::Usage(match which::which(name).map(std::path::absolute) {
         Ok(Ok(path)) => return Ok(path),
-        _ if is_executable(given) => format!("write it as ./{}", given.display()),
-        _ if given.is_dir() => "it is a folder".to_owned(),
-        _ if given.exists() => "it is not marked as executable".to_owned(),
-        _ => "there is no such program".to_owned(),
-    };
-    Err(Error::Usage(format!("cannot run {}: {problem}", given.display())))
+        _ if given.is_dir() => {
+            format!("{shown} is a folder, not a program; leave out `--` to build it")
+        }
+        _ if is_executable(given) => {
+            format!("there is no program {shown} on PATH; for the file here, write ./{shown}")
+        }
+        _ if given.exists() => {
+            format!("{shown} is not executable; leave out `--` if it is source code")
+        }
+        _ => format!("there is no program {shown}"),
+    }))
 }
 
 fn add_what_they_need(readable: &mut Vec<PathBuf>) {

@@ -3,7 +3,7 @@
 
 #define _GNU_SOURCE
 #include <arpa/inet.h>
-#include <dirent.h>
+#include <assert.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <pthread.h>
@@ -45,6 +45,8 @@ static void *prompt_late(void *unused) {
     return unused;
 }
 
+static void ignore(int signal) {}
+
 static void single_keys(int echo) {
     struct termios settings;
     if (tcgetattr(0, &settings)) exit(8);
@@ -80,6 +82,7 @@ static void ask(const char *act) {
         ungetc(count, stdin);
     }
     ACT("flush-first") while (input_polled(0)) getchar();
+    ACT("alarms") signal(SIGALRM, ignore), ualarm(300, 300);
     ACT("epoll") {
         struct epoll_event event = {.events = EPOLLIN};
         int set = epoll_create1(0);
@@ -129,10 +132,21 @@ static void use_terminal(const char *act) {
     }
 }
 
+static void overflow(void) {
+    char name[8];
+    memset(name, 1, 64 + zero);
+}
+
 static void go_wrong(const char *act) {
     ACT("segv") *(volatile int *)(long)zero = 1;
     ACT("divide") raise(SIGFPE);
     ACT("abort") abort();
+    ACT("assert") assert(zero == 1);
+    ACT("overflow") overflow();
+    ACT("double-free") {
+        void *volatile block = malloc(1);
+        free(block), free(block);
+    }
     ACT("spin") for (;;) continue;
     ACT("stall") pause();
     ACT("sleep-loop") for (;;) sleep(1);
@@ -180,7 +194,11 @@ static void reach_out(const char *act, const char *target) {
         report(!connect(socket(AF_UNIX, SOCK_STREAM, 0), (void *)&to, sizeof to));
     }
     ACT("environment") report(getenv(target) != 0);
-    ACT("descriptors") REPEAT(256) if (isatty(round) || lseek(round, 0, SEEK_CUR) > 1 << 20) printf("%d ", round);
+    ACT("descriptors") {
+        int counts[2] = {0, 0};
+        REPEAT(256) if (fcntl(round, F_GETFD) >= 0) counts[isatty(round)]++;
+        printf("%d terminals, %d others", counts[1], counts[0]);
+    }
     ACT("is-root") report(getuid() == 0);
     ACT("litter") {
         REPEAT(300) mkdir("d", 0700), chdir("d");

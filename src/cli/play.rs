@@ -1,0 +1,50 @@
+//! `ttygrade play`: a submission, played by hand.
+
+use super::args::{self, CandidateArgs};
+use super::{by_hand, output};
+use crate::check::{DEFAULT_SEED, Prepared};
+use crate::error::{Exit, Result};
+use crate::report::terminal::{DIM, RED, paint};
+use crate::run::{self, Ending, Launch, Stop};
+use crate::spec::Spec;
+use crate::text;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    candidate: CandidateArgs,
+    /// Decides the clock and all chance; one seed gives one game
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
+    seed: u64,
+    /// Plays the build with sanitizers
+    #[arg(long)]
+    sanitized: bool,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let spec = Spec::open(&args.candidate.spec, &[])?;
+    let loaded = args.candidate.load()?;
+    let spinner = output::progress(None).with_message("Building");
+    let prepared = Prepared::new(&spec, loaded.candidate(), args.candidate.main.as_deref())?;
+    let stage = args::stage(&spec, &prepared, args.sanitized)?;
+    drop(spinner);
+    for gap in run::gaps() {
+        say(DIM, &gap.message)?;
+    }
+    say(DIM, "Ctrl-D stops the program.")?;
+
+    let mut run = stage.start(Launch { seed: args.seed, ..Launch::default() })?;
+    by_hand::play(&mut run, |_, _| {})?;
+    match (run.mishap(), run.stop()) {
+        (Some(mishap), _) => say(RED, &mishap.to_string())?,
+        (None, Stop::Ended(Ending::Exited(code))) => {
+            say(DIM, &format!("The program ended, with exit code {code}."))?;
+        }
+        (None, _) => say(DIM, "Stopped, with the program waiting for input.")?,
+    }
+    Ok(if run.mishap().is_some() { Exit::Failed } else { Exit::Passed })
+}
+
+fn say(style: anstyle::Style, sentence: &str) -> Result<()> {
+    output::styled(&(paint(style, &format!("── {}", text::harmless(sentence))) + "\n"))
+}
