@@ -6,6 +6,8 @@ use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+use regex::bytes::Regex;
+
 use super::Program;
 use crate::error::{Error, Result};
 
@@ -44,11 +46,11 @@ impl Program {
         Ok(Self { path, args, readable, windows_console: true, ..Self::default() })
     }
 
-    /// Whether it has AddressSanitizer in it, whoever built it.
+    /// Whether it, or a program that it may start, has AddressSanitizer in it, whoever built it.
     pub(super) fn has_sanitizer(&self) -> bool {
-        static MARK: std::sync::LazyLock<Option<regex::bytes::Regex>> =
-            std::sync::LazyLock::new(|| regex::bytes::Regex::new(r"\x00__asan_init\x00").ok());
-        self.sanitized || MARK.as_ref().is_some_and(|mark| mark.is_match(&head(&self.path)))
+        let is_marked = |mark: Regex| self.readable.iter().any(|path| mark.is_match(&head(path)));
+        self.sanitized
+            || Regex::new(r"\x00__(asan_init|sanitizer_malloc_hook)").is_ok_and(is_marked)
     }
 }
 

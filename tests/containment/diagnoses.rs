@@ -167,6 +167,6 @@ fn a_limit_out_of_range_is_a_mistake_in_the_spec() {
         let rig = Rig::new(&format!("[limits]\n{limit}"));
         let output = rig.check(Setting::usual(), "").args(["--", "true"]).output().unwrap();
         let errors = String::from_utf8_lossy(&output.stderr);
-        assert!(output.status.code() == Some(2) && errors.contains(limit), "{errors}");
+        assert!(output.status.code() == Some(2) && errors.contains("spec.toml:10"), "{errors}");
     }
 }
