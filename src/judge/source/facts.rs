@@ -174,10 +174,12 @@ pub struct Uses {
     pub subscripts: usize,
     /// It, an element or a member is assigned to.
     pub assigned: bool,
-    /// It, or its address, is an argument, or a method is called on it.
+    /// It may be changed under another name: as an argument, by its address, or by a method.
     pub passed: bool,
     /// It is printed, read or measured as a C string.
     pub as_text: bool,
+    /// Typed text is read into it.
+    pub as_input: bool,
     /// It is copied into an array.
     pub stored: bool,
 }

@@ -121,6 +121,9 @@ pub struct ArrayRule {
     /// An array with one of these in its name counts whatever its size.
     #[serde(default)]
     pub names: Vec<String>,
+    /// An array with one of these in its name counts only if its size is known to fit.
+    #[serde(default)]
+    pub other_names: Vec<String>,
     /// The data changes as the program runs, so a constant array cannot hold it.
     #[serde(default)]
     pub changes: bool,

@@ -3,7 +3,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::judge::source::facts::{Array, Facts, Mutability, Scope, Shape, Variable};
+use crate::judge::source::facts::{Array, Facts, Mutability, Scope, Shape, Uses, Variable};
 use crate::judge::source::rule::ArrayRule;
 use crate::judge::source::{Code, Verdict};
 
@@ -97,6 +97,11 @@ fn classes_within<'a>(facts: &'a Facts, variables: &[&'a Variable]) -> HashSet<&
     classes
 }
 
+fn has_any(name: &str, words: &[String]) -> bool {
+    let name = name.to_lowercase();
+    words.iter().any(|word| name.contains(&word.to_lowercase()))
+}
+
 struct Search<'a> {
     facts: &'a Facts,
     rule: &'a ArrayRule,
@@ -114,16 +119,20 @@ impl<'a> Search<'a> {
     }
 
     fn is_named(&self, name: &str) -> bool {
-        let name = name.to_lowercase();
-        self.rule.names.iter().any(|hint| name.contains(&hint.to_lowercase()))
+        has_any(name, &self.rule.names)
+    }
+
+    fn uses_of(&self, array: &Array) -> Uses {
+        array
+            .scope
+            .as_ref()
+            .map(|scope| self.facts.uses_of(&scope.binding(&array.name)))
+            .unwrap_or_default()
     }
 
     /// The dimensions that hold data. Those of a text's letters count only if it is indexed so deep.
     fn dimensions(&self, array: &'a Array) -> &'a [Option<u64>] {
-        let subscripts = array
-            .scope
-            .as_ref()
-            .map_or(0, |scope| self.facts.uses_of(&scope.binding(&array.name)).subscripts);
+        let subscripts = self.uses_of(array).subscripts;
         match array.dimensions.split_last() {
             Some((_, outer)) if array.holds_text && subscripts < array.dimensions.len() => outer,
             _ => &array.dimensions,
@@ -142,7 +151,10 @@ impl<'a> Search<'a> {
             .fold(1, |size: u64, dimension| size.saturating_mul(*dimension));
         let may_be_more =
             dimensions.contains(&None) || self.with_arrays.contains(array.base.as_str());
-        let is_mere_text = dimensions.is_empty();
+        let is_mere_text =
+            dimensions.is_empty() || (array.base == "char" && self.uses_of(array).as_input);
+
+        let may_be_more = may_be_more && !has_any(&array.name, &self.rule.other_names);
         let large_enough = may_be_more || self.rule.min_size.is_none_or(|min| least >= min);
         let small_enough = self.rule.max_size.is_none_or(|max| least <= max);
         self.is_named(&array.name) || (!is_mere_text && large_enough && small_enough)

@@ -326,7 +326,10 @@ fn array(variable: &Variable, declared: &Declared) -> Option<Array> {
     let list = declared.value.filter(|value| value.kind() == "initializer_list");
     let first_value = list.map_or(declared.value, |list| list.named_children().next());
     let is_string = matches!(declared.kind.base, "string" | "wstring");
-    let holds_text = is_string || first_value.is_some_and(is_text);
+    let points_to_text = declared.kind.is_character()
+        && variable.mutability == Mutability::PointsToConstant
+        && variable.shape == Shape::Array;
+    let holds_text = is_string || points_to_text || first_value.is_some_and(is_text);
 
     let mut dimensions = declared.kind.dimensions();
     if let (Some(Layer::Brackets(None)), Some(list), Some(outer)) =

@@ -6,6 +6,10 @@ use crate::judge::source::facts::{Argument, Binding, Role};
 use crate::judge::source::syntax::Node;
 use crate::language::Language;
 
+/// The ends of the names of library functions that read a C string, and that otherwise use one.
+const READERS: [&str; 3] = ["scanf", "gets", "getline"];
+const TEXT_USERS: [&str; 5] = ["printf", "puts", "atoi", "open", "system"];
+
 impl<'a> Reader<'a> {
     pub(super) fn c_name(&mut self, node: Node<'a>, context: &Context<'a>) {
         let name = name_of(node);
@@ -95,6 +99,7 @@ impl<'a> Reader<'a> {
             };
             let uses = self.uses(variable.clone());
             uses.as_text |= takes_text(callee);
+            uses.as_input |= is_of(&READERS, callee);
             uses.subscripts = uses.subscripts.max(usize::from(takes_many(callee)));
             self.facts.arguments.push(Argument { callee: callee.to_owned(), position, variable });
         }
@@ -137,7 +142,10 @@ impl<'a> Reader<'a> {
         let steps = is_bare && matches!(operator, "+" | "++" | "+=");
         uses.subscripts = uses.subscripts.max(subscripts).max(usize::from(steps));
         uses.assigned |= is_target;
-        uses.passed |= is_address || parent.kind() == "argument_list" || top.field() == "function";
+        uses.passed |= is_address
+            || matches!(parent.kind(), "argument_list" | "conditional_expression")
+            || top.field() == "function";
+        uses.as_input |= is_bare && operator == ">>";
         uses.as_text |=
             (is_bare && matches!(operator, "<<" | ">>")) || (is_element && ends_loop_at_zero(top));
         uses.stored |= is_stored(value);
@@ -191,10 +199,12 @@ fn qualifier(qualified: Option<Node<'_>>) -> Option<&str> {
 
 /// Whether the library function treats its `char *` arguments as C strings.
 fn takes_text(callee: &str) -> bool {
-    const FAMILIES: [&str; 8] =
-        ["printf", "scanf", "puts", "gets", "getline", "atoi", "open", "system"];
-    callee.starts_with("str")
-        || FAMILIES.iter().any(|family| callee.trim_end_matches("_s").ends_with(family))
+    callee.starts_with("str") || is_of(&READERS, callee) || is_of(&TEXT_USERS, callee)
+}
+
+/// `fscanf` and `scanf_s` are of the family `scanf`.
+fn is_of(families: &[&str], callee: &str) -> bool {
+    families.iter().any(|family| callee.trim_end_matches("_s").ends_with(family))
 }
 
 /// Whether the library function goes through the elements that its arguments point to.

@@ -1,7 +1,8 @@
 use super::*;
 
 const NO_GLOBALS: &str = "globals = { max = 0 }";
-const BOARD: &str = "array = { of = 'the board', min_size = 40, names = ['board'] }";
+const BOARD: &str =
+    "array = { of = 'the board', min_size = 40, names = ['board'], other_names = ['player'] }";
 const PLAYERS: &str = "array = { of = 'the players', min_size = 4, max_size = 39, changes = true, names = ['player', 'pos'] }";
 
 #[test]
@@ -122,6 +123,7 @@ fn any_array_that_could_hold_the_data_passes() {
             "void f() { char *cells = (char *)malloc(40); }",
             "void f(int i) { const char *cells = \"   #1 2    1$    # 3      %2  $    %3   \"; putchar(cells[i]); }",
             "void f() { char board[] = \"   #1 2\"; show(board); }",
+            "void f() { int player_on[40]; show(player_on); }",
             "struct Row { char c[8]; }; void f() { Row rows[5]; show(rows); }",
             "void f() { std::vector<char> cells(40); cells[0] = 1; }",
             "void f(int n) { std::string cells(n, ' '); cells.at(3) = '#'; }",
@@ -158,6 +160,8 @@ fn clear_evidence_fails() {
         &[
             "int main() { int squares[4]; squares[0] = 1; }",
             "int main() { char board[40]; }",
+            "int main() { char line[80]; cin.getline(line, 80); Piece *players = new Piece[n]; }",
+            "int main() { const char *say[2]; say[0] = \"a\"; puts(say[i]); }",
             "int main() { const char marks[] = \"123#$%\"; putchar(marks[i]); }",
             "int main() { std::map<int, char> board; board[0] = 1; }",
             "int main() { const char *say[] = {\"a\", \"b\"}; char too[2][30] = {\"a\", \"b\"}; puts(say[i]); puts(too[i]); }",
@@ -176,6 +180,7 @@ fn clear_evidence_fails() {
         Cpp,
         PLAYERS,
         &[
+            "int main() { char players[] = \"abcd\"; int a1, a2, a3, a4; go(players, t ? a1 : u ? a2 : v ? a3 : a4); }",
             "const int JUMPS[6] = {}; int main() { char board[40]; go(board, JUMPS); std::map<char, int> where; }",
         ],
     );
