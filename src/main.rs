@@ -7,6 +7,7 @@ mod check;
 mod class;
 mod cli;
 mod error;
+mod export;
 mod jobs;
 mod judge;
 mod language;

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use super::args::{CandidateArgs, PlayArgs, read_answers};
+use super::format::Format;
 use super::output;
 use crate::check::{Options, Progress, check};
-use crate::error::{Error, Exit, Result};
-use crate::report::terminal;
+use crate::error::{Exit, Result};
 use crate::spec::Spec;
 
 #[derive(clap::Args)]
@@ -29,12 +29,6 @@ pub struct Args {
     show_hidden: bool,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
-}
-
 pub fn run(args: Args) -> Result<Exit> {
     let spec = Spec::open(&args.candidate.spec, &args.play.settings)?;
     let options = Options {
@@ -45,23 +39,17 @@ pub fn run(args: Args) -> Result<Exit> {
         replay_target: args.candidate.words(),
         ..args.play.options()
     };
-    let loaded = args.candidate.load()?;
+    let loaded = args.candidate.load().inspect_err(|error| args.format.print_refusal(error))?;
     let spinner = output::progress(None);
     let report = check(&spec, loaded.candidate(), &options, &|progress| match progress {
         Progress::Building => spinner.set_message("Building"),
         Progress::Playing { runs } => {
             spinner.set_message(format!("Playing: {}", crate::text::counted(runs as usize, "run")))
         }
-    })?;
+    });
     drop(spinner);
+    let report = report.inspect_err(|error| args.format.print_refusal(error))?;
     let report = if args.show_hidden { report } else { report.for_student() };
-    match args.format {
-        Format::Text => output::styled(&terminal::render(&report))?,
-        Format::Json => {
-            let json = serde_json::to_string_pretty(&report)
-                .map_err(|error| Error::io("write the report", error))?;
-            output::plain(&(json + "\n"))?;
-        }
-    }
+    args.format.print(&report, &loaded, &args.candidate.paths)?;
     Ok(report.exit())
 }

@@ -4,6 +4,8 @@ mod args;
 mod by_hand;
 mod check;
 mod class;
+mod export;
+mod format;
 mod grade;
 mod gradebook;
 mod handout;
@@ -12,6 +14,7 @@ mod mutate;
 mod output;
 mod play;
 mod replay;
+mod serve;
 mod verify;
 
 use std::process::ExitCode;
@@ -46,6 +49,10 @@ enum Command {
     Handout(handout::Args),
     /// Checks that a spec passes its good solutions and catches its known faults
     Verify(verify::Args),
+    /// Gives students a page where they upload a program and get its report
+    Serve(serve::Args),
+    /// Packages a spec for a platform that runs the checks itself
+    Export(export::Args),
 }
 
 impl Command {
@@ -59,6 +66,8 @@ impl Command {
             Self::List(args) => list::run(args),
             Self::Handout(args) => handout::run(args),
             Self::Verify(args) => verify::run(args),
+            Self::Serve(args) => serve::run(args),
+            Self::Export(args) => export::run(args),
         }
     }
 }

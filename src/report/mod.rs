@@ -2,6 +2,7 @@
 
 mod finding;
 pub mod html;
+pub mod platform;
 mod points;
 #[cfg(test)]
 mod sample;

@@ -40,7 +40,7 @@ pub fn report(printed: &str) -> Report {
         ("penalty", json!(2)),
         (
             "rows",
-            json!([{ "name": "Output", "criteria": ["wording", "sums"], "score": 5.85, "max_score": 12, "band": "Fair" }]),
+            json!([{ "name": "Output", "criteria": ["wording", "sums"], "score": 5.85, "max_score": 12, "band": "Fair", "bands": [] }]),
         ),
         (
             "criteria",

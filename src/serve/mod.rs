@@ -1,1 +1,156 @@
 //! The students' upload page.
+//!
+//! One thread serves every connection; checks and the rendering of reports run on others. An upload
+//! goes connection → routes → upload → desk (queue, worker) → store, and comes back through pages.
+
+mod access;
+mod changes;
+mod connection;
+mod desk;
+mod limits;
+mod pages;
+mod queue;
+mod refusal;
+mod reply;
+mod routes;
+mod store;
+mod upload;
+mod worker;
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::net::{TcpListener, TcpSocket};
+use tokio::sync::oneshot;
+use tokio::task::JoinSet;
+use tokio::time::timeout;
+
+use crate::error::{Error, Result};
+use crate::spec::Spec;
+use crate::text::counted;
+use access::Gate;
+use desk::Desk;
+use limits::Slots;
+use store::Store;
+
+/// How long running checks may take to finish once the server is told to stop.
+const GRACE: Duration = Duration::from_secs(10);
+const UPLOADS_AT_ONCE: usize = 512;
+/// That of a main thread, so that a check has the room that it has on the command line.
+const STACK_BYTES: usize = 8 << 20;
+
+pub struct Settings {
+    pub listen: SocketAddr,
+    pub code: Option<String>,
+    pub behind_proxy: bool,
+    pub data: PathBuf,
+    pub keep: Duration,
+    pub seed: u64,
+    pub jobs: usize,
+    pub queue: usize,
+    /// Uploads a minute, for one client.
+    pub rate: u32,
+    pub upload_bytes: u64,
+    /// How long a client may send nothing.
+    pub patience: Duration,
+}
+
+struct Server {
+    settings: Settings,
+    specs: Vec<Spec>,
+    gate: Gate,
+    desk: Desk,
+    store: Store,
+    arriving: Slots,
+}
+
+impl Server {
+    fn spec(&self, name: &str) -> Option<&Spec> {
+        self.specs.iter().find(|spec| spec.name == name)
+    }
+}
+
+/// Serves until SIGINT or SIGTERM.
+pub fn serve(specs: Vec<Spec>, settings: Settings) -> Result<()> {
+    let store = Store::open(&settings.data, settings.keep)?;
+    let server = Server {
+        specs,
+        gate: Gate::new(&store.secret()?, settings.code.as_deref(), settings.behind_proxy),
+        desk: Desk::new(&settings),
+        arriving: Slots::new(UPLOADS_AT_ONCE),
+        store,
+        settings,
+    };
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .thread_stack_size(STACK_BYTES)
+        // Beyond the checks, a few for reports: more would only multiply the memory that they take.
+        .max_blocking_threads(server.settings.jobs + 3)
+        .build()
+        .map_err(|error| Error::io("start the server", error))?;
+    let served = runtime.block_on(run(Arc::new(server)));
+    runtime.shutdown_background();
+    served
+}
+
+async fn run(server: Arc<Server>) -> Result<()> {
+    let (tell_to_stop, told_to_stop) = oneshot::channel();
+    crate::run::on_interrupt(move || tell_to_stop.send(()).unwrap_or_default());
+
+    let address = server.settings.listen;
+    let unusable = |error| Error::Usage(format!("cannot listen on {address}: {error}"));
+    let listener = bind(address).map_err(unusable)?;
+    log(format_args!(
+        "Serving {} at http://{}/",
+        counted(server.specs.len(), "assignment"),
+        listener.local_addr().map_err(unusable)?
+    ));
+
+    let mut workers: JoinSet<()> =
+        (0..server.settings.jobs).map(|_| worker::work(server.clone())).collect();
+    tokio::spawn(sweep(server.clone()));
+    tokio::spawn(connection::accept(listener, server.clone()));
+
+    let _ = told_to_stop.await;
+    server.desk.close();
+    log(format_args!("Stopping. Running checks have {} seconds to finish.", GRACE.as_secs()));
+    let _ = timeout(GRACE, async { while workers.join_next().await.is_some() {} }).await;
+    workers.shutdown().await;
+    // Clients that waited for a report still have to be sent it, or be told to upload again.
+    let _ = timeout(Duration::from_secs(2), server.desk.deserted()).await;
+    Ok(())
+}
+
+fn bind(address: SocketAddr) -> std::io::Result<TcpListener> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    socket.set_reuseaddr(true)?;
+    socket.bind(address)?;
+    socket.listen(1024)
+}
+
+async fn sweep(server: Arc<Server>) {
+    let mut ticks = tokio::time::interval(server.settings.keep.min(Duration::from_secs(60)));
+    loop {
+        ticks.tick().await;
+        let server = server.clone();
+        let _ = tokio::task::spawn_blocking(move || server.store.sweep()).await;
+    }
+}
+
+/// Never given a report's id, an address or a student's text. A closed log does not stop the server.
+fn log(line: impl std::fmt::Display) {
+    use std::io::Write;
+    let _ = writeln!(std::io::stderr(), "{line}");
+}
+
+/// `45 seconds`, `3 minutes`, `24 hours`: rounded up.
+fn in_words(time: Duration) -> String {
+    let seconds = time.as_secs_f64().ceil() as usize;
+    match seconds {
+        0..120 => counted(seconds.max(1), "second"),
+        120..7200 => counted(seconds.div_ceil(60), "minute"),
+        _ => counted(seconds.div_ceil(3600), "hour"),
+    }
+}

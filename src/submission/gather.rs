@@ -23,9 +23,15 @@ pub struct Gathering {
     seen: usize,
     kept_bytes: u64,
     archive_bytes: u64,
+    /// In place of the usual limits on those two.
+    most_bytes: Option<u64>,
 }
 
 impl Gathering {
+    pub fn within(most_bytes: Option<u64>) -> Self {
+        Self { most_bytes, ..Self::default() }
+    }
+
     /// Counts a file or folder against the limit.
     pub fn count(&mut self) -> Result<(), Refusal> {
         self.seen += 1;
@@ -51,6 +57,7 @@ impl Gathering {
         } else {
             (&mut self.kept_bytes, MOST_KEPT_BYTES)
         };
+        let limit = self.most_bytes.unwrap_or(limit);
         if used.saturating_add(size) > limit {
             return Err(Reason::TooLarge(limit).about(path));
         }

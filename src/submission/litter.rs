@@ -4,10 +4,11 @@ use super::path;
 use crate::text::listed;
 
 /// Hidden folders (`.git`, `.vs`, `.idea`) are litter too.
-const FOLDERS: &str = "__macosx __pycache__ cmakefiles deriveddata ipch node_modules xcuserdata";
+pub const FOLDERS: &str =
+    "__macosx __pycache__ cmakefiles deriveddata ipch node_modules xcuserdata";
 const FOLDER_ENDINGS: [&str; 4] = [".dsym", ".tlog", ".xcodeproj", ".xcworkspace"];
 const FILES: &str = "cmakecache.txt cmake_install.cmake desktop.ini thumbs.db";
-const EXTENSIONS: &str = "a aps avi dll dylib exe gch idb ilk iobj ipch ipdb lib mkv mov mp4 ncb o \
+pub const EXTENSIONS: &str = "a aps avi dll dylib exe gch idb ilk iobj ipch ipdb lib mkv mov mp4 ncb o \
     obj opendb opensdf pch pdb rlib rmeta sdf so suo swp webm";
 /// The folders of Cargo's `target`.
 const CARGO_OUTPUT: &str = "debug doc flycheck0 release rust-analyzer tmp";

@@ -3,7 +3,7 @@
 pub mod archive;
 mod disk;
 mod gather;
-mod litter;
+pub mod litter;
 pub mod path;
 mod refusal;
 
@@ -39,7 +39,12 @@ impl Submission {
 
     /// The same for files that are already in memory; archives among them are unpacked.
     pub fn from_files(files: Vec<File>) -> Result<Self> {
-        let mut gathering = Gathering::default();
+        Self::from_files_within(files, None)
+    }
+
+    /// The same under a lower limit on the bytes that are kept, for where many are unpacked at once.
+    pub fn from_files_within(files: Vec<File>, most_bytes: Option<u64>) -> Result<Self> {
+        let mut gathering = Gathering::within(most_bytes);
         for file in files {
             let path = path::confined(&file.path).map_err(|reason| reason.about(&file.path))?;
             gathering.offer(path, file.bytes.len() as u64, || Ok(file.bytes))?;
@@ -57,7 +62,7 @@ impl Submission {
 }
 
 /// A source file's text, as `text::decode` gives it.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
 pub struct Source {
     pub path: String,
     pub text: String,

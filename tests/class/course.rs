@@ -160,7 +160,7 @@ impl Course {
     pub fn try_export(&self, arguments: &[&str]) -> Assert {
         common::ttygrade()
             .current_dir(self.0.path())
-            .args(["export", "out"])
+            .args(["gradebook", "out"])
             .args(arguments)
             .assert()
     }

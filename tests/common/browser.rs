@@ -81,6 +81,7 @@ impl Browser {
             flags.push("--no-sandbox");
         }
         let wanted = json!({ "capabilities": { "alwaysMatch": {
+            "acceptInsecureCerts": true,
             "goog:chromeOptions": { "binary": chromium, "args": flags },
             "goog:loggingPrefs": { "browser": "SEVERE" },
         }}});

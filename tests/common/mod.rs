@@ -5,6 +5,7 @@
 
 pub mod browser;
 pub mod rig;
+pub mod greet;
 
 use std::path::{Path, PathBuf};
 

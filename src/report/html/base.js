@@ -1,17 +1,18 @@
 "use strict";
 
+const createElement = (tag, properties) => Object.assign(document.createElement(tag), properties);
+
 /** Lets a reader step through a run, one input at a time. Without scripts the whole run shows. */
 function addStepper(screen) {
   const turns = [...screen.querySelectorAll(".turn")];
   const last = turns.length - 1;
   if (last < 1) return;
 
-  const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
-  const back = make("button", { type: "button", textContent: "← Back" });
-  const next = make("button", { type: "button", textContent: "Next →" });
-  const slider = make("input", { type: "range", min: 0, max: last, ariaLabel: "Turn" });
-  const label = make("output", { ariaLive: "polite" });
-  const stepper = make("div", { className: "stepper" });
+  const back = createElement("button", { type: "button", textContent: "← Back" });
+  const next = createElement("button", { type: "button", textContent: "Next →" });
+  const slider = createElement("input", { type: "range", min: 0, max: last, ariaLabel: "Turn" });
+  const label = createElement("output", { ariaLive: "polite" });
+  const stepper = createElement("div", { className: "stepper" });
   stepper.append(back, slider, next, label);
   screen.after(stepper);
 

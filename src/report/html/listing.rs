@@ -1,18 +1,31 @@
 //! The student's source, with findings on its lines.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
 use crate::report::Report;
-use crate::submission::Source;
+use crate::submission::{Source, Submission};
 use crate::text;
 
 /// Past this much source, only lines with findings are shown, so that the page stays quick.
 const MOST_LINES: usize = 8_000;
 const MOST_BYTES: usize = 500_000;
 const LONGEST_LINE: usize = 400;
+
+/// The files to list beside a report: those that were built, as many as a page can use.
+pub fn sources(report: &Report, submission: &Submission) -> Vec<Source> {
+    let built: HashSet<&String> = report.build.iter().flat_map(|build| &build.files).collect();
+    let mut room = 4 * MOST_BYTES;
+    let files = submission.files.iter().filter(|file| built.contains(&file.path));
+    files
+        .filter_map(|file| {
+            room = room.checked_sub(file.bytes.len())?;
+            Some(Source { path: file.path.clone(), text: text::decode(&file.bytes) })
+        })
+        .collect()
+}
 
 #[derive(Serialize)]
 pub struct Listing<'a> {

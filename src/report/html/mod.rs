@@ -11,13 +11,19 @@ use serde::Serialize;
 use super::{Criterion, Report, Row};
 use crate::submission::Source;
 use listing::Listing;
+pub use listing::sources;
 pub use page::Page;
 
 /// Shows all that the report holds; a student's copy goes through `Report::for_student` first.
 pub fn render(report: &Report, sources: &[Source]) -> String {
+    page().render(View::new(report, sources))
+}
+
+/// The page that shows a `View`.
+pub fn page() -> &'static Page {
     static PAGE: LazyLock<Page> =
         LazyLock::new(|| Page::new("{% extends 'report.html' %}", "", ""));
-    PAGE.render(View::new(report, sources))
+    &PAGE
 }
 
 /// What `report.html` reads.

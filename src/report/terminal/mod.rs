@@ -34,6 +34,11 @@ fn paragraph(indent: &str, text: &str) -> String {
         + "\n"
 }
 
+/// Styled text without its styles.
+pub fn plain(styled: &str) -> String {
+    anstream::adapter::strip_str(styled).to_string()
+}
+
 /// The details come first and the marks last, where the eye is when the command ends.
 pub fn render(report: &Report) -> String {
     let mut out = format!("{}\n", paint(BOLD, &report.title));

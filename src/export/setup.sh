@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# Gradescope runs this once, as root, to build the image. It installs only what is missing.
+set -euo pipefail
+
+root=$(dirname "$(realpath "$0")")
+[[ -d $root/source ]] || root=$(dirname "$root")
+# shellcheck source=/dev/null
+source "$root/source/settings.sh"
+
+has() { command -v "$1" >/dev/null; }
+
+install_packages() {
+    apt-get update
+    DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends "$@"
+}
+
+if ! { has gcc && has g++ && has make; }; then
+    install_packages build-essential cmake
+fi
+
+# Ubuntu's own Rust is too old. Root's home would be closed to the user that programs are built as.
+if [[ ${needs_rust:?} == true ]] && ! has cargo && [[ ! -d /usr/local/rustup ]]; then
+    has curl || install_packages curl ca-certificates
+    curl --proto '=https' --silent --show-error --fail https://sh.rustup.rs |
+        RUSTUP_HOME=/usr/local/rustup CARGO_HOME=/usr/local/cargo \
+            sh -s -- -y --profile minimal --no-modify-path
+fi
+
+chmod 755 "$root/source/ttygrade"
+"$root/source/ttygrade" --version

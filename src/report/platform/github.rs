@@ -1,0 +1,113 @@
+//! GitHub Actions: a log with annotations, and a step summary.
+
+use super::{clipped, details, headline, verdict};
+use crate::report::{Criterion, Finding, Points, Report, Status, terminal};
+use crate::text::{harmless, shorten};
+
+/// GitHub drops a summary of 1 MiB, and shows ten annotations of each level, of 4,096 characters.
+const SUMMARY_DETAIL_BYTES: usize = 300_000;
+const ANNOTATIONS: usize = 10;
+const ANNOTATION_BYTES: usize = 4000;
+const LOG_BYTES: usize = 1_000_000;
+
+/// For standard output. `in_repository` gives the path of a submitted file from the repository's root.
+pub fn log(report: &Report, in_repository: impl Fn(&str) -> String) -> String {
+    let text = clipped(&terminal::plain(&terminal::render(report)), LOG_BYTES);
+    // What a student printed must not be obeyed, and cannot hold its own hash to end the pause.
+    let token = blake3::hash(text.as_bytes());
+    let mut lines = vec![format!("::stop-commands::{token}"), text, format!("::{token}::")];
+
+    let is_error = |criterion: &&Criterion| criterion.status == Status::Fail && !criterion.advice;
+    let doubtful =
+        |criterion: &&Criterion| matches!(criterion.status, Status::Fail | Status::Unjudged);
+    let (errors, warnings): (Vec<_>, Vec<_>) =
+        report.criteria.iter().filter(doubtful).partition(is_error);
+    for (level, criteria) in [("error", errors), ("warning", warnings)] {
+        // Every criterion's first finding comes before any one's second.
+        let nth = |n| criteria.iter().filter_map(move |c| Some((*c, c.findings.get(n)?)));
+        let chosen = (0..ANNOTATIONS).flat_map(nth).take(ANNOTATIONS);
+        lines.extend(
+            chosen
+                .map(|(criterion, finding)| annotation(level, criterion, finding, &in_repository)),
+        );
+    }
+    lines.push(format!("::notice title=Score::{}\n", headline(report)));
+    lines.join("\n")
+}
+
+fn annotation(
+    level: &str,
+    criterion: &Criterion,
+    finding: &Finding,
+    in_repository: impl Fn(&str) -> String,
+) -> String {
+    let data = |text: &str| harmless(text).replace('%', "%25").replace('\n', "%0A");
+    let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
+    let place = finding.location.as_ref().map_or(String::new(), |place| {
+        format!("file={},line={},", property(&in_repository(&place.file)), place.line)
+    });
+    let paragraphs = [Some(&finding.message), criterion.hint.as_ref(), finding.replay.as_ref()];
+    let message = paragraphs.into_iter().flatten().cloned().collect::<Vec<_>>().join("\n");
+    let title = property(&shorten(&criterion.title, 200));
+    format!("::{level} {place}title={title}::{}", data(&clipped(&message, ANNOTATION_BYTES)))
+}
+
+/// Markdown, for the file that `GITHUB_STEP_SUMMARY` names.
+pub fn summary(report: &Report) -> String {
+    let mut page = format!("## {}: {}\n\n", literal(&report.title), headline(report));
+    for notice in
+        report.notices.iter().chain(report.build.iter().flat_map(|build| &build.repairs)).take(20)
+    {
+        page += &format!("> {}\n\n", literal(notice));
+    }
+    page += "| Criterion | Result | Points |\n|---|---|--:|\n";
+    for criterion in &report.criteria {
+        let sign = match criterion.status {
+            Status::Pass => "✅",
+            Status::Fail if !criterion.advice => "❌",
+            Status::Fail | Status::Unjudged => "⚠️",
+            Status::Manual | Status::Skipped => "➖",
+        };
+        let points = match criterion.max_score {
+            Points::ZERO => String::new(),
+            most => format!("{} / {most}", criterion.score),
+        };
+        page += &format!(
+            "| {} | {sign} {} | {points} |\n",
+            literal(&criterion.title),
+            verdict(criterion)
+        );
+    }
+    for row in &report.rows {
+        let band = literal(row.band.as_deref().unwrap_or_default());
+        page += &format!(
+            "| **{}** | {band} | {} / {} |\n",
+            literal(&row.name),
+            row.score,
+            row.max_score
+        );
+    }
+    for (criterion, detail) in details(report, SUMMARY_DETAIL_BYTES) {
+        if !criterion.findings.is_empty() {
+            // An indented block has no fence that its text could close.
+            page += &format!(
+                "\n### {}\n\n{}\n",
+                literal(&criterion.title),
+                textwrap::indent(&detail, "    ")
+            );
+        }
+    }
+    page
+}
+
+/// One line in which nothing is markup.
+fn literal(text: &str) -> String {
+    let escape = |c: char| match c {
+        '\n' => " ".to_owned(),
+        '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '&' | '|' | '~' | '#' | '$' => {
+            format!("\\{c}")
+        }
+        c => c.to_string(),
+    };
+    harmless(&shorten(text, 500)).chars().map(escape).collect()
+}

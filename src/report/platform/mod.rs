@@ -1,0 +1,63 @@
+//! The report for platforms that courses use. Each format shows what the terminal shows, cut to fit.
+
+pub mod github;
+pub mod gradescope;
+pub mod junit;
+
+use super::{Criterion, Points, Report, Status, terminal};
+use crate::text::harmless;
+
+const CUT: &str = "\n[The rest is cut. Run ttygrade check to see it all.]";
+
+/// The score, with what it leaves out.
+fn headline(report: &Report) -> String {
+    let mut line = format!("{} / {}", report.score, report.max_score);
+    if report.penalty > Points::ZERO {
+        line += &format!(", after a penalty of {}", report.penalty);
+    }
+    if report.pending > Points::ZERO {
+        line += &format!(", with {} more to be marked by a person", report.pending);
+    }
+    line
+}
+
+/// Each criterion with its findings as plain text, in about `budget` bytes together.
+fn details(report: &Report, budget: usize) -> impl Iterator<Item = (&Criterion, String)> {
+    let explained = |criterion: &Criterion| criterion.status != Status::Pass;
+    let share = budget / report.criteria.iter().filter(|c| explained(c)).count().max(1);
+    report.criteria.iter().map(move |criterion| {
+        let text = if explained(criterion) {
+            terminal::plain(&terminal::criterion(criterion))
+        } else {
+            String::new()
+        };
+        (criterion, clipped(&harmless(text.trim_end()), share))
+    })
+}
+
+fn clipped(text: &str, bytes: usize) -> String {
+    if text.len() <= bytes {
+        return text.to_owned();
+    }
+    let room = bytes.saturating_sub(CUT.len());
+    text.char_indices()
+        .take_while(|(at, c)| at + c.len_utf8() <= room)
+        .map(|(_, c)| c)
+        .chain(CUT.chars())
+        .collect()
+}
+
+/// The result in a word or two.
+fn verdict(criterion: &Criterion) -> &'static str {
+    match criterion.status {
+        Status::Pass => "passed",
+        Status::Fail if criterion.advice => "advice",
+        Status::Fail => "failed",
+        Status::Unjudged => "not judged",
+        Status::Manual => "for a marker",
+        Status::Skipped => "does not apply",
+    }
+}
+
+#[cfg(test)]
+mod tests;

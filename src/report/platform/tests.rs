@@ -1,0 +1,95 @@
+use serde_json::Value;
+
+use super::{github, gradescope, junit};
+use crate::language::Language;
+use crate::report::sample::{HOSTILE, report};
+use crate::report::{BuildSummary, Criterion, Points, Report, Status};
+
+fn gradescope(report: &Report) -> (f64, f64) {
+    let results: Value = serde_json::from_str(&gradescope::render(report, &[])).unwrap();
+    let tests = results["tests"].as_array().unwrap().iter();
+    let sum = tests.map(|test| Points::new(test["score"].as_f64().unwrap())).sum::<Points>();
+    (results["score"].as_f64().unwrap(), sum.value())
+}
+
+fn github_log(report: &Report) -> String {
+    github::log(report, |file| format!("src/{file}"))
+}
+
+#[test]
+fn every_format_gives_the_score_after_the_penalty() {
+    let report = report("Hello Ann");
+    assert_eq!(gradescope(&report), (3.85, 3.85));
+    assert!(junit::render(&report).unwrap().contains(r#"name="score" value="3.85""#));
+    assert!(
+        github_log(&report).contains("\n::notice title=Score::3.85 / 15, after a penalty of 2")
+    );
+    assert!(github::summary(&report).starts_with("## Greetings: 3.85 / 15"));
+}
+
+#[test]
+fn gradescopes_tests_add_up_to_zero_where_the_penalty_is_larger_than_the_score() {
+    let report = Report { score: Points::ZERO, penalty: Points::new(10.0), ..report("") };
+    assert_eq!(gradescope(&report), (0.0, 0.0));
+}
+
+#[test]
+fn a_correct_program_with_a_skipped_criterion_gets_all_of_gradescopes_automatic_points() {
+    let build = BuildSummary { language: Language::Rust, files: vec![], repairs: vec![] };
+    let mut report = Report { build: Some(build), score: Points::new(12.0), ..report("") };
+    report.criteria[2].score = Points::new(7.0);
+    assert_eq!(gradescope(&report), (17.0, 17.0));
+}
+
+#[test]
+fn only_failures_that_cost_something_fail_in_junit() {
+    let xml = junit::render(&report("")).unwrap();
+    assert_eq!((xml.matches("<failure").count(), xml.matches("<skipped").count()), (2, 3));
+}
+
+#[test]
+fn junit_holds_no_character_that_xml_forbids() {
+    let xml = junit::render(&report(HOSTILE)).unwrap();
+    assert!(xml.contains("&lt;script&gt;") && !xml.contains("]]>") && !xml.contains("&#27;"));
+    assert!(!xml.contains(['\x1b', '\0', '\u{ffff}']));
+}
+
+#[test]
+fn a_students_text_gives_github_no_command_and_no_markup() {
+    let report = report(HOSTILE);
+    let log = github_log(&report);
+    let token = log.lines().next().unwrap().strip_prefix("::stop-commands::").unwrap();
+    let (_, obeyed) = log.split_once(&format!("\n::{token}::\n")).unwrap();
+    let commands: Vec<_> = obeyed.lines().map(|line| line.split("::").nth(1).unwrap()).collect();
+    let expected = [
+        "error title=About completes",
+        "error file=src/main.c,line=2,title=About wording",
+        "warning title=About tidy",
+        "notice title=Score",
+    ];
+    assert_eq!(commands, expected);
+
+    let mut html = String::new();
+    pulldown_cmark::html::push_html(
+        &mut html,
+        pulldown_cmark::Parser::new(&github::summary(&report)),
+    );
+    assert!(html.contains("&lt;script&gt;") && !html.contains("<script"), "{html}");
+}
+
+#[test]
+fn fifty_huge_failures_fit_each_platform_and_keep_their_scores() {
+    let mut report = report("");
+    let mut failed = report.criteria[2].clone();
+    failed.findings[0].log = Some("\"é<\n".repeat(20_000));
+    let copies =
+        (0..50).map(|n| Criterion { id: format!("c{n}"), score: Points::ZERO, ..failed.clone() });
+    report.criteria.extend(copies);
+    assert_eq!(report.criteria.iter().filter(|c| c.status == Status::Fail).count(), 53);
+
+    assert!(gradescope::render(&report, &[]).len() < 1_000_000);
+    assert_eq!(gradescope(&report), (3.85, 3.85));
+    assert!(github::summary(&report).len() < 1_000_000);
+    assert_eq!(github_log(&report).lines().filter(|line| line.starts_with("::error")).count(), 10);
+    assert!(junit::render(&report).unwrap().len() < 30_000_000);
+}

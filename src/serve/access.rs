@@ -1,0 +1,143 @@
+//! Who may use the server, and how clients behind one address are told apart.
+
+use std::net::IpAddr;
+use std::sync::Mutex;
+use std::time::Instant;
+
+use axum::http::header::{COOKIE, HOST};
+use axum::http::uri::Authority;
+use axum::http::{HeaderMap, HeaderValue};
+use blake3::Hash;
+
+use super::limits::{Origin, Rate, lock};
+use super::refusal::Refusal;
+use super::store::Id;
+
+const COOKIE_NAME: &str = "ttygrade=";
+const WRONG_CODES_A_MINUTE: u32 = 60;
+
+/// Who takes a turn in the queue.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Client {
+    Named(Hash),
+    /// All who send from one origin with neither a cookie nor a name.
+    Crowd(Origin),
+}
+
+/// The sender of one request.
+#[derive(Clone, Copy)]
+pub struct Visitor {
+    pub origin: Origin,
+    /// From a cookie that this server gave, under the present class code.
+    pub pass: Option<Id>,
+    over_tls: bool,
+}
+
+impl Visitor {
+    pub fn client(&self, name: Option<&str>) -> Client {
+        match (self.pass, name) {
+            (Some(pass), _) => Client::Named(blake3::hash(pass.to_string().as_bytes())),
+            // Names can be guessed, so nobody elsewhere may use one up.
+            (None, Some(name)) => {
+                Client::Named(blake3::hash(format!("{:?} {name}", self.origin).as_bytes()))
+            }
+            (None, None) => Client::Crowd(self.origin),
+        }
+    }
+}
+
+pub struct Gate {
+    /// Signs cookies. It depends on the code, so a new code ends every old pass.
+    key: [u8; 32],
+    /// A hash, because hashes compare in constant time.
+    code: Option<Hash>,
+    behind_proxy: bool,
+    wrong_codes: Mutex<Rate<Origin>>,
+}
+
+impl Gate {
+    pub fn new(secret: &[u8], code: Option<&str>, behind_proxy: bool) -> Self {
+        let material = [secret, code.unwrap_or_default().as_bytes()].concat();
+        Self {
+            key: blake3::derive_key("ttygrade serve cookies 1", &material),
+            code: code.map(code_hash),
+            behind_proxy,
+            wrong_codes: Mutex::new(Rate::new()),
+        }
+    }
+
+    /// Refuses requests that another site's page has a browser send.
+    pub fn identify(
+        &self,
+        peer: IpAddr,
+        headers: &HeaderMap,
+        posts: bool,
+    ) -> Result<Visitor, Refusal> {
+        let header = |name: &str| headers.get_all(name).iter().next_back()?.to_str().ok();
+        if posts && matches!(header("sec-fetch-site"), Some("cross-site" | "same-site")) {
+            return Err(Refusal::OtherSite);
+        }
+        // Without a code, a site could reach this computer by pointing its own name at loopback.
+        if self.code.is_none() && header(HOST.as_str()).is_some_and(|host| !is_local(host)) {
+            return Err(Refusal::OtherHost);
+        }
+        let forwarded = |name| header(name).filter(|_| self.behind_proxy)?.rsplit(',').next();
+        let address = forwarded("x-forwarded-for").and_then(|last| last.trim().parse().ok());
+        let pass = headers
+            .get_all(COOKIE)
+            .iter()
+            .filter_map(|line| std::str::from_utf8(line.as_bytes()).ok())
+            .flat_map(|line| line.split(';'))
+            .find_map(|cookie| self.verified(cookie.trim().strip_prefix(COOKIE_NAME)?));
+        let over_tls = forwarded("x-forwarded-proto") == Some("https");
+        Ok(Visitor { origin: address.unwrap_or(peer).into(), pass, over_tls })
+    }
+
+    /// Lets in a visitor who has a pass or the class code.
+    pub fn admit(&self, visitor: &Visitor, offered: Option<&str>) -> Result<(), Refusal> {
+        let Some(code) = self.code.filter(|_| visitor.pass.is_none()) else { return Ok(()) };
+        let offered = offered.ok_or(Refusal::NoCode)?;
+        let (mut wrong_codes, now) = (lock(&self.wrong_codes), Instant::now());
+        if let Some(wait) = wrong_codes.wait(&visitor.origin, WRONG_CODES_A_MINUTE, now) {
+            return Err(Refusal::TooManyWrongCodes { wait });
+        }
+        if code_hash(offered) != code {
+            wrong_codes.count(visitor.origin, WRONG_CODES_A_MINUTE, now);
+            return Err(Refusal::WrongCode);
+        }
+        Ok(())
+    }
+
+    /// A `Set-Cookie` value for an admitted visitor who has no pass yet. It names no path, so it
+    /// holds for whatever folder a proxy shows the server in.
+    pub fn cookie(&self, visitor: &Visitor) -> Option<HeaderValue> {
+        let pass = Id::random().ok().filter(|_| visitor.pass.is_none())?;
+        let secure = if visitor.over_tls { "; Secure" } else { "" };
+        let signature = self.signature(pass);
+        format!("{COOKIE_NAME}{pass}.{signature}; HttpOnly; SameSite=Lax{secure}").try_into().ok()
+    }
+
+    fn verified(&self, cookie: &str) -> Option<Id> {
+        let (pass, signature) = cookie.split_once('.')?;
+        Id::parse(pass)
+            .filter(|pass| Hash::from_hex(signature).is_ok_and(|s| s == self.signature(*pass)))
+    }
+
+    fn signature(&self, pass: Id) -> Hash {
+        blake3::keyed_hash(&self.key, pass.to_string().as_bytes())
+    }
+}
+
+/// Phones capitalise the first letter, and pasting brings spaces along.
+fn code_hash(code: &str) -> Hash {
+    blake3::hash(code.trim().to_lowercase().as_bytes())
+}
+
+fn is_local(host: &str) -> bool {
+    host.parse::<Authority>().is_ok_and(|authority| {
+        let host = authority.host().to_ascii_lowercase();
+        host == "localhost"
+            || host.ends_with(".localhost")
+            || host.trim_matches(['[', ']']).parse::<IpAddr>().is_ok()
+    })
+}

@@ -1,0 +1,168 @@
+//! Where uploads wait: who is admitted, whose turn it is, and how far each has come.
+
+use std::collections::HashMap;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use tokio::sync::{Notify, oneshot, watch};
+
+use super::Settings;
+use super::access::Client;
+use super::limits::{Origin, Rate, Slot, Slots, lock};
+use super::queue::FairQueue;
+use super::refusal::Refusal;
+use super::store::Id;
+use super::upload::Upload;
+use crate::check::Progress;
+use crate::spec::Spec;
+
+const WAITING_FOR_ONE_CLIENT: usize = 3;
+/// Clients that cannot be told apart share the rate of this many.
+const CROWD: u32 = 30;
+
+pub struct Job {
+    pub id: Id,
+    pub spec: Spec,
+    pub upload: Upload,
+    /// The report to compare the new one with.
+    pub previous: Option<Id>,
+    /// Dropped with the job, which wakes whoever waits for it.
+    pub _over: oneshot::Sender<()>,
+}
+
+/// How far an unfinished upload has come.
+#[derive(Debug, Clone, Copy)]
+pub enum Stage {
+    Queued { ahead: usize, wait: Duration },
+    Checking(Progress),
+}
+
+pub struct Desk {
+    state: Mutex<State>,
+    places: Slots,
+    changed: Notify,
+    /// Has a receiver for each open connection.
+    visitors: watch::Sender<()>,
+    queue: usize,
+    rate: u32,
+    jobs: usize,
+}
+
+struct State {
+    waiting: FairQueue<Client, (Job, Slot)>,
+    running: HashMap<Id, Progress>,
+    uploads: Rate<Client>,
+    /// A moving average of how long a check takes.
+    typical: Duration,
+    closed: bool,
+}
+
+impl Desk {
+    pub fn new(settings: &Settings) -> Self {
+        let state = State {
+            waiting: FairQueue::new(),
+            running: HashMap::new(),
+            uploads: Rate::new(),
+            typical: Duration::from_secs(5),
+            closed: false,
+        };
+        Self {
+            state: Mutex::new(state),
+            places: Slots::new(settings.queue),
+            changed: Notify::new(),
+            visitors: watch::Sender::new(()),
+            queue: settings.queue,
+            rate: settings.rate,
+            jobs: settings.jobs,
+        }
+    }
+
+    pub fn admit(&self, job: Job, client: Client, origin: Origin) -> Result<(), Refusal> {
+        let (mut state, now) = (lock(&self.state), Instant::now());
+        let (most_waiting, rate) = match client {
+            Client::Named(_) => (WAITING_FOR_ONE_CLIENT, self.rate),
+            Client::Crowd(_) => (self.queue.div_ceil(2), self.rate.saturating_mul(CROWD)),
+        };
+        if state.closed {
+            return Err(Refusal::Stopping);
+        }
+        if let Some(wait) = state.uploads.wait(&client, rate, now) {
+            return Err(Refusal::TooOften { wait });
+        }
+        if state.waiting.waiting_of(&client) >= most_waiting {
+            let wait = self.time_for(state.waiting.clients(), &state);
+            return Err(Refusal::AlreadyWaiting { wait });
+        }
+        // Those who are refused come back once a tenth of the queue has room for them.
+        let full = Refusal::Busy { wait: self.time_for(self.queue / 10, &state) };
+        let place = self.places.take(origin).ok_or(full)?;
+        state.uploads.count(client, rate, now);
+        state.waiting.push(client, (job, place));
+        self.changed.notify_waiters();
+        Ok(())
+    }
+
+    /// Waits for the next job; `None` once the desk is closed.
+    pub async fn next(&self) -> Option<Job> {
+        loop {
+            let changed = self.changed.notified();
+            {
+                let mut state = lock(&self.state);
+                if state.closed {
+                    return None;
+                }
+                if let Some((job, _place)) = state.waiting.pop() {
+                    state.running.insert(job.id, Progress::Building);
+                    return Some(job);
+                }
+            }
+            changed.await;
+        }
+    }
+
+    pub fn advance(&self, id: Id, progress: Progress) {
+        lock(&self.state).running.insert(id, progress);
+    }
+
+    pub fn finish(&self, id: Id, took: Duration) {
+        let mut state = lock(&self.state);
+        state.running.remove(&id);
+        state.typical = (state.typical * 4 + took) / 5;
+    }
+
+    /// Takes a job out of the queue, unless its check has begun.
+    pub fn withdraw(&self, id: Id) {
+        lock(&self.state).waiting.retain(|(job, _)| job.id != id);
+    }
+
+    pub fn stage(&self, id: Id) -> Option<Stage> {
+        let state = lock(&self.state);
+        if let Some(progress) = state.running.get(&id) {
+            return Some(Stage::Checking(*progress));
+        }
+        let ahead = state.waiting.ahead_of(|(job, _)| job.id == id)?;
+        Some(Stage::Queued { ahead, wait: self.time_for(ahead, &state) })
+    }
+
+    /// Drops what is waiting, and admits nothing more.
+    pub fn close(&self) {
+        let mut state = lock(&self.state);
+        state.closed = true;
+        state.waiting.retain(|_| false);
+        self.changed.notify_waiters();
+    }
+
+    /// Counts as a visitor until it is dropped.
+    pub fn visit(&self) -> watch::Receiver<()> {
+        self.visitors.subscribe()
+    }
+
+    /// Waits until the last visitor has left.
+    pub async fn deserted(&self) {
+        self.visitors.closed().await;
+    }
+
+    fn time_for(&self, checks: usize, state: &State) -> Duration {
+        state.typical.mul_f64(1.0 + checks as f64 / self.jobs as f64)
+    }
+}

@@ -1,0 +1,136 @@
+
+/** The upload form: dropped files and folders, a list of them, and sending without leaving the page. */
+function improveForm(form) {
+  const part = (id) => document.getElementById(id);
+  const words = (list) => new Set(list.split(/\s+/));
+  const litterFolders = words(form.dataset.litterFolders);
+  const litterExtensions = words(form.dataset.litterExtensions);
+  const lastReportKey = `ttygrade ${form.action} ${form.elements.spec.value}`;
+  /** Files by their paths. */
+  const chosen = new Map();
+
+  // The server would drop these too, but a Visual Studio folder holds hundreds of megabytes of them.
+  const isLitterFolder = (path) =>
+    /(^|\/)target\/(debug|release)(\/|$)/.test(path) ||
+    path.toLowerCase().split("/").slice(1).some((name) => /^(\.|cmake-build-)/.test(name) || litterFolders.has(name));
+  const isLitter = (path) =>
+    isLitterFolder(path.replace(/\/?[^/]*$/, "")) || litterExtensions.has(path.toLowerCase().match(/\.([^./]+)$/)?.[1]);
+
+  function add(files) {
+    const wanted = files.filter(([path]) => !isLitter(path));
+    wanted.forEach(([path, file]) => chosen.set(path, file));
+    list();
+    const nothing = files.length > 0 && wanted.length === 0;
+    part("problem").textContent = nothing ? "Those are not source files. Choose the files that you wrote." : "";
+  }
+
+  function list() {
+    part("chosen").replaceChildren(...[...chosen.keys()].map((path) => {
+      const item = document.createElement("li");
+      const remove = createElement("button", { type: "button", textContent: "Remove", ariaLabel: `Remove ${path}` });
+      remove.addEventListener("click", () => {
+        chosen.delete(path);
+        list();
+        part("files").focus();
+      });
+      item.append(createElement("code", { textContent: path }), remove);
+      return item;
+    }));
+    part("state").textContent = chosen.size ? `${chosen.size} file${chosen.size === 1 ? "" : "s"} chosen` : "";
+  }
+
+  async function filesIn(entry) {
+    const ask = (method) => new Promise(method);
+    const path = entry.fullPath.slice(1);
+    if (entry.isFile) return [[path, await ask(entry.file.bind(entry))]];
+    if (isLitterFolder(path)) return [];
+    const reader = entry.createReader();
+    const files = [];
+    // A folder's entries come in batches, and the last batch is empty.
+    for (let batch; (batch = await ask(reader.readEntries.bind(reader))).length; ) {
+      files.push(...(await Promise.all(batch.map(filesIn))).flat());
+    }
+    return files;
+  }
+
+  async function takeDrop(event) {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    form.classList.remove("dragging");
+    const dropped = [...event.dataTransfer.items].filter((item) => item.kind === "file").map((item) => {
+      const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+      return entry?.isDirectory ? filesIn(entry) : [[file.name, file]];
+    });
+    try {
+      add((await Promise.all(dropped)).flat());
+    } catch {
+      part("problem").textContent = "That folder cannot be read. Choose its files, or a zip of it.";
+    }
+    part("send").focus();
+  }
+
+  function problemWithChoice() {
+    const bytes = [...chosen.values()].reduce((sum, file) => sum + file.size, 0);
+    if (!chosen.size && !form.elements.text.value.trim()) return "Choose your files first, or paste one.";
+    if (bytes <= form.dataset.megabytes * 2 ** 20) return "";
+    const [largest] = [...chosen].reduce((a, b) => (b[1].size > a[1].size ? b : a));
+    return `That is more than ${form.dataset.megabytes} MB. Send the source files alone. The largest file is ${largest}.`;
+  }
+
+  /** Storage throws where the browser forbids it, and only the comparison is lost. */
+  function lastReport(id) {
+    try {
+      if (id) sessionStorage.setItem(lastReportKey, id);
+      return sessionStorage.getItem(lastReportKey);
+    } catch {
+      return null;
+    }
+  }
+
+  async function send() {
+    const body = new FormData(form);
+    body.delete("file");
+    body.set("previous", form.elements.previous.value || lastReport() || "");
+    chosen.forEach((file, path) => body.append("file", file, path));
+    let answer;
+    try {
+      answer = await fetch(`${form.action}?format=json`, { method: "POST", body });
+    } catch {
+      return "The upload did not get through. If you have changed a file since you chose it, choose it again. Otherwise check your connection.";
+    }
+    const { report, error } = await answer.json().catch(() => ({}));
+    if (!report) return error ?? `The server did not take the upload (status ${answer.status}). Try again in a minute.`;
+    location.assign(new URL(report, form.action));
+    return "";
+  }
+
+  for (const picker of [part("files"), part("folder")]) {
+    picker.classList.add("unseen");
+    picker.addEventListener("change", () => {
+      add([...picker.files].map((file) => [file.webkitRelativePath || file.name, file]));
+      // Choosing the same file again must count as a change.
+      picker.value = "";
+    });
+  }
+  document.addEventListener("dragover", (event) => {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    form.classList.add("dragging");
+  });
+  document.addEventListener("dragleave", () => form.classList.remove("dragging"));
+  document.addEventListener("drop", takeDrop);
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    if (part("send").ariaDisabled === "true") return;
+    part("problem").textContent = problemWithChoice();
+    if (part("problem").textContent) return;
+    part("send").ariaDisabled = true;
+    part("state").textContent = "Uploading…";
+    part("problem").textContent = await send();
+    part("send").ariaDisabled = false;
+    list();
+  });
+  lastReport(form.elements.previous.value);
+}
+
+document.querySelectorAll("form.upload").forEach(improveForm);

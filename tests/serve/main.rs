@@ -1,0 +1,118 @@
+//! `ttygrade serve`, as students and their tools use it.
+
+mod access;
+mod browser;
+#[path = "../common/mod.rs"]
+mod common;
+mod load;
+mod proxy;
+mod server;
+
+use rustix::process::Signal;
+
+use common::browser::eventually;
+use common::greet::{self, RIGHT, SECRET};
+use server::{Server, curl};
+
+#[test]
+fn curl_gets_the_report_that_check_gives_without_hidden_detail() {
+    let server = Server::start(&[]);
+    let program = greet::without_comma();
+    let reply = server.post("check?format=json", &program, &["-F", "spec=greet"]);
+    let served = reply.json();
+    assert_eq!((reply.status, &served["score"]), (200, &2.into()));
+
+    let folder = common::folder(&[("main.c", &program)]);
+    let mut check = common::ttygrade();
+    let checked = common::json(
+        check.args(["check", "--format=json"]).args([server.spec.path(), folder.path()]),
+    );
+    for part in ["/score", "/rows", "/provenance", "/criteria/2/findings/0/diff"] {
+        assert_eq!(served.pointer(part).unwrap(), checked.pointer(part).unwrap());
+    }
+
+    for format in ["text", "json", "html"] {
+        let report = server.get(&format!("{}?format={format}", reply.header("content-location")));
+        report.assert(200, "Mind the punctuation.");
+        assert!(report.header("content-disposition").starts_with("attachment"));
+        assert!(!report.body.contains(SECRET) && !report.body.contains('\x1b'));
+        assert!(!report.body.contains(server.spec.path().file_name().unwrap().to_str().unwrap()));
+    }
+}
+
+#[test]
+fn a_zip_is_checked_and_the_report_is_text_unless_asked() {
+    let server = Server::start(&[]);
+    let folder = common::folder(&[("lab/main.c", RIGHT)]);
+    let zipped = std::process::Command::new("zip")
+        .args(["-qr", "lab.zip", "lab"])
+        .current_dir(&folder)
+        .status();
+    assert!(zipped.unwrap().success());
+    let reply =
+        curl(&["-F", &format!("file=@{}/lab.zip", folder.path().display()), &server.url("check")]);
+    reply.assert(200, "10 / 10");
+    assert!(reply.header("content-type").starts_with("text/plain"));
+}
+
+#[test]
+fn a_mistaken_request_is_told_what_to_change() {
+    let server = Server::start(&["--max-upload=1"]);
+    let check = server.url("check");
+    server.post("check", RIGHT, &["-F", "spec=gret"]).assert(404, "as the spec: greet");
+    server.post("check?format=pdf", RIGHT, &[]).assert(400, "text, json or html");
+    server.get("check").assert(400, "curl -F spec=");
+    curl(&["-F", "file=main.c", &check]).assert(400, "-F file=@main.cpp");
+    curl(&["--data", "spec=greet", &check]).assert(400, "not a whole form");
+    let huge = "x".repeat(2 << 20);
+    server.post("check", &huge, &[]).assert(413, "larger than 1 MB");
+    server
+        .post("check", &huge, &["-H", "Transfer-Encoding: chunked"])
+        .assert(413, "larger than 1 MB");
+    assert_eq!(server.stored_files(), 0);
+
+    let folder = common::folder(&[("lab.zip", "PK\x03\x04 and no more")]);
+    let damaged = format!("file=@{}/lab.zip", folder.path().display());
+    let reply = curl(&["-F", &damaged, &server.url("check?format=json")]);
+    assert_eq!(reply.status, 422);
+    assert!(reply.json()["error"].as_str().unwrap().contains("lab.zip"));
+}
+
+#[test]
+fn a_report_is_deleted_after_the_stated_time() {
+    let server = Server::start(&["--keep=2s"]);
+    server.get("").assert(200, "deleted after 2 seconds");
+    let reply = server.post("check", RIGHT, &[]);
+    reply.assert(200, "10 / 10");
+    eventually("the sweep", || (server.stored_files() == 0).then_some(()));
+    server.get(reply.header("content-location")).assert(404, "deleted after 2 seconds");
+}
+
+#[test]
+fn after_a_restart_a_finished_report_opens_and_an_unfinished_one_says_to_upload_again() {
+    let mut server = Server::start(&["--jobs=1"]);
+    let finished = server.post("check", RIGHT, &[]).header("content-location").to_owned();
+    let running = server.occupy();
+    let waiting = server.queue(RIGHT, "ann");
+    server.signal(Signal::TERM);
+    eventually("the queue to be dropped", || (server.get(&waiting).status == 503).then_some(()));
+    server.post("check", RIGHT, &[]).assert_try_again(503, "stopping");
+    server.signal(Signal::TERM);
+    server.restart();
+
+    server.get(&finished).assert(200, "10 / 10");
+    server.get(&running).assert(503, "upload again");
+    server.get(&waiting).assert(503, "upload again");
+    assert_eq!(server.stored_files(), 3, "no upload is left");
+}
+
+#[test]
+fn stopping_lets_a_running_check_finish() {
+    let mut server = Server::start(&[]);
+    let report = server.queue(RIGHT, "ann");
+    let begun = || server.get(&format!("{report}/status")).json()["place"].is_null().then_some(());
+    eventually("the check to begin", begun);
+    server.signal(Signal::INT);
+    assert!(server.restart());
+    server.get(&report).assert(200, "10 / 10");
+}
