@@ -1,18 +1,34 @@
 //! A source tree to a program.
+//!
+//! `project` reads the tree and picks the program in it. `native` (C and C++), `rust` or `custom`
+//! then builds that in a `workspace`, where every tool runs confined.
 
-use schemars::JsonSchema;
-use serde::Deserialize;
+mod cache;
+mod custom;
+mod diagnostics;
+mod native;
+mod project;
+mod repair;
+mod rust;
+mod settings;
+mod survey;
+mod toolchain;
+mod workspace;
 
-use crate::error::{Error, Result};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+
+use crate::error::Result;
 use crate::language::Language;
 use crate::report::Location;
-use crate::run::{Program, Rand, Scratch, Tool};
+use crate::run::{Program, Rand};
 use crate::submission::{File, Source, Submission};
-
-/// The `[build]` table of a spec.
-#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Settings {}
+use project::{FileId, Project};
+use repair::Repair;
+pub use settings::Settings;
+pub use survey::{Survey, survey};
+use workspace::Workspace;
 
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
@@ -26,6 +42,12 @@ pub struct Request<'a> {
     pub main: Option<&'a str>,
 }
 
+impl Request<'_> {
+    fn accepts(&self, language: Language) -> bool {
+        self.languages.is_empty() || self.languages.contains(&language)
+    }
+}
+
 /// A finished attempt. Its programs can be run for as long as it lives.
 pub struct Build {
     pub language: Language,
@@ -36,8 +58,10 @@ pub struct Build {
     pub compiler: String,
     /// One sentence for each repair made.
     pub repairs: Vec<String>,
-    pub outcome: std::result::Result<Program, Failure>,
-    scratch: Scratch,
+    pub outcome: Outcome<Program>,
+    project: Project,
+    method: Method,
+    workspaces: Mutex<Vec<Workspace>>,
 }
 
 /// Why the student's code gave no program.
@@ -49,75 +73,98 @@ pub struct Failure {
     pub location: Option<Location>,
 }
 
-/// Builds as submitted, and repairs only after that fails.
-pub fn build(request: Request) -> Result<Build> {
-    let scratch = Scratch::new()?;
-    let mut sources = Vec::new();
-    for file in &request.submission.files {
-        let place = scratch.path().join(&file.path);
-        std::fs::create_dir_all(place.parent().unwrap_or(scratch.path()))
-            .and_then(|()| std::fs::write(&place, &file.bytes))
-            .map_err(|error| Error::io("copy the submission", error))?;
-        if Language::of_path(&file.path).is_some() || file.path.ends_with(".h") {
-            sources
-                .push(Source { path: file.path.clone(), text: crate::text::decode(&file.bytes) });
-        }
+impl Failure {
+    fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), log: String::new(), location: None }
     }
-    let language = sources.iter().filter_map(|source| Language::of_path(&source.path)).max();
-    let language = language.ok_or_else(|| Error::Usage("there is no source file".into()))?;
-    let outcome = compile(&scratch, language, &sources, false)?;
-    Ok(Build { language, sources, compiler: String::new(), repairs: Vec::new(), outcome, scratch })
 }
 
-fn compile(
-    scratch: &Scratch,
+/// What the student's code came to. Faults of ours are the `Result` around it.
+pub type Outcome<T> = std::result::Result<T, Failure>;
+
+/// How the plain program was built, so that the sanitized one needs no search.
+enum Method {
+    Native(native::Plan),
+    Rust,
+    Custom,
+}
+
+/// What a builder hands back.
+struct Attempt {
+    method: Method,
     language: Language,
-    sources: &[Source],
-    sanitized: bool,
-) -> Result<std::result::Result<Program, Failure>> {
-    let path = scratch.path().join(if sanitized { "sanitized" } else { "program" });
-    let units = sources.iter().filter(|source| match language {
-        Language::Rust => source.text.contains("fn main("),
-        _ => Language::of_path(&source.path).is_some(),
-    });
-    let mut tool = Tool {
-        program: if language == Language::C { "/usr/bin/gcc" } else { "/usr/bin/g++" }.into(),
-        args: units.map(|source| source.path.clone().into()).collect(),
-        directory: scratch.path().into(),
-        cpu_time: std::time::Duration::from_secs(60),
-        ..Tool::default()
-    };
-    tool.args.extend(["-o".into(), path.clone().into()]);
-    if language == Language::Rust {
-        let sysroot = std::process::Command::new("rustc").arg("--print=sysroot").output();
-        let sysroot = sysroot.map_err(|error| Error::io("run rustc", error))?.stdout;
-        tool.readable.push(String::from_utf8_lossy(&sysroot).trim().into());
-        tool.program = tool.readable[0].join("bin/rustc");
-        tool.args.push("--edition=2021".into());
+    compiler: String,
+    /// The files that were compiled, and all that they include.
+    files: BTreeSet<FileId>,
+    repairs: Vec<Repair>,
+    executable: Outcome<PathBuf>,
+}
+
+/// Builds as submitted, and repairs only after that fails.
+pub fn build(request: Request) -> Result<Build> {
+    let project = Project::new(request)?;
+    let workspace = Workspace::new()?;
+    let attempt = if request.settings.command.is_some() {
+        custom::build(&project, &workspace, request)?
+    } else if project.language() == Language::Rust {
+        rust::build(&project, &workspace, request)?
     } else {
-        tool.args.push("-lm".into());
-        let flags = "-g1 -fsanitize=address,bounds -fno-sanitize-recover=all -static-libasan";
-        tool.args.extend(flags.split(' ').filter(|_| sanitized).map(Into::into));
-    }
-    let output = tool.run(scratch)?;
-    if output.ending == crate::run::Ending::Exited(0) {
-        let readable = vec![path.clone()];
-        return Ok(Ok(Program {
-            path,
-            readable,
-            sanitized,
-            windows_console: true,
-            ..Program::default()
-        }));
-    }
-    let log = String::from_utf8_lossy(&output.printed).into_owned();
-    Ok(Err(Failure { message: "The program does not compile.".into(), log, location: None }))
+        native::build(&project, &workspace, request)?
+    };
+    let repairs = project.repairs(&attempt.files).into_iter().chain(attempt.repairs);
+    let mut told = BTreeSet::new();
+    let outcome = attempt.executable.map(|path| Program {
+        readable: vec![path.clone()],
+        path,
+        files: project.data_files(&attempt.files),
+        windows_console: request.settings.repairs && attempt.language != Language::Rust,
+        ..Program::default()
+    });
+    Ok(Build {
+        language: attempt.language,
+        sources: project.tree.own_sources(&attempt.files),
+        compiler: attempt.compiler,
+        repairs: repairs
+            .map(|repair| repair.to_string())
+            .filter(|r| told.insert(r.clone()))
+            .collect(),
+        outcome,
+        project,
+        method: attempt.method,
+        workspaces: Mutex::new(vec![workspace]),
+    })
 }
 
 impl Build {
     /// The same program with sanitizers, or why this submission cannot have them. It may be called
     /// from another thread while the plain program runs.
-    pub fn sanitized(&self, _request: Request) -> Result<std::result::Result<Program, Failure>> {
-        compile(&self.scratch, self.language, &self.sources, true)
+    pub fn sanitized(&self, request: Request) -> Result<Outcome<Program>> {
+        let plain = match &self.outcome {
+            Ok(plain) => plain,
+            Err(failure) => return Ok(Err(failure.clone())),
+        };
+        let workspace = Workspace::new()?;
+        let executable = match &self.method {
+            Method::Native(plan) => native::sanitized(&self.project, &workspace, request, plan)?,
+            Method::Custom if self.language != Language::Rust => {
+                custom::sanitized(&self.project, &workspace, request)?
+            }
+            // Rust checks every index in any build.
+            Method::Rust | Method::Custom => Ok(plain.path.clone()),
+        };
+        self.workspaces.lock().unwrap_or_else(PoisonError::into_inner).push(workspace);
+        Ok(match executable {
+            Ok(path) => {
+                Ok(Program { readable: vec![path.clone()], path, sanitized: true, ..plain.clone() })
+            }
+            Err(failure) => Err(Failure {
+                message: format!(
+                    "The program could not be built with sanitizers. {} `ttygrade doctor` shows \
+                     whether they work on this machine.",
+                    failure.message
+                ),
+                ..failure
+            }),
+        })
     }
 }

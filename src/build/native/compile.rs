@@ -1,0 +1,149 @@
+//! Runs the compiler and the linker.
+
+use std::path::PathBuf;
+
+use super::precompiled::Precompiled;
+use super::{Unit, language_of, windows};
+use crate::build::diagnostics::{self, LinkErrors};
+use crate::build::project::{Edits, Project, Target};
+use crate::build::toolchain::Compiler;
+use crate::build::workspace::{Ran, Workspace};
+use crate::build::{Failure, Request};
+use crate::error::Result;
+use crate::language::Language;
+
+/// One build, plain or sanitized.
+pub struct Session<'a> {
+    pub project: &'a Project,
+    pub workspace: &'a Workspace,
+    pub request: Request<'a>,
+    /// As the workspace has them now.
+    pub edits: Edits,
+    sanitized: bool,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(
+        project: &'a Project,
+        workspace: &'a Workspace,
+        request: Request<'a>,
+        edits: Edits,
+        sanitized: bool,
+    ) -> Result<Self> {
+        project.lay_out(workspace, &edits)?;
+        Ok(Self { project, workspace, request, edits, sanitized })
+    }
+
+    pub fn edit(&mut self, edits: &Edits) -> Result<()> {
+        if self.edits != *edits {
+            self.project.lay_out(self.workspace, edits)?;
+            self.edits = edits.clone();
+        }
+        Ok(())
+    }
+
+    pub fn object(unit: &Unit) -> String {
+        Workspace::output(&format!("{}.o", unit.file))
+    }
+
+    pub fn executable(&self) -> PathBuf {
+        self.workspace.path(Workspace::OUTPUT).join(Workspace::PROGRAM)
+    }
+
+    /// Compiles with a precompiled header where one fits. That only ever saves time: a failure that is
+    /// not plainly in the student's files is tried again without it.
+    pub fn compile(&self, unit: &Unit) -> Result<Ran> {
+        let Some(header) = self.precompiled(unit)? else { return self.compile_with(unit, None) };
+        let ran = self.compile_with(unit, Some(&header))?;
+        let first_error = diagnostics::parse(&ran.log).find(|diagnostic| diagnostic.is_error());
+        let is_students = first_error.is_some_and(|error| {
+            !error.file.starts_with(['/', '<']) && !error.says(&["PCH", "precompiled"])
+        });
+        if ran.succeeded() || is_students {
+            return Ok(ran);
+        }
+        let again = self.compile_with(unit, None)?;
+        if again.succeeded() {
+            header.discard();
+        }
+        Ok(again)
+    }
+
+    fn precompiled(&self, unit: &Unit) -> Result<Option<Precompiled>> {
+        let recipe = &unit.recipe;
+        if recipe.language != Language::Cpp || recipe.standard.is_some() || recipe.lenient {
+            return Ok(None);
+        }
+        let compiler = Compiler::of(Language::Cpp)?;
+        Ok(Precompiled::find(compiler, &self.flags(compiler, unit), &self.project.tree, unit.file))
+    }
+
+    pub fn compile_with(&self, unit: &Unit, header: Option<&Precompiled>) -> Result<Ran> {
+        let (tree, recipe) = (&self.project.tree, &unit.recipe);
+        let compiler = Compiler::of(recipe.language)?;
+        let mut args = self.flags(compiler, unit);
+        args.extend(header.into_iter().flat_map(|header| header.flags(compiler)));
+        args.extend(
+            recipe.headers.iter().flat_map(|header| ["-include", header].map(str::to_owned)),
+        );
+        args.extend(windows::prepare(self.workspace, tree, unit)?);
+        if self.sanitized {
+            args.push(format!(
+                "-fdebug-prefix-map={}=.",
+                self.workspace.path(Workspace::SOURCE).display()
+            ));
+        }
+        let (source, object) = (Workspace::argument(&tree[unit.file].path), Self::object(unit));
+        let language = if recipe.language == Language::C { "c" } else { "c++" };
+        args.extend(["-c", "-x", language, &source, "-o", &object].map(str::to_owned));
+        let mut tool = compiler.tool(self.workspace, args);
+        tool.readable.extend(header.map(|header| header.folder().to_owned()));
+        self.workspace.run(&tool)
+    }
+
+    /// The flags that a precompiled header must share with the file.
+    fn flags(&self, compiler: &Compiler, unit: &Unit) -> Vec<String> {
+        let (recipe, settings) = (&unit.recipe, self.request.settings);
+        let own = settings.flags(recipe.language);
+        let mut flags = compiler.compile_flags(self.sanitized);
+        flags.extend(recipe.flags(compiler, settings.repairs));
+        // Warnings could crowd the errors out of the log, and only those of C lead to a repair.
+        let asks_for_warnings =
+            own.iter().any(|flag| flag.starts_with("-W") || flag.starts_with("-pedantic"));
+        if recipe.language == Language::Cpp && !asks_for_warnings {
+            flags.push("-w".to_owned());
+        }
+        let is_for_link =
+            |flag: &&String| ["-l", "-L", "-Wl,"].iter().any(|start| flag.starts_with(start));
+        flags.extend(own.iter().filter(|flag| !is_for_link(flag)).cloned());
+        flags
+    }
+
+    pub fn link(&self, units: &[Unit]) -> Result<Ran> {
+        let (tree, language) = (&self.project.tree, language_of(units));
+        let compiler = Compiler::of(language)?;
+        let mut args: Vec<_> = units.iter().map(Self::object).collect();
+        args.extend(["-o".to_owned(), Workspace::output(Workspace::PROGRAM)]);
+        args.extend(compiler.link_flags(self.sanitized));
+        args.extend(self.request.settings.flags(language).iter().cloned());
+        let files = tree.closure(units.iter().map(|unit| unit.file));
+        let mut targets = files.iter().flat_map(|file| &tree.code(*file).targets);
+        let uses_curses = targets
+            .any(|target| matches!(target, Target::System(name) if name.ends_with("curses.h")));
+        let ran = self.workspace.run(&compiler.tool(self.workspace, &args))?;
+        if !ran.succeeded() && uses_curses {
+            args.push("-lncurses".to_owned());
+            return self.workspace.run(&compiler.tool(self.workspace, &args));
+        }
+        Ok(ran)
+    }
+
+    pub fn failure(&self, ran: &Ran) -> Failure {
+        ran.over_limit()
+            .unwrap_or_else(|| diagnostics::compile_failure(&self.project.tree, "", &ran.log))
+    }
+}
+
+pub fn link_failure(ran: &Ran) -> Failure {
+    ran.over_limit().unwrap_or_else(|| LinkErrors::parse(&ran.log).failure(&ran.log))
+}

@@ -1,0 +1,100 @@
+//! Compiles one file: as submitted, and then with the repairs that its errors call for.
+
+use super::Unit;
+use super::compile::Session;
+use super::recipe::Recipe;
+use super::remedy::{self, Setup};
+use crate::build::Outcome;
+use crate::build::diagnostics::{self, Level};
+use crate::build::project::FileId;
+use crate::build::workspace::Ran;
+use crate::error::Result;
+use crate::language::Language;
+
+/// The most times that one file is compiled.
+const MOST_TRIES: usize = 12;
+
+struct Try {
+    setup: Setup,
+    ran: Ran,
+}
+
+impl Try {
+    /// Whether the compiler gave up before it had shown all the errors.
+    fn stopped_early(&self) -> bool {
+        let mut errors = diagnostics::errors(&self.ran.log).peekable();
+        errors.peek().is_none() || errors.any(|error| error.level == Level::Fatal)
+    }
+
+    fn improves_on(&self, other: &Self) -> bool {
+        let badness = |of: &Self| (of.stopped_early(), diagnostics::errors(&of.ran.log).count());
+        let dialect = |of: &Self| (of.setup.recipe.language, of.setup.recipe.standard);
+        // Another standard or language rewords errors and merges them, which is no progress.
+        let comparable = dialect(self) == dialect(other) || other.stopped_early();
+        self.ran.succeeded()
+            || (!other.ran.succeeded() && comparable && badness(self) < badness(other))
+    }
+}
+
+/// On failure, the unit is the one that came nearest, and the errors are those that it still has.
+pub fn compile(session: &mut Session, file: FileId) -> Result<(Unit, Outcome<()>)> {
+    let language = session.project.tree[file].language.unwrap_or(Language::Cpp);
+    let start = Setup { recipe: Recipe::new(language), edits: session.edits.clone() };
+    let mut mender = Mender { session, file, tried: Vec::new() };
+    let mut best = mender.follow(start)?;
+    while !best.ran.succeeded() && best.ran.over_limit().is_none() {
+        let guesses = remedy::guesses(mender.session, file, &best.setup, &best.ran.log)?;
+        let Some(guess) = guesses.into_iter().find(|guess| mender.may_try(guess)) else { break };
+        let next = mender.follow(guess)?;
+        if next.improves_on(&best) {
+            best = next;
+        }
+    }
+    let unit = Unit { file, recipe: best.setup.recipe };
+    session.edit(&best.setup.edits)?;
+    // The errors that a student reads must not depend on what the cache holds.
+    let settled = best.ran.succeeded()
+        || unit.recipe.language == Language::C
+        || best.ran.over_limit().is_some();
+    let ran = if settled { best.ran } else { session.compile_with(&unit, None)? };
+    Ok((unit, if ran.succeeded() { Ok(()) } else { Err(session.failure(&ran)) }))
+}
+
+struct Mender<'a, 'b> {
+    session: &'a mut Session<'b>,
+    file: FileId,
+    tried: Vec<Setup>,
+}
+
+impl Mender<'_, '_> {
+    fn may_try(&self, setup: &Setup) -> bool {
+        self.session.request.settings.repairs
+            && self.tried.len() < MOST_TRIES
+            && !self.tried.contains(setup)
+    }
+
+    fn attempt(&mut self, setup: Setup) -> Result<Try> {
+        self.tried.push(setup.clone());
+        self.session.edit(&setup.edits)?;
+        let ran = self.session.compile(&Unit { file: self.file, recipe: setup.recipe.clone() })?;
+        Ok(Try { setup, ran })
+    }
+
+    /// Tries a setup, then makes the repairs that the compiler's messages name for as long as there
+    /// are any. Gives the best of those tries.
+    fn follow(&mut self, setup: Setup) -> Result<Try> {
+        let mut best = self.attempt(setup)?;
+        let mut next = remedy::named(self.session.project, self.file, &best.setup, &best.ran.log);
+        while self.may_try(&next) {
+            let latest = self.attempt(next)?;
+            next = remedy::named(self.session.project, self.file, &latest.setup, &latest.ran.log);
+            if latest.improves_on(&best) {
+                best = latest;
+            } else if best.ran.succeeded() {
+                // The failed try removed the object file.
+                return self.attempt(best.setup);
+            }
+        }
+        Ok(best)
+    }
+}

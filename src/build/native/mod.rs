@@ -1,0 +1,94 @@
+//! Builds C and C++.
+
+mod compile;
+mod mend;
+mod precompiled;
+mod recipe;
+mod remedy;
+mod search;
+mod standard;
+mod symbols;
+mod windows;
+
+use std::path::PathBuf;
+
+use super::project::{Edits, FileId, Project, units};
+use super::repair::Repair;
+use super::toolchain::Compiler;
+use super::workspace::Workspace;
+use super::{Attempt, Method, Outcome, Request};
+use crate::error::Result;
+use crate::language::Language;
+use compile::Session;
+use recipe::Recipe;
+use search::Search;
+
+/// All that is needed to build the same program again.
+pub struct Plan {
+    units: Vec<Unit>,
+    edits: Edits,
+}
+
+/// A file to compile, and how.
+#[derive(Debug, Clone)]
+struct Unit {
+    file: FileId,
+    recipe: Recipe,
+}
+
+pub fn build(project: &Project, workspace: &Workspace, request: Request) -> Result<Attempt> {
+    let tree = &project.tree;
+    let likely = units::likely(tree, project.entry);
+    let mut session = Session::new(project, workspace, request, project.edits.clone(), false)?;
+    // A name that is changed for one file is changed in all, so those before it are compiled again.
+    let (search, linked) = loop {
+        let renamed = session.edits.renamed.clone();
+        let mut search = Search::default();
+        let linked = search.run(&mut session, &likely)?;
+        if session.edits.renamed == renamed {
+            break (search, linked);
+        }
+    };
+    let units = linked.clone().unwrap_or_else(|_| search.tried());
+    let language = language_of(&units);
+    let compiler = Compiler::of(language)?;
+    let mut repairs = session.edits.repairs();
+    repairs.extend(units.iter().flat_map(|unit| unit.recipe.repairs(tree, unit.file)));
+    let mut files = tree.closure(units.iter().map(|unit| unit.file));
+    if linked.is_ok() {
+        let unneeded = likely.iter().filter(|file| !files.contains(file));
+        repairs.extend(unneeded.map(|file| Repair::Unneeded { file: tree[*file].path.clone() }));
+    } else {
+        compiler.confirm_working(request.settings.flags(language))?;
+        files.extend(tree.closure(likely));
+    }
+    Ok(Attempt {
+        language,
+        compiler: compiler.facts.version.clone(),
+        files,
+        repairs,
+        executable: linked.map(|_| session.executable()),
+        method: Method::Native(Plan { units, edits: session.edits }),
+    })
+}
+
+pub fn sanitized(
+    project: &Project,
+    workspace: &Workspace,
+    request: Request,
+    plan: &Plan,
+) -> Result<Outcome<PathBuf>> {
+    let session = Session::new(project, workspace, request, plan.edits.clone(), true)?;
+    for unit in &plan.units {
+        let ran = session.compile(unit)?;
+        if !ran.succeeded() {
+            return Ok(Err(session.failure(&ran)));
+        }
+    }
+    let ran = session.link(&plan.units)?;
+    Ok(if ran.succeeded() { Ok(session.executable()) } else { Err(compile::link_failure(&ran)) })
+}
+
+fn language_of(units: &[Unit]) -> Language {
+    units.iter().map(|unit| unit.recipe.language).max().unwrap_or(Language::Cpp)
+}

@@ -1,0 +1,143 @@
+//! From the messages of gcc and clang to the repairs that could answer them.
+
+use super::compile::Session;
+use super::recipe::Recipe;
+use super::{standard, windows};
+use crate::build::diagnostics::{self, Diagnostic, Level};
+use crate::build::project::{Edits, FileId, Project, edits, system, units};
+use crate::build::toolchain::Compiler;
+use crate::error::Result;
+use crate::language::Language;
+use crate::text;
+
+/// Parts of the messages which say that a name is not known,
+#[rustfmt::skip]
+const UNKNOWN: [&str; 13] = [
+    "not declared", "not been declared", "undeclared", "not a member of 'std", "does not name a",
+    "unknown type", "no member named", "no template named", "no type named",
+    "no matching function", "incomplete type", "undefined template", "implicit",
+];
+/// that a name has two meanings,
+#[rustfmt::skip]
+const CLASH: [&str; 7] = [
+    "redeclared", "conflicting", "ambigu", "redefinition", "differ only", "follows non-static",
+    "conflicts with",
+];
+/// that the code does what compilers for Windows allow,
+#[rustfmt::skip]
+const TOLERATED: [&str; 8] = [
+    "extra qualification", "narrow", "loses precision", "loses information", "with no type",
+    "requires a type specifier", "depend on a template parameter", "return-statement with no value",
+];
+/// and that it may be of an older C++.
+const OUTDATED: [&str; 4] = ["C++17", "random_shuffle", "auto_ptr", "no matching function"];
+/// Words that hint at C++23.
+const NEWEST: &str = "print println to_underlying expected contains";
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct Setup {
+    pub recipe: Recipe,
+    pub edits: Edits,
+}
+
+/// The setup with every repair that a message in the log asks for by name.
+pub fn named(project: &Project, file: FileId, setup: &Setup, log: &str) -> Setup {
+    let (tree, files) = (&project.tree, project.tree.closure([file]));
+    let mut next = setup.clone();
+    for diagnostic in diagnostics::parse(log).filter(|each| each.level != Level::Context) {
+        next.recipe.stand_ins |= diagnostic.missing_header().is_some_and(windows::has_stand_in);
+        for name in diagnostic.subjects() {
+            if diagnostic.says(&UNKNOWN) {
+                declare(project, &mut next.recipe, name, diagnostic.is_error());
+            } else if diagnostic.is_error() && diagnostic.says(&CLASH) {
+                next.edits.renamed.extend(standard::taken_here(name, next.recipe.language));
+            }
+        }
+        // Without <algorithm>, `remove` is the function that deletes a file.
+        if diagnostic.says(&["iterator'", "_iterator<"]) && diagnostic.says(&["to 'const char*'"]) {
+            next.recipe.headers.insert("algorithm");
+        }
+    }
+    if diagnostics::errors(log).any(|error| error.says(&["main' must return 'int'"])) {
+        next.edits.void_main |=
+            files.iter().any(|file| edits::wrap_void_main(tree, *file).is_some());
+    }
+    if diagnostics::errors(log).next().is_some() {
+        let mut tokens = files.iter().flat_map(|file| tree.tokens(*file));
+        next.edits.odd_spaces |= tokens.any(|token| edits::is_odd_space(token.text));
+    }
+    next
+}
+
+/// Brings in an unknown name, where another compiler would have known it.
+fn declare(project: &Project, recipe: &mut Recipe, name: &str, is_error: bool) {
+    let header = standard::header_for(name, recipe.language)
+        .filter(|_| is_error || standard::is_harmed_if_undeclared(name));
+    let microsofts = windows::name(name, recipe.language == Language::C || recipe.stand_ins);
+    // C only warns of an undeclared function, which may yet be the student's own.
+    if header.or(microsofts).is_some() && (is_error || !has_body(project, name)) {
+        recipe.headers.extend(header);
+        recipe.names.extend(microsofts);
+    }
+}
+
+fn has_body(project: &Project, function: &str) -> bool {
+    let tree = &project.tree;
+    tree.closure(units::likely(tree, project.entry)).into_iter().any(|file| {
+        let words: Vec<_> = tree.tokens(file).map(|token| token.text).collect();
+        words.split(|word| *word == function).skip(1).any(|after| {
+            after.first() == Some(&"(")
+                && after.iter().skip_while(|word| **word != ")").nth(1) == Some(&"{")
+        })
+    })
+}
+
+/// Broader changes that could help, the likeliest first.
+pub fn guesses(session: &Session, file: FileId, setup: &Setup, log: &str) -> Result<Vec<Setup>> {
+    let (tree, request) = (&session.project.tree, session.request);
+    let (Setup { recipe, edits }, files) = (setup, tree.closure([file]));
+    let says = |phrases: &[&str]| diagnostics::errors(log).any(|error| error.says(phrases));
+    let missing = diagnostics::errors(log).find_map(|error| error.missing_header());
+    let (mut recipes, mut standards) = (Vec::new(), Vec::new());
+    if recipe.language == Language::C {
+        if request.accepts(Language::Cpp)
+            && missing.is_none_or(system::is_header)
+            && Compiler::of(Language::Cpp).is_ok()
+        {
+            recipes.push(recipe.clone().into_cpp());
+        }
+        standards.push("gnu2x");
+    } else {
+        // Leniency would also let through errors that no compiler for Windows accepts.
+        let would_slip =
+            |error: Diagnostic| error.says(&["[-fpermissive]"]) && !error.says(&TOLERATED);
+        if says(&TOLERATED) && !diagnostics::errors(log).any(would_slip) {
+            recipes.push(Recipe { lenient: true, ..recipe.clone() });
+        }
+        standards.extend((says(&CLASH) || says(&OUTDATED)).then_some("gnu++14"));
+        standards.extend(says(&CLASH).then_some("gnu++98"));
+        standards.push("gnu++20");
+        standards
+            .extend(tree.mentions(&files, |word| text::listed(NEWEST, word)).then_some("gnu++2b"));
+    }
+    let is_fixed =
+        request.settings.flags(recipe.language).iter().any(|flag| flag.starts_with("-std="));
+    if missing.is_none() && !is_fixed && !Compiler::of(recipe.language)?.fixes_standard() {
+        recipes.extend(
+            standards
+                .into_iter()
+                .map(|standard| Recipe { standard: Some(standard), ..recipe.clone() }),
+        );
+    }
+    let is_legacy = |file: &FileId| {
+        text::encoding_of(&tree[*file].bytes).output_encoding() != encoding_rs::UTF_8
+    };
+    let undecoded = files.iter().any(is_legacy).then(|| Setup {
+        recipe: recipe.clone(),
+        edits: Edits { keep_encoding: true, ..edits.clone() },
+    });
+    Ok(undecoded
+        .into_iter()
+        .chain(recipes.into_iter().map(|recipe| Setup { recipe, edits: edits.clone() }))
+        .collect())
+}

@@ -1,0 +1,215 @@
+/* What Microsoft's C library has beyond the standard. Every name here begins with ttygrade_, and
+   the build defines the true name only for those that a program lacks. */
+#ifndef TTYGRADE_CRT_H
+#define TTYGRADE_CRT_H
+#pragma GCC system_header
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <ttygrade-keys.h>
+
+#define TTYGRADE_FUNCTION static __inline__
+#define TTYGRADE_MOST_FIELDS 16
+
+#define ttygrade_countof(array) (sizeof(array) / sizeof((array)[0]))
+#define ttygrade_min(a, b) ((a) < (b) ? (a) : (b))
+#define ttygrade_max(a, b) ((a) > (b) ? (a) : (b))
+#define ttygrade_sleep ttygrade_Sleep
+#define ttygrade_strdup __builtin_strdup
+#define ttygrade_stricmp __builtin_strcasecmp
+#define ttygrade_strcmpi __builtin_strcasecmp
+#define ttygrade_strnicmp __builtin_strncasecmp
+#define ttygrade_ltoa ttygrade_itoa
+
+/* Declared under our names, since their headers would take many more. */
+struct tm;
+char *ttygrade_strtok_s(char *, const char *, char **) __asm__("strtok_r");
+size_t ttygrade_strnlen_s(const char *, size_t) __asm__("strnlen");
+struct tm *ttygrade_localtime_r(const long *, struct tm *) __asm__("localtime_r");
+char *ttygrade_ctime_r(const long *, char *) __asm__("ctime_r");
+
+TTYGRADE_FUNCTION int ttygrade_CrtDumpMemoryLeaks(void) { return 0; }
+
+TTYGRADE_FUNCTION int ttygrade_flushall(void) { return fflush(stdout) | fflush(stdin); }
+
+/* Microsoft's library ends the program where a text does not fit. */
+TTYGRADE_FUNCTION void ttygrade_need_room(size_t needed, size_t room) {
+    if (needed <= room) return;
+    fputs("Debug Assertion Failed! Buffer is too small\n", stderr);
+    __builtin_abort();
+}
+
+/* The `_s` forms take a size after each %s, %c and %[. It becomes the field's width. */
+TTYGRADE_FUNCTION int ttygrade_scan(FILE *file, const char *text, const char *format, va_list given) {
+    void *f[TTYGRADE_MOST_FIELDS] = {0};
+    char *plain = (char *)__builtin_alloca(__builtin_strlen(format) + 12 * TTYGRADE_MOST_FIELDS + 1);
+    char *end = plain;
+    int fields = 0;
+    while (*format) {
+        const char *start;
+        int is_stored, has_width;
+        if ((*end++ = *format++) != '%') continue;
+        start = format;
+        is_stored = *format != '*' && *format != '%';
+        has_width = *format >= '0' && *format <= '9';
+        format += __builtin_strspn(format, "*0123456789hlLjzt");
+        if (is_stored && *format) {
+            if (fields == TTYGRADE_MOST_FIELDS) return EOF;
+            f[fields++] = va_arg(given, void *);
+            if (*format == 's' || *format == '[' || *format == 'c') {
+                int size = va_arg(given, int);
+                if (*format != 'c' && !has_width && size > 1) end += sprintf(end, "%d", size - 1);
+            }
+        }
+        if (*format == '[') {
+            format += format[1] == '^' ? 2 : 1;
+            if (*format) format += 1 + __builtin_strcspn(format + 1, "]");
+        }
+        if (*format) format++;
+        while (start < format) *end++ = *start++;
+    }
+    *end = 0;
+#define TTYGRADE_FIELDS \
+    f[0], f[1], f[2], f[3], f[4], f[5], f[6], f[7], f[8], f[9], f[10], f[11], f[12], f[13], f[14], f[15]
+    return file ? fscanf(file, plain, TTYGRADE_FIELDS) : sscanf(text, plain, TTYGRADE_FIELDS);
+}
+
+/* The body of a function whose last named parameter is `format`. */
+#define TTYGRADE_FORWARD(call) \
+    va_list given;             \
+    int result;                \
+    va_start(given, format);   \
+    result = call;             \
+    va_end(given);             \
+    return result
+
+TTYGRADE_FUNCTION int ttygrade_scanf_s(const char *format, ...) {
+    TTYGRADE_FORWARD(ttygrade_scan(stdin, NULL, format, given));
+}
+TTYGRADE_FUNCTION int ttygrade_fscanf_s(FILE *file, const char *format, ...) {
+    TTYGRADE_FORWARD(ttygrade_scan(file, NULL, format, given));
+}
+TTYGRADE_FUNCTION int ttygrade_sscanf_s(const char *text, const char *format, ...) {
+    TTYGRADE_FORWARD(ttygrade_scan(NULL, text, format, given));
+}
+TTYGRADE_FUNCTION int ttygrade_sprintf_s(char *to, size_t size, const char *format, ...) {
+    TTYGRADE_FORWARD(vsnprintf(to, size, format, given));
+}
+TTYGRADE_FUNCTION int ttygrade_snprintf_s(char *to, size_t size, size_t most, const char *format, ...) {
+    TTYGRADE_FORWARD(vsnprintf(to, most < size ? most + 1 : size, format, given));
+}
+
+TTYGRADE_FUNCTION int ttygrade_memcpy_s(void *to, size_t size, const void *from, size_t count) {
+    ttygrade_need_room(count, size);
+    __builtin_memmove(to, from, count);
+    return 0;
+}
+
+/* A `most` of _TRUNCATE copies what fits. */
+TTYGRADE_FUNCTION int ttygrade_strncpy_s(char *to, size_t size, const char *from, size_t most) {
+    size_t length = ttygrade_strnlen_s(from, most == (size_t)-1 ? size - 1 : most);
+    ttygrade_need_room(length + 1, size);
+    __builtin_memmove(to, from, length);
+    to[length] = 0;
+    return 0;
+}
+TTYGRADE_FUNCTION int ttygrade_strcpy_s(char *to, size_t size, const char *from) {
+    return ttygrade_strncpy_s(to, size, from, __builtin_strlen(from));
+}
+TTYGRADE_FUNCTION int ttygrade_strncat_s(char *to, size_t size, const char *from, size_t most) {
+    size_t used = __builtin_strlen(to);
+    ttygrade_need_room(used + 1, size);
+    return ttygrade_strncpy_s(to + used, size - used, from, most);
+}
+TTYGRADE_FUNCTION int ttygrade_strcat_s(char *to, size_t size, const char *from) {
+    return ttygrade_strncat_s(to, size, from, __builtin_strlen(from));
+}
+
+TTYGRADE_FUNCTION char *ttygrade_gets_s(char *line, size_t size) {
+    size_t length = 0;
+    int next;
+    while ((next = getchar()) != EOF && next != '\n') {
+        ttygrade_need_room(length + 2, size);
+        line[length++] = (char)next;
+    }
+    line[length] = 0;
+    return next == EOF && length == 0 ? NULL : line;
+}
+TTYGRADE_FUNCTION char *ttygrade_gets(char *line) { return ttygrade_gets_s(line, (size_t)-1); }
+
+TTYGRADE_FUNCTION int ttygrade_fopen_s(FILE **file, const char *name, const char *mode) {
+    *file = fopen(name, mode);
+    return *file ? 0 : errno;
+}
+TTYGRADE_FUNCTION int ttygrade_localtime_s(struct tm *parts, const long *time) {
+    return ttygrade_localtime_r(time, parts) ? 0 : EINVAL;
+}
+TTYGRADE_FUNCTION int ttygrade_ctime_s(char *text, size_t size, const long *time) {
+    ttygrade_need_room(26, size);
+    return ttygrade_ctime_r(time, text) ? 0 : EINVAL;
+}
+
+TTYGRADE_FUNCTION char *ttygrade_strrev(char *text) {
+    size_t low = 0, high = __builtin_strlen(text);
+    while (low + 1 < high) {
+        char kept = text[low];
+        text[low++] = text[--high];
+        text[high] = kept;
+    }
+    return text;
+}
+
+TTYGRADE_FUNCTION char *ttygrade_itoa(int value, char *text, int base) {
+    int is_negative = value < 0 && base == 10;
+    unsigned rest = is_negative ? 0u - (unsigned)value : (unsigned)value;
+    char *end = text;
+    do *end++ = "0123456789abcdefghijklmnopqrstuvwxyz"[rest % base];
+    while (rest /= base);
+    if (is_negative) *end++ = '-';
+    *end = 0;
+    return ttygrade_strrev(text);
+}
+TTYGRADE_FUNCTION int ttygrade_itoa_s(int value, char *text, size_t size, int base) {
+    char digits[34];
+    return ttygrade_strcpy_s(text, size, ttygrade_itoa(value, digits, base));
+}
+
+TTYGRADE_FUNCTION char *ttygrade_shift_letters(char *text, char from, char to) {
+    char *at;
+    for (at = text; *at; at++)
+        if (*at >= from && *at < from + 26) *at = (char)(*at - from + to);
+    return text;
+}
+TTYGRADE_FUNCTION char *ttygrade_strupr(char *text) { return ttygrade_shift_letters(text, 'a', 'A'); }
+TTYGRADE_FUNCTION char *ttygrade_strlwr(char *text) { return ttygrade_shift_letters(text, 'A', 'a'); }
+
+#ifdef __cplusplus
+/* In C++ the size of an array may be left out. */
+#define TTYGRADE_SIZED template <size_t size> static inline
+TTYGRADE_SIZED int ttygrade_sprintf_s(char (&to)[size], const char *format, ...) {
+    TTYGRADE_FORWARD(vsnprintf(to, size, format, given));
+}
+TTYGRADE_SIZED int ttygrade_strcpy_s(char (&to)[size], const char *from) {
+    return ttygrade_strcpy_s(to, size, from);
+}
+TTYGRADE_SIZED int ttygrade_strncpy_s(char (&to)[size], const char *from, size_t most) {
+    return ttygrade_strncpy_s(to, size, from, most);
+}
+TTYGRADE_SIZED int ttygrade_strcat_s(char (&to)[size], const char *from) {
+    return ttygrade_strcat_s(to, size, from);
+}
+TTYGRADE_SIZED int ttygrade_strncat_s(char (&to)[size], const char *from, size_t most) {
+    return ttygrade_strncat_s(to, size, from, most);
+}
+TTYGRADE_SIZED char *ttygrade_gets_s(char (&line)[size]) { return ttygrade_gets_s(line, size); }
+TTYGRADE_SIZED int ttygrade_itoa_s(int value, char (&text)[size], int base) {
+    return ttygrade_itoa_s(value, text, size, base);
+}
+
+/* Unlike std::min and std::max, Microsoft's macros take two different types. */
+#define TTYGRADE_CHOICE(name) \
+    template <class A, class B> __typeof__(A() + B()) name(const A &a, const B &b) { return ttygrade_##name(a, b); }
+#endif
+
+#endif

@@ -1,0 +1,85 @@
+/* Single keys and pauses, as a Windows console gives them.
+   <unistd.h> is left out, because it takes names that a Windows program may use for its own. */
+#ifndef TTYGRADE_KEYS_H
+#define TTYGRADE_KEYS_H
+#pragma GCC system_header
+
+#include <poll.h>
+#include <stdio.h>
+
+/* <termios.h> would define macros such as B0 and ECHO, so its parts are declared under our names. */
+struct ttygrade_modes {
+    unsigned input, output, control, local;
+    unsigned char discipline, characters[32];
+    unsigned input_speed, output_speed;
+};
+enum { TTYGRADE_ICANON = 2, TTYGRADE_ECHO = 8, TTYGRADE_VTIME = 5, TTYGRADE_VMIN = 6 };
+int ttygrade_get_modes(int, struct ttygrade_modes *) __asm__("tcgetattr");
+int ttygrade_set_modes(int, int, const struct ttygrade_modes *) __asm__("tcsetattr");
+long ttygrade_read(int, void *, unsigned long) __asm__("read");
+int ttygrade_usleep(unsigned) __asm__("usleep");
+
+/* A key that is waiting: the second half of an arrow, or one that was put back. Weak, so that all
+   the files of a program share it. */
+__attribute__((weak)) int ttygrade_next_key = -1;
+
+static __inline__ int ttygrade_enter_raw(struct ttygrade_modes *saved) {
+    struct ttygrade_modes raw;
+    fflush(stdout);
+    if (ttygrade_get_modes(0, saved) != 0) return 0;
+    raw = *saved;
+    raw.local &= ~(unsigned)(TTYGRADE_ICANON | TTYGRADE_ECHO);
+    raw.characters[TTYGRADE_VMIN] = 1;
+    raw.characters[TTYGRADE_VTIME] = 0;
+    return ttygrade_set_modes(0, 0, &raw) == 0;
+}
+
+static __inline__ int ttygrade_key_is_ready(void) {
+    struct pollfd input = {0, POLLIN, 0};
+    return poll(&input, 1, 0) > 0;
+}
+
+/* Reads past the C library's buffer, as Windows does: the rest of a line left by scanf is no key. */
+static __inline__ int ttygrade_read_key(void) {
+    unsigned char key, rest[2];
+    if (ttygrade_read(0, &key, 1) != 1) return EOF;
+    if (key == 27 && ttygrade_key_is_ready() && ttygrade_read(0, rest, 2) == 2) {
+        if (rest[1] >= 'A' && rest[1] <= 'D') {
+            ttygrade_next_key = "HPMK"[rest[1] - 'A'];
+            return 224;
+        }
+    }
+    return key == '\n' ? '\r' : key == 127 ? '\b' : key;
+}
+
+static __inline__ int ttygrade_getch(void) {
+    struct ttygrade_modes saved;
+    int key = ttygrade_next_key, is_raw;
+    ttygrade_next_key = -1;
+    if (key != -1) return key;
+    is_raw = ttygrade_enter_raw(&saved);
+    key = ttygrade_read_key();
+    if (is_raw) ttygrade_set_modes(0, 0, &saved);
+    return key;
+}
+
+static __inline__ int ttygrade_getche(void) {
+    int key = ttygrade_getch();
+    if (key != EOF) putchar(key);
+    return key;
+}
+
+static __inline__ int ttygrade_kbhit(void) {
+    struct ttygrade_modes saved;
+    int is_raw = ttygrade_enter_raw(&saved);
+    int is_ready = ttygrade_next_key != -1 || ttygrade_key_is_ready();
+    if (is_raw) ttygrade_set_modes(0, 0, &saved);
+    return is_ready;
+}
+
+static __inline__ void ttygrade_Sleep(unsigned long milliseconds) {
+    fflush(stdout);
+    ttygrade_usleep(milliseconds < 4000000 ? (unsigned)milliseconds * 1000 : 4000000000u);
+}
+
+#endif

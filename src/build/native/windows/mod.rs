@@ -1,0 +1,101 @@
+//! Stand-ins for what Visual Studio and MinGW give a console program.
+
+use std::collections::BTreeSet;
+
+use super::Unit;
+use crate::build::project::{FileId, Target, Tree};
+use crate::build::workspace::Workspace;
+use crate::error::Result;
+use crate::language::Language;
+use crate::text::listed;
+
+/// Beside the submission's copy.
+const FOLDER: &str = "stand-ins";
+
+/// Our other headers include these by name.
+const PARTS: [(&str, &str); 2] =
+    [("ttygrade-crt.h", include_str!("crt.h")), ("ttygrade-keys.h", include_str!("keys.h"))];
+
+/// The names that each text stands in for.
+const HEADERS: [(&str, &str); 6] = [
+    ("conio.h", include_str!("conio.h")),
+    ("windows.h winbase.h wincon.h synchapi.h mmsystem.h", include_str!("windows.h")),
+    ("stdafx.h tchar.h", "#include <stdio.h>\n#define _tmain main\n#define _TCHAR char\n"),
+    ("io.h direct.h", "#include <fcntl.h>\n#include <sys/stat.h>\n#include <unistd.h>\n"),
+    ("process.h", "#include <stdlib.h>\n"),
+    ("pch.h framework.h targetver.h sdkddkver.h crtdbg.h dos.h corecrt.h", ""),
+];
+
+/// Each is `ttygrade_NAME` in crt.h. Only those that a program lacks are given their true names, so
+/// none can clash with one of the student's.
+const FUNCTIONS: &str = "scanf_s sscanf_s fscanf_s sprintf_s _snprintf_s strcpy_s strncpy_s \
+    strcat_s strncat_s memcpy_s gets_s gets fopen_s localtime_s ctime_s itoa _itoa _itoa_s ltoa \
+    strupr _strupr strlwr _strlwr strrev _strrev getch _getch getche _getche kbhit _kbhit Sleep \
+    _sleep _countof __min __max strcmpi _strcmpi stricmp _stricmp strnicmp _strnicmp _strdup \
+    strtok_s strnlen_s _flushall _CrtDumpMemoryLeaks";
+
+/// Names that only need another name.
+const ALIASES: [(&str, &str); 8] = [
+    ("printf_s", "printf"),
+    ("fprintf_s", "fprintf"),
+    ("_snprintf", "snprintf"),
+    ("_fileno", "fileno"),
+    ("errno_t", "int"),
+    ("__int32", "int"),
+    ("__int64", "long long"),
+    ("_TRUNCATE", "((size_t)-1)"),
+];
+
+fn text_of(header: &str) -> Option<&'static str> {
+    let header = header.to_ascii_lowercase();
+    HEADERS.iter().find(|(names, _)| listed(names, &header)).map(|(_, text)| *text)
+}
+
+pub fn has_stand_in(header: &str) -> bool {
+    text_of(header).is_some()
+}
+
+/// The name, if we can define it. `min` and `max` are macros in Microsoft's C, and under windows.h.
+pub fn name(name: &str, has_macros: bool) -> Option<&'static str> {
+    let macros = ["min", "max"].into_iter().filter(|_| has_macros);
+    let aliases = ALIASES.iter().map(|(alias, _)| *alias);
+    FUNCTIONS.split_ascii_whitespace().chain(aliases).chain(macros).find(|known| *known == name)
+}
+
+/// The Windows headers that a file includes, as it spells them.
+pub fn included(tree: &Tree, file: FileId) -> BTreeSet<&str> {
+    let includes = tree.closure([file]).into_iter().flat_map(|part| tree.code(part).includes());
+    let unknown = includes.filter(|(_, target)| **target == Target::Unknown);
+    unknown.map(|(include, _)| include.name.as_str()).filter(|name| has_stand_in(name)).collect()
+}
+
+/// Writes out the stand-ins that a unit needs, and gives the flags that bring them in.
+pub fn prepare(workspace: &Workspace, tree: &Tree, unit: &Unit) -> Result<Vec<String>> {
+    let Unit { file, recipe } = unit;
+    if !recipe.stand_ins && recipe.names.is_empty() {
+        return Ok(Vec::new());
+    }
+    let headers = included(tree, *file).into_iter().filter(|_| recipe.stand_ins);
+    for (name, text) in headers.filter_map(|name| Some((name, text_of(name)?))).chain(PARTS) {
+        workspace.write(&format!("{FOLDER}/{name}"), text.as_bytes())?;
+    }
+    let mut flags = vec!["-idirafter".to_owned(), format!("../{FOLDER}")];
+    if !recipe.names.is_empty() {
+        let definitions: String =
+            recipe.names.iter().map(|name| definition(name, recipe.language)).collect();
+        let text = format!("#include <ttygrade-crt.h>\n{definitions}");
+        workspace.write(&format!("{FOLDER}/ttygrade-names.h"), text.as_bytes())?;
+        flags.extend(["-include".to_owned(), format!("../{FOLDER}/ttygrade-names.h")]);
+    }
+    Ok(flags)
+}
+
+fn definition(name: &str, language: Language) -> String {
+    match (ALIASES.iter().find(|(alias, _)| *alias == name), name) {
+        (Some((_, meaning)), _) => format!("#define {name} {meaning}\n"),
+        // In C++ a macro would break `std::max` and `numeric_limits::max`.
+        (_, "min" | "max") if language == Language::Cpp => format!("TTYGRADE_CHOICE({name})\n"),
+        (_, "min" | "max") => format!("#define {name}(a, b) ttygrade_{name}(a, b)\n"),
+        _ => format!("#define {name} ttygrade_{}\n", name.trim_start_matches('_')),
+    }
+}

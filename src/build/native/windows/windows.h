@@ -1,0 +1,138 @@
+/* Stands in for the console's part of <windows.h>, with ANSI codes. */
+#ifndef TTYGRADE_WINDOWS_H
+#define TTYGRADE_WINDOWS_H
+#pragma GCC system_header
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <ttygrade-keys.h>
+
+typedef int BOOL, INT, LONG;
+typedef char CHAR, TCHAR, *LPSTR;
+typedef const char *LPCSTR, *LPCTSTR;
+typedef short SHORT;
+typedef unsigned char BYTE, BOOLEAN;
+typedef unsigned short WORD;
+typedef unsigned UINT;
+typedef unsigned long DWORD, *LPDWORD;
+typedef unsigned long long ULONGLONG;
+typedef void *HANDLE, *HWND;
+typedef struct _COORD { SHORT X, Y; } COORD;
+typedef struct _SMALL_RECT { SHORT Left, Top, Right, Bottom; } SMALL_RECT;
+typedef struct _CONSOLE_CURSOR_INFO { DWORD dwSize; BOOL bVisible; } CONSOLE_CURSOR_INFO;
+typedef struct _CONSOLE_SCREEN_BUFFER_INFO {
+    COORD dwSize, dwCursorPosition;
+    WORD wAttributes;
+    SMALL_RECT srWindow;
+    COORD dwMaximumWindowSize;
+} CONSOLE_SCREEN_BUFFER_INFO;
+
+#ifndef TRUE
+#define TRUE 1
+#define FALSE 0
+#endif
+#define WINAPI
+#define MAX_PATH 260
+#define TEXT(text) text
+#define INVALID_HANDLE_VALUE ((HANDLE)-1)
+#define STD_INPUT_HANDLE ((DWORD)-10)
+#define STD_OUTPUT_HANDLE ((DWORD)-11)
+#define STD_ERROR_HANDLE ((DWORD)-12)
+#define CP_UTF8 65001
+#define SW_MAXIMIZE 3
+#define FOREGROUND_BLUE 0x01
+#define FOREGROUND_GREEN 0x02
+#define FOREGROUND_RED 0x04
+#define FOREGROUND_INTENSITY 0x08
+#define BACKGROUND_BLUE 0x10
+#define BACKGROUND_GREEN 0x20
+#define BACKGROUND_RED 0x40
+#define BACKGROUND_INTENSITY 0x80
+#define ENABLE_PROCESSED_OUTPUT 1
+#define ENABLE_VIRTUAL_TERMINAL_PROCESSING 4
+
+static __inline__ void Sleep(DWORD milliseconds) { ttygrade_Sleep(milliseconds); }
+
+struct ttygrade_time { long seconds, nanoseconds; };
+int ttygrade_clock(int, struct ttygrade_time *) __asm__("clock_gettime");
+
+static __inline__ ULONGLONG GetTickCount64(void) {
+    struct ttygrade_time now;
+    ttygrade_clock(0, &now);
+    return now.seconds * 1000ull + now.nanoseconds / 1000000;
+}
+static __inline__ DWORD GetTickCount(void) { return (unsigned)GetTickCount64(); }
+
+static __inline__ HANDLE GetStdHandle(DWORD which) { return (HANDLE)which; }
+
+/* Windows has blue in the lowest bit, and ANSI has red there. */
+static __inline__ int ttygrade_colour(int bits) {
+    return (bits & 8 ? 60 : 0) + ((bits & 1) << 2 | (bits & 2) | (bits & 4) >> 2);
+}
+
+static __inline__ BOOL SetConsoleTextAttribute(HANDLE console, WORD colours) {
+    fputs("\033[0m", stdout);
+    if ((colours & 15) != 7) printf("\033[%dm", 30 + ttygrade_colour(colours));
+    if (colours & 0xf0) printf("\033[%dm", 40 + ttygrade_colour(colours >> 4));
+    return TRUE;
+}
+
+static __inline__ BOOL SetConsoleCursorPosition(HANDLE console, COORD place) {
+    return printf("\033[%d;%dH", place.Y + 1, place.X + 1) > 0;
+}
+
+static __inline__ BOOL GetConsoleCursorInfo(HANDLE console, CONSOLE_CURSOR_INFO *cursor) {
+    cursor->dwSize = 25;
+    cursor->bVisible = TRUE;
+    return TRUE;
+}
+
+static __inline__ BOOL SetConsoleCursorInfo(HANDLE console, const CONSOLE_CURSOR_INFO *cursor) {
+    return fputs(cursor->bVisible ? "\033[?25h" : "\033[?25l", stdout) >= 0;
+}
+
+/* Always a fresh console of 120 by 30: asking the terminal would take keys from the program. */
+static __inline__ BOOL GetConsoleScreenBufferInfo(HANDLE console, CONSOLE_SCREEN_BUFFER_INFO *info) {
+    CONSOLE_SCREEN_BUFFER_INFO fresh = {{120, 30}, {0, 0}, 7, {0, 0, 119, 29}, {120, 30}};
+    *info = fresh;
+    return TRUE;
+}
+
+/* Programs use this to clear the screen or a line. */
+static __inline__ BOOL FillConsoleOutputCharacter(HANDLE console, TCHAR fill, DWORD count, COORD from,
+                                                  LPDWORD written) {
+    if (written) *written = count;
+    if (count > 120 && from.X == 0 && from.Y == 0) return fputs("\033[2J", stdout) >= 0;
+    return printf("\0337\033[%d;%dH\033[%c\0338", from.Y + 1, from.X + 1, count > 120 ? 'J' : 'K') > 0;
+}
+#define FillConsoleOutputCharacterA FillConsoleOutputCharacter
+
+static __inline__ BOOL GetConsoleMode(HANDLE console, LPDWORD mode) {
+    *mode = ENABLE_PROCESSED_OUTPUT | ENABLE_VIRTUAL_TERMINAL_PROCESSING;
+    return TRUE;
+}
+
+/* These change nothing that a terminal's text would show. */
+#define TTYGRADE_IGNORED(name, parameters) static __inline__ BOOL name parameters { return TRUE; }
+TTYGRADE_IGNORED(FillConsoleOutputAttribute, (HANDLE a, WORD b, DWORD c, COORD d, LPDWORD e))
+TTYGRADE_IGNORED(SetConsoleMode, (HANDLE a, DWORD b))
+TTYGRADE_IGNORED(SetConsoleCP, (UINT a))
+TTYGRADE_IGNORED(SetConsoleOutputCP, (UINT a))
+TTYGRADE_IGNORED(SetConsoleTitle, (const void *a))
+TTYGRADE_IGNORED(SetConsoleTitleA, (const void *a))
+TTYGRADE_IGNORED(SetConsoleTitleW, (const void *a))
+TTYGRADE_IGNORED(SetConsoleScreenBufferSize, (HANDLE a, COORD b))
+TTYGRADE_IGNORED(SetConsoleWindowInfo, (HANDLE a, BOOL b, const SMALL_RECT *c))
+TTYGRADE_IGNORED(FlushConsoleInputBuffer, (HANDLE a))
+TTYGRADE_IGNORED(ShowWindow, (HWND a, int b))
+TTYGRADE_IGNORED(MoveWindow, (HWND a, int b, int c, int d, int e, BOOL f))
+TTYGRADE_IGNORED(Beep, (DWORD a, DWORD b))
+TTYGRADE_IGNORED(MessageBeep, (UINT a))
+#define PlaySound(sound, module, flags) TRUE
+static __inline__ HWND GetConsoleWindow(void) { return NULL; }
+static __inline__ UINT GetConsoleOutputCP(void) { return CP_UTF8; }
+static __inline__ DWORD GetLastError(void) { return 0; }
+
+#endif

@@ -1,0 +1,135 @@
+//! The copy of a source file that the compiler sees. Every line keeps its number.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use super::lex::Token;
+use super::tree::{FileId, Target, Tree};
+use crate::build::repair::Repair;
+use crate::submission::path;
+use crate::text;
+
+/// Microsoft's `RAND_MAX`, as wide as the name so that columns stay true.
+const SMALL_RAND_MAX: &str = "0x007fff";
+const ODD_SPACES: [&str; 7] =
+    ["\u{a0}", "\u{2003}", "\u{2009}", "\u{200b}", "\u{202f}", "\u{3000}", "\u{feff}"];
+
+/// Changes to all the C and C++ files of a build.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Edits {
+    /// Done in the text, because a forced `#include <stdlib.h>` would break some valid programs.
+    pub small_rand_max: bool,
+    pub void_main: bool,
+    pub odd_spaces: bool,
+    pub keep_encoding: bool,
+    pub renamed: BTreeSet<&'static str>,
+}
+
+type Change = (Range<usize>, String);
+
+impl Edits {
+    pub fn repairs(&self) -> Vec<Repair> {
+        let switches = [
+            (self.void_main, Repair::VoidMain),
+            (self.odd_spaces, Repair::OddSpaces),
+            (self.keep_encoding, Repair::KeptEncoding),
+        ];
+        let made = switches.into_iter().filter_map(|(on, repair)| on.then_some(repair));
+        made.chain(self.renamed.iter().map(|name| Repair::Renamed(name))).collect()
+    }
+
+    pub fn apply(&self, tree: &Tree, file: FileId) -> Vec<u8> {
+        let original = &tree.code(file).text;
+        if tree.is_rust(file) {
+            return original.clone().into_bytes();
+        }
+        let mut changes: Vec<_> =
+            include_changes(tree, file).chain(self.word_changes(tree, file)).collect();
+        if self.void_main {
+            changes.extend(wrap_void_main(tree, file).into_iter().flatten());
+        }
+        changes.sort_by_key(|(span, _)| span.start);
+        let (mut edited, mut done) = (String::new(), 0);
+        for (span, replacement) in changes {
+            edited.extend([original.get(done..span.start).unwrap_or_default(), &replacement]);
+            done = span.end;
+        }
+        edited.push_str(original.get(done..).unwrap_or_default());
+        if self.keep_encoding {
+            return text::encoding_of(&tree[file].bytes).encode(&edited).0.into_owned();
+        }
+        edited.into_bytes()
+    }
+
+    fn word_changes(&self, tree: &Tree, file: FileId) -> Vec<Change> {
+        let mut before = ["", ""];
+        let change = |token: Token<'_>, before: [&str; 2]| {
+            let names_macro = matches!(
+                before,
+                [_, "define" | "undef" | "ifdef" | "ifndef" | "defined"] | ["defined", "("]
+            );
+            match token.text {
+                "RAND_MAX" if self.small_rand_max && !names_macro => {
+                    Some(SMALL_RAND_MAX.to_owned())
+                }
+                space if self.odd_spaces && is_odd_space(space) => Some(" ".to_owned()),
+                name if self.renamed.contains(name) => Some(format!("{name}_own")),
+                _ => None,
+            }
+        };
+        let mut changes = Vec::new();
+        for token in tree.tokens(file) {
+            changes.extend(change(token, before).map(|replacement| (token.span(), replacement)));
+            before = [before[1], token.text];
+        }
+        changes
+    }
+}
+
+pub fn is_odd_space(token: &str) -> bool {
+    ODD_SPACES.contains(&token)
+}
+
+/// Whether the file gives `RAND_MAX` a value of its own, other than as a fallback.
+pub fn defines_rand_max(tree: &Tree, file: FileId) -> bool {
+    let after = |words: &[&str]| {
+        let mut pairs = tree.tokens(file).zip(tree.tokens(file).skip(1));
+        pairs.any(|(first, second)| second.text == "RAND_MAX" && words.contains(&first.text))
+    };
+    tree.code(file).text.contains("RAND_MAX") && after(&["define", "int"]) && !after(&["ifndef"])
+}
+
+fn include_changes(tree: &Tree, file: FileId) -> impl Iterator<Item = Change> {
+    tree.code(file).includes().filter_map(move |(include, target)| {
+        let header = match target {
+            Target::Meant(meant) => {
+                format!(
+                    "\"{}\"",
+                    path::relative(path::folder(&tree[file].path), &tree[*meant].path)
+                )
+            }
+            Target::System(name) if *name != include.name => format!("<{name}>"),
+            _ => return None,
+        };
+        Some((include.span.clone(), header))
+    })
+}
+
+/// Renames `void main` and calls it from a true `main`, which leaves its `return;` lines valid.
+pub fn wrap_void_main(tree: &Tree, file: FileId) -> Option<Vec<Change>> {
+    let tokens: Vec<_> = tree.tokens(file).collect();
+    let texts: Vec<_> = tokens.iter().map(|token| token.text).collect();
+    let at = texts.windows(3).position(|three| three == ["void", "main", "("])?;
+    let parameters: Vec<_> = texts.iter().skip(at + 3).take_while(|text| **text != ")").collect();
+    let arguments = match parameters[..] {
+        [] | [&"void"] => "",
+        _ if parameters.contains(&&",") => "count, values",
+        _ => "count",
+    };
+    let calls = tokens.windows(2).filter(|pair| pair[0].text == "main" && pair[1].text == "(");
+    let mut changes: Vec<_> = calls.map(|pair| (pair[0].span(), "void_main".to_owned())).collect();
+    let end = tree.code(file).text.len();
+    let entry = format!("\n\nint main(int count, char **values) {{ void_main({arguments}); }}\n");
+    changes.push((end..end, entry));
+    Some(changes)
+}
