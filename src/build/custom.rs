@@ -183,7 +183,7 @@ fn programs(folder: &Path) -> Vec<PathBuf> {
         let mut magic = [0; 4];
         entry.file_type().is_file()
             && (from_cargo || !is_litter(&name) || name.ends_with(".exe"))
-            && entry.metadata().is_ok_and(|file| file.permissions().mode() & 0o100 != 0)
+            && entry.path().metadata().is_ok_and(|file| file.permissions().mode() & 0o100 != 0)
             && std::fs::File::open(entry.path())
                 .and_then(|mut file| file.read_exact(&mut magic))
                 .is_ok()
