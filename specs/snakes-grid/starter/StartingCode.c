@@ -16,8 +16,8 @@ int roll_die(void)
 int destination(int square)
 {
     const int jumps[][2] = {
-        {4, 25}, {13, 46}, {33, 49}, {50, 69}, {62, 81}, /* ladders */
-        {27, 5}, {43, 18}, {54, 31}, {76, 58}, {89, 53}, /* snakes */
+        {4, 25}, {13, 46}, {33, 49}, {50, 58}, {62, 81}, /* ladders */
+        {27, 5}, {43, 18}, {54, 31}, {76, 58}, {81, 53}, /* snakes */
     };
     for (size_t i = 0; i < sizeof jumps / sizeof jumps[0]; i++) {
         if (jumps[i][0] == square)

@@ -1,0 +1,206 @@
+-- Answers the questions that set up one game, and keeps what the program was told.
+
+local NAMES = require("read.events").NAMES
+local limits = require("read.limits")
+
+---@class Wish the game to ask for
+---@field size integer
+---@field players integer
+---@field snakes integer
+---@field ladders integer
+---@field bad? { topic: string, value: integer, part: string } an impossible answer to give first
+
+---@class Setup
+---@field wish Wish
+---@field given table<string, integer> what the program took, by topic; a topic that it never asked is missing
+---@field ranges table<string, Range> the limits that it stated
+---@field asked table<string, integer> how often each question came
+---@field one_number? boolean one number stood for both snakes and ladders
+---@field guessed? boolean a person answered something, or a menu's choice was left untried
+---@field bad_text? string
+---@field refused? boolean the question came again after the impossible answer
+---@field last? Question
+local Setup = {}
+Setup.__index = Setup
+
+local TOPICS = { "size", "players", "snakes", "ladders" }
+local SYMBOLS = { "@", "&", "%", "$", "?", "!" }
+local SETTING_OF = { ["set-size"] = "size", ["set-both"] = "snakes", ["set-snakes"] = "snakes", ["set-ladders"] = "ladders",
+  ["set-players"] = "players" }
+local HARMLESS = { "quit", "exit", "leave", "load", "resume", "continue", "rule", "help", "instruction", "how to", "about",
+  "score", "leader", "winner", "stat", "history", "record", "fame", "credit", "save" }
+local MOST_TRIES = 14
+
+---@param wish Wish
+---@return Setup
+function Setup.new(wish)
+  return setmetatable({ wish = wish, given = {}, ranges = {}, asked = {} }, Setup)
+end
+
+---@return string[] names the entries for settings that have not been made or looked for
+function Setup:settings_to_visit()
+  local names = {}
+  for name, topic in pairs(SETTING_OF) do
+    names[#names + 1] = not self.given[topic] and (self.asked[name] or 0) < 2 and name or nil
+  end
+  local complete = self.given.size and self.given.snakes and self.given.ladders and self.given.players
+  names[#names + 1] = not complete and not self.asked.settings and "settings" or nil
+  return names
+end
+
+---@param question? Question
+---@param topic string
+---@return boolean
+local function is_about(question, topic)
+  return question ~= nil and (question.name == topic or (question.name == "both" and (topic == "snakes" or topic == "ladders")))
+end
+
+---Takes note of limits, and of corrections to the last answer.
+---@param lines string[]
+---@param question? Question the one that they end in
+function Setup:listen(lines, question)
+  local above = table.move(lines, 1, #lines - 1, 1, {})
+  for _, topic in ipairs(TOPICS) do
+    local given, asked_now = self.given[topic], is_about(question, topic)
+    if asked_now or not given then
+      local near = table.move(lines, math.max(1, #lines - 1), #lines, 1, {})
+      self.ranges[topic] = limits.stated(near, topic, asked_now, limits.stated(lines, topic, false, self.ranges[topic]))
+    elseif topic ~= "size" then
+      local notice = limits.stated(question and above or lines, topic, is_about(self.last, topic))
+      self.given[topic] = notice.corrected or math.max(math.min(given, notice.high or given), notice.low or given)
+    end
+  end
+end
+
+---@param options { key: string, value: integer }[]
+---@param wanted integer
+---@return { key: string, value: integer } option the largest that is not above the wish, or else the smallest
+local function nearest(options, wanted)
+  local best = options[1]
+  for _, option in ipairs(options) do
+    local closer = option.value <= wanted and (option.value > best.value or best.value > wanted)
+    best = (closer or (option.value < best.value and best.value > wanted)) and option or best
+  end
+  return best
+end
+
+---@param topic string
+---@param refusals integer how often a lawful answer has been turned down
+---@return integer
+function Setup:count(topic, refusals)
+  local range, count = self.ranges[topic] or {}, self.wish[topic]
+  count = math.min(count, range.high or count)
+  if refusals > 0 and self.given[topic] and self.given[topic] <= count then
+    count = self.given[topic] - 1
+  end
+  self.given[topic] = math.max(count, range.low or 1, 1)
+  return self.given[topic]
+end
+
+---@param question Question
+---@param refusals integer
+---@return string?
+function Setup:size(question, refusals)
+  local size = self.wish.size
+  local squares = question.line:find("64") and question.line:find("144") and not question.line:find("8")
+  local forms = { squares and tostring(size * size) or tostring(size), size .. "x" .. size, size .. " " .. size, "10", "8", "12" }
+  -- Rows and columns may be asked for one after the other.
+  local second_side = self.last and self.last.name == "size" and question.line:lower():find("col") and not question.again
+  local form = forms[second_side and 1 or refusals + 1]
+  self.given.size = refusals < 3 and size or tonumber(form)
+  return form
+end
+
+---One number may stand for both counts, or two may be wanted, on one line or on two.
+---@param question Question
+---@param refusals integer
+---@return string
+function Setup:both(question, refusals)
+  if question.silent and self.one_number then
+    self.one_number = false
+    return tostring(self:count("ladders", 0))
+  end
+  local snakes = self:count("snakes", refusals % 2 == 0 and refusals or 0)
+  self.one_number = refusals % 2 == 0
+  self.given.ladders = snakes
+  return self.one_number and tostring(snakes) or snakes .. " " .. self:count("ladders", 0)
+end
+
+---@param question Question
+---@param raw boolean the program reads single keys
+---@return string
+function Setup:impossible(question, raw)
+  local bad, range = self.wish.bad, self.ranges[self.wish.bad.topic] or {}
+  if question.options then
+    return tonumber(question.options[1].key) and (bad.value == 0 and question.options[1].key ~= "0" and "0" or "9") or "z"
+  end
+  if bad.topic == "size" and range.high and not question.line:find("%f[%d]10%f[%D]") then
+    return tostring(range.high + 1)
+  end
+  return raw and (bad.value == 0 and "0" or "z") or tostring(bad.value)
+end
+
+---@param question Question
+function Setup:notice_untried(question)
+  for _, choice in ipairs(question.menu) do
+    local known = choice.key == question.say
+    for _, word in ipairs(HARMLESS) do
+      known = known or choice.label:lower():find(word, 1, true) ~= nil
+    end
+    self.guessed = self.guessed or not known
+  end
+end
+
+---@param question Question
+---@param tries integer how often it has been answered before
+---@return string?
+function Setup:lawful(question, tries)
+  local name = question.name
+  if question.options and self.wish[name == "both" and "snakes" or name] then
+    local option = nearest(question.options, self.wish[name == "both" and "snakes" or name])
+    for _, topic in ipairs(TOPICS) do
+      self.given[topic] = is_about(question, topic) and option.value or self.given[topic]
+    end
+    self.one_number = self.one_number or name == "both"
+    return option.key
+  elseif name == "size" or name == "both" then
+    return self[name](self, question, tries)
+  elseif self.wish[name] then
+    return tostring(self:count(name, tries))
+  elseif name == "name" then
+    return NAMES[tries + 1]
+  elseif name == "symbol" then
+    return #question.menu > 1 and question.menu[tries % #question.menu + 1].key or SYMBOLS[tries + 1]
+  elseif name == "new-game" then
+    self:notice_untried(question)
+  end
+  return question.say
+end
+
+---@param question Question
+---@param run userdata
+---@return string? text nil when no answer is left to try
+function Setup:answer(question, run)
+  local name, bad = question.name, self.wish.bad
+  local tries = self.asked[name] or 0
+  local text
+  if bad and is_about(question, bad.topic) and not self.bad_text then
+    run:risk(bad.part)
+    self.bad_text = self:impossible(question, run.raw)
+    text = self.bad_text
+  elseif bad and is_about(question, bad.topic) and question.silent and name == "both" and tries == 0 and not self.refused then
+    text = "2"
+  elseif tries < MOST_TRIES then
+    if bad and is_about(question, bad.topic) and not self.refused then
+      self.refused = true
+      run:risk(nil)
+    end
+    self.asked[name] = tries + (question.silent and name == "both" and 0 or 1)
+    text = self:lawful(question, tries)
+  end
+  self.guessed = self.guessed or name == "person"
+  self.last = question
+  return text
+end
+
+return Setup
