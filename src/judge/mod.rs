@@ -1,5 +1,6 @@
 //! Evidence in, findings out.
 
+mod choices;
 pub mod diagnosis;
 pub mod evidence;
 pub mod memory;

@@ -53,6 +53,7 @@ impl Stage {
             record: Arc::new(record),
             inputs: 0,
             screen: "".into(),
+            coloured: false,
             stop: stretch.stop.clone(),
             mishap: None,
         };
@@ -105,6 +106,7 @@ pub struct Run {
     record: Arc<Record>,
     inputs: usize,
     screen: Arc<str>,
+    coloured: bool,
     stop: Stop,
     mishap: Option<Mishap>,
 }
@@ -126,6 +128,7 @@ impl Run {
 
     fn take(&mut self, Stretch { printed, stop }: Stretch, unechoed: Option<&str>) {
         let mut screen = screen::render(&printed);
+        self.coloured = screen::is_coloured(&printed);
         // A program that shows the key itself looks the same as one whose terminal does.
         if let Some(rest) = unechoed.and_then(|line| screen.strip_prefix(line)?.strip_prefix('\n'))
         {
@@ -156,6 +159,11 @@ impl Run {
     /// What was printed since the last input.
     pub fn screen(&self) -> &str {
         &self.screen
+    }
+
+    /// Whether it was printed with colours or other styles, which the screen's text leaves out.
+    pub fn is_coloured(&self) -> bool {
+        self.coloured
     }
 
     pub fn stop(&self) -> &Stop {

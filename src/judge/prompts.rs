@@ -1,10 +1,10 @@
 //! Reads what a screen asks, and finds the answer.
 
 use std::collections::HashMap;
-use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::choices::choices;
 use crate::spec::{AnswerRule, Answers};
 
 /// The name under which a person's answer is reported to a referee.
@@ -14,12 +14,25 @@ const SILENCE: &str = "(nothing)";
 /// Menus stand at the foot of the screen.
 const MENU_LINES: usize = 40;
 
-/// The last line that says something. A bare `>` is joined to the line above it.
+/// Words that ask for an answer without saying to what.
+const FILLERS: [&str; 22] = [
+    "please", "enter", "type", "input", "your", "a", "an", "the", "answer", "choice", "number",
+    "value", "here", "between", "from", "and", "to", "or", "min", "max", "minimum", "maximum",
+];
+
+/// The last line that says something. A bare prompt, such as `>` or `Your answer (1-8):`, is joined to the line above it,
+/// unless that is a menu's choice.
 pub fn question(screen: &str) -> String {
     let mut lines = Vec::new();
     for line in screen.lines().rev().map(str::trim).filter(|line| !line.is_empty()).take(3) {
+        if lines.iter().any(|below: &&str| below.contains(char::is_alphabetic))
+            && !choices(line).is_empty()
+        {
+            break;
+        }
         lines.insert(0, line);
-        if line.contains(char::is_alphabetic) {
+        let mut words = line.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+        if !words.all(|word| FILLERS.iter().any(|filler| word.eq_ignore_ascii_case(filler))) {
             break;
         }
     }
@@ -45,50 +58,6 @@ fn last_lines(screen: &str, count: usize) -> String {
         screen.lines().rev().filter(|line| !line.trim().is_empty()).take(count).collect();
     lines.reverse();
     lines.join("\n")
-}
-
-#[derive(Debug, PartialEq, Eq)]
-pub struct Choice {
-    pub key: String,
-    pub label: String,
-}
-
-/// The choices that a text offers, in order.
-pub fn choices(text: &str) -> Vec<Choice> {
-    static KEY: LazyLock<Option<Regex>> = LazyLock::new(|| {
-        Regex::new(
-            r#"(?x)
-            (?i:\b(?:press|enter|type|hit)\s+) ['"\[(<]? (?<told>[0-9]{1,2}|[A-Za-z]) ['"\])>]? \s+ (?i:to|for|if)\b
-            | [(\[<] \s? (?<enclosed>[0-9]{1,2}|[A-Za-z]) \s? [)\]>]
-            | (?:^|[\s|(,;│║]) (?<listed>[0-9]{1,2}|[A-Za-z]) (?: \.?\) | \s?(?:\.-?|:|->|=>?|-) (?:\s|$) | \s(?:for|to)\s )
-            | ^[\s|│║*]* (?<leading>[0-9]{1,2}) [.:-] (?<joined>[A-Za-z])"#,
-        )
-        .ok()
-    });
-    let Some(pattern) = KEY.as_ref() else { return Vec::new() };
-    let mut found = Vec::new();
-    for line in text.lines() {
-        let marks: Vec<_> = pattern.captures_iter(line).collect();
-        for (index, mark) in marks.iter().enumerate() {
-            let Some(key) =
-                ["told", "enclosed", "listed", "leading"].iter().find_map(|name| mark.name(name))
-            else {
-                continue;
-            };
-            let start = mark.name("joined").map_or(mark.get_match().end(), |letter| letter.start());
-            let end = marks.get(index + 1).map_or(line.len(), |next| next.get_match().start());
-            let rest = &line[start..end];
-            // In `(P)lay` the key is the label's first letter.
-            let is_initial =
-                mark.name("enclosed").is_some() && rest.starts_with(|c: char| c.is_lowercase());
-            let label = format!("{}{rest}", if is_initial { key.as_str() } else { "" });
-            let label = label.trim_matches(|c: char| !c.is_alphanumeric());
-            if !label.is_empty() {
-                found.push(Choice { key: key.as_str().to_owned(), label: label.to_owned() });
-            }
-        }
-    }
-    found
 }
 
 /// What a referee says in place of one of the spec's answers.
@@ -140,29 +109,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn menus_are_read_in_their_usual_forms() {
-        let cases = [
-            ("1. New game\n2) Quit", "1=New game 2=Quit"),
-            ("[a] Play  [b] Load", "a=Play b=Load"),
-            ("(P)lay or (Q)uit?", "P=Play or Q=Quit"),
-            ("| 1 - 8x8 |\n| 2 - 10x10 |", "1=8x8 2=10x10"),
-            ("Press S to start, press 'q' to quit", "S=start q=quit"),
-            ("Size (1 = 8x8, 2 = 10x10):", "1=8x8 2=10x10"),
-            ("1.Start\n2.Exit", "1=Start 2=Exit"),
-            ("How many players (2-4)?", ""),
-        ];
-        for (screen, read) in cases {
-            let found: Vec<_> = choices(screen)
-                .iter()
-                .map(|choice| format!("{}={}", choice.key, choice.label))
-                .collect();
-            assert_eq!(found.join(" "), read);
-        }
-    }
-
-    #[test]
     fn a_bare_prompt_belongs_to_the_line_above() {
         assert_eq!(question("Hello\nHow many?\n\n> "), "How many? >");
+        assert_eq!(question("How many?\nYour answer (1-8):"), "How many? Your answer (1-8):");
+        assert_eq!(question("1. Play\n2. Quit\nYour choice:"), "Your choice:");
         assert_eq!(question("\n"), SILENCE);
     }
 }

@@ -33,6 +33,13 @@ pub fn render(bytes: &[u8]) -> String {
     join(lines.iter().map(String::as_str), bytes.len())
 }
 
+/// Whether the bytes set a colour or another style.
+pub fn is_coloured(bytes: &[u8]) -> bool {
+    static STYLE: std::sync::LazyLock<Option<regex::bytes::Regex>> =
+        std::sync::LazyLock::new(|| regex::bytes::Regex::new(r"\x1b\[[0-9;:]*[1-9][0-9;:]*m").ok());
+    STYLE.as_ref().is_some_and(|style| style.is_match(bytes))
+}
+
 fn join<'a>(lines: impl Iterator<Item = &'a str>, capacity: usize) -> String {
     let mut joined = String::with_capacity(capacity);
     let mut lines = lines.peekable();
@@ -208,6 +215,12 @@ mod tests {
         for (bytes, seen) in cases {
             assert_eq!(render(bytes), seen);
         }
+    }
+
+    #[test]
+    fn colour_is_noticed_and_a_reset_or_a_cleared_screen_is_not() {
+        assert!(is_coloured(b"\x1b[0;41m 7 \x1b[0m"));
+        assert!(!is_coloured(b"\x1b[2J\x1b[0m 7m"));
     }
 
     #[test]

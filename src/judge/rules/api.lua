@@ -53,6 +53,7 @@ local native = ...
 ---@class Run
 ---@field text string What was printed since the last input.
 ---@field lines string[] The same, line by line.
+---@field coloured boolean It was printed with colours or other styles.
 ---@field waiting boolean It waits for input.
 ---@field raw boolean It reads single keys.
 ---@field ending? "exit"|"crash"|"hang"|"flood"|"limit"|"budget"

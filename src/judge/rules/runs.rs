@@ -226,6 +226,7 @@ fn publish(state: &State, table: &Table, Open { run, risk, .. }: &Open) -> mlua:
     }
     table.raw_set("text", trimmed(run.screen()))?;
     table.raw_set("lines", Value::Nil)?;
+    table.raw_set("coloured", run.is_coloured())?;
     table.raw_set("inputs", run.inputs())?;
     table.raw_set("waiting", run.is_waiting())?;
     table.raw_set("raw", matches!(run.stop(), Stop::Waiting { raw: true, .. }))?;

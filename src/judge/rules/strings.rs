@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::fields::Text;
 use super::state::Native;
-use crate::judge::prompts;
+use crate::judge::choices::{Choice, choices};
 use crate::spec::bad_regex;
 
 const MOST_CACHED: usize = 2000;
@@ -89,9 +89,9 @@ pub fn define(native: &Native) -> mlua::Result<()> {
     })?;
     native.define("columns", |_, _, Text(text)| Ok(text.width()))?;
     native.define("choices", |lua, _, Text(text)| {
-        let table = |choice: prompts::Choice| {
+        let table = |choice: Choice| {
             lua.create_table_from([("key", choice.key), ("label", choice.label)])
         };
-        prompts::choices(&text).into_iter().map(table).collect::<mlua::Result<Vec<_>>>()
+        choices(&text).into_iter().map(table).collect::<mlua::Result<Vec<_>>>()
     })
 }

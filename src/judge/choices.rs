@@ -1,0 +1,153 @@
+//! Reads the choices of a menu, however it lists them.
+
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Choice {
+    pub key: String,
+    pub label: String,
+}
+
+/// Each way to offer a key. Word boundaries and case are ASCII, which keeps the search fast on drawn screens.
+const KEY: &str = r#"(?x)
+    (?i-u:\b(?:press|enter|type|hit|input|or)\s+(?:the\s)?)
+      (?: ['"\[(<] (?<quoted>[A-Za-z0-9]{1,12}) ['"\])>]
+        | (?<told>[0-9]{1,2}|[A-Za-z]) (?:/[A-Za-z])? (?<then>(?i-u:\s+(?:key\s+)?(?:(?:and|then|\+)[a-z\s]*\senter\s+)?(?:to|for|if)\b)|[\s.:)\]]*$)
+        | (?<space>(?i-u:space\s?bar|space)) )
+    | [(\[<] \x20? (?<enclosed>[0-9]{1,2}|[A-Za-z]) \x20? [)\]>]
+    | (?:^|[\x20\t|(\[,;/│║]) ['"]? (?<listed>[0-9]{1,2}|[A-Za-z]) ['"]?
+      (?: \.?\) | \x20?=>? | \x20?(?:\.-?|:|->|-|–|→|>) (?:[\x20\t]|$) | \x20(?:for|to)\x20 )
+    | ^[\x20\t|│║*]* (?<leading>[0-9]{1,2}) (?:[.:-]|\x20\x20+|\t) (?<joined>[A-Za-z])"#;
+const WAYS: [&str; 6] = ["quoted", "told", "space", "enclosed", "listed", "leading"];
+
+/// The choices that a text offers, in order.
+pub fn choices(text: &str) -> Vec<Choice> {
+    static PATTERN: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(KEY).ok());
+    let Some(pattern) = PATTERN.as_ref() else { return Vec::new() };
+    text.lines()
+        .flat_map(|line| choices_in(line, &pattern.captures_iter(line).collect::<Vec<_>>()))
+        .collect()
+}
+
+fn key_of<'a>(mark: &Captures<'a>) -> &'a str {
+    let key = WAYS.iter().find_map(|way| mark.name(way)).map_or("", |key| key.as_str());
+    match key.to_ascii_lowercase().as_str() {
+        "enter" | "return" => "",
+        "space" | "spacebar" | "space bar" => " ",
+        _ => key,
+    }
+}
+
+/// In `Player 1: roll` and `(1 to 8)` the number is no key. One that stands in a row with the next or the last is.
+fn is_part_of_a_phrase(line: &str, mark: &Captures, marks: &[Captures]) -> bool {
+    let Some((key, number)) =
+        mark.name("listed").and_then(|key| Some((key, key.as_str().parse::<u8>().ok()?)))
+    else {
+        return false;
+    };
+    let in_a_row = marks
+        .iter()
+        .any(|other| key_of(other).parse::<u8>().is_ok_and(|other| other.abs_diff(number) == 1));
+    let follows_a_word = line[..key.start()].trim_end().ends_with(char::is_alphabetic);
+    let is_range = line[key.end()..]
+        .trim_start_matches([' ', 't', 'o', '-'])
+        .starts_with(|c: char| c.is_ascii_digit())
+        && line[..key.start()].contains(char::is_alphabetic);
+    !in_a_row && (follows_a_word || is_range)
+}
+
+fn choices_in(line: &str, marks: &[Captures]) -> Vec<Choice> {
+    let bare = |text: &str| text.trim_matches(|c: char| !c.is_alphanumeric()).to_owned();
+    let marks: Vec<&Captures> =
+        marks.iter().filter(|mark| !is_part_of_a_phrase(line, mark, marks)).collect();
+    let after = |index: usize| {
+        let start = marks[index]
+            .name("joined")
+            .map_or(marks[index].get_match().end(), |letter| letter.start());
+        &line[start..marks.get(index + 1).map_or(line.len(), |next| next.get_match().start())]
+    };
+    let before = |index: usize| {
+        let start = index.checked_sub(1).map_or(0, |previous| marks[previous].get_match().end());
+        &line[start..marks[index].get_match().start()]
+    };
+    // In `Roll (r) or quit (q)?` and `To roll, press r` each key follows its label.
+    let keys_follow = marks.last().is_some_and(|last| last.name("listed").is_none())
+        && bare(after(marks.len() - 1)).is_empty()
+        && !bare(before(0)).is_empty();
+    let label = |index: usize| {
+        let key = key_of(marks[index]);
+        if keys_follow {
+            let words = bare(before(index));
+            let phrase =
+                words.rsplit([':', '.', '!', '?', ',']).next().unwrap_or_default().trim_start();
+            return bare(
+                ["or ", "To ", "to "]
+                    .iter()
+                    .fold(phrase, |rest, word| rest.trim_start_matches(word)),
+            );
+        }
+        // In `(P)lay` the key is the label's first letter.
+        let is_initial =
+            marks[index].name("enclosed").is_some() && after(index).starts_with(char::is_lowercase);
+        let words = format!("{}{}", if is_initial { key } else { "" }, after(index));
+        let told = marks[index].name("quoted").or(marks[index].name("space"));
+        bare(
+            told.and_then(|_| words.split_once(" to ").or(words.split_once(" for ")))
+                .map_or(&words, |(_, rest)| rest),
+        )
+    };
+    (0..marks.len())
+        .map(|index| Choice { key: key_of(marks[index]).to_owned(), label: label(index) })
+        .filter(|choice| !choice.label.is_empty())
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(screen: &str) -> String {
+        let found: Vec<_> = choices(screen)
+            .iter()
+            .map(|choice| format!("{}={}", choice.key, choice.label))
+            .collect();
+        found.join(" ")
+    }
+
+    #[test]
+    fn menus_are_read_in_their_usual_forms() {
+        let cases = [
+            ("1. New game\n2) Quit", "1=New game 2=Quit"),
+            ("[a] Play  [b] Load", "a=Play b=Load"),
+            ("(P)lay or (Q)uit?", "P=Play or Q=Quit"),
+            ("| 1 - 8x8 |\n| 2 - 10x10 |", "1=8x8 2=10x10"),
+            ("Press S to start, press 'q' to quit", "S=start q=quit"),
+            ("Size (1 = 8x8, 2 = 10x10):", "1=8x8 2=10x10"),
+            ("1.Start\n2.Exit", "1=Start 2=Exit"),
+            ("Press 1 for small, 2 for large", "1=small 2=large"),
+            ("Ann [r=roll, s=save]:", "r=roll s=save"),
+            ("Type 'roll' to roll", "roll=roll"),
+            ("Press r and then Enter to roll (or q to quit)", "r=roll q=quit"),
+            ("Hit the space bar to roll", " =roll"),
+            ("Your turn. Roll (r) or quit (q)?", "r=Roll q=quit"),
+            ("To roll, press r: ", "r=roll"),
+        ];
+        for (screen, expected) in cases {
+            assert_eq!(read(screen), expected, "{screen}");
+        }
+    }
+
+    #[test]
+    fn numbers_in_a_sentence_are_no_keys() {
+        for screen in [
+            "How many players (2-4)?",
+            "Snakes (1 to 8):",
+            "Player 1: roll the dice",
+            "Player 2 to move",
+        ] {
+            assert_eq!(read(screen), "", "{screen}");
+        }
+    }
+}
