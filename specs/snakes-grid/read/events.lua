@@ -34,7 +34,7 @@ local POSITIONS = {
   "%f[%a]stay%a*%s+[ao][tn]%s+%a*%s*#?(%d+)", "%f[%a]remain%a*%s+[ao][tn]%s+%a*%s*#?(%d+)", "new position%D-(%d+)",
 }
 local HAPPENING = { "%f[%a]you", "%f[%a]land", "oh no", "hooray", "!", "%f[%a]fell", "%f[%a]climbed", "%f[%a]slid" }
-local MOST_REMEMBERED = 20000
+local MOST_REMEMBERED = 5000
 
 local remembered, remembered_count = {}, 0
 

@@ -34,7 +34,7 @@ local WIDE_CHARACTER = "[\xC2-\xF4][\x80-\xBF]*"
 local BOX_DRAWING = "\xE2[\x94\x95][\x80-\xBF]"
 -- A number that is part of a word may be a label, such as S3, so it says less about the row.
 local ATTACHED_WEIGHT = 0.45
-local MOST_REMEMBERED = 4000
+local MOST_REMEMBERED = 600
 
 local remembered, remembered_count = {}, 0
 
