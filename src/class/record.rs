@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::folder::{FORMAT, Folder, STATE, fingerprint};
 use crate::error::Result;
-use crate::report::{Finding, Points, Report};
+use crate::report::{Diff, DiffLine, Finding, Points, Report};
 use crate::spec::Answers;
 use crate::text::shorten;
 
@@ -136,8 +136,20 @@ fn brief(mut report: Report) -> Report {
     report
 }
 
+/// The first line that was wanted, and the first that came instead.
+fn first_difference(diff: Diff) -> Diff {
+    let differs =
+        |line: &DiffLine| matches!(line, DiffLine::Expected { .. } | DiffLine::Printed { .. });
+    let mut lines: Vec<_> =
+        diff.lines.into_iter().skip_while(|line| !differs(line)).take_while(differs).collect();
+    lines.dedup_by_key(|line| std::mem::discriminant(line));
+    lines.truncate(2);
+    Diff { lines, pointer: None }
+}
+
 fn abridge(finding: &mut Finding, with_evidence: bool) {
-    (finding.diff, finding.earlier, finding.replay) = Default::default();
+    (finding.earlier, finding.replay) = Default::default();
+    finding.diff = finding.diff.take().map(first_difference);
     if !with_evidence {
         (finding.log, finding.run) = Default::default();
     }

@@ -102,10 +102,10 @@ pub fn parse(bytes: &[u8]) -> Option<Vec<Listed>> {
         !columns.name.is_empty() || !columns.ids.is_empty() || columns.email.is_some()
     })?;
     let columns = Columns::of(&sheet.header);
-    let people = sheet.rows.iter().map(|row| columns.read(row));
-    Some(
-        people.filter(|p| !(p.name.is_empty() && p.ids.is_empty() && p.email.is_empty())).collect(),
-    )
+    let is_somebody = |person: &Listed| {
+        person.ids.iter().chain([&person.name, &person.email]).any(|cell| !squash(cell).is_empty())
+    };
+    Some(sheet.rows.iter().map(|row| columns.read(row)).filter(is_somebody).collect())
 }
 
 pub fn students_of(register: &Register) -> Vec<Student> {

@@ -55,7 +55,7 @@ fn a_moodle_group_is_not_mistaken_for_the_student_with_its_number() {
         ["Participant 7|100|-", "Participant 8|60|-", "Participant 9||-"]
     );
     let comment = &course.table("upload/moodle.csv", &["Feedback comments"])[1];
-    assert!(comment.contains("The greeting (0 of 4)") && !comment.contains("<b>"), "{comment}");
+    assert!(comment.contains("Printed: &lt;b&gt;, Ann!"), "{comment}");
     assert_eq!(course.grades(&["late"]), ["", "late", ""]);
 
     let file = std::fs::File::open(course.path("out/upload/moodle-feedback.zip")).unwrap();

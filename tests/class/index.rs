@@ -36,8 +36,12 @@ fn the_index_shows_the_class_and_works_from_the_keyboard() {
     assert_eq!(students().len(), 8);
     assert_eq!(students()[0], HOSTILE);
     assert_eq!(browser.texts(".tiles dd"), ["8", "44%", "2", "6"]);
-    assert!(browser.text(".rates").contains("42%"), "3 of 7 greet as they should");
-    assert!(browser.text(".mistakes summary").contains("4 students"));
+    assert_eq!(browser.texts(".rates .number")[2..], ["3 / 7", "4 / 7", "5 / 5", "by a marker"]);
+    assert!(
+        browser
+            .texts(".mistakes summary")
+            .contains(&"2 students The greeting · Hello, Ann!".into())
+    );
     assert!(browser.text(".stuck summary").contains("2 stuck How many tiles"));
     assert!(browser.text("#remarks").contains("Fay Fir.zip is a corrupt archive"));
 

@@ -6,9 +6,22 @@ use csv::QuoteStyle;
 
 use super::{BLACKBOARD_COLUMN, END_OF_LINE, Gradebook, Target};
 use crate::class::register::Lms;
-use crate::class::sheet::{Row, number, squash, text_cell, to_csv};
+use crate::class::sheet::{Row, identifier, number, squash, text_cell, to_csv};
 use crate::error::Result;
 use crate::report::Points;
+
+/// Canvas knows its columns by their places.
+const CANVAS_ORDER: [&str; 9] = [
+    "student",
+    "lastname",
+    "firstname",
+    "id",
+    "sisuserid",
+    "sisloginid",
+    "integrationid",
+    "rootaccount",
+    "section",
+];
 
 /// One student's mark.
 pub struct Entry {
@@ -41,6 +54,7 @@ impl Gradebook {
                 _ if column == target.column => {
                     number(present).map_or_else(|| text_cell(present), |value| value.to_string())
                 }
+                _ if column == key && self.lms == Lms::Canvas => identifier(present),
                 // Moodle writes a lone dash for a date that it does not have, and reads it back.
                 _ if column == key || present == "-" => present.to_owned(),
                 _ => text_cell(present),
@@ -64,6 +78,10 @@ impl Gradebook {
     /// Other assignments are left out, so that the import cannot undo marks given since the export.
     fn imported_columns(&self, target: &Target) -> Vec<usize> {
         let header = &self.sheet.header;
+        if self.lms == Lms::Canvas {
+            let people = CANVAS_ORDER.iter().filter_map(|name| header.column(&[name]));
+            return people.chain([target.column]).collect();
+        }
         let named = |names: &str, cell: &str| crate::text::listed(names, &squash(cell));
         let wanted = |column: &usize| {
             let cell = header.get(*column);
@@ -72,7 +90,6 @@ impl Gradebook {
                 _ if *column == target.column || Some(*column) == self.comments_column(target) => {
                     true
                 }
-                Lms::Canvas => header.column(&["section"]).is_some_and(|last| *column <= last),
                 Lms::Brightspace => {
                     named("orgdefinedid username", cell) || named(END_OF_LINE, cell)
                 }

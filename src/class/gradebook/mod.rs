@@ -46,7 +46,8 @@ fn pattern(text: &str) -> Regex {
 }
 
 /// `Lab 1 (90201)`
-static CANVAS_COLUMN: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?<title>.+?)\s*\([0-9]+\)$"));
+static CANVAS_COLUMN: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^(?<title>.+?)\s*[(（][0-9]+[)）]$"));
 /// `Lab 1 [Total Pts: 100 Score] |1234567`
 static BLACKBOARD_COLUMN: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"^(?<title>.+?)\s*\[[^\[0-9]*(?<points>[0-9][0-9.,]*)[^\[]*\]\s*\|\s*\S+$")
@@ -59,7 +60,6 @@ static BRIGHTSPACE_COLUMN: LazyLock<Regex> = LazyLock::new(|| {
 static MOODLE_IDENTIFIER: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[^0-9]+(?<id>[0-9]+)$"));
 
 const MOODLE_COLUMNS: usize = 7;
-const CANVAS_POINTS: &str = "pointspossible";
 const END_OF_LINE: &str = "endoflineindicator";
 
 fn lms_of(header: &Row, next: Option<&Row>) -> Option<Lms> {
@@ -150,8 +150,12 @@ impl Gradebook {
         !self.targets().is_empty()
     }
 
+    /// Its label may be translated, but no other row has numbers and no id.
     fn canvas_points_row(&self) -> Option<&Row> {
-        self.sheet.rows.iter().find(|row| squash(row.get(0)) == CANVAS_POINTS)
+        let key = self.key_column();
+        let has_numbers = |row: &Row| row.cells.iter().any(|cell| number(cell).is_some());
+        let mut rows = self.sheet.rows.iter().take_while(|row| row.get(key).is_empty());
+        rows.find(|row| self.lms == Lms::Canvas && has_numbers(row))
     }
 
     fn targets(&self) -> Vec<Target> {

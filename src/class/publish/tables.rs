@@ -8,7 +8,7 @@ use crate::class::register::Heading;
 use crate::class::sheet::{text_cell, to_csv_for_excel};
 use crate::class::standing::{Standing, State};
 use crate::error::Result;
-use crate::report::{Criterion, Points, Report, Status};
+use crate::report::{Criterion, DiffLine, Points, Report, Status};
 use crate::text::shorten;
 
 pub const GRADES: &str = "grades.csv";
@@ -155,6 +155,14 @@ pub fn feedback(standing: &Standing) -> String {
         }
         if let Some(finding) = criterion.findings.first() {
             let _ = write!(text, ": {}", shorten(&finding.message.replace('\n', " "), 240));
+            for line in finding.diff.iter().flat_map(|diff| &diff.lines) {
+                let (label, line) = match line {
+                    DiffLine::Expected { text, .. } => ("Expected", text),
+                    DiffLine::Printed { text, .. } => ("Printed", text),
+                    _ => continue,
+                };
+                let _ = write!(text, "\n    {label}: {}", shorten(line, 120));
+            }
         }
     }
     if report.penalty > Points::ZERO {

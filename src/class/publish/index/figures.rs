@@ -8,8 +8,8 @@ use serde::Serialize;
 use super::Who;
 use crate::class::Class;
 use crate::class::register::Heading;
-use crate::class::standing::{Standing, State};
-use crate::report::{Criterion, Status};
+use crate::class::standing::Standing;
+use crate::report::{Criterion, DiffLine, Finding, Status};
 use crate::spec::BUILD;
 
 const BARS: usize = 10;
@@ -30,18 +30,25 @@ pub struct PassRate<'a> {
     passed: usize,
     /// Those who passed or failed, and not those who wait for a marker.
     judged: usize,
+    manual: bool,
     waived: bool,
 }
 
+/// By the checks alone: a marker's 9 of 10 is no failure.
 pub fn pass_rates<'a>(class: &'a Class, standings: &[Standing]) -> Vec<PassRate<'a>> {
     let rate = |heading: &'a Heading| {
-        let graded = standings.iter().filter(|standing| standing.state == State::Graded);
-        let verdicts =
-            graded.flat_map(|standing| &standing.report.criteria).filter(|c| c.id == heading.id);
+        let criteria = standings.iter().filter_map(Standing::raw).flat_map(|raw| &raw.criteria);
+        let verdicts = criteria.filter(|criterion| criterion.id == heading.id);
         let count =
             |status| verdicts.clone().filter(|criterion| criterion.status == status).count();
-        let (passed, waived) = (count(Status::Pass), class.settings.waive.contains(&heading.id));
-        PassRate { heading, passed, judged: passed + count(Status::Fail), waived }
+        let passed = count(Status::Pass);
+        PassRate {
+            heading,
+            passed,
+            judged: passed + count(Status::Fail),
+            manual: count(Status::Manual) > 0,
+            waived: class.settings.waive.contains(&heading.id),
+        }
     };
     class.register.assignment.rubric.iter().map(rate).collect()
 }
@@ -51,13 +58,15 @@ pub struct Mistake<'a> {
     criterion: &'a str,
     part: Option<&'a str>,
     advice: bool,
-    example: &'a str,
+    expected: Option<&'a str>,
+    example: Option<&'a Finding>,
     students: Vec<Who>,
 }
 
-/// Messages quote each program's own output, so a mistake is known by the part that it fails.
+/// Messages quote each program's own output, so a mistake is known by the part that it fails, and
+/// by the line that was expected.
 pub fn mistakes<'a>(class: &Class, standings: &'a [Standing]) -> Vec<Mistake<'a>> {
-    let mut by_part: BTreeMap<(&str, Option<&str>), Mistake> = BTreeMap::new();
+    let mut alike = BTreeMap::new();
     for standing in standings {
         let Some(report) = standing.raw() else { continue };
         let failed = || report.criteria.iter().filter(|criterion| criterion.status == Status::Fail);
@@ -65,31 +74,44 @@ pub fn mistakes<'a>(class: &Class, standings: &'a [Standing]) -> Vec<Mistake<'a>
         let unbuilt = failed().any(|criterion| criterion.id == BUILD);
         for criterion in failed().filter(|criterion| !unbuilt || criterion.id == BUILD) {
             for part in failed_parts(criterion) {
-                let about_it = criterion.findings.iter().find(|f| {
-                    part.is_none()
-                        || f.part
-                            .iter()
-                            .flat_map(|all| all.split(", "))
-                            .any(|one| Some(one) == part)
-                });
-                let mistake = by_part.entry((&criterion.id, part)).or_insert_with(|| Mistake {
+                let example = criterion.findings.iter().find(|finding| is_about(finding, part));
+                let expected = example.and_then(expected_line);
+                let (criterion_id, advice) = (&criterion.id, criterion.advice);
+                let mistake = Mistake {
                     criterion: &criterion.title,
                     part,
-                    advice: criterion.advice,
-                    example: "",
+                    expected,
+                    advice,
+                    example,
                     students: Vec::new(),
-                });
-                if let Some(finding) = about_it.filter(|_| mistake.example.is_empty()) {
-                    mistake.example = &finding.message;
-                }
-                mistake.students.push(Who::is(class, standing));
+                };
+                alike
+                    .entry((criterion_id, part, expected))
+                    .or_insert(mistake)
+                    .students
+                    .push(Who::is(class, standing));
             }
         }
     }
-    let mut mistakes: Vec<Mistake> = by_part.into_values().collect();
+    let mut mistakes: Vec<Mistake> = alike.into_values().collect();
     mistakes.sort_by_key(|mistake| (mistake.advice, Reverse(mistake.students.len())));
     mistakes.truncate(MISTAKES_SHOWN);
     mistakes
+}
+
+fn is_about(finding: &Finding, part: Option<&str>) -> bool {
+    let mut named = finding.part.iter().flat_map(|parts| parts.split(", "));
+    part.is_none_or(|part| named.any(|one| one == part))
+}
+
+/// A line with numbers in it may change with the dice, and so tells no two mistakes apart.
+fn expected_line(finding: &Finding) -> Option<&str> {
+    finding.diff.as_ref()?.lines.iter().find_map(|line| match line {
+        DiffLine::Expected { text, .. } if !text.contains(|c: char| c.is_ascii_digit()) => {
+            Some(text.as_str())
+        }
+        _ => None,
+    })
 }
 
 fn failed_parts(criterion: &Criterion) -> Vec<Option<&str>> {

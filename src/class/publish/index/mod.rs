@@ -81,7 +81,8 @@ impl Who {
 
 fn table_row(class: &Class, standing: &Standing) -> Value {
     let (student, report) = (standing.student, &standing.report);
-    let failed = report.criteria.iter().filter(|c| c.status == Status::Fail && !c.advice);
+    let by_checks = standing.raw().into_iter().flat_map(|raw| &raw.criteria);
+    let failed = by_checks.filter(|c| c.status == Status::Fail && !c.advice);
     let entrant = student.entrant.as_ref().and_then(|key| class.register.entrants.get(key));
     json!({
         "who": Who::is(class, standing),
