@@ -58,13 +58,11 @@ impl Lists {
     /// An exported gradebook serves as a roster too.
     pub(super) fn roster(&self) -> Result<Vec<Listed>> {
         let Some(list) = &self.roster else { return Ok(Vec::new()) };
-        let people = Gradebook::parse(&list.bytes)
-            .ok()
-            .filter(Gradebook::has_assignments)
-            .map(|book| book.people());
-        (people.or_else(|| roster::parse(&list.bytes))).ok_or_else(|| {
-            list.refusal("it has no header with a column student, name, username, id or email")
-        })
+        match Gradebook::parse(&list.bytes) {
+            Ok(gradebook) if gradebook.has_assignments() => Ok(gradebook.people()),
+            _ => roster::parse(&list.bytes)
+                .map_err(|why| list.refusal(why.explain("student, name, username, id or email"))),
+        }
     }
 
     pub(super) fn gradebook(

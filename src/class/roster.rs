@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::register::{Entrant, Keys, Lms, Register};
-use super::sheet::{Row, Sheet, identifier, squash};
+use super::sheet::{BadSheet, Row, Sheet, identifier, squash};
 
 /// One row of `grades.csv`.
 #[derive(Debug, Clone, Default)]
@@ -96,7 +96,7 @@ impl Columns {
 }
 
 /// A plain roster: any sheet with a column of names, ids or addresses.
-pub fn parse(bytes: &[u8]) -> Option<Vec<Listed>> {
+pub fn parse(bytes: &[u8]) -> Result<Vec<Listed>, BadSheet> {
     let sheet = Sheet::parse(bytes, |row, _| {
         let columns = Columns::of(row);
         !columns.name.is_empty() || !columns.ids.is_empty() || columns.email.is_some()
@@ -105,7 +105,7 @@ pub fn parse(bytes: &[u8]) -> Option<Vec<Listed>> {
     let is_somebody = |person: &Listed| {
         person.ids.iter().chain([&person.name, &person.email]).any(|cell| !squash(cell).is_empty())
     };
-    Some(sheet.rows.iter().map(|row| columns.read(row)).filter(is_somebody).collect())
+    Ok(sheet.rows.iter().map(|row| columns.read(row)).filter(is_somebody).collect())
 }
 
 pub fn students_of(register: &Register) -> Vec<Student> {

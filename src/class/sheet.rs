@@ -11,6 +11,7 @@ use crate::text;
 const LARGEST_FILE: u64 = 32 << 20;
 /// The header is looked for among this many rows.
 const TITLE_ROWS: usize = 30;
+const LAST_ROW: &str = "\u{4}";
 const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
 
 /// A header and the rows below it. Cells are trimmed, and blank rows are gone.
@@ -27,6 +28,24 @@ pub struct Row {
     pub cells: Vec<String>,
 }
 
+#[derive(Debug, thiserror::Error)]
+pub enum BadSheet {
+    #[error("it has no header with the columns that are needed")]
+    NoHeader,
+    #[error("a quote on line {0} is never closed")]
+    OpenQuote(u64),
+}
+
+impl BadSheet {
+    /// The cause in words, given the columns that a header needs.
+    pub fn explain(&self, columns: &str) -> String {
+        match self {
+            Self::NoHeader => format!("{self}: {columns}"),
+            Self::OpenQuote(_) => self.to_string(),
+        }
+    }
+}
+
 impl Row {
     /// The cell's text; empty where there is no such column, or the row ends before it.
     pub fn get(&self, column: impl Into<Option<usize>>) -> &str {
@@ -41,8 +60,12 @@ impl Row {
 
 impl Sheet {
     /// Finds the separator and the header together: `is_header` sees each early row and the next.
-    pub fn parse(bytes: &[u8], is_header: impl Fn(&Row, Option<&Row>) -> bool) -> Option<Self> {
-        let text = text::decode(bytes);
+    pub fn parse(
+        bytes: &[u8],
+        is_header: impl Fn(&Row, Option<&Row>) -> bool,
+    ) -> Result<Self, BadSheet> {
+        // A quote that is never closed would swallow every later row, this last one included.
+        let text = text::decode(bytes) + "\n" + LAST_ROW;
         let header_under = |separator| {
             let top: Vec<Row> = rows(&text, separator).take(TITLE_ROWS).collect();
             let index = (0..top.len()).find(|&i| is_header(&top[i], top.get(i + 1)))?;
@@ -51,12 +74,16 @@ impl Sheet {
         let (_, separator, index) = b"|\t;,"
             .iter()
             .filter_map(|separator| header_under(*separator))
-            .max_by_key(|(width, ..)| *width)?;
+            .max_by_key(|(width, ..)| *width)
+            .ok_or(BadSheet::NoHeader)?;
         let mut rows = rows(&text, separator).skip(index);
-        let header = rows.next()?;
+        let header = rows.next().ok_or(BadSheet::NoHeader)?;
         // Sheets that were pasted one below another repeat their header.
-        let rows = rows.filter(|row| row.cells != header.cells).collect();
-        Some(Self { header, rows })
+        let mut rows: Vec<Row> = rows.filter(|row| row.cells != header.cells).collect();
+        match rows.pop() {
+            Some(last) if last.cells == [LAST_ROW] => Ok(Self { header, rows }),
+            last => Err(BadSheet::OpenQuote(last.unwrap_or(header).line)),
+        }
     }
 }
 

@@ -11,6 +11,7 @@ use crate::class::grading::{Failure, Grader};
 use crate::class::intake::{self, Download};
 use crate::class::{Class, Folder, Lms, Register, answers, publish};
 use crate::error::{Error, Exit, Result};
+use crate::run::{self, Gap};
 use crate::spec::Spec;
 use crate::submission::Submission;
 use crate::text::{counted, harmless};
@@ -59,7 +60,7 @@ pub fn run(args: Args) -> Result<Exit> {
         .map(|path| read_file(path).map(|bytes| (path, bytes)))
         .transpose()?;
     let downloads = open_downloads(&args)?;
-    require_confinement(args.allow_unconfined)?;
+    require_confinement(&args)?;
 
     let folder = class::open_folder(&args.out)?;
     let answers = answers::load(&folder, given_answers)?;
@@ -134,13 +135,21 @@ fn open_downloads(args: &Args) -> Result<Vec<Download>> {
     args.class.iter().map(open).collect()
 }
 
-fn require_confinement(allow_unconfined: bool) -> Result<()> {
-    let gaps = crate::run::gaps();
-    if let Some(gap) = gaps.iter().find(|gap| gap.exposes_files && !allow_unconfined) {
-        return Err(Error::Fault(format!(
-            "{}\nSee `ttygrade doctor` for the remedy, or pass --allow-unconfined to grade all the same.",
-            gap.message
-        )));
+fn require_confinement(args: &Args) -> Result<()> {
+    const OR: &str = "or pass --allow-unconfined to grade all the same";
+    let gaps = run::gaps();
+    if !args.allow_unconfined {
+        if let Some(Gap { message, remedy, .. }) = gaps.iter().find(|gap| gap.exposes_files) {
+            return Err(Error::Fault(format!("{message}\n{remedy}\nMend that, {OR}.")));
+        }
+        let mut private =
+            args.class.iter().chain([&args.out]).filter_map(|path| std::path::absolute(path).ok());
+        if let Some(path) = private.find(|path| run::open_to_programs(path)) {
+            let path = path.display();
+            return Err(Error::Usage(format!(
+                "every submission can read {path}, as it can all the system's folders; move it, {OR}"
+            )));
+        }
     }
     gaps.iter().for_each(|gap| eprintln!("warning: {}", gap.message));
     Ok(())

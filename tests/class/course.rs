@@ -157,7 +157,8 @@ impl Course {
         printed(self.try_grade(arguments))
     }
 
-    pub fn try_export(&self, arguments: &[&str]) -> Assert {
+    /// `ttygrade gradebook out`, with more arguments.
+    pub fn try_merge(&self, arguments: &[&str]) -> Assert {
         common::ttygrade()
             .current_dir(self.0.path())
             .args(["gradebook", "out"])
@@ -165,8 +166,8 @@ impl Course {
             .assert()
     }
 
-    pub fn export(&self, arguments: &[&str]) -> String {
-        printed(self.try_export(arguments))
+    pub fn merge(&self, arguments: &[&str]) -> String {
+        printed(self.try_merge(arguments))
     }
 
     /// These columns of a CSV file in `out/`, with `|` between them, a row a string.

@@ -134,7 +134,7 @@ fn a_gradescope_pair_gets_two_rows_and_one_row_to_mark() {
     );
     course
         .write("out/marks/pat.csv", "student,criterion,points\nsubmission_1,style,7\n")
-        .export(&[]);
+        .merge(&[]);
     assert_eq!(
         course.grades(&["student", "score", "submitted"]),
         [
@@ -174,7 +174,7 @@ fn a_later_download_adds_to_the_class_and_an_older_one_takes_nothing_back() {
         course.grade(&[download]);
     }
     assert_eq!(course.scores(), ["ann_1|10", "bob_2|4", "cy_3|10"]);
-    course.export(&["--drop", "bob_2"]);
+    course.merge(&["--drop", "bob_2"]);
     assert_eq!(course.scores(), ["ann_1|10", "cy_3|10"]);
     assert!(!course.path("out/students/bob_2").exists());
 }

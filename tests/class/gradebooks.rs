@@ -118,7 +118,7 @@ fn brightspace_namesakes_are_not_guessed_at_and_a_roster_tells_them_apart() {
     assert_eq!(course.table("upload/brightspace.csv", &[column]), ["", "", "12"]);
     course
         .write("roster.csv", "student,username\nJane Doe_1,jd2\nJane Doe_2,jd1\n")
-        .export(&["--roster", "roster.csv"]);
+        .merge(&["--roster", "roster.csv"]);
     assert_eq!(
         course.read("out/upload/brightspace.csv"),
         format!("Username,{column},End-of-Line Indicator\n#jd1,12,#\n#jd2,20,#\n#sr,12,#\n")
@@ -137,7 +137,7 @@ fn pending_scores_are_exported_only_when_the_instructor_says_so() {
         )
     };
     assert_eq!(exported(), (String::new(), 0));
-    course.export(&["--include-pending"]);
+    course.merge(&["--include-pending"]);
     assert_eq!(exported(), ("12.5".into(), 1));
 }
 
@@ -149,7 +149,7 @@ fn names_like_formulas_stay_text_and_can_still_be_marked() {
     }
     course.grade(&["class"]);
     course.edit("out/marks/marks.csv", ",10,,", ",10,5,");
-    course.export(&[]);
+    course.merge(&[]);
     for table in ["grades.csv", "feedback.csv"] {
         assert_eq!(
             course.table(table, &["student", "name", "score"]),

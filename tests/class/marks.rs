@@ -16,14 +16,14 @@ fn graded_course() -> Course {
 #[test]
 fn each_marker_fills_in_a_sheet_and_the_raw_score_stays_beside_the_final_one() {
     let course = graded_course();
-    course.export(&["--markers", "pat,kim"]);
+    course.merge(&["--markers", "pat,kim"]);
     assert!(!course.path("out/marks/marks.csv").exists());
     course.edit(
         "out/marks/pat.csv",
         "ann,ann,style,10,,",
         "ann,ann,style,10,7.5,Name your variables",
     );
-    course.export(&[]);
+    course.merge(&[]);
     let columns = ["student", "score", "raw_score", "pending", "final", "style"];
     assert_eq!(course.grades(&columns), ["ann|17.5|10|0|yes|7.5", "bob|6|6|10|no|"]);
     assert!(course.read("out/students/ann/report.html").contains("Name your variables"));
@@ -51,7 +51,7 @@ fn a_sheet_gives_the_same_marks_however_it_was_saved() {
         b"points,student,criterion\r\"7,5\",ann,style".to_vec(),
         format!("{HEADER}ann,style,75%\n").into_bytes(),
     ] {
-        course.write("out/marks/pat.csv", &saved).export(&[]);
+        course.write("out/marks/pat.csv", &saved).merge(&[]);
         assert_eq!(course.scores()[0], "ann|17.5", "{}", String::from_utf8_lossy(&saved));
     }
 }
@@ -62,11 +62,11 @@ fn conflicting_marks_are_reported_and_hold_the_student_back_until_settled() {
     course.write("out/marks/pat.csv", format!("{HEADER}ann,style,7\nbob,style,5\n"));
     course.write("out/marks/kim.csv", format!("{HEADER}ann,style,9\nbob,style,5.0\n"));
     course
-        .try_export(&[])
+        .try_merge(&[])
         .code(2)
         .stdout(contains("conflict: 9 in marks/kim.csv:2 and 7 in marks/pat.csv:2"));
     assert_eq!(course.grades(&["score", "final"]), ["10|no", "11|yes"]);
-    course.write("out/marks/final.csv", format!("{HEADER}ann,style,8\n")).export(&[]);
+    course.write("out/marks/final.csv", format!("{HEADER}ann,style,8\n")).merge(&[]);
     assert_eq!(course.grades(&["score", "final"]), ["18|yes", "11|yes"]);
 }
 
@@ -82,15 +82,13 @@ fn a_row_that_cannot_be_used_is_named_with_its_cause() {
         ("ann,extension,03/04/2026", "the day or the month first"),
     ] {
         course.write("out/marks/pat.csv", format!("{HEADER}{row}\n"));
-        course
-            .try_export(&[])
-            .code(2)
-            .stdout(contains("marks/pat.csv:2: "))
-            .stdout(contains(cause));
+        course.try_merge(&[]).code(2).stdout(contains("marks/pat.csv:2: ")).stdout(contains(cause));
         assert_eq!(course.grades(&["score", "final"])[0], "10|no");
     }
+    course.write("out/marks/pat.csv", format!("{HEADER}ann,style,5,\"Tidy\nbob,style,2\n"));
+    course.try_merge(&[]).code(2).stderr(contains("a quote on line 2 is never closed"));
     course.write("out/marks/pat.csv", zip(&[("xl/workbook.xml", "")]));
-    course.try_export(&[]).code(2).stderr(contains("save it as CSV"));
+    course.try_merge(&[]).code(2).stderr(contains("save it as CSV"));
 }
 
 #[test]
@@ -124,7 +122,7 @@ fn marks_survive_a_regrade_and_are_flagged_when_what_they_marked_has_changed() {
         ]
     );
     course.edit("out/marks/pat.csv", "Near enough", "Still near enough");
-    course.export(&[]);
+    course.merge(&[]);
     assert_eq!(course.grades(&["score", "notes"])[1], "8|");
 }
 
@@ -143,7 +141,7 @@ fn a_regrade_lists_who_moved_and_can_be_forbidden_to_lower_a_mark() {
         course.table("changes.csv", &["student", "criterion", "change"]),
         ["ann|greeting|-4", "bob|greeting|4"]
     );
-    course.export(&["--never-lower"]);
+    course.merge(&["--never-lower"]);
     assert_eq!(course.grades(&["score", "raw_score"]), ["10|6", "10|10"]);
     course.grade(&["--seed", "2"]);
     assert_eq!(course.scores(), ["ann|10", "bob|10"]);
@@ -152,10 +150,10 @@ fn a_regrade_lists_who_moved_and_can_be_forbidden_to_lower_a_mark() {
 #[test]
 fn a_waived_criterion_gives_everyone_its_points_until_the_waiver_is_deleted() {
     let course = graded_course();
-    course.try_export(&["--waive", "greting"]).code(2).stderr(contains("did you mean `greeting`"));
-    course.export(&["--waive", "greeting"]);
+    course.try_merge(&["--waive", "greting"]).code(2).stderr(contains("did you mean `greeting`"));
+    course.merge(&["--waive", "greeting"]);
     course.grade(&["class"]);
     assert_eq!(course.grades(&["score", "raw_score"]), ["10|10", "10|6"]);
-    course.write("out/settings.toml", "format = 1\n").export(&[]);
+    course.write("out/settings.toml", "format = 1\n").merge(&[]);
     assert_eq!(course.scores(), ["ann|10", "bob|6"]);
 }

@@ -65,7 +65,7 @@ fn a_missing_compiler_gives_nobody_a_zero_and_replaces_no_result() {
     course.grade(&["class"]);
     course.write("class/s0.c", right());
     without_compilers(&course, &["class", "--seed", "2"]).code(3);
-    course.export(&[]);
+    course.merge(&[]);
     assert_eq!(course.grades(&["student", "score", "final"]), ["s0|6|no", "s1|10|no"]);
 }
 

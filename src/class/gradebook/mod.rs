@@ -8,7 +8,7 @@ use regex::Regex;
 
 use super::register::Lms;
 use super::roster::{Columns, Listed};
-use super::sheet::{Row, Sheet, number, squash};
+use super::sheet::{BadSheet, Row, Sheet, number, squash};
 pub use fill::Entry;
 
 pub struct Gradebook {
@@ -31,6 +31,8 @@ pub enum BadGradebook {
         "it is not a gradebook or worksheet as Canvas, Moodle, Blackboard or Brightspace exports it"
     )]
     Unknown,
+    #[error(transparent)]
+    Sheet(#[from] BadSheet),
     #[error("it has no column for an assignment")]
     NoColumns,
     #[error("say which column takes the marks, with --column; it has: {0}")]
@@ -59,6 +61,8 @@ static BRIGHTSPACE_COLUMN: LazyLock<Regex> = LazyLock::new(|| {
 /// `Participant 731`, in any language.
 static MOODLE_IDENTIFIER: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[^0-9]+(?<id>[0-9]+)$"));
 
+/// Blackboard columns that would read a score as something else.
+const NOT_IN_POINTS: [&str; 4] = [" Percentage]", " Letter]", " Text]", "Incomplete]"];
 const MOODLE_COLUMNS: usize = 7;
 const END_OF_LINE: &str = "endoflineindicator";
 
@@ -91,8 +95,12 @@ fn is_moodle_maximum(cell: &str) -> bool {
 
 impl Gradebook {
     pub fn parse(bytes: &[u8]) -> Result<Self, BadGradebook> {
-        let sheet = Sheet::parse(bytes, |row, next| lms_of(row, next).is_some())
-            .ok_or(BadGradebook::Unknown)?;
+        let sheet = Sheet::parse(bytes, |row, next| lms_of(row, next).is_some()).map_err(
+            |why| match why {
+                BadSheet::NoHeader => BadGradebook::Unknown,
+                other => other.into(),
+            },
+        )?;
         let lms = lms_of(&sheet.header, sheet.rows.first()).ok_or(BadGradebook::Unknown)?;
         Ok(Self { lms, sheet })
     }
@@ -170,6 +178,7 @@ impl Gradebook {
             let parts = form.captures(cell)?;
             let written = parts.name("points").map(|points| points.as_str());
             let points = written.or_else(|| Some(self.canvas_points_row()?.get(column)));
+            let points = points.filter(|_| !NOT_IN_POINTS.iter().any(|kind| cell.contains(kind)));
             Some(Target { column, title: parts["title"].into(), points: points.and_then(number) })
         };
         header.cells.iter().enumerate().filter_map(target).collect()

@@ -129,13 +129,10 @@ fn read_sheet(folder: &Folder, name: &str) -> Result<Vec<Entry>> {
     let is_header = |row: &sheet::Row, _: Option<&sheet::Row>| {
         [&STUDENT[..], &ITEM, &VALUE].iter().all(|names| row.column(names).is_some())
     };
-    let Sheet { header, rows } =
-        Sheet::parse(&sheet::read(&path)?, is_header).ok_or_else(|| {
-            Error::Usage(format!(
-                "{} has no header with the columns student, criterion and points",
-                path.display()
-            ))
-        })?;
+    let Sheet { header, rows } = Sheet::parse(&sheet::read(&path)?, is_header).map_err(|why| {
+        let why = why.explain("student, criterion and points");
+        Error::Usage(format!("cannot use {}: {why}", path.display()))
+    })?;
     let [student, item, value, reason, version] =
         [&STUDENT[..], &ITEM, &VALUE, &REASON, &["version"]].map(|names| header.column(names));
     let width = header.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);

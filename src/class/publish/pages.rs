@@ -7,7 +7,6 @@ use crate::class::folder::{STAMPS, fingerprint};
 use crate::class::standing::{Standing, State};
 use crate::class::{Class, store};
 use crate::error::Result;
-use crate::language::Language;
 use crate::report::{Report, html};
 use crate::submission::{Source, Submission};
 
@@ -60,7 +59,7 @@ pub fn write(class: &Class, standing: &Standing) -> Result<()> {
             }
             None => (standing.report.clone(), standing.report.clone()),
         };
-        let sources = sources(&submission);
+        let sources = sources(&submission, &for_staff);
         if for_staff == for_student {
             folder.remove(&staff_page(key))?;
         } else {
@@ -73,8 +72,10 @@ pub fn write(class: &Class, standing: &Standing) -> Result<()> {
     })
 }
 
-fn sources(submission: &Submission) -> Vec<Source> {
-    let code = submission.files.iter().filter(|file| Language::of_path(&file.path).is_some());
+/// The files that were built, as `check` shows them.
+fn sources(submission: &Submission, report: &Report) -> Vec<Source> {
+    let built = |path: &String| report.build.iter().any(|build| build.files.contains(path));
+    let code = submission.files.iter().filter(|file| built(&file.path));
     code.map(|file| Source { path: file.path.clone(), text: crate::text::decode(&file.bytes) })
         .collect()
 }

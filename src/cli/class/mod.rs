@@ -1,4 +1,4 @@
-//! What `grade` and `export` share.
+//! What `grade` and `gradebook` share.
 
 mod summary;
 

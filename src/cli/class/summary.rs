@@ -1,4 +1,4 @@
-//! The last lines of `grade` and `export`: how the class stands, and what to do next.
+//! The last lines of `grade` and `gradebook`: how the class stands, and what to do next.
 
 use std::fmt::{self, Formatter};
 
@@ -76,7 +76,7 @@ impl Summary<'_> {
     fn steps(&self) -> Vec<String> {
         let overview = self.overview;
         let root = self.class.folder.root().to_string_lossy();
-        let export = format!("ttygrade gradebook {}", shlex::try_quote(&root).unwrap_or_default());
+        let merge = format!("ttygrade gradebook {}", shlex::try_quote(&root).unwrap_or_default());
         let mut steps = vec![format!("Open {}", self.path(publish::INDEX))];
         if !overview.stuck.is_empty() {
             let questions = counted(overview.stuck.len(), "question");
@@ -86,11 +86,11 @@ impl Summary<'_> {
             ));
         }
         if overview.has_unusable_marks() {
-            steps.push(format!("Mend the marks named above, then run: {export}"));
+            steps.push(format!("Mend the marks named above, then run: {merge}"));
         } else if overview.unmarked() > 0 {
             let students = counted(overview.unmarked(), "student");
             steps.push(format!(
-                "Fill in the marks of {students} in {}, then run: {export}",
+                "Fill in the marks of {students} in {}, then run: {merge}",
                 self.path("marks/")
             ));
         }
@@ -101,7 +101,7 @@ impl Summary<'_> {
             ));
         }
         if !self.class.has_gradebook() {
-            steps.push(format!("For a file to upload, export your LMS's gradebook and run: {export} --gradebook FILE"));
+            steps.push(format!("For a file to upload, export your LMS's gradebook and run: {merge} --gradebook FILE"));
         }
         for upload in overview.uploads.iter().filter(|upload| upload.students > 0) {
             let (file, students) = (self.path(&upload.file), counted(upload.students, "student"));
