@@ -140,6 +140,18 @@ impl Report {
         }
     }
 
+    /// The criteria worth explaining. After a failed build, only the compiler and the source have
+    /// anything to say.
+    pub fn with_news(&self) -> impl Iterator<Item = &Criterion> {
+        let is_build = |criterion: &Criterion| criterion.id == crate::spec::BUILD;
+        let built = !self.criteria.iter().any(|c| is_build(c) && c.status == Status::Fail);
+        self.criteria.iter().filter(move |criterion| {
+            built
+                || is_build(criterion)
+                || criterion.findings.iter().any(|finding| finding.location.is_some())
+        })
+    }
+
     /// The student's copy: the same marks, with nothing that gives a hidden run away.
     pub fn for_student(mut self) -> Self {
         for criterion in &mut self.criteria {

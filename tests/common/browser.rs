@@ -65,6 +65,7 @@ impl Browser {
         let profile_flag = format!("--user-data-dir={}", profile.path().display());
         let mut flags = vec![
             "--headless",
+            "--hide-scrollbars",
             "--disable-gpu",
             "--disable-quic",
             "--disable-dev-shm-usage",

@@ -34,6 +34,8 @@ const SPEC: &str = r#"format = 1
 name = "greet"
 title = "Greetings"
 languages = ["c"]
+# A program that spins keeps a server busy for as long as a test needs.
+limits = { cpu_seconds = 120, wall_seconds = 600 }
 scoring = { crash_penalty = 1 }
 rows = [{ name = "Output", criteria = ["sample", "unseen"], bands = [{ name = "Good", at_least = 100 }, { name = "Poor" }] }]
 

@@ -4,8 +4,8 @@
 #![allow(dead_code)]
 
 pub mod browser;
-pub mod rig;
 pub mod greet;
+pub mod rig;
 
 use std::path::{Path, PathBuf};
 

@@ -37,7 +37,7 @@ fn a_student_uploads_a_faulty_program_reads_the_finding_mends_it_and_gets_full_m
 
     browser.click("#paste summary");
     browser.type_into("textarea", RIGHT);
-    browser.press(&format!("{TAB}{ENTER}"));
+    browser.press(&format!("{TAB}{TAB}{ENTER}"));
     assert_eq!(browser.text("#changes"), "Since your last try: 2 → 10");
     assert_eq!(browser.text("#verdict"), "Everything passed.");
     assert_eq!(browser.texts(".better").len(), 2);

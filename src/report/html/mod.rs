@@ -31,6 +31,8 @@ pub fn page() -> &'static Page {
 pub struct View<'a> {
     report: &'a Report,
     groups: Vec<Group<'a>>,
+    /// The ids of the criteria that get a card of their own.
+    explained: Vec<&'a str>,
     listings: Vec<Listing<'a>>,
     /// The link to each listing, by its file's path.
     anchors: std::collections::HashMap<&'a str, String>,
@@ -47,7 +49,8 @@ impl<'a> View<'a> {
     pub fn new(report: &'a Report, sources: &'a [Source]) -> Self {
         let listings = listing::listings(report, sources);
         let anchors = listings.iter().zip(1..).map(|(l, n)| (l.path, format!("file{n}"))).collect();
-        Self { report, groups: groups(report), listings, anchors }
+        let explained = report.with_news().map(|criterion| criterion.id.as_str()).collect();
+        Self { report, groups: groups(report), explained, listings, anchors }
     }
 }
 
@@ -85,6 +88,17 @@ mod tests {
         for shown in ["Output", "Fair", "5.85 / 12", "0.85 / 7", "−2", "? / 3", "3.85 / 15"] {
             assert!(page.contains(shown), "{shown}");
         }
+    }
+
+    #[test]
+    fn after_a_failed_build_only_the_compiler_and_the_source_are_explained() {
+        let mut report = report("Hello Ann");
+        report.criteria[0].status = crate::report::Status::Fail;
+        let page = render(&report, &[]);
+        assert!(
+            page.contains("id=\"criterion-build\"") && page.contains("id=\"criterion-wording\"")
+        );
+        assert!(page.contains("does not build") && !page.contains("criterion-completes"));
     }
 
     #[test]

@@ -21,7 +21,7 @@ pub fn log(report: &Report, in_repository: impl Fn(&str) -> String) -> String {
     let doubtful =
         |criterion: &&Criterion| matches!(criterion.status, Status::Fail | Status::Unjudged);
     let (errors, warnings): (Vec<_>, Vec<_>) =
-        report.criteria.iter().filter(doubtful).partition(is_error);
+        report.with_news().filter(doubtful).partition(is_error);
     for (level, criteria) in [("error", errors), ("warning", warnings)] {
         // Every criterion's first finding comes before any one's second.
         let nth = |n| criteria.iter().filter_map(move |c| Some((*c, c.findings.get(n)?)));

@@ -52,20 +52,8 @@ pub fn render(report: &Report) -> String {
             build.repairs.iter().map(|repair| paragraph("  ", &format!("Repair: {repair}"))),
         );
     }
-    let built = !report
-        .criteria
-        .iter()
-        .any(|criterion| criterion.id == crate::spec::BUILD && criterion.status == Status::Fail);
-    // After a failed build, only the compiler and the source have anything to say.
-    let has_news = |criterion: &&Criterion| {
-        built
-            || criterion.id == crate::spec::BUILD
-            || criterion.findings.iter().any(|finding| finding.location.is_some())
-    };
     let mut told: Vec<(&super::Finding, &str)> = Vec::new();
-    for criterion in
-        report.criteria.iter().filter(has_news).filter(|criterion| !criterion.findings.is_empty())
-    {
+    for criterion in report.with_news().filter(|criterion| !criterion.findings.is_empty()) {
         let mut body = String::new();
         for found in &criterion.findings {
             match told.iter().find(|(known, _)| {

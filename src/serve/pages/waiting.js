@@ -13,7 +13,7 @@ async function poll() {
     const answer = await fetch(statusAddress);
     const waiting = await answer.json();
     if (waiting === null) return location.reload();
-    say(waiting.message ?? waiting.error);
+    say(waiting.message);
     document.querySelectorAll(".steps li").forEach((step, at) => {
       step.ariaCurrent = at === waiting.step ? "step" : null;
     });
