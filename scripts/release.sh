@@ -49,6 +49,13 @@ for binary in ttygrade ttygrade-ref; do
     install --strip "$built/$binary" "$stage/$name/"
 done
 cp -R README.md docs "$stage/$name/"
+share=$stage/$name/share
+mkdir "$share"
+"$built/ttygrade" generate schema >"$share/spec.schema.json"
+"$built/ttygrade" generate lua >"$share/ttygrade.lua"
+for shell in bash zsh fish; do
+    "$built/ttygrade" generate completions "$shell" >"$share/ttygrade.$shell"
+done
 
 mkdir -p "$target/dist"
 tar --create --gzip --sort=name --owner=0 --group=0 --directory "$stage" \

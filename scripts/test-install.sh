@@ -17,6 +17,10 @@ else
     cargo package --locked --no-verify --allow-dirty
     version=$(cargo pkgid | sed 's/.*[#@]//')
     tar --extract --directory "$scratch" --file "$target/package/ttygrade-$version.crate"
+    # Cargo silently leaves out any folder that holds a Cargo.toml, such as a solution in Rust.
+    for embedded in specs transcripts; do
+        diff --recursive --brief "$embedded" "$scratch/ttygrade-$version/$embedded"
+    done
     origin=(--path "$scratch/ttygrade-$version")
 fi
 cargo install --locked --debug --target-dir "$target" --root "$scratch/installed" "${origin[@]}"

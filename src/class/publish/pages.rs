@@ -8,7 +8,7 @@ use crate::class::standing::{Standing, State};
 use crate::class::{Class, store};
 use crate::error::Result;
 use crate::report::{Report, html};
-use crate::submission::{Source, Submission};
+use crate::submission::Submission;
 
 const STUDENTS: &str = "students";
 /// Reports with their hidden detail, for those students whose reports have any.
@@ -59,7 +59,7 @@ pub fn write(class: &Class, standing: &Standing) -> Result<()> {
             }
             None => (standing.report.clone(), standing.report.clone()),
         };
-        let sources = sources(&submission, &for_staff);
+        let sources = html::sources(&for_staff, &submission);
         if for_staff == for_student {
             folder.remove(&staff_page(key))?;
         } else {
@@ -70,14 +70,6 @@ pub fn write(class: &Class, standing: &Standing) -> Result<()> {
             .map_err(|error| folder.failure("write", &json, error))?;
         folder.write(&json, format!("{text}\n").as_bytes())
     })
-}
-
-/// The files that were built, as `check` shows them.
-fn sources(submission: &Submission, report: &Report) -> Vec<Source> {
-    let built = |path: &String| report.build.iter().any(|build| build.files.contains(path));
-    let code = submission.files.iter().filter(|file| built(&file.path));
-    code.map(|file| Source { path: file.path.clone(), text: crate::text::decode(&file.bytes) })
-        .collect()
 }
 
 fn lay_out(submission: &Submission, root: &std::path::Path) -> io::Result<()> {
