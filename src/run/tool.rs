@@ -110,13 +110,16 @@ impl Tool {
     ) -> io::Result<ToolOutput> {
         let mut printed = Vec::new();
         let mut buffer = vec![0; 1 << 16];
-        let deadline = Instant::now() + self.cpu_time * WALL_FACTOR;
+        let mut elapsed = Duration::ZERO;
         let mut idle = Duration::ZERO;
         let mut cpu_time = Duration::ZERO;
         // The supervisor holds the pipe open until the job has ended.
-        while idle < LONGEST_IDLE && Instant::now() < deadline {
+        while idle < LONGEST_IDLE && elapsed < self.cpu_time * WALL_FACTOR {
+            let began = Instant::now();
             let fds = [Some(output.as_fd()), listener.as_ref().map(Listener::fd)];
             let [text, calls] = wait::poll(fds, LOOK_EVERY)?;
+            // Time in which we were stopped, as by Ctrl-Z, does not count.
+            elapsed += began.elapsed().min(LOOK_EVERY);
             if calls & libc::POLLIN == 0 {
                 listener.take_if(|_| calls & libc::POLLHUP != 0);
             } else if let Some(listener) = &listener

@@ -123,6 +123,7 @@ static void use_terminal(const char *act) {
     ACT("lines") REPEAT(100000) printf("wrong %d\n", round);
     ACT("long-line") REPEAT(5) fwrite(memset(megabyte, 'x', sizeof megabyte), sizeof megabyte, 1, stdout);
     ACT("escapes") say("\033]0;title\a\033[31mred\033[0m\033[6n\n"), getchar();
+    ACT("blinking") while (!input_polled(500)) say("\rPress a key");
     ACT("sleepy") sleep(4), say("one"), usleep(500000), say("two"), getchar();
     ACT("unflushed") printf("n? "), read(0, line, sizeof line);
     ACT("count-lines") {

@@ -72,6 +72,7 @@ fn keys_lines_and_the_end_of_input_arrive_as_from_a_person() {
         play({'length'}, 'a\tb')
         play({'count-lines'}, 'a', 'b', END)
         play({'redirected'})
+        play({'blinking'})
         play({'sleepy'})"#;
     let expected = [
         "|key 1097/|key 1010/|key 1939/|exit",
@@ -82,6 +83,7 @@ fn keys_lines_and_the_end_of_input_arrive_as_from_a_person() {
         "|3|exit",
         "|||2 -1|exit",
         "-1|exit",
+        "Press a key|waits",
         "onetwo|waits",
     ];
     for setting in Setting::all() {

@@ -133,5 +133,5 @@ fn a_windows_programs_console_habits_work() {
     let source = repository("tests/world/windows.c");
     let script = "play({}, 'not a number', '7 and more', '', 'k')";
     let shown = Rig::new("").shown_for(Setting::usual(), &[source.to_str().unwrap()], script);
-    assert_eq!(shown, ["|Again|Press any key to continue . . .||7|exit"]);
+    assert_eq!(shown, ["|Again|Press any key to continue . . .||7|waits"]);
 }

@@ -8,8 +8,9 @@ int main(void) {
         printf("Again");
         fflush(stdin);
     }
-    fflush(stdin);
+    rewind(stdin);
     system("PAUSE");
     system("pause>nul");
     printf("%d", number);
+    getchar();
 }

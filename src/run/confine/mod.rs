@@ -69,7 +69,8 @@ fn limit_resources(job: &Job) -> io::Result<()> {
     ] {
         limit(resource, most, most)?;
     }
-    if !job.sanitized {
+    // A sanitizer reserves terabytes, and a build may run a program that has one.
+    if job.interactive && !job.sanitized {
         // Each thread's stack counts, used or not.
         let data = caps.memory * BACKSTOP + caps.processes * STACK;
         limit(Resource::Data, data, data)?;

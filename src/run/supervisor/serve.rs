@@ -22,7 +22,7 @@ const LOOKING_SHARE: u32 = 20;
 
 /// Runs jobs until the harness goes.
 pub fn serve() -> io::Result<()> {
-    start_clean()?;
+    start_clean();
     let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let (deaths, on_death) = UnixStream::pair()?;
     signal_hook::low_level::pipe::register(SIGCHLD, on_death)?;
@@ -49,7 +49,7 @@ pub fn serve() -> io::Result<()> {
 }
 
 /// Drops what we inherited from the user's shell, which jobs would inherit in turn.
-fn start_clean() -> io::Result<()> {
+fn start_clean() {
     for fd in processes::numbers_in("/proc/self/fd").into_iter().filter(|fd| *fd > 2) {
         // SAFETY: nothing in this process has opened a descriptor that it still uses.
         unsafe { libc::close(fd as RawFd) };
@@ -59,7 +59,8 @@ fn start_clean() -> io::Result<()> {
         unsafe { libc::signal(signal, libc::SIG_DFL) };
     }
     process::umask(Mode::WGRP | Mode::WOTH);
-    Ok(process::set_child_subreaper(Some(process::getpid()))?)
+    // Some sandboxes refuse this. A job is still one process group there, and is killed as one.
+    let _ = process::set_child_subreaper(Some(process::getpid()));
 }
 
 fn start(job: &Job, fds: &[OwnedFd], socket: &UnixStream) -> io::Result<Pid> {

@@ -15,6 +15,8 @@ pub const FLOOD_KEPT: usize = 16 << 10;
 const SETTLING: Duration = Duration::from_millis(100);
 /// A real sleep, which will end by itself, may be this many times as long as the full time.
 const TIMER_FACTOR: f64 = 2.5;
+/// A longer gap between two surveys means that we were stopped, as by Ctrl-Z, or starved.
+const LONGEST_GAP: Duration = Duration::from_millis(25);
 /// No program that means to go on sleeps this often between two inputs.
 const ENDLESS_SLEEPS: u64 = 100_000;
 
@@ -27,9 +29,9 @@ pub enum Verdict {
 
 pub struct Patience {
     place: Place,
-    began: Instant,
     last_survey: Option<(Instant, Duration)>,
     was_asleep: bool,
+    elapsed: Duration,
     computing: Duration,
     asleep: Duration,
     /// How things stood when output last came.
@@ -42,9 +44,9 @@ impl Patience {
     pub fn new(place: Place) -> Self {
         Self {
             place,
-            began: Instant::now(),
             last_survey: None,
             was_asleep: false,
+            elapsed: Duration::ZERO,
             computing: Duration::ZERO,
             asleep: Duration::ZERO,
             printed: 0,
@@ -84,7 +86,7 @@ impl Patience {
         } else {
             allowed
         };
-        let is_late = self.began.elapsed().as_secs_f64() > budget.limits.wall_seconds;
+        let is_late = self.elapsed.as_secs_f64() > budget.limits.wall_seconds;
         if self.spent() < time && !is_late {
             Verdict::GoesOn
         } else if still_prints {
@@ -105,9 +107,10 @@ impl Patience {
             // A process that ends during a survey can be missed by it.
             cpu_time = cpu_time.max(cpu_time_then);
             self.computing += cpu_time - cpu_time_then;
+            let seen = (now - then).min(LONGEST_GAP);
+            self.elapsed += seen;
             if is_asleep && self.was_asleep {
-                // We may have been stopped ourselves, and seen nothing of the time between.
-                self.asleep += (now - then).min(SETTLING / 4);
+                self.asleep += seen;
             }
         }
         self.last_survey = Some((now, cpu_time));

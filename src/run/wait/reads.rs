@@ -15,6 +15,9 @@ use crate::run::supervisor::Started;
 use crate::run::terminal::Terminal;
 use crate::run::world::IDLE_ROUNDS;
 
+/// A loop that also prints, such as a blinking prompt, is a wait after this many looks for a key.
+const MOST_GLANCES: u64 = 1000;
+
 pub enum Heard {
     Nothing,
     /// A thread waits, but others may not have come to rest.
@@ -31,8 +34,9 @@ pub struct Reads {
     first_process: Option<FirstProcess>,
     /// Calls that stay stopped until there is input for them.
     held: Vec<Request>,
-    /// Looks for a key since the last input or output.
+    /// Looks for a key since the last input, and those of them since output last came.
     glances: u64,
+    silent_glances: u64,
     printed: usize,
     /// The held call is such a look, and its thread has had no turn since the others came to rest.
     owes_turn: bool,
@@ -49,6 +53,7 @@ impl Reads {
             first_process,
             held,
             glances: 0,
+            silent_glances: 0,
             printed: 0,
             owes_turn: false,
             gave_turn: false,
@@ -124,11 +129,12 @@ impl Reads {
         terminal.learn_mode()?;
         terminal.drain()?;
         if std::mem::replace(&mut self.printed, terminal.printed().len()) != self.printed {
-            self.glances = 0;
+            self.silent_glances = 0;
         }
         if purpose == Purpose::Glance || (request.call.is_read() && terminal.mode().impatient) {
             self.glances += 1;
-            if self.glances < IDLE_ROUNDS {
+            self.silent_glances += 1;
+            if self.silent_glances < IDLE_ROUNDS && self.glances < MOST_GLANCES {
                 self.resume(&request);
                 return Ok(Heard::Nothing);
             }
@@ -149,7 +155,7 @@ impl Reads {
     }
 
     fn release(&mut self) {
-        (self.glances, self.owes_turn) = (0, false);
+        (self.silent_glances, self.owes_turn) = (0, false);
         while let Some(request) = self.held.pop() {
             self.resume(&request);
         }
@@ -168,7 +174,7 @@ impl Reads {
 
     /// Gives the program the next key or line that the terminal has queued.
     pub fn feed(&mut self, terminal: &mut Terminal) -> io::Result<()> {
-        (self.glances, self.gave_turn) = (0, false);
+        (self.glances, self.silent_glances, self.gave_turn) = (0, 0, false);
         if terminal.offer_line(|line| self.answer_read(line)) {
             self.held.clear();
             self.owes_turn = false;

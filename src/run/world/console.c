@@ -26,10 +26,19 @@ EXPORT bool _ZNSt8ios_base15sync_with_stdioEb(bool sync) {
     return was_synced;
 }
 
+static bool discards_typed_line(FILE *stream) {
+    return stream == stdin && world()->windows_console && isatty(STDIN_FILENO);
+}
+
 EXPORT int fflush(FILE *stream) {
-    if (stream != stdin || !world()->windows_console) return NEXT(fflush)(stream);
+    if (!discards_typed_line(stream)) return NEXT(fflush)(stream);
     __fpurge(stdin);
     return 0;
+}
+
+EXPORT void rewind(FILE *stream) {
+    if (discards_typed_line(stream)) __fpurge(stdin);
+    NEXT(rewind)(stream);
 }
 
 static void show(const char *text) {
