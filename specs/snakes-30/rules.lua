@@ -41,9 +41,9 @@ local function judge_turns(program, played, launches)
   judge.turn_line.judge(games)
   judge.moves.judge(games, slips)
   judge.die.judge(games, played)
+  judge.win.judge(ends, slips)
   judge.board.judge(games, slips, found)
   judge.jumps.judge(games, slips, found)
-  judge.win.judge(ends, slips)
   judge.closing.judge_endings(ends)
   judge.coverage.note(ends, control ~= nil)
   if wanted("seeding") then judge.seeding.judge(program, launches) end
@@ -64,6 +64,7 @@ end
 
 local program = scout.program()
 if program.stuck then return judge.unplayable.stuck(program.stuck) end
+judge.coverage.note_setup(program)
 
 local played = ordinary.games(program, program.layout and params.games or 1)
 local launches = ordinary.sound_launches(played)

@@ -73,6 +73,10 @@ local function judge_count(found, kind)
       .. "squares 1 and 30. Can two be put on one square?"):format(#weighed.short, weighed.boards))
   elseif found.fixed and found.boards[1]:lacks(kind) > 0 then
     local unseen = found.boards[1]:squares(nil)
+    -- A mistake that is charged elsewhere may keep play from some squares.
+    local hindered = verdict.failed("moves.start", "die.range", "die.faces", "win.ends", "win.square",
+      "turn-line.fields")
+    if #unseen > 0 and hindered or verdict.failed("moves.sum") then return skip(PARTS[kind]) end
     table.insert(unseen, 1, handout.FIRST)
     unjudged(PARTS[kind], ("Play met only %s. The rest may be on a square whose type was never shown: %s or 30.")
       :format(tally(found.boards[1], kind), table.concat(unseen, ", ")))

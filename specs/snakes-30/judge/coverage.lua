@@ -26,4 +26,15 @@ function coverage.note(endings, steered)
   note("game-over", ("Games seen, besides those ended with E: %s."):format(table.concat(parts, ", ")))
 end
 
+---@param program Program
+function coverage.note_setup(program)
+  local answers = {}
+  for index, answer in ipairs(program.setup) do
+    answers[index] = ("`%s` with `%s`"):format(answer.question, answer.text == "" and "Enter" or answer.text)
+  end
+  if #answers > 0 then
+    note("keys", ("Before each game, the check answered %s."):format(table.concat(answers, ", ")))
+  end
+end
+
 return coverage

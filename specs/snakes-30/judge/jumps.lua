@@ -42,6 +42,8 @@ local function judge_wrong(turn, board, game)
       verdict.fail("jumps.floor", ("%s The turn ends on %d, which is off the board. It must stop on square 1.")
         :format(story, turn.to), verdict.at(turn))
     end
+  elseif right == handout.LAST and verdict.failed("win.ends", "win.square") then
+    return
   elseif jumped_again(turn, board) then
     verdict.fail("jumps.once", ("%s The turn must end on %d, even if that is a snake or a ladder too: "
       .. "a turn has one jump. It ends on %d."):format(story, right, turn.to), verdict.at(turn))

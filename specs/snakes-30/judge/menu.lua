@@ -23,6 +23,18 @@ local function opening_menu(game)
   return best, where
 end
 
+---@param game Game
+---@return integer
+local function copies_at_start(game)
+  local copies = 0
+  for _, step in ipairs(game.steps) do
+    for _, line in ipairs(step.role == "setup" and step.lines or {}) do
+      copies = copies + (messages.certain(messages.on(line).menu) and 1 or 0)
+    end
+  end
+  return copies
+end
+
 ---@param heard Message?
 ---@param first Message
 ---@return boolean
@@ -37,6 +49,10 @@ local function judge_game(game)
   if not first and game.failed and game.presses == 0 then return end
   verdict.text("menu", "Before the first turn", texts.menu, first, where.mark)
   if not first then return end
+  if copies_at_start(game) > 1 then
+    return verdict.fail("menu.once", "The menu is printed twice before the first turn. It must come only once.",
+      { at = where.mark })
+  end
   for index = where.index + 1, #game.steps do
     local step = game.steps[index]
     -- In place of the complaint about a key, or as part of it, the menu is a fault of that text.

@@ -60,7 +60,7 @@ local function control_from(typed, lag)
   local faces, steers, agreed, differed, count = {}, {}, 0, 0, 0
   for _, use in ipairs(typed) do
     local step = use.game.steps[use.step + lag]
-    local face = step and step.turns[1] and step.turns[1].die
+    local face = step and step.turns[1] and not step.turns[1].vague and step.turns[1].die
     if face and faces[use.steer] == face then
       agreed, count = agreed + 1, count + (steers[face] and 0 or 1)
       steers[face] = steers[face] or use.steer

@@ -1,6 +1,7 @@
 -- One run of the program, with a record of every key and turn.
 local messages = require("read.messages")
 local turns = require("read.turns")
+local typing = require("play.typing")
 
 ---@class Step
 ---@field role "setup"|"continue"|"end"|"invalid"|"after" what the key was for; "after" follows an ending
@@ -22,6 +23,7 @@ local turns = require("read.turns")
 ---@field announced boolean the program has said that the game is over
 ---@field over boolean it ended by itself, with no crash
 ---@field failed boolean it crashed, hung or flooded
+---@field excused boolean? it broke down on a key after the end
 ---@field unsure_until integer the last turn that may follow an unseen one
 ---@field shortened boolean? the set-up asked for a low turn limit
 local Game = {}
@@ -32,9 +34,10 @@ local IDLE_KEYS = 3
 
 ---@param role string
 ---@param key string?
+---@param lines string[]
 ---@return Step
-function Game:record(role, key)
-  local lines, layout = self.run.lines, self.program.layout
+function Game:record(role, key, lines)
+  local layout = self.program.layout
   local step = { role = role, key = key, index = #self.steps + 1, lines = lines, mark = self.run:mark() }
   self.steps[step.index] = step
   step.said = messages.among(lines)
@@ -59,7 +62,7 @@ function Game.open(program, launch, answers)
     program = program, launch = launch, run = start(launch), steps = {}, turns = {}, latest = {},
     presses = 0, unsure_until = 0, announced = false, over = false,
   }, Game)
-  self:record("setup")
+  self:record("setup", nil, self.run.lines)
   for _, answer in ipairs(program.setup) do
     if self.run.waiting then self:press("setup", answers and answers[answer.name] or answer.text) end
   end
@@ -71,8 +74,28 @@ end
 ---@param steer table?
 ---@return Step
 function Game:press(role, key, steer)
-  self.run:type(key, steer)
-  return self:record(role, key)
+  if role ~= "setup" then return self:record(role, key, typing.press(self.run, key, steer)) end
+  self.run:type(key)
+  return self:record(role, key, self.run.lines)
+end
+
+---Types C after the end. It may be no valid answer to what is asked then, so a breakdown is free.
+---@param role string
+---@param steer table?
+---@return Step? none, where no key is wanted, or the key began a second game
+function Game:press_after_end(role, steer)
+  local program = self.program
+  if program.chokes_after_end then return nil end
+  self.run:risk(false)
+  local step = self:press(role, program.continue, steer)
+  local first = step.turns[1]
+  self.excused = self:broke_down()
+  program.chokes_after_end = self.excused and not first and self.run.ending ~= "crash"
+  local second_game =
+    first and first.from == 1 and first.index > 2 or not first and step.said.menu and not step.said.over
+  if not second_game and not program.chokes_after_end then return step end
+  self.steps[step.index] = nil
+  for _, turn in ipairs(step.turns) do self.turns[turn.index] = nil end
 end
 
 ---@return boolean
@@ -82,14 +105,7 @@ end
 
 ---@return boolean
 function Game:broke_down()
-  return self.run.ending ~= nil and self.run.ending ~= "exit"
-end
-
----Forgets a step that began a second game.
----@param step Step
-function Game:forget(step)
-  self.steps[step.index] = nil
-  for _, turn in ipairs(step.turns) do self.turns[turn.index] = nil end
+  return self.run.ending ~= nil and self.run.ending ~= "exit" and not self.excused
 end
 
 ---Types C until the game ends, or has this many turns.
@@ -99,18 +115,14 @@ end
 function Game:play(most, steering)
   local idle, late = 0, 0
   while self.run.waiting and #self.turns < most and idle < IDLE_KEYS and late <= IDLE_KEYS do
-    local announced = self.announced
-    -- Whatever is asked after the end, C may be no valid answer to it.
-    if announced then self.run:risk(false) end
-    local step = self:press("continue", self.program.continue, steering and steering(self))
-    self.presses = self.presses + 1
-    if announced and step.turns[1] and step.turns[1].from == 1 and step.turns[1].index > 2 then
-      self:forget(step)
-      idle = IDLE_KEYS
+    local steer, step = steering and steering(self)
+    if self.announced then
+      late, step = late + 1, self:press_after_end("continue", steer)
     else
-      idle = #step.turns == 0 and idle + 1 or 0
-      late = announced and late + 1 or 0
+      step = self:press("continue", self.program.continue, steer)
     end
+    self.presses = self.presses + 1
+    idle = not step and IDLE_KEYS or #step.turns == 0 and idle + 1 or 0
   end
   self.over = self.run.ending == "exit" or idle == IDLE_KEYS and not self:broke_down()
   return self

@@ -24,11 +24,16 @@ function keys.quit(program, launch, turns, key)
   local step = game:press("end", key)
   local played = #game.turns
   -- It may wait for a last key. If that plays a turn, the game had not ended.
-  game.run:risk(false)
-  for _ = 1, 2 do
-    if game.run.waiting then game:press("after", program.continue) end
-  end
   local said_so = step.said.over or step.said.thanks
+  for _ = 1, 2 do
+    if not game.run.waiting then break end
+    if not said_so then
+      game.run:risk(false)
+      game:press("after", program.continue)
+    elseif not game:press_after_end("after") then
+      break
+    end
+  end
   local ended = #game.turns == played and (not game.run.waiting or said_so ~= nil)
   return { game = game:close(), step = step, ended = ended }
 end

@@ -3,14 +3,16 @@ local dice = require("play.dice")
 local layout = require("read.layout")
 local messages = require("read.messages")
 local turns = require("read.turns")
+local typing = require("play.typing")
 
 local scout = {}
 
 ---@class Program
----@field setup { name: string, text: string }[] the answers to its set-up questions
+---@field setup { name: string, text: string, question: string, mark: table }[] the answers to its set-up questions
 ---@field continue string the key that plays a turn
 ---@field layout Layout? none, if no turn can be read
 ---@field stuck table? the mark of a question that nothing answers
+---@field chokes_after_end boolean? a C after the end makes it hang or flood
 ---@field turns_played integer
 ---@field stalls integer how many runs hung or flooded, which is slow
 
@@ -23,14 +25,7 @@ local scout = {}
 
 local MOST_ANSWERS, SAMPLE_KEYS, SAMPLE_GAMES, MOST_STALLS = 20, 24, 6, 3
 
----@param lines string[]
----@return string
-local function last_line(lines)
-  for index = #lines, 1, -1 do
-    if lines[index]:find("%S") then return lines[index] end
-  end
-  return ""
-end
+local last_line = typing.last_line
 
 ---@param run table
 ---@param trial Trial
@@ -44,7 +39,7 @@ local function answer_questions(run, trial, past_menu)
     local ready = trial.menu and not past_menu or messages.on(last_line(run.lines)).menu
     if not name or ready and name ~= "person" or #trial.setup == MOST_ANSWERS then return end
     names = names + (name == "name" and 1 or 0)
-    trial.setup[#trial.setup + 1] = { name = name, text = text }
+    trial.setup[#trial.setup + 1] = { name = name, text = text, question = last_line(run.lines), mark = run:mark() }
     run:type(text)
   end
 end
@@ -61,8 +56,10 @@ local function try(key, past_menu, seed)
   answer_questions(run, trial, past_menu)
   trial.opening, trial.mark, trial.sample = run.lines, run:mark(), { run.lines }
   while run.waiting and #trial.sample <= SAMPLE_KEYS do
-    run:type(key)
-    trial.sample[#trial.sample + 1] = run.lines
+    local lines = typing.press(run, key)
+    trial.sample[#trial.sample + 1] = lines
+    local said = messages.among(lines)
+    if #trial.sample > 2 and (messages.certain(said.winner) or messages.certain(said.limit)) then break end
   end
   trial.ending = run.ending
   return trial
@@ -112,14 +109,20 @@ end
 ---@return Program
 function scout.program()
   local first = sample_games("C", false)
-  if starts_at_once(first) or #first.sample == 1 then return first end
+  if starts_at_once(first) then return first end
+  if #first.sample == 1 then
+    -- If it stopped at an answer, that answer may have been the wrong one.
+    first.stuck = not first.menu and #first.setup > 0 and first.setup[#first.setup].mark or nil
+    return first
+  end
   local patient = first.menu and stands_at_question(first) and sample_games("C", true) or first
   if starts_at_once(patient) then return patient end
   local offered = choices(table.concat(patient.opening, "\n"))[1]
-  local keys = { "c", patient.menu and offered and offered.key:upper() ~= "C" and offered.key or nil }
+  local keys = { "c", offered and offered.key:upper() ~= "C" and offered.key or nil }
   for _, key in ipairs(keys) do
     local other = sample_games(key, patient ~= first)
-    if starts_at_once(other) then return other end
+    local game = { turns = {}, latest = {} }
+    if starts_at_once(other) and #turns.read(other.layout, other.sample[3] or {}, game) > 0 then return other end
   end
   if stands_at_question(patient) then patient.stuck = patient.mark end
   return patient

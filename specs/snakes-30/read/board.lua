@@ -66,7 +66,8 @@ end
 ---@return integer
 function Board:leads_to(landing)
   local turn = self.turns[landing]
-  return turn and math.max(turn.to, handout.FIRST) or landing
+  if turn and turn.landing == landing then return math.max(turn.to, handout.FIRST) end
+  return handout.destination(landing, self.kinds[landing] or "N")
 end
 
 return Board

@@ -18,6 +18,7 @@ local layout = {}
 ---@field in_order boolean
 ---@field standard boolean it has the handout's fields in the handout's places
 ---@field borne_out boolean? the numbers add up, so it is more than a guess from their places
+---@field no_die boolean? the die is not printed, so `die` is the key of the final square
 ---@field misplaced_start boolean? the place of the starting square holds some other number
 
 ---@alias Sample string[][] the replies of one game
@@ -110,6 +111,27 @@ local function standard(games, line)
     alone = true, shape = line.shape, standard = true, in_order = not line.bare or line.shape:find("#T#$") ~= nil,
     number = number, player = player, from = from, die = die, to = { [to] = true }, seen = {},
   }, fit(all, from, to)
+end
+
+---The layout of a line that has the handout's fields but for the die, or but for the final square.
+---@param games Line[][][]
+---@param line Line
+---@return Layout?
+local function incomplete(games, line)
+  local keys, count = line.keys, #line.keys
+  if count < 3 or count > 4 or not line.kind then return nil end
+  local player, from, last = "=" .. keys[count - 2], "=" .. keys[count - 1], "=" .. keys[count]
+  local all = rows_of(games, keys[count], line.shape)
+  local no_die = share(all, function(row) return row.own and row.values[from] == row.own.die end) >= FITS
+  local no_end = share(all, function(row)
+    return row.own and row.values[from] == row.own.values[from] + row.own.die
+  end) >= FITS
+  if not small(all, player, MOST_PLAYERS) or not (no_die or no_end) then return nil end
+  return {
+    alone = true, shape = line.shape, standard = false, in_order = true, seen = {}, no_die = no_die,
+    number = count == 4 and "=" .. keys[1] or nil, player = player, from = from, die = keys[count],
+    to = { [last] = no_die },
+  }
 end
 
 ---The columns that hold the square where the die, or the jump after it, leads.
@@ -221,7 +243,12 @@ local function learn(samples, glued)
     local found, fits = search(games, die)
     if found and fits > best_fit then best, best_fit = found, fits end
   end
-  if best and guess and guess.die == best.die and not best.from then best.misplaced_start = true end
+  if best and guess and guess.die == best.die and not best.from then
+    best, guess.from, guess.misplaced_start = guess, nil, true
+  end
+  for _, shape in ipairs(commonest(shapes, replies * 0.4)) do
+    if not best and not guess then best = incomplete(games, examples[shape]) end
+  end
   return best, guess
 end
 

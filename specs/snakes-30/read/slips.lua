@@ -21,7 +21,7 @@ end
 ---@param turn Turn
 ---@return boolean
 function Slips:explain(turn)
-  if self.unmarked then return false end
+  if self.unmarked then return math.abs(turn.to - turn.landing) == handout.JUMP end
   for size in pairs(self.sizes) do
     if handout.destination(turn.landing + size, turn.kind) == math.min(turn.to, handout.LAST) then return true end
   end
@@ -32,13 +32,14 @@ end
 ---@param turn Turn
 ---@return integer? square, string? kind
 function Slips:sighting(turn)
-  if self.unmarked and turn.kind == "N" and slip(turn) ~= 0 then
-    return turn.landing, slip(turn) < 0 and "S" or "L"
-  elseif not self:explain(turn) or slip(turn) == 0 and not self.shifted then
-    return turn.landing, turn.kind
+  -- A move that was stopped at an end of the board does not show how far it went.
+  if turn.vague or self.shifted and not handout.visible(turn.to) then
+    return nil
+  elseif self.unmarked and slip(turn) ~= 0 and turn.to ~= turn.landing then
+    return turn.landing, turn.to < turn.landing and "S" or "L"
   elseif self.shifted then
     return turn.to - handout.jumps[turn.kind], turn.kind
-  elseif self.common then
+  elseif self.common or slip(turn) == 0 or not self:explain(turn) then
     return turn.landing, turn.kind
   end
 end

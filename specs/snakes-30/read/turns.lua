@@ -15,6 +15,7 @@ local turns = {}
 ---@field landing integer from + die
 ---@field line Line
 ---@field missing string? a field that was not printed, and has been worked out
+---@field vague boolean? the square that it landed on cannot be told
 ---@field index integer its place in the game
 ---@field step Step
 ---@field before Turn? the turn before it
@@ -32,7 +33,7 @@ local function is_turn(layout, row)
   if not line.bare or not layout.alone then return true end
   local landing = (row.values[layout.from] or 0) + row.die
   if (row.values[layout.player] or 0) > HIGHEST_PLAYER then return false end
-  if tokens.counts_squares(line) then
+  if layout.standard and tokens.counts_squares(line) then
     return line.kind == "N" and line.shape == layout.shape and landing == line.numbers[#line.numbers]
   end
   -- Past the end the type is free, so it may be any character or none.
@@ -53,6 +54,15 @@ local function final_square(layout, row, landing)
   return to
 end
 
+---The roll that explains a turn which does not show it.
+---@param from integer
+---@param row Row its `die` is the final square
+---@return integer
+local function implied_die(from, row)
+  local die = math.min(row.die, handout.LAST) - handout.jumps[row.kind or "N"] - from
+  return row.die >= handout.LAST and math.max(die, 1) or die
+end
+
 ---@param layout Layout
 ---@param row Row
 ---@param game { turns: Turn[], latest: table<integer, Turn> }
@@ -63,6 +73,9 @@ local function turn_of(layout, row, game)
   turn.player = values[layout.player] or (index - 1) % 2 + 1
   turn.before, turn.own = game.turns[index - 1], game.latest[turn.player]
   turn.from = values[layout.from] or turn.own and turn.own.to or handout.FIRST
+  if layout.no_die then
+    turn.die, turn.vague = implied_die(turn.from, row), row.die <= handout.FIRST or row.die >= handout.LAST
+  end
   turn.landing = turn.from + turn.die
   local to = final_square(layout, row, turn.landing)
   local jump = to and turn.landing < handout.LAST and to - turn.landing or 0
@@ -71,6 +84,7 @@ local function turn_of(layout, row, game)
   turn.missing = not values[layout.player] and "the player's number"
     or not values[layout.from] and not layout.misplaced_start and "the square where the player stands"
     or not row.kind and turn.landing < handout.LAST and "the type of the square (N, S or L)"
+    or layout.no_die and "the die"
     or not to and "the final square"
     or nil
   return turn
