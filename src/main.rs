@@ -2,6 +2,7 @@
 //!
 //! Data flows one way: spec + submission → build → run → judge → score → report.
 
+mod author;
 mod build;
 mod check;
 mod class;

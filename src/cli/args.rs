@@ -67,8 +67,24 @@ impl Loaded {
     }
 }
 
+/// The ready-made program that the spec names. A path is taken from the spec's folder. A bare name is
+/// looked for beside the harness, then on PATH.
+pub fn reference(spec: &Spec) -> Result<Option<Program>> {
+    let Some((name, words)) = spec.verify.reference.split_first() else { return Ok(None) };
+    let beside = std::env::current_exe().ok().map(|harness| harness.with_file_name(name));
+    let local = if name.contains('/') { spec.disk_path(name) } else { beside };
+    let program = local.filter(|path| path.is_file()).map_or_else(|| name.into(), OsString::from);
+    let words: Vec<_> = [program].into_iter().chain(words.iter().map(OsString::from)).collect();
+    Program::ready_made(&words).map(Some).map_err(|_| {
+        let remedy = if name == "ttygrade-ref" { "; `cargo build` builds it" } else { "" };
+        Error::Fault(format!(
+            "cannot find the reference program {name}, beside ttygrade or on PATH{remedy}"
+        ))
+    })
+}
+
 impl CandidateArgs {
-    pub fn is_given(&self) -> bool {
+    fn is_given(&self) -> bool {
         !(self.paths.is_empty() && self.program.is_empty())
     }
 
@@ -80,6 +96,19 @@ impl CandidateArgs {
             Submission::load(&self.paths).map(Loaded::Submission)
         } else {
             Program::ready_made(&self.program).map(Loaded::ReadyMade)
+        }
+    }
+
+    /// The candidate, or else the program that the spec's transcripts are recorded from.
+    pub fn load_or_model(&self, spec: &Spec) -> Result<Loaded> {
+        if self.is_given() {
+            return self.load();
+        }
+        match spec.model() {
+            Some(model) => Submission::from_files(spec.solution(model)).map(Loaded::Submission),
+            None => reference(spec)?.map(Loaded::ReadyMade).ok_or_else(|| {
+                Error::Usage("the spec has no model solution: put one in solutions/model/, or name its source here".to_owned())
+            }),
         }
     }
 

@@ -6,15 +6,21 @@ mod check;
 mod class;
 mod export;
 mod format;
+mod generate;
 mod grade;
 mod gradebook;
 mod handout;
 mod list;
 mod mutate;
+mod new;
 mod output;
+mod pack;
 mod play;
+mod record;
 mod replay;
+mod review;
 mod serve;
+mod update;
 mod verify;
 
 use std::process::ExitCode;
@@ -53,6 +59,16 @@ enum Command {
     Serve(serve::Args),
     /// Packages a spec for a platform that runs the checks itself
     Export(export::Args),
+    /// Starts a spec for your own assignment
+    New(new::Args),
+    /// Plays the model solution and stores the run as a transcript
+    Record(record::Args),
+    /// Rewrites a spec's transcripts after its model solution has changed
+    Update(update::Args),
+    /// Writes a spec's copy for students, without hidden criteria or solutions
+    Pack(pack::Args),
+    /// Prints a file for editors or shells
+    Generate(generate::Args),
 }
 
 impl Command {
@@ -68,6 +84,11 @@ impl Command {
             Self::Verify(args) => verify::run(args),
             Self::Serve(args) => serve::run(args),
             Self::Export(args) => export::run(args),
+            Self::New(args) => new::run(args),
+            Self::Record(args) => record::run(args),
+            Self::Update(args) => update::run(args),
+            Self::Pack(args) => pack::run(args),
+            Self::Generate(args) => generate::run(args),
         }
     }
 }

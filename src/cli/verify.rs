@@ -1,9 +1,8 @@
 //! `ttygrade verify`: a spec passes its reference and its solutions, and catches its known faults.
 
-use std::ffi::OsString;
 use std::num::NonZeroU64;
 
-use super::args::PlayArgs;
+use super::args::{self, PlayArgs};
 use super::{mutate, output};
 use crate::check::Options;
 use crate::check::verify::{self, Case, Subject, Surprise};
@@ -11,7 +10,6 @@ use crate::error::{Error, Exit, Result};
 use crate::jobs;
 use crate::report::Report;
 use crate::report::terminal::{self, BOLD, GREEN, RED, paint};
-use crate::run::Program;
 use crate::spec::{self, Spec};
 
 const REFERENCE: &str = "reference";
@@ -72,14 +70,10 @@ fn verify_spec(spec: &Spec, args: &Args) -> Result<Vec<bool>> {
     let wanted =
         |name: &str| args.cases.is_empty() || args.cases.iter().any(|text| name.contains(text));
     let mut cases = verify::cases(spec, wanted)?;
-    if let Some((name, words)) = spec.verify.reference.split_first().filter(|_| wanted(REFERENCE)) {
-        cases.insert(
-            0,
-            Case {
-                name: REFERENCE.to_owned(),
-                subject: Subject::Reference(find_reference(spec, name, words)?),
-            },
-        );
+    if wanted(REFERENCE)
+        && let Some(program) = args::reference(spec)?
+    {
+        cases.insert(0, Case { name: REFERENCE.to_owned(), subject: Subject::Reference(program) });
     }
     let seeds = || (0..args.seeds.get()).map(|step| args.play.seed.wrapping_add(step));
     let trials: Vec<(&Case, u64)> =
@@ -102,20 +96,6 @@ fn verify_spec(spec: &Spec, args: &Args) -> Result<Vec<bool>> {
     let (held, told): (Vec<bool>, String) = outcomes.into_iter().collect::<Result<_>>()?;
     output::styled(&format!("{}\n{told}", paint(BOLD, &spec.name)))?;
     Ok(held)
-}
-
-/// A path is taken from the spec's folder. A bare name is looked for beside the harness, then on PATH.
-pub fn find_reference(spec: &Spec, name: &str, words: &[String]) -> Result<Program> {
-    let beside = std::env::current_exe().ok().map(|harness| harness.with_file_name(name));
-    let local = if name.contains('/') { spec.disk_path(name) } else { beside };
-    let program = local.filter(|path| path.is_file()).map_or_else(|| name.into(), OsString::from);
-    let words: Vec<_> = [program].into_iter().chain(words.iter().map(OsString::from)).collect();
-    Program::ready_made(&words).map_err(|_| {
-        let remedy = if name == "ttygrade-ref" { "; `cargo build` builds it" } else { "" };
-        Error::Fault(format!(
-            "cannot find the reference program {name}, beside ttygrade or on PATH{remedy}"
-        ))
-    })
 }
 
 fn target(spec: &Spec, case: &Case) -> Vec<String> {

@@ -70,12 +70,27 @@ impl std::ops::Deref for Spec {
 impl Spec {
     /// Opens a built-in name or a path, with `--set NAME=VALUE` settings.
     pub fn open(name_or_path: &str, settings: &[String]) -> Result<Self> {
-        let files = Files::open(name_or_path)?;
+        Self::read(name_or_path, Files::open(name_or_path)?, settings, true)
+    }
+
+    /// Opens a spec whose transcripts are still to be recorded, and so may be missing or broken.
+    pub fn open_without_transcripts(name_or_path: &str) -> Result<Self> {
+        let mut files = Files::open(name_or_path)?;
+        files.contents.retain(|path, _| !path.starts_with("transcripts/"));
+        Self::read(name_or_path, files, &[], false)
+    }
+
+    fn read(
+        name_or_path: &str,
+        files: Files,
+        settings: &[String],
+        needs_transcripts: bool,
+    ) -> Result<Self> {
         let document = files
             .document(MANIFEST)
             .ok_or_else(|| Error::Usage(format!("cannot read the folder {name_or_path}")))?;
         let manifest: Manifest = document.toml(0..document.text.len())?;
-        let checker = rubric::Checker { manifest: &document, files: &files };
+        let checker = rubric::Checker { manifest: &document, files: &files, needs_transcripts };
         let mut criteria = Vec::new();
         for written in manifest.criteria {
             criteria.push(checker.criterion(written.into_inner(), &criteria)?);

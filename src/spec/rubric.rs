@@ -82,6 +82,7 @@ impl Criterion {
 pub struct Checker<'a> {
     pub manifest: &'a Document,
     pub files: &'a Files,
+    pub needs_transcripts: bool,
 }
 
 impl Checker<'_> {
@@ -228,6 +229,9 @@ impl Checker<'_> {
     }
 
     pub fn transcript(&self, name: &Spanned<String>) -> Checked<()> {
+        if !self.needs_transcripts {
+            return Ok(());
+        }
         self.one_of(name, "transcript", self.files.names("transcripts/", ".txt"))
     }
 

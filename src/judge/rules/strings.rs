@@ -89,9 +89,8 @@ pub fn define(native: &Native) -> mlua::Result<()> {
     })?;
     native.define("columns", |_, _, Text(text)| Ok(text.width()))?;
     native.define("choices", |lua, _, Text(text)| {
-        let table = |choice: Choice| {
-            lua.create_table_from([("key", choice.key), ("label", choice.label)])
-        };
+        let table =
+            |choice: Choice| lua.create_table_from([("key", choice.key), ("label", choice.label)]);
         choices(&text).into_iter().map(table).collect::<mlua::Result<Vec<_>>>()
     })
 }

@@ -54,6 +54,12 @@ pub enum Aligned<'a> {
     Extra(Numbered<'a>),
 }
 
+impl<'a> Aligned<'a> {
+    pub fn missing(&self) -> Option<&'a LinePattern> {
+        if let Self::Missing(pattern) = self { Some(pattern) } else { None }
+    }
+}
+
 /// Lines up as many lines as can be, and counts the printed lines that lie beyond the window.
 pub fn align<'a>(expected: &'a Expected, screen: &'a str) -> (Vec<Aligned<'a>>, usize) {
     let printed = lines(expected, screen);
@@ -114,12 +120,8 @@ fn reclaim_swallowed(expected: &Expected, aligned: &mut [Aligned]) {
     for stretch in aligned.chunk_by_mut(|a, b| {
         [a, b].iter().all(|step| swallowed(step) || matches!(step, Aligned::Missing(_)))
     }) {
-        let missing: Vec<String> = stretch
-            .iter()
-            .filter_map(
-                |step| if let Aligned::Missing(line) = step { Some(line.shown()) } else { None },
-            )
-            .collect();
+        let missing: Vec<String> =
+            stretch.iter().filter_map(Aligned::missing).map(LinePattern::shown).collect();
         for wanted in &missing {
             let likeness = |step: &Aligned| match step {
                 Aligned::Match(_, (_, line)) => {

@@ -33,7 +33,7 @@ pub enum Piece {
 }
 
 impl Piece {
-    fn shown(&self) -> &str {
+    pub fn shown(&self) -> &str {
         match self {
             Self::Text(written) | Self::Wildcard { written, .. } | Self::Number { written, .. } => {
                 written
@@ -68,6 +68,10 @@ impl LinePattern {
         let plain = matching.case && matching.spaces && matches!(pieces[..], [] | [Piece::Text(_)]);
         let regex = if plain { None } else { Some(compile(&pieces, matching, "^", " *$")?) };
         Ok(Self { pieces, matching, regex, padding })
+    }
+
+    pub fn pieces(&self) -> &[Piece] {
+        &self.pieces
     }
 
     pub fn is_blank(&self) -> bool {

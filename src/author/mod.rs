@@ -1,0 +1,15 @@
+//! Makes and changes specs: a new one, its transcripts, and the copy for students.
+
+mod carry;
+pub mod pack;
+pub mod recording;
+pub mod start;
+pub mod update;
+mod vary;
+mod write;
+
+use crate::submission::File;
+
+fn text_file(path: &str, text: &str) -> File {
+    File { path: path.to_owned(), bytes: text.as_bytes().into() }
+}

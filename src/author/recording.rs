@@ -1,0 +1,133 @@
+//! A run of the model solution, to a transcript.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{vary, write};
+use crate::error::{Error, Result};
+use crate::judge::diagnosis::OutOfStep;
+use crate::judge::plan::Plan;
+use crate::judge::play::Stage;
+use crate::run::{Ending, Launch, Stop};
+
+/// A die that is rolled once shows the same face under all of these seeds once in 10^12 times.
+const OTHER_SEEDS: u64 = 16;
+
+/// All that one run showed.
+pub struct Recording {
+    pub plan: Plan,
+    /// One before the first input, and one after each.
+    pub screens: Vec<String>,
+    /// The files asked for, by name.
+    pub files: BTreeMap<String, String>,
+    /// Absent where the program still waits.
+    pub exit: Option<i32>,
+}
+
+/// What other seeds do to a recording.
+pub enum Variation {
+    None,
+    /// The transcript with wildcards for what varies.
+    Wildcards(String),
+    /// Chance decides what is asked and when the program ends.
+    Course,
+}
+
+impl Recording {
+    /// Plays the plan. The inner error says why the run is no model for others.
+    pub fn make(stage: &Arc<Stage>, plan: Plan, files: &[String]) -> Result<Result<Self, String>> {
+        let mut screens = Vec::new();
+        let run = stage.follow(&plan, |_, run| screens.push(run.screen().to_owned()))?;
+        let unread = plan.inputs.len() - run.inputs();
+        let exit = match (run.mishap(), run.stop()) {
+            (Some(mishap), _) => return Ok(Err(mishap.to_string())),
+            _ if unread > 0 => return Ok(Err(OutOfStep::EndedEarly { unread }.to_string())),
+            (_, Stop::Ended(Ending::Exited(code))) => Some(*code),
+            _ => None,
+        };
+        let read = |name: &String| {
+            let bytes =
+                run.read_file(name).ok_or_else(|| format!("The program wrote no file {name}."))?;
+            Ok((name.clone(), crate::text::decode(&bytes)))
+        };
+        Ok(files.iter().map(read).collect::<Result<_, String>>().map(|files| Self {
+            plan,
+            screens,
+            files,
+            exit,
+        }))
+    }
+
+    /// The transcript that only this exact output matches.
+    pub fn exact(&self, check_exit: bool) -> Result<String> {
+        self.write(check_exit, &[self])
+    }
+
+    pub fn variation(&self, stage: &Arc<Stage>, check_exit: bool) -> Result<Variation> {
+        let names: Vec<String> = self.files.keys().cloned().collect();
+        let mut others = Vec::new();
+        for step in 1..=OTHER_SEEDS {
+            let launch = Launch {
+                seed: self.plan.launch.seed.wrapping_add(step),
+                ..self.plan.launch.clone()
+            };
+            match Self::make(stage, Plan { launch, inputs: self.plan.inputs.clone() }, &names)? {
+                Ok(other) if other.exit.is_some() == self.exit.is_some() => others.push(other),
+                _ => return Ok(Variation::Course),
+            }
+        }
+        if others.iter().all(|other| (&other.screens, &other.files) == (&self.screens, &self.files))
+        {
+            return Ok(Variation::None);
+        }
+        self.write(check_exit, &std::iter::once(self).chain(&others).collect::<Vec<_>>())
+            .map(Variation::Wildcards)
+    }
+
+    /// The transcript that all these versions of the run match.
+    fn write(&self, check_exit: bool, versions: &[&Self]) -> Result<String> {
+        let generalise = |text: &dyn Fn(&Self) -> Option<&String>| {
+            vary::generalise(
+                &versions
+                    .iter()
+                    .filter_map(|version| text(version))
+                    .map(String::as_str)
+                    .collect::<Vec<_>>(),
+            )
+        };
+        let screens: Vec<_> = (0..self.screens.len())
+            .map(|index| generalise(&|version| version.screens.get(index)))
+            .collect();
+        let writes = self
+            .files
+            .keys()
+            .map(|name| (name.clone(), generalise(&|version| version.files.get(name)).join("\n")));
+        let launch = &self.plan.launch;
+        let settings = Settings {
+            format: 1,
+            seed: Some(launch.seed).filter(|seed| *seed != 0),
+            args: &launch.args,
+            exit: self.exit.filter(|_| check_exit),
+            ends: self.exit.is_none().then_some("waiting"),
+            files: &launch.files,
+            writes: writes.collect(),
+        };
+        let settings = toml::to_string(&settings)
+            .map_err(|error| Error::Usage(format!("cannot write the settings: {error}")))?;
+        Ok(write::transcript(&settings, &write::body(&screens, &self.plan.inputs)))
+    }
+}
+
+#[derive(serde::Serialize)]
+struct Settings<'a> {
+    format: u32,
+    seed: Option<u64>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    args: &'a [String],
+    exit: Option<i32>,
+    ends: Option<&'a str>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    files: &'a BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    writes: BTreeMap<String, String>,
+}

@@ -1,0 +1,98 @@
+//! Several versions of one screen, to lines with wildcards where they differ.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::write::{literal, literal_lines};
+
+/// The first version is the one that was recorded.
+pub fn generalise(versions: &[&str]) -> Vec<String> {
+    let screens: Vec<Vec<&str>> =
+        versions.iter().map(|screen| screen.split('\n').collect()).collect();
+    let Some(first) = screens.first() else { return Vec::new() };
+    if screens.iter().all(|lines| lines.len() == first.len()) {
+        return (0..first.len())
+            .map(|index| line(&screens.iter().map(|lines| lines[index]).collect::<Vec<_>>()))
+            .collect();
+    }
+    let (head, tail) = common_ends(&screens);
+    let written = literal_lines(versions[0]);
+    written[..head]
+        .iter()
+        .cloned()
+        .chain(["{{...}}".to_owned()])
+        .chain(written[first.len() - tail..].iter().cloned())
+        .collect()
+}
+
+/// How many items all the lists share at their start, and then at their end.
+fn common_ends(lists: &[Vec<&str>]) -> (usize, usize) {
+    let shortest = lists.iter().map(Vec::len).min().unwrap_or(0);
+    let agree = |at: &dyn Fn(usize) -> usize| {
+        lists.windows(2).all(|pair| pair[0][at(pair[0].len())] == pair[1][at(pair[1].len())])
+    };
+    let head = (0..shortest).take_while(|index| agree(&|_| *index)).count();
+    (head, (1..=shortest - head).take_while(|back| agree(&|length| length - back)).count())
+}
+
+fn line(versions: &[&str]) -> String {
+    static TOKEN: LazyLock<Option<Regex>> =
+        LazyLock::new(|| Regex::new(r"(?:\B-)?[0-9]+(?:\.[0-9]+)?\b|\w+| +|.").ok());
+    let tokens = |line| {
+        TOKEN.iter().flat_map(|token| token.find_iter(line)).map(|found| found.as_str()).collect()
+    };
+    let lines: Vec<Vec<&str>> = versions.iter().map(|line| tokens(line)).collect();
+    let Some(first) = lines.first() else { return String::new() };
+    if lines.iter().any(|line| line.len() != first.len()) {
+        let (head, tail) = common_ends(&lines);
+        return format!(
+            "{}{{{{*}}}}{}",
+            literal(&first[..head].concat()),
+            literal(&first[first.len() - tail..].concat())
+        );
+    }
+    let (mut written, mut same) = (String::new(), String::new());
+    for (index, token) in first.iter().enumerate() {
+        let all = |test: &dyn Fn(&str) -> bool| lines.iter().all(|line| test(line[index]));
+        if all(&|other| other == *token) {
+            same += token;
+            continue;
+        }
+        written += &literal(&std::mem::take(&mut same));
+        written += match () {
+            () if all(&|token| token.parse::<i128>().is_ok()) => "{{int}}",
+            () if all(&|token| {
+                token.ends_with(|c: char| c.is_ascii_digit()) && token.parse::<f64>().is_ok()
+            }) =>
+            {
+                "{{number}}"
+            }
+            () if all(&|token| !token.contains(char::is_whitespace)) => "{{word}}",
+            () => "{{*}}",
+        };
+    }
+    written + &literal(&same)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_varies_becomes_a_wildcard() {
+        let cases: [(&[&str], &str); 5] = [
+            (
+                &["You rolled 4.\nAgain? ", "You rolled 12.\nAgain? "],
+                "You rolled {{int}}.\nAgain? ",
+            ),
+            (&["mean -1.5 of 3", "mean 2.25 of 3"], "mean {{number}} of 3"),
+            (&["It is heads!", "It is tails!"], "It is {{word}}!"),
+            (&["Tip: be brave.", "Tip: look both ways."], "Tip: {{*}}."),
+            (&["a\nb\nz\n", "a\nc\nd\nz\n"], "a\n{{...}}\nz\n"),
+        ];
+        for (versions, written) in cases {
+            assert_eq!(generalise(versions).join("\n"), written);
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! `ttygrade record`: a run of the model solution, stored as a transcript.
+
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::args::{self, CandidateArgs, read_file};
+use super::{by_hand, output, review};
+use crate::author::recording::{Recording, Variation};
+use crate::check::Prepared;
+use crate::error::{Error, Exit, Result};
+use crate::judge::plan::{Plan, stays_inside};
+use crate::judge::play::Stage;
+use crate::run::{Input, Launch, Steer};
+use crate::spec::Spec;
+use crate::text;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The spec's folder
+    spec: String,
+    /// The transcript's name
+    name: String,
+    /// Records this source, not the spec's model solution
+    #[arg(value_name = "PATH", conflicts_with = "program")]
+    paths: Vec<PathBuf>,
+    /// Records this ready-made program
+    #[arg(last = true, value_name = "PROGRAM")]
+    program: Vec<std::ffi::OsString>,
+    /// Takes the typed lines from a file, not from the keyboard
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
+    /// An argument for the program
+    #[arg(long = "arg", value_name = "TEXT", allow_hyphen_values = true)]
+    arguments: Vec<String>,
+    /// A text file to lay in the program's folder
+    #[arg(long = "file", value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// A file that the program writes, to be checked too
+    #[arg(long, value_name = "NAME")]
+    writes: Vec<String>,
+    /// Requires the exit code too
+    #[arg(long)]
+    exit: bool,
+    /// Decides the clock and all chance in this transcript
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u32,
+    /// Takes the wildcards offered, and replaces an older transcript, without asking
+    #[arg(long, short)]
+    yes: bool,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let name = args.name.strip_suffix(".txt").unwrap_or(&args.name);
+    if let Some(bad) =
+        args.writes.iter().map(String::as_str).chain([name]).find(|name| !stays_inside(name))
+    {
+        return Err(Error::Usage(format!(
+            "`{bad}` must be a plain name, not a path that leads elsewhere"
+        )));
+    }
+    let spec = Spec::open_without_transcripts(&args.spec)?;
+    let path = review::transcript_path(&spec, name)?;
+    if path.exists() && !args.yes && !review::agrees(&format!("Replace {}?", path.display()))? {
+        return Err(Error::Usage(format!(
+            "{} is there already; pass --yes to replace it",
+            path.display()
+        )));
+    }
+    let (paths, program) = (args.paths.clone(), args.program.clone());
+    let loaded = CandidateArgs { spec: args.spec.clone(), paths, program, main: None }
+        .load_or_model(&spec)?;
+    let prepared = Prepared::new(&spec, loaded.candidate(), None)?;
+    let stage = args::stage(&spec, &prepared, false)?;
+    let recording =
+        Recording::make(&stage, plan(&args, &stage)?, &args.writes)?.map_err(|reason| {
+            Error::Usage(format!(
+                "this run is no model for others, so nothing was stored. {reason}"
+            ))
+        })?;
+
+    let mut transcript = recording.exact(args.exit)?;
+    match recording.variation(&stage, args.exit)? {
+        Variation::None => {}
+        Variation::Wildcards(general) => {
+            output::plain(
+                "Under other seeds some of the output differs. These wildcards would allow for that:\n",
+            )?;
+            review::show_change(&path, &transcript, &general)?;
+            if args.yes || review::agrees("Use them?")? {
+                transcript = general;
+            } else {
+                output::plain("The exact text is kept. Pass --yes to take the wildcards.\n")?;
+            }
+        }
+        Variation::Course => output::plain(
+            "Under other seeds this input does not fit: chance decides the course of the run. Only programs that\n\
+             draw numbers just as this one does will match the transcript. A rule script can judge the others.\n",
+        )?,
+    }
+    review::save(&path, &transcript)?;
+    output::plain(&format!("Stored {}.\n", path.display()))?;
+    if !spec.criteria.iter().flat_map(|criterion| criterion.transcripts()).any(|used| used == name)
+    {
+        output::plain(&format!(
+            "To use it, add \"{name}\" to a criterion's `transcripts` in spec.toml.\n"
+        ))?;
+    }
+    Ok(Exit::Passed)
+}
+
+fn plan(args: &Args, stage: &Arc<Stage>) -> Result<Plan> {
+    let text_of = |path: &Path| read_file(path).map(|bytes| text::decode(&bytes));
+    let named = |path: &PathBuf| {
+        Ok((path.file_name().unwrap_or_default().to_string_lossy().into_owned(), text_of(path)?))
+    };
+    let files = args.files.iter().map(named).collect::<Result<_>>()?;
+    let launch =
+        Launch { seed: args.seed.into(), args: args.arguments.clone(), files, ..Launch::default() };
+    let typed = match &args.input {
+        Some(path) => text_of(path)?,
+        None if std::io::stdin().is_terminal() => return plan_by_hand(stage, launch),
+        None => text_of(Path::new("/dev/stdin"))?,
+    };
+    Ok(Plan {
+        launch,
+        inputs: typed
+            .lines()
+            .map(|line| (Input::Line(line.to_owned()), Steer::default()))
+            .collect(),
+    })
+}
+
+fn plan_by_hand(stage: &Arc<Stage>, launch: Launch) -> Result<Plan> {
+    output::plain("── Recording. Ctrl-D stops the program.\n")?;
+    let mut run = stage.start(launch)?;
+    by_hand::play(&mut run, |_, _| {})?;
+    Ok(run.mark().plan())
+}
