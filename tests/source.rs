@@ -64,6 +64,8 @@ fn a_part_that_does_not_parse_leaves_points_pending() {
 fn a_mistake_in_a_rule_is_a_mistake_in_the_spec() {
     for (right, wrong, cause) in [
         ("{ file =", "{ files =", "`files`"),
+        ("{ max = 0 }", "0", "expected a table such as { max = 0 }"),
+        ("{ max = 0 }", "{ max = 0 }, functions = { min = 1 }", "a part has one rule"),
         ("max = 0", "most = 0", "`most`"),
         ("or_percent = 50", "or_percent = 100", "`or_percent` must be below 100"),
     ] {

@@ -2,13 +2,16 @@
 
 use globset::{GlobBuilder, GlobMatcher};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{self, IgnoredAny, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 
 use crate::language::Language;
 
 /// What a part of a criterion asks of the source: `source = { KIND = { ... } }` in a spec.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
+#[serde(remote = "Self", rename_all = "lowercase")]
+#[schemars(!remote)]
 pub enum Rule {
     /// A file was handed in.
     File(FileRule),
@@ -35,14 +38,14 @@ pub enum Rule {
 }
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a table such as { name = 'README*' }")]
 pub struct FileRule {
     /// The file's name, or a pattern such as `*.h`. Case and the folders above it do not matter.
     pub name: String,
 }
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a table such as { name = 'move' }")]
 pub struct FunctionRule {
     /// Its name, with or without its class, as in `Board::draw`.
     pub name: String,
@@ -54,14 +57,14 @@ pub struct FunctionRule {
 }
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a table such as { min = 1 }")]
 pub struct FunctionCountRule {
     /// The fewest functions and methods, `main` not counted.
     pub min: usize,
 }
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a table such as { name = 'Board' }")]
 pub struct ClassRule {
     /// Its name. Without one, any class will do.
     pub name: Option<String>,
@@ -71,7 +74,7 @@ pub struct ClassRule {
 }
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a table such as { max = 50 }")]
 pub struct LengthRule {
     /// The most lines, from the signature to the closing brace, blank lines and comments included.
     pub max: usize,
@@ -86,7 +89,7 @@ pub struct LengthRule {
 }
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a table such as { calls = ['system'] }")]
 pub struct Names {
     /// Headers, such as `conio.h`; in Rust, crates and modules, such as `std::collections`.
     #[serde(default)]
@@ -100,7 +103,7 @@ pub struct Names {
 }
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a table such as { max = 0 }")]
 pub struct GlobalsRule {
     /// The most mutable globals.
     pub max: usize,
@@ -110,7 +113,7 @@ pub struct GlobalsRule {
 }
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a table such as { of = 'the scores' }")]
 pub struct ArrayRule {
     /// What it holds, for messages, as in `the scores`.
     pub of: String,
@@ -133,7 +136,7 @@ pub struct ArrayRule {
 }
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a table such as { of = 'the rates', values = [19] }")]
 pub struct ConstantsRule {
     /// What the numbers are, for messages, as in `the tax rates`.
     pub of: String,
@@ -145,7 +148,7 @@ pub struct ConstantsRule {
 }
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a table such as { c = '...', max = 0, message = '...' }")]
 pub struct QueryRule {
     /// The query for C programs.
     pub c: Option<String>,
@@ -159,6 +162,33 @@ pub struct QueryRule {
     pub max: Option<usize>,
     /// What the student is told when the rule is broken.
     pub message: String,
+}
+
+/// The derived form, with plainer words for a table that holds two rules.
+impl<'de> Deserialize<'de> for Rule {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(OneRule)
+    }
+}
+
+struct OneRule;
+
+impl<'de> Visitor<'de> for OneRule {
+    type Value = Rule;
+
+    fn expecting(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str("a rule such as { length = { max = 50 } }")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut table: A) -> Result<Rule, A::Error> {
+        let rule = Rule::deserialize(MapAccessDeserializer::new(&mut table))?;
+        match table.next_key::<IgnoredAny>()? {
+            Some(_) => {
+                Err(de::Error::custom("a part has one rule: give the other a part of its own"))
+            }
+            None => Ok(rule),
+        }
+    }
 }
 
 impl Rule {
