@@ -98,12 +98,12 @@ local function judge_play(found, games)
   local blamed = blame.assign(turns_of(games))
   menu.judge(habits, blamed.turns)
   board.judge(games, blamed, found.misdrawn)
+  collision.judge(blamed.turns)
   moves.judge(games, blamed.turns)
   moves.judge_die(games, by_chance)
   order.judge(games, blamed.turns)
   jumps.judge(blamed.turns)
   messages.judge(blamed)
-  collision.judge(blamed.turns)
   finish.judge(blamed.turns)
 end
 

@@ -9,7 +9,7 @@ local text = require("read.text")
 local M = {}
 
 -- A kind of move has a steady stride when this share of them are off by the same few squares, or by none.
-local STEADY_SHARE, WIDEST_SLIP = 0.6, 2
+local STEADY_SHARE, WIDEST_SLIP, FEWEST_SLIPS = 0.6, 2, 3
 
 ---@class Turn
 ---@field direction "start"|"forward"|"backward"|nil nil when the roll is unknown, or no die could show it
@@ -17,6 +17,7 @@ local STEADY_SHARE, WIDEST_SLIP = 0.6, 2
 ---@field rule Outcome? the same at the program's own stride; nil when that is erratic
 ---@field slips boolean? this kind of move is not counted as the handout says
 ---@field right boolean? whether the turn followed `rule`; nil when that cannot be told
+---@field astray boolean? it landed where the program has a wrong jump
 ---@field message string[] the story, without the lines that ordinary moves print too
 ---@field fault "move"|"jump"|"false jump"|"collision"|"finish"|nil
 
@@ -47,9 +48,16 @@ local function measure_strides(turns)
     end
     strides[kind] = false
     for slip, count in pairs(counts) do
-      if count >= STEADY_SHARE * total and math.abs(slip) <= WIDEST_SLIP then
+      local steady = count >= STEADY_SHARE * total and (slip == 0 or count >= FEWEST_SLIPS)
+      if steady and math.abs(slip) <= WIDEST_SLIP then
         strides[kind] = slip
       end
+    end
+  end
+  -- Where forward moves make no sense, the board does not tell where the program thinks its pieces are.
+  for _, source in ipairs({ "typed ", "rolled " }) do
+    if strides[source .. "forward"] == false then
+      strides[source .. "start"], strides[source .. "backward"] = false, false
     end
   end
   return strides
@@ -68,14 +76,16 @@ end
 ---@param slip integer|false|nil
 local function hold_to_rule(turn, slip)
   turn.slips = slip ~= nil and slip ~= 0
-  if slip == false then
+  -- A move that no board showed was followed at the handout's stride, so it says nothing of another.
+  if slip == false or turn.slips and turn.trusted_to and not turn.ended then
     return
   end
   local rule = turn.slips and assignment.outcome(turn.from, turn.roll + slip, turn.others) or turn.by_the_book
   turn.rule = rule
-  if turn.to == rule.to and (turn.ended == true) == (rule.kind == "win") and not turn.refused then
+  local wins = rule.kind == "win"
+  if wins and turn.ended or not (wins or turn.ended or turn.refused) and turn.to == rule.to then
     turn.right = true
-  elseif turn.sure and (turn.to or turn.ended ~= nil or rule.kind == "win") then
+  elseif turn.sure and (turn.to or turn.ended ~= nil or wins) then
     turn.right = false
   elseif turn.sure and turn.vanished and rule.kind == "overshoot" then
     turn.right = false
@@ -135,6 +145,8 @@ local function fault_in(turn, bumps)
   local rule = turn.rule
   if turn.ended or rule.kind == "win" or rule.kind == "overshoot" then
     return "finish"
+  elseif turn.refused then
+    return "move"
   elseif rule.kind == "blocked" then
     return "collision"
   end
@@ -164,7 +176,7 @@ function M.assign(turns)
     return turn.right and turn.rule.kind == "move" and not assignment.SYMBOL_AT[turn.to]
   end)
   local bumps = M.shapes(turns, function(turn)
-    return turn.right and turn.rule.kind == "blocked" and not turn.rule.jump
+    return turn.right and turn.rule.kind == "blocked" and not assignment.SYMBOL_AT[turn.rule.landing]
   end)
   local astray, wrong_landings = {}, {}
   for _, turn in ipairs(turns) do
@@ -178,7 +190,8 @@ function M.assign(turns)
   -- A jump to the wrong square meets the wrong pieces, which is no fault of the collision rule.
   for _, turn in ipairs(turns) do
     local collides = turn.fault == "collision" or turn.rule and turn.rule.kind == "blocked"
-    if collides and wrong_landings[turn.rule.landing] then
+    turn.astray = turn.rule and wrong_landings[turn.rule.landing]
+    if turn.astray and (collides or turn.fault == "move") then
       turn.right, turn.fault = nil, nil
     end
   end

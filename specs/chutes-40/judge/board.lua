@@ -83,7 +83,9 @@ end
 ---@param turn Turn
 local function judge_pieces(turn)
   local piece, drawn = turn.piece, positions.drawn(turn.after)[turn.piece]
-  local missing = turn.vanished and (turn.to or turn.sure and turn.direction ~= "start" and not turn.fault)
+  -- A first move that never shows is charged to `moves`.
+  local unexplained = turn.to or turn.direction ~= "start" and not turn.fault and not turn.astray
+  local missing = turn.vanished and turn.sure and not turn.slips and unexplained
   local lost = turn.shoved and not turn.shoved.to and turn.right and turn.rule.kind ~= "blocked" and turn.shoved
   if missing or lost then
     local message = "Piece %s is on %s, but the board does not show it."
@@ -121,6 +123,7 @@ end
 ---@param blamed Blame
 ---@param misdrawn Turn? shows that pieces are never drawn where they are
 function M.judge(games, blamed, misdrawn)
+  local ever_drawn = false
   for _, game in ipairs(games) do
     for index, screen in ipairs(game.menus) do
       if not screen.board then
@@ -128,6 +131,7 @@ function M.judge(games, blamed, misdrawn)
           "No board was printed before player %s's turn. Print it before every turn, with | around its cells."
         verdicts.fail("board.drawn", screen, message:format(screen.piece))
       else
+        ever_drawn = true
         verdicts.pass("board.drawn")
         -- With no stop for the mode, the first row runs on from that question.
         if index > 1 or game.mode then
@@ -139,6 +143,9 @@ function M.judge(games, blamed, misdrawn)
       end
     end
   end
+  if not ever_drawn then
+    verdicts.hide("board", M.PARTS)
+  end
   for _, turn in ipairs(blamed.turns) do
     if turn.right and turn.ended then
       judge_last_board(turn)
@@ -146,10 +153,15 @@ function M.judge(games, blamed, misdrawn)
       judge_pieces(turn)
     end
   end
-  if misdrawn then
+  -- A board that is upside down, say, has been charged for its symbols.
+  if misdrawn and not verdicts.failed("board.symbols") then
     local message = "%s, so the piece is on %s, but the board does not show it there. "
       .. "The game did end on the right turn, so look at how the board is printed."
-    verdicts.fail("board.pieces", misdrawn.after, message:format(words.roll(misdrawn), words.square(misdrawn.to)))
+    verdicts.fail(
+      "board.pieces",
+      misdrawn.after,
+      message:format(words.roll(misdrawn), words.square(misdrawn.trusted_to))
+    )
   end
 end
 

@@ -44,7 +44,7 @@ end
 function M.judge(turns)
   local kept, broken = { plain = {}, jump = {} }, { plain = {}, jump = {} }
   for _, turn in ipairs(turns) do
-    if turn.rule and turn.rule.kind == "blocked" and turn.right ~= nil then
+    if turn.rule and turn.rule.kind == "blocked" and (turn.right or turn.fault == "collision") then
       table.insert((complaint(turn) and broken or kept)[turn.rule.jump and "jump" or "plain"], turn)
     elseif turn.fault == "collision" then
       local message = "%s. Square %d is free, but the turn was lost as if another piece stood there."

@@ -88,7 +88,7 @@ local function judge_variety(turns)
     local part, seen = ("jump-messages.%s-variety"):format(kind), found[kind]
     if seen.varies then
       verdicts.pass(part)
-    elseif seen.repeats >= ENOUGH_REPEATS then
+    elseif seen.repeats >= ENOUGH_REPEATS and not verdicts.failed("jump-messages." .. kind) then
       local message = "The same player took the same %s again %d times, and its message never changed. "
         .. "Pick at random from at least two messages for a %s."
       verdicts.fail(part, seen.again.after, message:format(kind, seen.repeats, kind), { earlier = seen.first.after })

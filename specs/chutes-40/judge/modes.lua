@@ -70,10 +70,7 @@ end
 ---@return boolean
 local function entered(part, game, key)
   local turn, message = game.turns[1], nil
-  if game.menus[1] and not game.mode then
-    message =
-      "The game began without waiting for the mode. If it is asked for, perhaps the Enter after the count is read."
-  elseif not turn and game.mode and not game:broke() and not game.stuck then
+  if not turn and game.mode and not game:broke() and not game.stuck then
     message = ("After the mode %s, no game began. It should start %s mode."):format(key, part)
   elseif turn and not turn.cut_short and game.typed ~= (part == "power") then
     local instead = game.typed and "asked for the roll" or "rolled by itself"
@@ -120,8 +117,7 @@ local function judge_debug(trials, sample, uses_rand)
     if entered("debug", game, key) and seeded_with_ten("debug", game, uses_rand) then
       local index = first_difference(sample, game, roll_of)
       if index then
-        local message =
-          "Roll %d in mode %s is not what it was in an earlier game in mode d. "
+        local message = "Roll %d in mode %s is not what it was in an earlier game in mode d. "
           .. "With the seed 10, every debug game is the same."
         verdicts.fail(
           "modes.debug",
@@ -204,6 +200,13 @@ end
 ---@param regular Game any game in the mode that rolls
 ---@return Game[]
 function M.judge(habits, sample, regular)
+  if regular.menus[1] and not regular.mode then
+    local message =
+      "The game began without waiting for the mode. Perhaps the Enter after the count is read as the mode."
+    verdicts.fail("modes.debug", regular.menus[1], message)
+    verdicts.hide("modes", M.PARTS)
+    return {}
+  end
   local trials = { habits = habits, games = {} }
   local draws_dice = #sample.turns > 0 and sample.world.draws >= #sample.turns
   local uses_rand = draws_dice or sample.world.seedings + regular.world.seedings > 0

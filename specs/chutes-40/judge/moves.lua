@@ -23,7 +23,8 @@ local RULES = {
 local function judge_move(turn, seen_later)
   local book, part = turn.by_the_book, "moves." .. turn.direction
   local ordinary = book.kind == "move" and not book.jump
-  local never_entered = turn.vanished and not turn.to and turn.direction == "start" and not seen_later
+  local explained = seen_later or turn.astray or #turn.message > 0 and verdicts.failed("collision.turn")
+  local never_entered = turn.vanished and not turn.to and turn.direction == "start" and not explained
   local off_stride = turn.slips and turn.to and turn.to ~= book.landing
   if turn.fault == "move" or ordinary and turn.sure and (off_stride or never_entered) then
     local message = "%s, so the piece should be on %s, but %s. %s"

@@ -45,7 +45,7 @@ function M.judge(games, turns)
       verdicts.pass("player-count.pieces")
     elseif turn.next and in_the_game and turn.right ~= false then
       local loses_turn = turn.rule and LOST_TURN[turn.rule.kind]
-      table.insert(miscounts(turn) and miscounted or loses_turn and not_lost or out_of_order, turn)
+      table.insert(loses_turn and not_lost or miscounts(turn) and miscounted or out_of_order, turn)
     end
   end
 
@@ -55,7 +55,7 @@ function M.judge(games, turns)
   for _, turn in ipairs(#out_of_order == 0 and miscounted or {}) do
     verdicts.fail("player-count.pieces", turn.after, complaint(turn) .. " As many pieces play as the user asked for.")
   end
-  for _, turn in ipairs(#out_of_order == 0 and not_lost or {}) do
+  for _, turn in ipairs(#out_of_order + #miscounted == 0 and not_lost or {}) do
     local rule = turn.rule.kind == "blocked" and "Landing on another piece" or "A roll past the end"
     local message = ("%s %s costs that one turn, and play goes on in order."):format(complaint(turn), rule)
     verdicts.fail(LOST_TURN[turn.rule.kind], turn.after, message, { kind = "order" })

@@ -50,6 +50,16 @@ function M.doubt(part)
   doubted[part] = true
 end
 
+--- One failed part has made the criterion's others meaningless, so it stands for them all.
+---@param criterion string
+---@param parts string[]
+function M.hide(criterion, parts)
+  for _, part in ipairs(parts) do
+    judged[criterion .. "." .. part] = judged[criterion .. "." .. part] or "skip"
+  end
+  skip(criterion)
+end
+
 --- Deals with a criterion's parts that got no evidence. A few that a mistake charged elsewhere has hidden
 --- are left out. When most were never seen, nobody can say what the criterion is worth.
 ---@param criterion string

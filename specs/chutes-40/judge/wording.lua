@@ -120,7 +120,7 @@ local function judge_power_roll(turn)
   local prompted = turn.prompt.lines[#turn.prompt.lines] == TEXTS.power_prompt
   local wanted, when = { TEXTS.power_roll:format(turn.roll) }, ("For a power roll of %d"):format(turn.roll)
   local printed = text.find(turn.after.story, wanted) or text.find(turn.after.lines, wanted)
-  local tried_afterwards = turn.roll_line or #turn.prompt.lines == 0
+  local tried_afterwards = #turn.prompt.lines == 0 or (turn.story[1] or ""):find("^%s*[Rr]oll")
   local form = params.power_roll
   if form == "either" then
     form = (printed or tried_afterwards and not prompted) and "afterwards" or "prompt"

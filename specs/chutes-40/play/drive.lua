@@ -9,6 +9,7 @@ local FACES = 6
 local LAST = assignment.LAST
 -- No square is further away than this many turns, unless the program ignores the rolls.
 local MOST_TURNS_A_LEG = 9
+local MOST_TURNS = 1300
 
 --- Each piece's squares to aim at, in order. A square within reach takes one turn, and a farther one is
 --- walked to over ordinary squares. A piece with nothing to do shuffles along out of the way.
@@ -20,8 +21,8 @@ local MOST_TURNS_A_LEG = 9
 ---@return integer?
 local function quiet_roll(game, rolls)
   local taken = {}
-  for _, square in pairs(game.at) do
-    taken[square] = true
+  for _, piece in ipairs(assignment.PIECES) do
+    taken[game.at[piece]] = true
   end
   for _, roll in ipairs(rolls) do
     local square = game.at[game.current] + roll
@@ -55,7 +56,7 @@ local function follow(game, route)
     left, done[piece], spent[piece] = left + #(route[piece] or {}), 0, 0
   end
   local idle = 0
-  while game.current and left > 0 and idle <= #assignment.PIECES do
+  while game.current and left > 0 and #game.turns < MOST_TURNS and idle <= #assignment.PIECES do
     local piece = game.current
     local aim = route[piece] and route[piece][done[piece] + 1]
     local roll, arrives = roll_towards(game, aim)

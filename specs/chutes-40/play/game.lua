@@ -206,7 +206,7 @@ end
 ---@param number integer
 ---@param steer table?
 function Game:roll(turn, number, steer)
-  turn.without_menu = self.mode == self.habits.power_key and screens.asks_for_roll(self.screen)
+  turn.without_menu = (self.mode or ""):lower() == "p" and screens.asks_for_roll(self.screen)
   if not turn.without_menu then
     self:send(self.habits.roll_key, steer)
   end
@@ -220,11 +220,9 @@ function Game:roll(turn, number, steer)
   end
   turn.after, turn.story = self.screen, text.extend({}, self.screen.story)
   local printed, line = screens.roll(turn.story)
-  if not turn.prompt then
-    turn.roll = not self.typed and printed or nil
-  end
-  if printed and printed == turn.roll then
-    turn.roll_line = table.remove(turn.story, line)
+  if printed and not self.typed then
+    turn.roll = printed
+    table.remove(turn.story, line)
   end
 end
 

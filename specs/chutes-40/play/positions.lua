@@ -14,6 +14,7 @@ local OFF_BOARD = assignment.OFF_BOARD
 
 ---@class Turn
 ---@field to integer? where the piece was seen afterwards
+---@field trusted_to integer? where the rules put it, if it was not seen
 ---@field likely_roll integer? the roll that explains the move, where none was printed
 ---@field vanished boolean? the board should have shown the piece, and did not
 ---@field shoved { piece: string, from: integer, to: integer? }? another piece that moved or vanished
@@ -104,7 +105,7 @@ end
 ---@param square integer
 local function confirm(game, piece, square)
   for _, turn in ipairs(square == game.at[piece] and game.unseen[piece] or {}) do
-    turn.to = turn.to or turn.trusted_to
+    turn.to = turn.trusted_to
   end
   game.at[piece], game.unseen[piece] = square, nil
 end
@@ -116,8 +117,8 @@ end
 ---@return boolean
 local function out_of_sight(game, board, piece)
   local square = game.at[piece]
-  for other, other_square in pairs(game.at) do
-    if other ~= piece and other_square == square then
+  for _, other in ipairs(assignment.PIECES) do
+    if other ~= piece and game.at[other] == square then
       return true
     end
   end
@@ -165,8 +166,21 @@ local function follow_bystander(game, turn, board, piece)
   end
   if seen then
     confirm(game, piece, seen)
-  elseif gone then
+  elseif from ~= OFF_BOARD then
     game.unseen[piece] = game.unseen[piece] or {}
+  end
+end
+
+--- Of two pieces on one square, either may be rubbed out when the other leaves.
+---@param game Game
+local function doubt_shared_squares(game)
+  local standing = {}
+  for _, piece in ipairs(assignment.PIECES) do
+    local other = standing[game.at[piece]]
+    if other and game.at[piece] ~= OFF_BOARD then
+      game.unseen[piece], game.unseen[other] = game.unseen[piece] or {}, game.unseen[other] or {}
+    end
+    standing[game.at[piece]] = piece
   end
 end
 
@@ -184,6 +198,7 @@ function M.after(game, turn)
       follow_bystander(game, turn, board, piece)
     end
   end
+  doubt_shared_squares(game)
   for roll = 1, not turn.roll and turn.to ~= turn.from and 6 or 0 do
     if assignment.outcome(turn.from, roll, turn.others).to == turn.to then
       turn.likely_roll = roll

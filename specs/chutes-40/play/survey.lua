@@ -73,9 +73,10 @@ local function test_the_screen(habits)
   end
   local misdrawn, misnamed = {}, 0
   for _, turn in ipairs(game.turns) do
-    local cell = turn.after.board and turn.after.board.marks[turn.to]
+    local square = turn.trusted_to
+    local cell = turn.after.board and turn.after.board.marks[square]
     local renamed = cell and cell == turn.before.label
-    if turn.after.board and not (renamed or positions.drawn(turn.after)[turn.piece][turn.to]) then
+    if square and turn.after.board and not (renamed or positions.drawn(turn.after)[turn.piece][square]) then
       table.insert(misdrawn, turn)
     end
     local named = (turn.before.label or ""):lower():match("[a-d]")
