@@ -60,6 +60,17 @@ local function judge_square(turn, first)
 end
 
 ---@param ending Ending
+local function judge_sequence(ending)
+  for _, line in ipairs(ending.lines) do
+    if line:find(ending.turn.line.text, 1, true) then return end
+    if messages.certain(messages.on(line).winner) then
+      return verdict.fail("win.square", "The winner is named before the winning turn is shown. The turn's line must "
+        .. "come first.", verdict.at(ending.turn, nil, "sequence"))
+    end
+  end
+end
+
+---@param ending Ending
 ---@param winner integer
 local function judge_winner(ending, winner)
   local heard, turn = ending.said.winner, ending.turn
@@ -117,6 +128,7 @@ function win.judge(endings, slips)
         .. "printed, with 30 as its final square."):format(ending.unshown), { at = ending.at, kind = "unshown" })
       judge_winner(ending, ending.unshown)
     elseif ending.kind == "win" and turn == last then
+      judge_sequence(ending)
       judge_winner(ending, turn.player)
     elseif ending.kind == "win" and ending.said.winner then
       judge_winner(ending, ending.said.winner.player or turn.player)

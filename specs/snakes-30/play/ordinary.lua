@@ -12,10 +12,11 @@ local TURNS_A_GAME = 40
 ---@param games Game[]
 ---@return table[]
 function ordinary.sound_launches(games)
-  local sound, started = {}, {}
+  local sound, started, seen = {}, {}, {}
   for _, game in ipairs(games) do
     local list = game.failed and started or sound
-    if #game.turns > 0 then list[#list + 1] = game.launch end
+    if #game.turns > 0 and not seen[game.launch] then list[#list + 1] = game.launch end
+    seen[game.launch] = true
   end
   return #sound > 0 and sound or started
 end

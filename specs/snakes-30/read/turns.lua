@@ -22,7 +22,7 @@ local turns = {}
 ---@field own Turn? the same player's last turn
 ---@field unsure boolean a turn may have gone by unseen since then
 
-local HIGHEST_PLAYER = 9
+local HIGHEST_PLAYER = 4
 
 ---Tells a turn from a row of a drawn board, which also has numbers and a letter.
 ---@param layout Layout
