@@ -183,3 +183,12 @@ fn a_students_copy_holds_no_hidden_detail_and_no_path_of_the_instructors() {
     }
     assert!(course.read("out/students/bob/report.json").contains("ttygrade replay hello"));
 }
+
+#[test]
+fn the_feedback_for_a_program_that_does_not_build_tells_the_cause_once() {
+    let course = Course::new();
+    course.write("class/ann.c", right().replace("return 0;", "return 0")).grade(&["class"]);
+    let feedback = &course.table("feedback.csv", &["feedback"])[0];
+    assert!(feedback.starts_with("Say hello: 0 of 10.\n* The program builds: "), "{feedback}");
+    assert_eq!(feedback.matches("could not be built").count(), 1, "{feedback}");
+}

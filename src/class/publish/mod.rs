@@ -1,5 +1,6 @@
 //! Everything that people read, written from the stored results and the marks.
 
+mod feedback;
 mod index;
 mod likeness;
 pub mod pages;

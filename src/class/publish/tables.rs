@@ -1,15 +1,12 @@
 //! `grades.csv`, `feedback.csv` and `changes.csv`.
 
-use std::fmt::Write;
-
-use super::pages;
+use super::{feedback, pages};
 use crate::class::Class;
 use crate::class::register::Heading;
 use crate::class::sheet::{text_cell, to_csv_for_excel};
 use crate::class::standing::{Standing, State};
 use crate::error::Result;
-use crate::report::{Criterion, DiffLine, Points, Report, Status};
-use crate::text::shorten;
+use crate::report::{Criterion, Points, Report, Status};
 
 pub const GRADES: &str = "grades.csv";
 pub const FEEDBACK: &str = "feedback.csv";
@@ -123,7 +120,7 @@ fn grade_row(standing: &Standing, rubric: &[Heading]) -> Vec<String> {
 fn feedback_row(standing: &Standing) -> Vec<String> {
     let (student, report) = (standing.student, &standing.report);
     let [key, name, email, text] =
-        [&student.key, &student.name, &student.email, &feedback(standing)]
+        [&student.key, &student.name, &student.email, &feedback::text(standing)]
             .map(|text| text_cell(text));
     vec![
         key,
@@ -134,41 +131,6 @@ fn feedback_row(standing: &Standing) -> Vec<String> {
         text,
         pages::report_page(&student.key),
     ]
-}
-
-/// A few lines for the student: the score, and where points were lost.
-pub fn feedback(standing: &Standing) -> String {
-    let report = match standing.raw() {
-        Some(raw) => {
-            &standing.adjustments.apply(Report { notices: Vec::new(), ..raw.clone().for_student() })
-        }
-        None => &standing.report,
-    };
-    let mut text = format!("{}: {} of {}.", report.title, report.score, report.max_score);
-    if report.pending > Points::ZERO {
-        let _ = write!(text, " Still to be marked: {}.", report.pending);
-    }
-    for criterion in report.criteria.iter().filter(|c| c.status == Status::Fail && !c.advice) {
-        let _ = write!(text, "\n* {}", criterion.title);
-        if criterion.max_score > Points::ZERO {
-            let _ = write!(text, " ({} of {})", criterion.score, criterion.max_score);
-        }
-        if let Some(finding) = criterion.findings.first() {
-            let _ = write!(text, ": {}", shorten(&finding.message.replace('\n', " "), 240));
-            for line in finding.diff.iter().flat_map(|diff| &diff.lines) {
-                let (label, line) = match line {
-                    DiffLine::Expected { text, .. } => ("Expected", text),
-                    DiffLine::Printed { text, .. } => ("Printed", text),
-                    _ => continue,
-                };
-                let _ = write!(text, "\n    {label}: {}", shorten(line, 120));
-            }
-        }
-    }
-    if report.penalty > Points::ZERO {
-        let _ = write!(text, "\nPenalty for crashing, hanging or flooding: {}.", report.penalty);
-    }
-    report.notices.iter().fold(text, |text, notice| format!("{text}\n{notice}"))
 }
 
 /// What a student's latest regrade changed in the checks' own scores.

@@ -6,7 +6,7 @@ use std::io::{self, BufWriter, Write};
 use clap::ValueEnum;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
-use super::{pages, tables};
+use super::{feedback, pages};
 use crate::class::folder::fingerprint;
 use crate::class::gradebook::Entry;
 use crate::class::standing::Standing;
@@ -47,7 +47,7 @@ fn gradebook(class: &Class, exported: &[&Standing]) -> Result<Option<Upload>> {
         let (score, max_score) = (standing.report.score, standing.report.max_score);
         Some((
             standing.student.gradebook_row?,
-            Entry { score, max_score, feedback: tables::feedback(standing) },
+            Entry { score, max_score, feedback: feedback::text(standing) },
         ))
     };
     let entries = exported.iter().filter_map(entry).collect();
