@@ -16,7 +16,8 @@ pub fn text(standing: &Standing) -> String {
     if report.pending > Points::ZERO {
         lines.push(format!("Still to be marked: {}.", report.pending));
     }
-    let failed: Vec<_> = report.criteria.iter().filter(|c| c.status == Status::Fail && !c.advice).collect();
+    let failed: Vec<_> =
+        report.criteria.iter().filter(|c| c.status == Status::Fail && !c.advice).collect();
     // A program that does not build fails many criteria for one reason, which is told once.
     for alike in failed.chunk_by(|a, b| cause(a) == cause(b)) {
         lines.extend(losses(alike));
@@ -47,7 +48,10 @@ fn losses(alike: &[&Criterion]) -> Option<String> {
     };
     let most: Points = alike.iter().map(|criterion| criterion.max_score).sum();
     if most > Points::ZERO {
-        line += &format!(" ({} of {most})", alike.iter().map(|criterion| criterion.score).sum::<Points>());
+        line += &format!(
+            " ({} of {most})",
+            alike.iter().map(|criterion| criterion.score).sum::<Points>()
+        );
     }
     let cause = cause(alike.first()?).join("\n    ");
     Some(if cause.is_empty() { line } else { format!("{line}: {cause}") })

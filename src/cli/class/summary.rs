@@ -101,7 +101,9 @@ impl Summary<'_> {
             ));
         }
         if !self.class.has_gradebook() {
-            steps.push(format!("To fill in your LMS's exported gradebook: {merge} --gradebook FILE"));
+            steps.push(format!(
+                "To fill in your LMS's exported gradebook: {merge} --gradebook FILE"
+            ));
         }
         for upload in overview.uploads.iter().filter(|upload| upload.students > 0) {
             let (file, students) = (self.path(&upload.file), counted(upload.students, "student"));
