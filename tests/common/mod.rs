@@ -6,6 +6,7 @@
 pub mod browser;
 pub mod greet;
 pub mod rig;
+pub mod tiny;
 
 use std::path::{Path, PathBuf};
 

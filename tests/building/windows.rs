@@ -1,0 +1,108 @@
+//! Code that was written in Visual Studio or Code::Blocks.
+
+use crate::common::tiny::{Assignment, OK};
+use crate::dialects::both_build;
+
+#[test]
+fn conio_reads_single_keys_past_a_line_left_by_scanf() {
+    let main = r#"#include <conio.h>
+        #include <stdio.h>
+        int main(void) {
+            int n;
+            printf("n? "); scanf("%d", &n);
+            printf("key? "); printf("%d\n", getch());
+            printf("arrow? "); n = _getch(); printf("%d %d\n", n, _getch());
+            printf("hit? "); while (!kbhit()) {}
+            printf("%c\n", getch());
+        }"#;
+    let screen = "n? [[1]]\nkey? [[]]\n13\narrow? {{keys \"\\e[A\"}}\n224 72\nhit? [[q]]\nq\n";
+    let assignment = Assignment::new().prints(screen);
+    assignment.check(&[("main.c", main)]).passes().repaired(&["conio.h"]);
+    assignment.check_with_clang(&[("main.cpp", main)]).passes().repaired(&["conio.h"]);
+}
+
+#[test]
+fn windows_h_has_sleep_colours_the_cursor_and_max() {
+    let main = r#"#include <Windows.h>
+        #include <stdio.h>
+        int read, ECHO;
+        int main(void) {
+            HANDLE console = GetStdHandle(STD_OUTPUT_HANDLE);
+            COORD top = {0, 0};
+            DWORD before = GetTickCount();
+            Sleep(600000);
+            SetConsoleOutputCP(CP_UTF8);
+            SetConsoleCursorPosition(console, top);
+            SetConsoleTextAttribute(console, FOREGROUND_RED | FOREGROUND_INTENSITY);
+            if (max(GetTickCount() - before, 1) >= 600000) puts("ok");
+        }"#;
+    both_build(&[("main.c", main)], &["windows.h", "`max`"]);
+    Assignment::new().check(&[("main.cpp", main)]).passes();
+}
+
+#[test]
+fn code_with_its_own_branch_for_linux_gets_no_stand_in() {
+    let main = format!("#ifdef _WIN32\n#include <Windows.h>\n#endif\n{OK}");
+    Assignment::new().check(&[("main.c", main)]).passes().repaired(&[]);
+}
+
+#[test]
+fn the_secure_functions_take_their_sizes() {
+    let main = r#"#include <stdio.h>
+        int main(void) {
+            char key, word[8], rest[8], line[32], digits[8];
+            int n;
+            printf_s("? ");
+            scanf_s(" %c %s %d%% %[^]x]", &key, 1, word, (unsigned)sizeof word, &n, rest, 8);
+            strcpy_s(line, sizeof line, word);
+            strcat_s(line, sizeof line, itoa(-n, digits, 10));
+            printf("%c %s %s %d\n", key, line, rest, _strcmpi("A", "a"));
+        }"#;
+    let assignment = Assignment::new().prints("? [[k ann 12% a b]]\nk ann-12 a b 0\n");
+    let names = ["`printf_s`", "`scanf_s`", "`strcpy_s`", "`strcat_s`", "`itoa`", "`_strcmpi`"];
+    assignment.check(&[("main.c", main)]).passes().repaired(&names);
+    assignment.check_with_clang(&[("main.cpp", main)]).passes().repaired(&names);
+}
+
+#[test]
+fn in_cpp_an_arrays_size_may_be_left_out() {
+    let main = "#include <stdio.h>\n\
+                int main() { char a[4], b[4]; strcpy_s(a, \"o\"); sprintf_s(b, \"%sk\", a); puts(b); }";
+    both_build(&[("main.cpp", main)], &["`strcpy_s`", "`sprintf_s`"]);
+}
+
+#[test]
+fn a_students_own_function_is_not_replaced() {
+    let main = "#include <stdio.h>\nint main(void) { if (getch() == 7) puts(\"ok\"); }";
+    let files = [("main.c", main), ("keys.c", "int getch(void) { return 7; }")];
+    Assignment::new().check(&files).passes().repaired(&[]);
+}
+
+#[test]
+fn void_main_and_precompiled_headers_are_accepted() {
+    let main = "#include \"pch.h\"\n#include \"stdafx.h\"\n#pragma warning(disable : 4996)\n\
+                void main(void) { puts(\"ok\"); return; }";
+    both_build(&[("main.cpp", main)], &["pch.h", "stdafx.h", "`void main`"]);
+}
+
+#[test]
+fn fflush_discards_the_line_and_cls_and_pause_work() {
+    let main = r#"#include <stdio.h>
+        #include <stdlib.h>
+        int main(void) {
+            system("cls");
+            printf("a? "); getchar(); fflush(stdin);
+            printf("b? "); printf("%c\n", getchar());
+            system("pause");
+        }"#;
+    let screen = "a? [[xyz]]\nb? [[k]]\nk\nPress any key to continue . . . [[]]\n";
+    Assignment::new().prints(screen).check(&[("main.c", main)]).passes();
+}
+
+#[test]
+fn a_spec_can_turn_the_help_off() {
+    let strict = Assignment::with("[build]\nrepairs = false", "");
+    strict.check(&[("main.c", format!("#include <conio.h>\n{OK}"))]).fails("build", "conio.h");
+    let wrong_case = format!("#include \"A.h\"\n{OK}");
+    strict.check(&[("main.c", &wrong_case[..]), ("a.h", "")]).fails("build", "A.h");
+}
