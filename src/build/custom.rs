@@ -105,7 +105,7 @@ fn run(
             [] => Err("made no program".to_owned()),
             _ => {
                 let message = "the build command made several programs; name one as `program` in the spec's [build]";
-                return Err(Error::Usage(message.to_owned()));
+                return Err(Error::Fault(message.to_owned()));
             }
         },
     };
@@ -137,6 +137,8 @@ fn wrap_compilers(
         };
         let mut compile =
             [compiler.compile_flags(sanitized), request.settings.flags(language).to_vec()].concat();
+        compile
+            .push(format!("-ffile-prefix-map={}/=", workspace.path(Workspace::SOURCE).display()));
         // Some flags serve only the compile or only the link, and -Werror must not object to that.
         compile.extend(compiler.facts.is_clang.then(|| "-Qunused-arguments".to_owned()));
         let (command, compile, link) = (

@@ -22,6 +22,7 @@ pub enum Repair {
     OddSpaces,
     KeptEncoding,
     Renamed(&'static str),
+    Constant(String),
     Unneeded { file: String },
     Edition(&'static str),
     Manifest,
@@ -59,6 +60,7 @@ impl fmt::Display for Repair {
             Self::Renamed(name) => {
                 format!("Renamed the program's own `{name}`, a name that the C library uses here.")
             }
+            Self::Constant(name) => format!("Defined the constant `{name}` outside its class too."),
             Self::Unneeded { file } => format!("Left out {file}, which the program does not need."),
             Self::Edition(edition) => format!("Compiled as Rust {edition}."),
             Self::Manifest => "Supplied what Cargo.toml has to say about the program.".to_owned(),

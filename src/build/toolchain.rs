@@ -150,7 +150,7 @@ impl Compiler {
         }
         let flags: Vec<_> = flags.iter().map(String::as_str).collect();
         self.try_trivial(&workspace, &flags)?.map_err(|complaint| {
-            Error::Usage(format!(
+            Error::Fault(format!(
                 "{name} does not accept the flags in the spec's [build]: {complaint}"
             ))
         })

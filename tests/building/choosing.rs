@@ -15,7 +15,7 @@ fn tests_and_old_versions_are_passed_over_and_named() {
 fn a_main_in_a_comment_or_a_dead_branch_is_none() {
     let dead =
         "/* int main() {} */\n#if 0\nint main() {}\n#endif\n#ifdef TEST\nint main() {}\n#endif\n";
-    Assignment::new().check(&[("game.c", OK), ("board.c", dead)]).passes().repaired(&[]);
+    Assignment::new().check(&[("game.c", OK), ("board.c", dead)]).passes().built_from(&["game.c"]);
 }
 
 #[test]
@@ -37,7 +37,7 @@ fn a_project_file_says_which_is_meant() {
 fn the_file_called_main_is_preferred_unless_it_is_a_stub() {
     Assignment::new().check(&[("main.c", OK), ("dice.c", WRONG), ("v1/main.c", WRONG)]).passes();
     let game = format!("int board[] = {{{}}};\n{OK}", "0, ".repeat(200));
-    Assignment::new().check(&[("main.c", WRONG), ("game.c", &game)]).passes();
+    Assignment::new().check(&[("main.c", WRONG), ("StartingCode.c", &game)]).passes();
 }
 
 #[test]

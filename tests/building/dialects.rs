@@ -103,3 +103,11 @@ fn cpp_may_bend_the_rules_that_visual_studio_bends_and_no_others() {
     both_build(&[("main.cpp", &bent)], &["bend the standard"]);
     Assignment::new().check(&[("main.cpp", format!("int *square = 6;\n{bent}"))]).failure("build");
 }
+
+#[test]
+fn a_constant_member_needs_no_definition_outside_its_class() {
+    let main = "#include <stdio.h>\nstruct Board { public: static const int SIZE = 30; };\n\
+                int same(const int &n) { return n; }\n\
+                int main() { if (same(Board::SIZE) == 30) puts(\"ok\"); }";
+    both_build(&[("main.cpp", main)], &["constant `SIZE`"]);
+}

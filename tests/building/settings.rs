@@ -16,9 +16,9 @@ fn the_specs_flags_reach_the_compiler() {
 }
 
 #[test]
-fn a_flag_that_the_compiler_lacks_is_the_specs_mistake() {
+fn a_flag_that_the_compiler_lacks_is_not_the_students_fault() {
     let assignment = Assignment::with("[build]\nc_flags = ['-fno-such-flag']", "");
-    let message = refusal(&mut assignment.command(folder(&[("main.c", OK)]).path()), 2);
+    let message = refusal(&mut assignment.command(folder(&[("main.c", OK)]).path()), 3);
     assert!(message.contains("-fno-such-flag"), "{message}");
 }
 
@@ -42,7 +42,7 @@ fn a_supplied_main_comes_before_the_students() {
 #[test]
 fn make_builds_afresh_and_with_sanitizers_though_it_names_gcc() {
     let assignment = Assignment::with("[build]\ncommand = 'make'\nprogram = 'game'", MEMORY);
-    let main = OK.replace("return 0;", "int a[2], i = 2; return a[i] * 0;");
+    let main = OK.replace("return 0;", "int a[2], i = 2; i = a[i];");
     let makefile = "game: src/main.c\n\tgcc src/main.c -o game\n";
     let files = [("p/src/main.c", &main[..]), ("p/Makefile", makefile), ("p/game", "#!/bin/sh\n")];
     let checked = assignment.check(&files);

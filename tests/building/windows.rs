@@ -13,9 +13,9 @@ fn conio_reads_single_keys_past_a_line_left_by_scanf() {
             printf("key? "); printf("%d\n", getch());
             printf("arrow? "); n = _getch(); printf("%d %d\n", n, _getch());
             printf("hit? "); while (!kbhit()) {}
-            printf("%c\n", getch());
+            printf("got %c\n", getch());
         }"#;
-    let screen = "n? [[1]]\nkey? [[]]\n13\narrow? {{keys \"\\e[A\"}}\n224 72\nhit? [[q]]\nq\n";
+    let screen = "n? [[1]]\nkey? [[]]\n13\narrow? {{keys \"\\e[A\"}}\n224 72\nhit? [[q]]\ngot q\n";
     let assignment = Assignment::new().prints(screen);
     assignment.check(&[("main.c", main)]).passes().repaired(&["conio.h"]);
     assignment.check_with_clang(&[("main.cpp", main)]).passes().repaired(&["conio.h"]);
@@ -53,7 +53,7 @@ fn the_secure_functions_take_their_sizes() {
             char key, word[8], rest[8], line[32], digits[8];
             int n;
             printf_s("? ");
-            scanf_s(" %c %s %d%% %[^]x]", &key, 1, word, (unsigned)sizeof word, &n, rest, 8);
+            scanf_s(" %c %s %d%% %[^]\n]", &key, 1, word, (unsigned)sizeof word, &n, rest, 8);
             strcpy_s(line, sizeof line, word);
             strcat_s(line, sizeof line, itoa(-n, digits, 10));
             printf("%c %s %s %d\n", key, line, rest, _strcmpi("A", "a"));

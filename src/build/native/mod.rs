@@ -40,12 +40,12 @@ pub fn build(project: &Project, workspace: &Workspace, request: Request) -> Resu
     let tree = &project.tree;
     let likely = units::likely(tree, project.entry);
     let mut session = Session::new(project, workspace, request, project.edits.clone(), false)?;
-    // A name that is changed for one file is changed in all, so those before it are compiled again.
+    // These edits change symbols, so the files that were compiled before them are compiled again.
     let (search, linked) = loop {
-        let renamed = session.edits.renamed.clone();
+        let Edits { renamed, constants, .. } = session.edits.clone();
         let mut search = Search::default();
         let linked = search.run(&mut session, &likely)?;
-        if session.edits.renamed == renamed {
+        if session.edits.renamed == renamed && session.edits.constants == constants {
             break (search, linked);
         }
     };

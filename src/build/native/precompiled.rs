@@ -57,13 +57,7 @@ impl Precompiled {
     pub fn flags(&self, compiler: &Compiler) -> Vec<String> {
         let place = |name| self.folder().join(name).display().to_string();
         if compiler.facts.is_clang {
-            // Clang would look for the header's text in the workspace where it was compiled.
-            vec![
-                "-include-pch".into(),
-                place(COMPILED),
-                "-Xclang".into(),
-                "-fno-validate-pch".into(),
-            ]
+            vec!["-include-pch".into(), place(COMPILED)]
         } else {
             vec!["-include".into(), place(HEADER)]
         }
@@ -121,9 +115,16 @@ fn leading_headers<'a>(
 /// Compiles the headers in a workspace that no student's file has been in.
 fn make(compiler: &Compiler, flags: &[String], headers: Headers) -> Option<Workspace> {
     let workspace = Workspace::new().ok()?;
-    let included = slow().filter(|(bit, _)| headers & bit != 0);
-    let text: String = included.map(|(_, name)| format!("#include <{name}>\n")).collect();
+    let included = || slow().filter(|(bit, _)| headers & bit != 0).map(|(_, name)| name);
+    let text: String = included().map(|name| format!("#include <{name}>\n")).collect();
     workspace.write(&format!("{}/{HEADER}", Workspace::SOURCE), text.as_bytes()).ok()?;
-    let args = flags.iter().map(String::as_str).chain(["-x", "c++-header", HEADER, "-o", COMPILED]);
+    let mut args: Vec<_> = flags.iter().map(String::as_str).collect();
+    args.extend(["-o", COMPILED, "-x", "c++-header"]);
+    if compiler.facts.is_clang {
+        // Clang would later look for the file that it compiled, and the workspace will be gone.
+        args.extend(included().flat_map(|name| ["-include", name]).chain(["/dev/null"]));
+    } else {
+        args.push(HEADER);
+    }
     workspace.run(&compiler.tool(&workspace, args)).ok()?.succeeded().then_some(workspace)
 }

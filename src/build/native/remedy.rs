@@ -31,6 +31,9 @@ const TOLERATED: [&str; 8] = [
 ];
 /// and that it may be of an older C++.
 const OUTDATED: [&str; 4] = ["C++17", "random_shuffle", "auto_ptr", "no matching function"];
+/// C++98 let a stream pass for a pointer, and `'\0'` for a null one.
+const ANCIENT: [&str; 4] =
+    ["to 'bool'", "'operator=='", "'operator!='", "between pointer and integer"];
 /// Words that hint at C++23.
 const NEWEST: &str = "print println to_underlying expected contains";
 
@@ -100,7 +103,9 @@ pub fn guesses(session: &Session, file: FileId, setup: &Setup, log: &str) -> Res
     let missing = diagnostics::errors(log).find_map(|error| error.missing_header());
     let (mut recipes, mut standards) = (Vec::new(), Vec::new());
     if recipe.language == Language::C {
+        // Compiling as C++ must be no way around the flags that the spec has for C.
         if request.accepts(Language::Cpp)
+            && request.settings.c_flags.is_empty()
             && missing.is_none_or(system::is_header)
             && Compiler::of(Language::Cpp).is_ok()
         {
@@ -115,7 +120,7 @@ pub fn guesses(session: &Session, file: FileId, setup: &Setup, log: &str) -> Res
             recipes.push(Recipe { lenient: true, ..recipe.clone() });
         }
         standards.extend((says(&CLASH) || says(&OUTDATED)).then_some("gnu++14"));
-        standards.extend(says(&CLASH).then_some("gnu++98"));
+        standards.extend((says(&CLASH) || says(&ANCIENT)).then_some("gnu++98"));
         standards.push("gnu++20");
         standards
             .extend(tree.mentions(&files, |word| text::listed(NEWEST, word)).then_some("gnu++2b"));

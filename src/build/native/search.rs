@@ -4,7 +4,7 @@ use super::compile::{Session, link_failure};
 use super::recipe::Recipe;
 use super::{Unit, language_of, mend, symbols};
 use crate::build::diagnostics::LinkErrors;
-use crate::build::project::{FileId, units};
+use crate::build::project::{FileId, edits, units};
 use crate::build::{Failure, Outcome};
 use crate::error::Result;
 use crate::language::Language;
@@ -57,6 +57,7 @@ impl Search {
                 if let Some(nearest) = reserve.iter().position(|file| may_define(*file)) {
                     self.add(session, reserve.remove(nearest))?;
                 } else if !self.bend_c(session, &errors)? {
+                    self.define_constants(session, &errors)?;
                     return Ok(Err(link_failure(&ran)));
                 }
             }
@@ -75,6 +76,22 @@ impl Search {
             (unit, Err(failure)) => self.broken.push((unit, failure)),
         }
         Ok(())
+    }
+
+    /// Visual Studio defines a `static const` member that has its value in the class. The edit calls for
+    /// another search.
+    fn define_constants(&self, session: &mut Session, errors: &LinkErrors) -> Result<()> {
+        let tree = &session.project.tree;
+        let files = tree.closure(self.compiled.iter().map(|unit| unit.file));
+        let is_constant = |name: &&str| {
+            session.request.settings.repairs
+                && files.iter().any(|file| edits::static_const(tree, *file, name).is_some())
+        };
+        let mut edits = session.edits.clone();
+        edits
+            .constants
+            .extend(errors.undefined_names().into_iter().filter(is_constant).map(str::to_owned));
+        session.edit(&edits)
     }
 
     /// Compiles C files again as their author's tools would, where that could mend the link. Says

@@ -67,22 +67,23 @@ fn likeliest(tree: &Tree, sources: &[FileId]) -> Option<FileId> {
 fn narrow(tree: &Tree, mut candidates: Vec<FileId>) -> Vec<FileId> {
     let path = |file: FileId| tree[file].path.as_str();
     keep_least(&mut candidates, |file| tree[file].origin == Origin::Student);
-    let unjudged = candidates.clone();
+    let size =
+        |file| program(tree, file).iter().map(|f| tree.code(*f).outline.tokens).sum::<usize>();
+    // Stubs go first, since the real work may be in a file that is still called `StartingCode.c`.
+    if (2..=MOST_COMPARED).contains(&candidates.len()) {
+        let programs = candidates.iter().filter(|file| !names::is_test(path(**file)));
+        let most = programs.map(|file| size(*file)).max().unwrap_or(0);
+        keep_least(&mut candidates, |file| size(file) * STUB_RATIO < most);
+    }
     keep_least(&mut candidates, |file| names::demerits(path(file)));
     keep_least(&mut candidates, |file| Reverse(main_of(tree, file)));
-    if unjudged.len() < 2 || unjudged.len() > MOST_COMPARED {
+    if !(2..=MOST_COMPARED).contains(&candidates.len()) {
         return candidates;
     }
     let included =
         |file| candidates.iter().any(|c| *c != file && tree.closure([*c]).contains(&file));
     let included: BTreeSet<_> = candidates.iter().copied().filter(|file| included(*file)).collect();
     keep_least(&mut candidates, |file| included.contains(&file));
-
-    let size =
-        |file| program(tree, file).iter().map(|f| tree.code(*f).outline.tokens).sum::<usize>();
-    let largest = |files: &[FileId]| files.iter().map(|file| size(*file)).max().unwrap_or(0);
-    let most = largest(&candidates);
-    keep_least(&mut candidates, |file| size(file) * STUB_RATIO < most);
 
     candidates.sort_by_key(|file| (depth(path(*file)), path(*file).len()));
     let mut seen = HashSet::new();

@@ -23,6 +23,8 @@ pub struct Edits {
     pub odd_spaces: bool,
     pub keep_encoding: bool,
     pub renamed: BTreeSet<&'static str>,
+    /// Members that are `static const`, with a value in their class and no definition outside it.
+    pub constants: BTreeSet<String>,
 }
 
 type Change = (Range<usize>, String);
@@ -35,7 +37,8 @@ impl Edits {
             (self.keep_encoding, Repair::KeptEncoding),
         ];
         let made = switches.into_iter().filter_map(|(on, repair)| on.then_some(repair));
-        made.chain(self.renamed.iter().map(|name| Repair::Renamed(name))).collect()
+        let renamed = self.renamed.iter().map(|name| Repair::Renamed(name));
+        made.chain(renamed).chain(self.constants.iter().cloned().map(Repair::Constant)).collect()
     }
 
     pub fn apply(&self, tree: &Tree, file: FileId) -> Vec<u8> {
@@ -48,8 +51,11 @@ impl Edits {
         if self.void_main {
             changes.extend(wrap_void_main(tree, file).into_iter().flatten());
         }
+        let constants = self.constants.iter().filter_map(|name| static_const(tree, file, name));
+        changes.extend(constants.map(|span| (span, "constexpr".to_owned())));
         changes.sort_by_key(|(span, _)| span.start);
         let (mut edited, mut done) = (String::new(), 0);
+        changes.dedup();
         for (span, replacement) in changes {
             edited.extend([original.get(done..span.start).unwrap_or_default(), &replacement]);
             done = span.end;
@@ -112,6 +118,19 @@ fn include_changes(tree: &Tree, file: FileId) -> impl Iterator<Item = Change> {
             _ => return None,
         };
         Some((include.span.clone(), header))
+    })
+}
+
+/// The `const` in `static const int NAME =`.
+pub fn static_const(tree: &Tree, file: FileId, name: &str) -> Option<Range<usize>> {
+    let tokens: Vec<_> = tree.tokens(file).filter(|token| !token.in_directive).collect();
+    tokens.split(|token| matches!(token.text, ";" | "{" | "}" | "(")).find_map(|statement| {
+        let word = |text| statement.iter().find(|token| token.text == text);
+        let names = |pair: &[Token]| pair[0].text == name && pair[1].text == "=";
+        word("static")
+            .and(word("const"))
+            .filter(|_| statement.windows(2).any(names))
+            .map(Token::span)
     })
 }
 

@@ -19,6 +19,10 @@ pub fn demerits(file: &str) -> usize {
         + words(file).iter().filter(is_sign).count()
 }
 
+pub fn is_test(file: &str) -> bool {
+    words(file).iter().any(|word| listed(TESTS, word))
+}
+
 /// `src/myTests2.cpp` has the words `src`, `my`, `tests` and `cpp`.
 fn words(path: &str) -> Vec<String> {
     let mut spaced = String::new();

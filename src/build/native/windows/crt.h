@@ -209,7 +209,7 @@ TTYGRADE_SIZED int ttygrade_itoa_s(int value, char (&text)[size], int base) {
 
 /* Unlike std::min and std::max, Microsoft's macros take two different types. */
 #define TTYGRADE_CHOICE(name) \
-    template <class A, class B> __typeof__(A() + B()) name(const A &a, const B &b) { return ttygrade_##name(a, b); }
+    template <class A, class B> __decltype(A() + B()) name(const A &a, const B &b) { return ttygrade_##name(a, b); }
 #endif
 
 #endif
