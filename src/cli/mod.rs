@@ -4,6 +4,7 @@ mod args;
 mod by_hand;
 mod check;
 mod class;
+mod doctor;
 mod export;
 mod format;
 mod generate;
@@ -55,6 +56,8 @@ enum Command {
     Handout(handout::Args),
     /// Checks that a spec passes its good solutions and catches its known faults
     Verify(verify::Args),
+    /// Reports the compilers and the protections that this machine has
+    Doctor,
     /// Gives students a page where they upload a program and get its report
     Serve(serve::Args),
     /// Packages a spec for a platform that runs the checks itself
@@ -79,6 +82,7 @@ impl Command {
             Self::Gradebook(args) => gradebook::run(args),
             Self::Replay(args) => replay::run(args),
             Self::Play(args) => play::run(args),
+            Self::Doctor => doctor::run(),
             Self::List(args) => list::run(args),
             Self::Handout(args) => handout::run(args),
             Self::Verify(args) => verify::run(args),

@@ -126,6 +126,8 @@ impl Reads {
         purpose: Purpose,
         terminal: &mut Terminal,
     ) -> io::Result<Heard> {
+        // Asked first, because another thread could print and end after we had drained.
+        let is_alone = self.first_process.as_ref().is_some_and(FirstProcess::is_alone);
         terminal.learn_mode()?;
         terminal.drain()?;
         if std::mem::replace(&mut self.printed, terminal.printed().len()) != self.printed {
@@ -144,7 +146,6 @@ impl Reads {
         // A thread's earlier call has been withdrawn by a signal.
         self.held.retain(|held| held.call.thread != reader);
         self.held.push(request);
-        let is_alone = self.first_process.as_ref().is_some_and(FirstProcess::is_alone);
         Ok(if is_alone && reader == self.pid { Heard::Waits(reader) } else { Heard::OneWaits })
     }
 

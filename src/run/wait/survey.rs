@@ -22,8 +22,9 @@ pub struct Survey {
 impl Survey {
     pub fn take(supervisor: u32, terminal: &Terminal) -> Self {
         let first = Self::pass(supervisor, terminal);
-        // One thread can wake another that we have passed, and then sleep before we reach it.
-        if first.busy || first.naps.is_empty() || first == Self::pass(supervisor, terminal) {
+        // A thread can start another, or wake one that we have passed, and then sleep before we
+        // reach it.
+        if first.busy || first == Self::pass(supervisor, terminal) {
             first
         } else {
             Self { busy: true, ..first }
