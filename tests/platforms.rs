@@ -126,7 +126,7 @@ fn the_exported_autograder_grades_in_gradescopes_layout() {
         &tries.map(|(path, mode)| opens(&autograder.path(path), mode)).concat(),
     );
     let (results, output) = autograder.run("main.c", &curious, "landlock,listener");
-    let (results, for_staff) = (results.unwrap(), String::from_utf8_lossy(&output.stdout));
+    let (results, for_staff) = (results.unwrap(), String::from_utf8_lossy(&output.stderr));
     assert_eq!(results["score"], 10, "{results}");
     assert!(
         for_staff.contains("no Landlock") && for_staff.contains("no seccomp listener"),

@@ -45,6 +45,8 @@ impl Format {
             Self::Junit => junit::render(report)?,
             Self::Gradescope => {
                 let gaps: Vec<String> = run::gaps().into_iter().map(|gap| gap.message).collect();
+                // Gradescope shows standard error to staff alone.
+                gaps.iter().for_each(|gap| eprintln!("warning: {gap}"));
                 gradescope::render(report, &gaps)
             }
             Self::Github => {
