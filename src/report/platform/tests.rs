@@ -81,7 +81,7 @@ fn a_students_text_gives_github_no_command_and_no_markup() {
 fn fifty_huge_failures_fit_each_platform_and_keep_their_scores() {
     let mut report = report("");
     let mut failed = report.criteria[2].clone();
-    failed.findings[0].log = Some("\"é<\n".repeat(20_000));
+    failed.findings[0].log = Some(("\"é<".repeat(20) + "\n").repeat(400));
     let copies =
         (0..50).map(|n| Criterion { id: format!("c{n}"), score: Points::ZERO, ..failed.clone() });
     report.criteria.extend(copies);

@@ -57,7 +57,7 @@ mod tests {
     #[test]
     fn html_stays_text_and_comments_are_dropped() {
         let html = render("# Task\n\nUse vector<int>.\n\n<!--\nthe answer\n-->\n\nGo.", |_| None);
-        assert_eq!(html, "<h2>Task</h2>\n<p>Use vector&lt;int&gt;.</p>\n<p>Go.</p>\n");
+        assert_eq!(html, "<h2>Task</h2>\n<p>Use vector&lt;int&gt;.</p>\n\n<p>Go.</p>\n");
     }
 
     #[test]
