@@ -75,8 +75,7 @@ end
 ---@param turn Turn
 ---@param slip integer|false|nil
 local function hold_to_rule(turn, slip)
-  turn.slips = slip ~= nil and slip ~= 0
-  -- A move that no board showed was followed at the handout's stride, so it says nothing of another.
+  turn.slips, turn.rule, turn.right = slip ~= nil and slip ~= 0, nil, nil
   if slip == false or turn.slips and turn.trusted_to and not turn.ended then
     return
   end
@@ -166,9 +165,16 @@ function M.assign(turns)
     read_roll(turn)
   end
   local strides = measure_strides(turns)
+  -- Moves that no board showed were followed at the handout's stride, which is no guide to another.
+  local any_slips = false
+  for _, slip in pairs(strides) do
+    any_slips = any_slips or slip ~= 0
+  end
   for _, turn in ipairs(turns) do
-    if turn.direction then
+    if turn.direction and (turn.sure or not any_slips) then
       hold_to_rule(turn, strides[kind_of_move(turn)])
+    else
+      turn.rule, turn.right = nil, nil
     end
   end
 
