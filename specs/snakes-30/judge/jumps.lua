@@ -100,6 +100,7 @@ function jumps.judge(games, slips, found)
   end
   for _, case in ipairs(wrong) do judge_wrong(table.unpack(case)) end
   for kind, part in pairs(PARTS) do
+    -- Where every jump of a kind was charged to another part, this one has no evidence of its own.
     if met[kind] then skip(part) else judge_unseen(kind, slips) end
   end
   -- These two need a board that has such a square.
