@@ -122,7 +122,8 @@ end
 local found = survey.make()
 local debug_game = sample.play(found.habits)
 local games = { debug_game }
-if found.first.questions.mode or found.playable then
+-- Asking again means something only in a program that starts a game after a right count.
+if found.playable or found.first.menus[1] then
   text.extend(games, players.try_counts(found.habits))
 end
 if found.playable then
