@@ -1,0 +1,80 @@
+#!/usr/bin/env python3
+"""Grading against compiling. Arguments: ttygrade, then `check` or `grade`."""
+
+import csv
+import itertools
+import os
+import shutil
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from measure import row, run, seconds, side_by_side
+
+ROOT = Path(__file__).parent.parent
+EXAMPLE = ROOT / "examples/submission/main.cpp"
+GREETING = '#include <iostream>\nint main() { std::cout << "Hello" << std::endl; }\n'
+STUDENTS = 200
+SERIAL = itertools.count()
+
+
+def make_new(source: Path) -> None:
+    """Changes the file, so that no cache has seen it."""
+    with source.open("a") as file:
+        file.write(f"\nconst int serial_{os.getpid()}_{next(SERIAL)} = 1;\n")
+
+
+def compile_plainly(source: Path) -> None:
+    run("g++", source, "-o", source.with_suffix(".out"))
+
+
+def checks(ttygrade: str, work: Path) -> bool:
+    def check(spec: str, folder: Path) -> None:
+        make_new(next(file for file in sorted(folder.rglob("*")) if file.suffix in (".c", ".cpp")))
+        run(ttygrade, "check", spec, folder)
+
+    def compare(spec: str, folder: Path, peer: str, plain: Path, most: float) -> bool:
+        for _ in range(2):
+            check(spec, folder)
+        ours, theirs = side_by_side([partial(check, spec, folder), partial(compile_plainly, plain)], rounds=7)
+        return row(f"check {spec}, {folder.name}", ours, peer, theirs, most)
+
+    greeting = work / "greeting.cpp"
+    greeting.write_text(GREETING)
+    example = Path(shutil.copytree(EXAMPLE.parent, work / "example"))
+    met = [compare("chutes-40", example, "g++ of that file", Path(shutil.copy(EXAMPLE, work)), 2)]
+    for spec, most in (("snakes-30", 4), ("snakes-grid", 15)):
+        for solution in sorted((ROOT / "specs" / spec / "solutions").iterdir()):
+            if not any(solution.rglob("*.rs")):
+                copy = Path(shutil.copytree(solution, work / spec / solution.name))
+                met.append(compare(spec, copy, "g++ with iostream", greeting, most))
+    return all(met)
+
+
+def whole_class(ttygrade: str, work: Path) -> bool:
+    jobs = len(os.sched_getaffinity(0))
+    run(ttygrade, "check", "chutes-40", EXAMPLE)
+    (work / "class").mkdir()
+    sources = [Path(shutil.copy(EXAMPLE, work / "class" / f"student{number}.cpp")) for number in range(STUDENTS)]
+    for source in sources:
+        make_new(source)
+    grade = partial(run, ttygrade, "grade", "chutes-40", work / "class", "--out", work / "results", "--jobs", jobs)
+    first = seconds(grade)
+    (again,) = side_by_side([grade], rounds=5)
+    with (work / "results/grades.csv").open(encoding="utf-8-sig") as sheet:
+        assert [float(line["score"]) for line in csv.DictReader(sheet)] == [100] * STUDENTS
+    with ThreadPoolExecutor(jobs) as pool:
+        plain = seconds(lambda: list(pool.map(compile_plainly, sources)))
+    return all(
+        [
+            row(f"grade chutes-40, {STUDENTS} submissions", first, f"g++ on all, {jobs} jobs", plain, 3),
+            row("the same class again", again, "its first run", first, 1 / 100),
+        ]
+    )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        sys.exit(0 if {"check": checks, "grade": whole_class}[sys.argv[2]](sys.argv[1], Path(scratch)) else 1)
