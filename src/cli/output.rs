@@ -39,7 +39,7 @@ pub fn error(error: &Error) {
         let mut drawn = String::new();
         let handler = GraphicalReportHandler::new_themed(GraphicalTheme::unicode())
             .with_width(usize::MAX / 2)
-            .with_context_lines(0);
+            .with_context_lines(1);
         if handler.render_report(&mut drawn, mistake.as_ref()).is_ok() {
             // Its first line repeats the message.
             text.extend(

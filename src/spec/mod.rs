@@ -51,7 +51,6 @@ pub struct Contents {
     pub rows: Vec<Row>,
     /// Without `build` and `completes`.
     pub criteria: Vec<Criterion>,
-    pub conventions: Conventions,
     /// By name.
     pub transcripts: BTreeMap<String, Transcript>,
     pub scripts: scripts::Scripts,
@@ -153,7 +152,6 @@ impl Spec {
                 .collect::<Result<_, _>>()?,
             rows,
             criteria,
-            conventions,
             transcripts,
             scripts: scripts::compile(&files)?,
             files,

@@ -109,31 +109,26 @@ pub fn align<'a>(expected: &'a Expected, screen: &'a str) -> (Vec<Aligned<'a>>, 
         }
         (p, w) = (next_p, next_w);
     }
-    reclaim_swallowed(expected, &mut aligned);
+    reclaim_swallowed(expected, &mut aligned, printed.last().copied().filter(|_| expected.open));
     (aligned, printed.len() - same - window.len())
 }
 
-/// A wildcard for whole lines swallows a wrong line beside it. Where that line is most like one that
-/// is missing, it is the wrong version of that one.
-fn reclaim_swallowed(expected: &Expected, aligned: &mut [Aligned]) {
+/// A wildcard for whole lines swallows a wrong line beside it. A line that is much like a missing one,
+/// or that is the prompt where the prompt is missing, is the wrong version of that line.
+fn reclaim_swallowed(expected: &Expected, aligned: &mut [Aligned], prompt: Option<Numbered>) {
     let swallowed = |step: &Aligned| matches!(step, Aligned::Match(index, _) if matches!(expected.lines[*index], Line::Many(_)));
-    for stretch in aligned.chunk_by_mut(|a, b| {
-        [a, b].iter().all(|step| swallowed(step) || matches!(step, Aligned::Missing(_)))
-    }) {
-        let missing: Vec<String> =
-            stretch.iter().filter_map(Aligned::missing).map(LinePattern::shown).collect();
-        for wanted in &missing {
+    let is_loose = |step: &Aligned| swallowed(step) || step.missing().is_some();
+    for stretch in aligned.chunk_by_mut(|a, b| is_loose(a) && is_loose(b)) {
+        let missing: Vec<&LinePattern> = stretch.iter().filter_map(Aligned::missing).collect();
+        for wanted in missing {
+            let is_prompt = matches!(expected.lines.last(), Some(Line::One(last)) if std::ptr::eq(last, wanted));
+            let wanted = wanted.shown();
             let likeness = |step: &Aligned| match step {
-                Aligned::Match(_, (_, line)) => {
-                    strsim::sorensen_dice(wanted, &crate::text::shorten(line, 400))
-                }
+                Aligned::Match(_, line) if is_prompt && Some(*line) == prompt => 1.0,
+                Aligned::Match(_, (_, line)) => strsim::sorensen_dice(&wanted, &crate::text::shorten(line, 400)),
                 _ => 0.0,
             };
-            let nearest = stretch
-                .iter()
-                .enumerate()
-                .map(|(at, step)| (likeness(step), at))
-                .max_by(|a, b| a.0.total_cmp(&b.0));
+            let nearest = stretch.iter().map(likeness).zip(0..).max_by(|a, b| a.0.total_cmp(&b.0));
             if let Some((0.5.., at)) = nearest
                 && let Aligned::Match(_, line) = stretch[at]
             {
@@ -142,8 +137,8 @@ fn reclaim_swallowed(expected: &Expected, aligned: &mut [Aligned]) {
         }
         // Missing lines stand beside the first reclaimed one, so that they are compared.
         if let Some(first) = stretch.iter().position(|step| matches!(step, Aligned::Extra(_))) {
-            stretch[..first].sort_by_key(|step| matches!(step, Aligned::Missing(_)));
-            stretch[first..].sort_by_key(|step| !matches!(step, Aligned::Missing(_)));
+            stretch[..first].sort_by_key(|step| step.missing().is_some());
+            stretch[first..].sort_by_key(|step| step.missing().is_none());
         }
     }
 }
