@@ -17,8 +17,6 @@ const ONE_IN: u64 = 3;
 const MAX_PRINTS: usize = 8192;
 /// A fingerprint leaves these low bits clear, for an index to say whose it is.
 pub const SPARE_BITS: u32 = 20;
-/// Starts the stored form. Any change to how fingerprints are made needs a new number.
-const MAGIC: &[u8] = b"ttygrade fingerprints 1\n";
 
 /// Words that keep their meaning under any renaming. Sorted.
 #[rustfmt::skip]
@@ -33,7 +31,7 @@ const KEYWORDS: [&str; 45] = [
 const NOISE: [&str; 9] = ["{", "}", "std", "::", "const", "constexpr", "static", "inline", "pub"];
 
 /// One submission's fingerprints, sorted and distinct.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default)]
 pub struct Fingerprints(pub(super) Vec<u64>);
 
 impl Fingerprints {
@@ -45,22 +43,6 @@ impl Fingerprints {
         prints.truncate(MAX_PRINTS);
         prints.shrink_to_fit();
         Self(prints)
-    }
-
-    pub fn to_bytes(&self) -> Vec<u8> {
-        let count = self.0.len() as u64;
-        let words = std::iter::once(&count).chain(&self.0).flat_map(|word| word.to_le_bytes());
-        MAGIC.iter().copied().chain(words).collect()
-    }
-
-    /// Nothing for bytes that are damaged or of another version.
-    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
-        let ([count, words @ ..], []) = bytes.strip_prefix(MAGIC)?.as_chunks() else { return None };
-        let prints: Vec<_> = words.iter().map(|word| u64::from_le_bytes(*word)).collect();
-        let is_sound = u64::from_le_bytes(*count) == prints.len() as u64
-            && prints.is_sorted_by(|a, b| a < b)
-            && prints.iter().all(|print| print.trailing_zeros() >= SPARE_BITS);
-        is_sound.then_some(Self(prints))
     }
 }
 
@@ -152,7 +134,7 @@ fn hash(window: &[Symbol]) -> u64 {
     window.iter().enumerate().map(value).fold(0, mix)
 }
 
-/// Fingerprints are stored, so this cannot be the standard library's hash, which may change.
+/// One multiplication a token: every token is hashed once for each run that it is in.
 fn mix(state: u64, value: u64) -> u64 {
     let product = u128::from(state ^ value ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
     (product >> 64) as u64 ^ product as u64

@@ -87,15 +87,6 @@ fn every_member_of_a_large_ring_is_in_a_pair() {
 }
 
 #[test]
-fn stored_fingerprints_come_back_unless_damaged() {
-    let prints = Fingerprints::of(&plain(&functions(0)));
-    let bytes = prints.to_bytes();
-    assert_eq!(Fingerprints::from_bytes(&bytes), Some(prints));
-    assert_eq!(Fingerprints::from_bytes(&bytes[..bytes.len() - 8]), None);
-    assert_eq!(Fingerprints::from_bytes(&bytes[1..]), None);
-}
-
-#[test]
 fn a_stretch_is_found_where_each_student_has_it() {
     let copied = functions(5)[..1].to_vec();
     let sides = [[copied.clone(), functions(1)], [functions(2), copied]]
