@@ -76,6 +76,7 @@ local function play(campaign)
     plan.crowds(campaign)
   end
   if wanted("new-board") then
+    plan.launches(campaign)
     plan.second_game(campaign)
   end
   campaign:reconsider()

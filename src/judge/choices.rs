@@ -19,7 +19,7 @@ const KEY: &str = r#"(?x)
     | [(\[<] \x20? (?<enclosed>[0-9]{1,2}|[A-Za-z]) \x20? [)\]>]
     | (?:^|[\x20\t|(\[,;/│║]) ['"]? (?<listed>[0-9]{1,2}|[A-Za-z]) ['"]?
       (?: \.?\) | \x20?=>? | \x20?(?:\.-?|:|->|-|–|→|>) (?:[\x20\t]|$) | \x20(?:for|to)\x20 )
-    | ^[\x20\t|│║*]* (?<leading>[0-9]{1,2}) (?:[.:-]|\x20\x20+|\t) (?<joined>[A-Za-z])"#;
+    | ^[\x20\t|│║*]* (?<leading>[0-9]{1,2}) (?:[.:-]|\x20\x20+|\t|\x20*[|│║]\x20*) (?<joined>[A-Za-z])"#;
 const WAYS: [&str; 6] = ["quoted", "told", "space", "enclosed", "listed", "leading"];
 
 /// The choices that a text offers, in order.
@@ -40,8 +40,12 @@ fn key_of<'a>(mark: &Captures<'a>) -> &'a str {
     }
 }
 
-/// In `Player 1: roll` and `(1 to 8)` the number is no key. One that stands in a row with the next or the last is.
+/// In `Player 1: roll`, `(1 to 8)` and `(8 or 10)` the number is no key. One that stands in a row with the next or the last is.
 fn is_part_of_a_phrase(line: &str, mark: &Captures, marks: &[Captures]) -> bool {
+    if mark.name("told").is_some() && !mark["then"].contains(char::is_alphabetic) {
+        let before = &line[..mark.name("told").map_or(0, |key| key.start())];
+        return before.trim_end().ends_with("or");
+    }
     let Some((key, number)) =
         mark.name("listed").and_then(|key| Some((key, key.as_str().parse::<u8>().ok()?)))
     else {
@@ -125,6 +129,7 @@ mod tests {
             ("| 1 - 8x8 |\n| 2 - 10x10 |", "1=8x8 2=10x10"),
             ("Press S to start, press 'q' to quit", "S=start q=quit"),
             ("Size (1 = 8x8, 2 = 10x10):", "1=8x8 2=10x10"),
+            ("| 1 | Start |", "1=Start"),
             ("1.Start\n2.Exit", "1=Start 2=Exit"),
             ("Press 1 for small, 2 for large", "1=small 2=large"),
             ("Ann [r=roll, s=save]:", "r=roll s=save"),
@@ -146,6 +151,7 @@ mod tests {
             "Snakes (1 to 8):",
             "Player 1: roll the dice",
             "Player 2 to move",
+            "Size (8 or 10):",
         ] {
             assert_eq!(read(screen), "", "{screen}");
         }

@@ -23,7 +23,7 @@ local OBJECTIONS = { "invalid", "too ", "must", "max", "min", "limit", "cannot",
 local function echoes(game)
   local number = game.setup.bad_text:gsub("%p", "%%%0") .. "%f[%D]"
   for _, reply in ipairs(game.replies) do
-    local text = table.concat(reply.lines, "\n"):lower()
+    local text = reply.mark.text:lower()
     local objects = false
     for _, word in ipairs(OBJECTIONS) do
       objects = objects or text:find(word, 1, true) ~= nil

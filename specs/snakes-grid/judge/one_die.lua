@@ -170,6 +170,7 @@ end
 ---@param rolls Rolls
 function one_die.judge(games, rolls)
   if rolls.always_one then
+    skip("one-die")
     return fail("one-die.near", "One die is rolled all through the game, so nothing changes within 6 squares of the finish.",
       { at = rolls.all[1].ended.mark })
   end

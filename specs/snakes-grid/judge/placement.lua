@@ -92,7 +92,8 @@ end
 ---@param layout Layout
 ---@return number share of the pairs of jumps that are known whole
 function placement.coverage(board, layout)
-  return board:is_complete(layout) and 1 or (layout.whole / board:expected()) ^ 2
+  return (board:is_complete(layout) or layout.whole == layout.most.snake + layout.most.ladder) and 1
+    or (layout.whole / board:expected()) ^ 2
 end
 
 ---@param boards Board[]

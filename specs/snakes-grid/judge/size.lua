@@ -28,9 +28,12 @@ local function judge_game(game)
   local fault, move = size.wrong_finish(game)
   local final = game.moves[#game.moves]
   if not setup.given.size then
-    local report = setup.guessed and unjudged or fail
-    report(setup.guessed and part or "board-size.asked", "The game began with no question about the size of the board.", { at = at })
-    return
+    local message = "The game began with no question about the size of the board."
+    if setup.guessed then
+      return unjudged("board-size", message, { at = at })
+    end
+    skip("board-size")
+    return fail("board-size.asked", message, { at = at })
   end
   pass("board-size.asked")
   if setup.given.size ~= wished then

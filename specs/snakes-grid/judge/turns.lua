@@ -82,6 +82,7 @@ end
 ---@param rolls Rolls
 function turns.judge_double_six(games, habits, rolls)
   if rolls.always_one then
+    skip("double-six")
     return fail("double-six.again", "Only one die is rolled, so nobody can roll a double six and get another turn.",
       { at = rolls.all[1].ended.mark })
   end

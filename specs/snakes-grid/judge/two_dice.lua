@@ -68,7 +68,7 @@ function two_dice.has_seen_enough(rolls)
   for total = 2, 12 do
     missing = missing or not seen[total]
   end
-  return #rolls.fair >= two_dice.SAMPLES[missing and not rolls.always_one and 2 or 1]
+  return #rolls.fair >= (rolls.always_one and SMALLEST_SAMPLE or two_dice.SAMPLES[missing and 2 or 1])
 end
 
 ---@param rolls Rolls
@@ -196,6 +196,7 @@ function two_dice.judge(games, habits, rolls, repeats)
   if rolls.always_one then
     local message = ("In %d rolls far from the finish, a player hardly ever moved more than 6 squares. That is one die, and "
       .. "a player must roll two."):format(#rolls.all)
+    skip("two-dice")
     return fail("two-dice.two", message, { at = rolls.all[1].ended.mark })
   end
   for _, move in ipairs(rolls.all) do

@@ -12,6 +12,7 @@ local model = {}
 ---@field size integer
 ---@field last integer the last square
 ---@field moves Move[]
+---@field presses Move[] the same, with the key presses that printed no move
 ---@field players string[] in the order of their first moves
 ---@field drawings Event[] each with `index`, `taken` and `states`
 
@@ -71,7 +72,8 @@ local function follow(game, recorded, habits, signs)
     event.index = index
     game.drawings[#game.drawings + 1] = event.drawing and event.drawing.size == game.size and event or nil
   end
-  game.moves = moves.resolve(turns.group(recorded, habits), game, habits, signs and function(grouped)
+  game.presses = turns.group(recorded, habits)
+  game.moves = moves.resolve(game.presses, game, habits, signs and function(grouped)
     pieces.locate(game, signs, grouped)
   end)
   local players = Tally.new()

@@ -73,8 +73,9 @@ local function find(sign, changes, squares)
 end
 
 ---@param game Game
----@return string[] texts those that wander most over the board, one for each player
-local function wanderers(game)
+---@param count integer
+---@return string[] texts those that wander most over the board
+local function wanderers(game, count)
   local visits, seen, texts = Tally.new(), {}, {}
   for _, event in ipairs(game.drawings) do
     local changes, squares = cells.changes(game, event.drawing)
@@ -84,9 +85,9 @@ local function wanderers(game)
       seen[visit] = true
     end
   end
-  for _ = 1, math.max(#game.players, game.setup.given.players or 0, #game.players == 0 and 3 or 0) do
-    local text, count = visits:best()
-    if count >= 3 then
+  for _ = 1, count do
+    local text, squares = visits:best()
+    if squares >= 3 then
       texts[#texts + 1], visits.counts[text] = text, 0
     end
   end
@@ -102,8 +103,8 @@ local function fit(game, sign, player)
   local score, before, next_move = 0, nil, 1
   for _, event in ipairs(game.drawings) do
     local square, total = find(sign, cells.changes(game, event.drawing)), nil
-    while game.moves[next_move] and game.moves[next_move].first < event.index do
-      local move = game.moves[next_move]
+    while game.presses[next_move] and game.presses[next_move].first < event.index do
+      local move = game.presses[next_move]
       total, next_move = move.player == player and (total or 0) + (move.total or 0) or total, next_move + 1
     end
     if square and before and square ~= before then
@@ -118,13 +119,19 @@ end
 ---@param game Game
 ---@return Sign[] signs also by player
 function pieces.learn_from_motion(game)
-  local signs, taken = {}, {}
-  for index, text in ipairs(wanderers(game)) do
+  local signs, taken, rollers = {}, {}, Tally.new()
+  for _, move in ipairs(game.presses) do
+    if move.player then
+      rollers:add(move.player)
+    end
+  end
+  local count = #rollers.values > 0 and #rollers.values or game.setup.given.players or 3
+  for index, text in ipairs(wanderers(game, count)) do
     signs[index] = { player = "The piece " .. text, text = text }
   end
   for _, sign in ipairs(with_keys(signs)) do
     local owners = Tally.new()
-    for _, player in ipairs(game.players) do
+    for _, player in ipairs(rollers.values) do
       owners:add(player, taken[player] and 0 or fit(game, sign, player))
     end
     sign.player = owners:best() or sign.player
@@ -175,35 +182,102 @@ local function hiding_place(at, signs, player)
   return place
 end
 
----For a program that prints neither dice nor positions: the events, with a position for each piece that a drawing moves.
+---@class Watch follows the pieces from drawing to drawing
+---@field signs Sign[]
+---@field last integer
+---@field at table<string, integer|false> false where a piece was lost from sight
+---@field hidden table<string, boolean>
+---@field after table<string, string> who has rolled after whom
+---@field previous? string
+---@field again? boolean the last move was a step of 12
+
+---Whose roll a drawing shows: the piece that moved, or else the one that went from sight, or else the next in turn.
+---@param watch Watch
+---@param seen table<string, integer>
+---@return string? player
+---@return boolean changed
+local function roller(watch, seen)
+  local expected, gone = watch.again and watch.previous or watch.after[watch.previous or false], {}
+  for _, sign in ipairs(watch.signs) do
+    local player = sign.player
+    local uncovered = watch.at[player] == false and player ~= expected
+    if seen[player] and seen[player] ~= (watch.at[player] or 1) and not uncovered then
+      return player, true
+    end
+    gone[#gone + 1] = not seen[player] and not watch.hidden[player] and watch.at[player] and player or nil
+  end
+  return #gone == 1 and gone[1] or expected, #gone > 0
+end
+
+---@param watch Watch
+---@param seen table<string, integer> where the drawing shows each piece
+---@param jump? Event the last sentence since the key was pressed
+---@return string? player
+---@return integer? square
+local function next_position(watch, seen, jump)
+  local player, changed = roller(watch, seen)
+  local from = watch.at[player or false] or 0
+  local square = seen[player or false] or (jump and jump.to) or nil
+  if player and not square and watch.last - from >= 12 then
+    square = hiding_place(watch.at, watch.signs, player)
+  end
+  -- A drawing with no change shows a lost roll only near the finish.
+  player = (changed or jump or not square or watch.last - from < 12) and player or nil
+  for _, sign in ipairs(watch.signs) do
+    watch.at[sign.player], watch.hidden[sign.player] = seen[sign.player] or watch.at[sign.player], not seen[sign.player]
+  end
+  if player then
+    if watch.previous and watch.previous ~= player then
+      watch.after[watch.previous] = player
+    end
+    watch.at[player], watch.previous = square or false, player
+    watch.again = (jump and jump.from or square or 0) - from == 12
+  end
+  return player, square
+end
+
+---For a program that prints neither dice nor positions: its events, with the turns and positions that its drawings show.
 ---@param game Game
 ---@param signs Sign[]
 ---@return Event[]
 function pieces.as_positions(game, signs)
-  local told, at, announced, roller, jumped = {}, {}, nil, nil, nil
+  local watch = { signs = signs, last = game.last, at = {}, hidden = {}, after = {} }
+  local told, jumps = {}, {}
   for _, event in ipairs(game.events) do
-    announced = event.type == "turn" and event.player or announced
-    if event.type == "input" then
-      roller, jumped = announced, nil
-    elseif event.type == "jump" then
-      jumped = event.to
-    elseif event.drawing and event.drawing.size == game.size and not event.reply.before_play then
+    if event.drawing and event.drawing.size == game.size and not event.reply.before_play then
       local changes, squares = cells.changes(game, event.drawing)
+      local seen = {}
       for _, sign in ipairs(signs) do
-        local square, rolled = find(sign, changes, squares), sign.player == roller
-        if not square and rolled then
-          square = jumped or (game.last - (at[roller] or 0) >= 12 and hiding_place(at, signs, roller)) or nil
-        end
-        if rolled or (square and square ~= (at[sign.player] or 1) and at[sign.player] ~= false) then
-          told[#told + 1] = { type = "position", player = sign.player, square = square, reply = event.reply }
-        end
-        if square or rolled then
-          at[sign.player] = square or false
-        end
+        seen[sign.player] = find(sign, changes, squares)
       end
-      roller = nil
+      local player, square = next_position(watch, seen, jumps[#jumps])
+      if player then
+        told[#told + 1] = { type = "turn", player = player, reply = event.reply }
+        told[#told + 1] = { type = "input", reply = jumps[1] and jumps[1].reply or event.reply }
+        table.move(jumps, 1, #jumps, #told + 1, told)
+        told[#told + 1] = { type = "position", player = player, square = square, reply = event.reply }
+      end
+      jumps = {}
     end
-    told[#told + 1] = event
+    -- A sentence below the grid belongs to the move that the grid has just shown.
+    local late = event.type == "jump" and #told > 1 and told[#told].drawing and told[#told].reply == event.reply
+    if late and told[#told - 1].type == "position" then
+      table.insert(told, #told - 1, event)
+    elseif event.type == "jump" then
+      jumps[#jumps + 1] = event
+    elseif event.drawing then
+      told[#told + 1] = event
+    end
+  end
+  -- The winning move need not be drawn.
+  local winner = watch.again and watch.previous or watch.after[watch.previous or false]
+  local won = game.over and (game.ending or "exit") == "exit"
+  for _, sign in ipairs(signs) do
+    won = won and watch.at[sign.player] ~= game.last
+  end
+  if won and winner and #jumps == 0 and game.last - (watch.at[winner] or 0) <= 12 then
+    local reply = game.replies[game.won_at or #game.replies]
+    told[#told + 1] = { type = "position", player = winner, square = game.last, reply = reply }
   end
   return told
 end

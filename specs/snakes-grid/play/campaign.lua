@@ -23,10 +23,13 @@ Campaign.__index = Campaign
 
 local SURVEY = { size = 10, players = 3, snakes = 7, ladders = 6 }
 local SURVEY_GAMES = 3
-local LONGEST_GAME = 200
+local LONGEST_GAME = 160
+local SHORT_GAME = 45
 local MOST_HANGS = 3
 local MOST_VISITS = 7
-local ROLLS_A_BOARD = 300
+local ROLLS_A_BOARD = 200
+-- All that is seen is kept until the end, within the memory that a script has.
+local MOST_ROLLS = 12000
 
 ---@return Campaign
 function Campaign.new()
@@ -43,7 +46,7 @@ end
 
 ---@return boolean spent more play would only cost time
 function Campaign:is_spent()
-  return self.hangs >= MOST_HANGS or self.rolls > ROLLS_A_BOARD * math.max(params.boards, 29)
+  return self.hangs >= MOST_HANGS or self.rolls > math.min(ROLLS_A_BOARD * math.max(params.boards, 29), MOST_ROLLS)
 end
 
 ---@param session Session
@@ -102,9 +105,12 @@ function Campaign:play(wish, play, board)
 end
 
 ---@param wish Wish
+---@param whole boolean play it to the end
 ---@return Board?
-function Campaign:fair_game(wish)
-  local board, game = self:play(wish, function(session) Campaign.play_fairly(session, self.steering) end)
+function Campaign:fair_game(wish, whole)
+  local board, game = self:play(wish, function(session)
+    Campaign.play_fairly(session, self.steering, not whole and SHORT_GAME or nil)
+  end)
   if board then
     self.steering:learn(game)
   end
@@ -114,13 +120,14 @@ end
 ---@param seed integer
 ---@return Game
 function Campaign:survey_game(seed)
-  local session <close> = Session.start(self.habits, SURVEY, { seed = seed, wide_clock = true })
+  local launch = { seed = seed, wide_clock = true }
+  local session <close> = Session.start(self.habits, SURVEY, launch)
+  session.game.plain, session.game.launch = true, launch
   if session:set_up() then
     local before = session.run:world()
-    Campaign.play_fairly(session)
+    Campaign.play_fairly(session, nil, seed > 1 and SHORT_GAME or nil)
     self.steering = Steering.new(before, session.run:world())
   end
-  session.game.plain = true
   return session.game
 end
 
@@ -147,7 +154,17 @@ function Campaign:find_the_way()
   return game
 end
 
----Plays a few whole games, to learn the program's ways.
+---@param game Game
+---@return string squares where its first moves landed
+local function opening(game)
+  local squares = {}
+  for index = 1, math.min(6, #game.moves) do
+    squares[index] = tostring(game.moves[index].total or game.moves[index].landing)
+  end
+  return table.concat(squares, " ")
+end
+
+---Plays a few games, to learn the program's ways.
 ---@return boolean playable
 function Campaign:survey()
   local games = {}
@@ -165,7 +182,12 @@ function Campaign:survey()
   habits.learn(self.habits, games)
   habits.learn_mistakes(self.habits, games)
   for index, game in ipairs(games) do
-    self.launches[index] = self:file(game)
+    local board = self:file(game)
+    self.launches[index], board.launch, board.wish = board, game.launch, SURVEY
+  end
+  local varied = #games == SURVEY_GAMES and opening(games[1]) ~= opening(games[2]) and opening(games[2]) ~= opening(games[3])
+  for _, game in ipairs(games) do
+    game.plain = not varied
   end
   return true
 end
@@ -222,12 +244,11 @@ function Campaign:worth_visiting(board, thorough)
   return squares
 end
 
----Finds as much of a new layout as the program lets us: by the grid, and by playing it again under other dice.
----@param wish Wish
+---Finds as much of a layout as the program lets us: by the grid, and by playing it again under other dice.
+---@param board? Board
 ---@param thorough? boolean
 ---@return Board?
-function Campaign:explore(wish, thorough)
-  local board = self:look_at(wish)
+function Campaign:explore(board, thorough)
   local before
   for _ = 1, board and (self.steering.works and MOST_VISITS or self.steering.reach == "nothing" and 1 or 3) or 0 do
     local squares = self:worth_visiting(board, thorough or false)
@@ -236,7 +257,7 @@ function Campaign:explore(wish, thorough)
       break
     end
     before = left
-    local played = self:play(wish, function(session)
+    local played = self:play(board.wish, function(session)
       if self.steering.works then
         self.steering:visit(session, board, squares)
       else

@@ -53,13 +53,15 @@ function plan.sound_boards(campaign)
   return boards
 end
 
----Whole games on every size, until there are enough rolls to judge the dice by.
+---Games on every size, until there are enough rolls to judge the dice by.
 ---@param campaign Campaign
 function plan.fair_games(campaign)
   for index = 1, MOST_FAIR_GAMES do
     local side = size.OFFERED[(index - 1) % 3 + 1]
-    campaign:fair_game(wish(side, side - 2 - index % 2, side - 3 + index % 2 * 2))
-    if index >= 3 and (campaign:is_spent() or two_dice.has_seen_enough(two_dice.rolls(plan.sound_games(campaign)))) then
+    campaign:fair_game(wish(side, side - 2 - index % 2, side - 3 + index % 2 * 2), index <= #size.OFFERED)
+    local rolls = index >= #size.OFFERED and two_dice.rolls(plan.sound_games(campaign))
+    local keys = rolls and (index >= 12 or rolls.always_one or campaign.steering.reach == "nothing" or campaign.steering:has_every_key())
+    if campaign:is_spent() or (keys and two_dice.has_seen_enough(rolls)) then
       break
     end
   end
@@ -70,14 +72,15 @@ end
 ---As many snakes and ladders as there are rows, until what was found adds up to `boards` whole boards.
 ---@param campaign Campaign
 function plan.dense_boards(campaign)
-  local covered = 0
+  local covered, first = 0, nil
   for index = 1, 5 * params.boards do
     local side = DENSE_SIZES[(index - 1) % #DENSE_SIZES + 1]
     -- The first board is searched square by square, which teaches the marks and finds any jump without one.
-    local board = campaign:explore(wish(side, side, side), index == 1)
-    -- A board that could be steered all over has shown all that it has.
-    covered = covered + (board and (campaign.steering.works and 1 or placement.coverage(board, board:layout(campaign.legend))) or 0.5)
-    if covered >= params.boards or campaign:is_spent() then
+    local board = campaign:explore(campaign:look_at(wish(side, side, side)), index == 1)
+    covered = covered + (board and placement.coverage(board, board:layout(campaign.legend)) or 0.5)
+    local fixed = index == 3 and first and board and layouts.repeated(first, board, campaign.legend) == "snakes and ladders"
+    first = first or board
+    if covered >= params.boards or fixed or campaign:is_spent() then
       break
     end
   end
@@ -87,7 +90,7 @@ end
 ---@param campaign Campaign
 function plan.small_boards(campaign)
   for index = 1, MOST_SMALL_BOARDS do
-    campaign:explore(index % 2 == 1 and wish(8, 1, 3) or wish(index == 2 and 12 or 8, 3, 1))
+    campaign:explore(campaign:look_at(index % 2 == 1 and wish(8, 1, 3) or wish(index == 2 and 12 or 8, 3, 1)))
     local settled = index >= 3 and layouts.counted(campaign.boards, campaign.legend)
     if campaign:is_spent() or (settled and settled.snake and settled.ladder) then
       break
@@ -137,6 +140,16 @@ function plan.crowds(campaign)
       game.signs = habits.signs_in(campaign.habits, game)
       model.read(game, campaign.habits)
     end
+  end
+end
+
+---Where the grid does not show whether two launches differ, play must.
+---@param campaign Campaign
+function plan.launches(campaign)
+  local first, second = table.unpack(campaign.launches)
+  if second and layouts.repeated(first, second, campaign.legend) == nil then
+    campaign:explore(first)
+    campaign:explore(second)
   end
 end
 

@@ -129,7 +129,7 @@ local function typed_question(run, line, menu)
   if sizes or players then
     return { name = sizes and "size" or "players", say = "", options = sizes or players }
   end
-  if question and ends_in_menu then
+  if question and ends_in_menu and not line:find("%f[%d]8%D+10%D+12") then
     question.options = options(menu, count_in)
     return question.options and question or nil
   end
@@ -143,7 +143,8 @@ end
 ---@return Question?
 function questions.read(run, lines, playing, settings)
   local line, menu = questions.line(lines), last_menu(lines)
-  local keys, question = yes_and_no(line, menu), nil
+  local keys = yes_and_no(line, menu)
+  local question
   if keys then
     question = suggest(run, YES_OR_NO) or { name = "decline" }
     if question.name ~= "person" then

@@ -26,6 +26,7 @@ local questions = require("play.questions")
 ---@field won_at? integer the number of replies when a win was announced
 ---@field over? boolean
 ---@field stuck? userdata the screen that nothing answered
+---@field launch? table the options of `start`
 ---@field plain? boolean its dice may repeat those of another game
 ---@field signs? Sign[] where they are not those of other games
 ---@field ending? string how the run ended, if it did
@@ -162,7 +163,7 @@ function Session:read_question(lines)
   if known[key] == nil then
     known[key] = questions.read(self.run, lines, game.playing or false, settings) or false
   end
-  return known[key] or (not game.playing and self:refusal(lines)) or nil
+  return known[key] or (not game.playing and (self:refusal(lines) or game.setup:follow_up(lines))) or nil
 end
 
 ---@param reply table what is known of the input that led to it
@@ -177,13 +178,20 @@ function Session:record(reply)
   local lines = table.move(reply.lines, reply.below or 1, #reply.lines, 1, {})
   if not run.waiting then
     self.question = nil
-  elseif previous and not table.concat(reply.lines):find("%S") then
+  elseif previous and not run.text:find("%S") then
     self.question = setmetatable({ silent = true }, { __index = previous.silent and getmetatable(previous).__index or previous })
   else
     self.question = self:read_question(questions.line(lines) == "" and reply.lines or lines)
   end
   if reply.before_play and not moved then
-    game.setup:listen(reply.below and table.move(reply.lines, 1, game.drawing.first - 1, 1, {}) or reply.lines, self.question)
+    local text = table.move(reply.lines, 1, reply.below and game.drawing.first - 1 or #reply.lines, 1, {})
+    text[#text + 1] = reply.below and questions.line(lines) or nil
+    game.setup:listen(text, self.question)
+  end
+  -- Thousands of screens would fill the script's memory, and their marks hold them anyway.
+  local earlier = game.replies[#game.replies - 2]
+  if earlier and not earlier.before_play and not game.plain then
+    earlier.lines = nil
   end
   game.started = game.started or game.playing or (self.question ~= nil and self:asks_for_a_roll())
   return moved

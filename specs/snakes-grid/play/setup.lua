@@ -48,6 +48,14 @@ function Setup:settings_to_visit()
   return names
 end
 
+---After choosing "Change the snakes", a question such as "New value:" is about the snakes.
+---@param lines string[]
+---@return Question?
+function Setup:follow_up(lines)
+  local topic = self.last and (self.last.name == "set-both" and "both" or SETTING_OF[self.last.name])
+  return topic and { name = topic, say = "", line = lines[#lines] or "", menu = {} }
+end
+
 ---@param question? Question
 ---@param topic string
 ---@return boolean
@@ -67,7 +75,7 @@ function Setup:listen(lines, question)
       self.ranges[topic] = limits.stated(near, topic, asked_now, limits.stated(lines, topic, false, self.ranges[topic]))
     elseif topic ~= "size" then
       local notice = limits.stated(question and above or lines, topic, is_about(self.last, topic))
-      self.given[topic] = notice.corrected or math.max(math.min(given, notice.high or given), notice.low or given)
+      self.given[topic] = notice.corrected or math.max(math.min(given, notice.high or given), notice.low or 0)
     end
   end
 end

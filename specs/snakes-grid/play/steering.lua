@@ -94,7 +94,8 @@ end
 ---@param choose fun(from: integer, everyone: integer[]): integer|"fair"|nil
 function Steering:drive(session, choose)
   local game, start = session.game, session.habits.start or 0
-  local at, order, read, announced, mover = {}, {}, 0, nil, nil
+  local at, order, read = {}, {}, 0
+  local announced, by_name, mover
   for roll = 0, MOST_ROLLS do
     if not session:reach_roll() then
       return
@@ -102,12 +103,14 @@ function Steering:drive(session, choose)
     for index = read + 1, #game.events do
       local event = game.events[index]
       announced = event.type == "turn" and event.player or announced
-      local who = announced and event.player or mover
+      local who = by_name and event.player or mover
       if who and at[who] and (event.square or event.to) then
         at[who] = event.square or event.to
       end
     end
-    read, mover = #game.events, announced or roll % (game.setup.given.players or 3)
+    -- Some programs say whose turn it is only after the key is pressed.
+    by_name = by_name or (roll == 0 and announced ~= nil)
+    read, mover = #game.events, by_name and announced or roll % (game.setup.given.players or 3)
     order[#order + 1] = not at[mover] and mover or nil
     at[mover] = at[mover] or start
     local everyone = { #order < (game.setup.given.players or 3) and roll < 3 and start or nil }

@@ -26,7 +26,7 @@ local line = require("read.line")
 ---@field style Style
 ---@field sizes integer[] the sizes to look for
 ---@field frame? Frame
----@field rows table<string, Row>
+---@field rows table the rows read so far, by each of their lines in turn and then by index
 local Reader = {}
 Reader.__index = Reader
 
@@ -115,15 +115,16 @@ end
 ---@param offset integer from the row's numbers
 ---@return boolean
 local function is_outside(lines, block, row, offset)
-  if offset == 0 or (row > 0 and row < block.size - 1) then
+  if row > 0 and row < block.size - 1 then
     return false
   end
+  local text = lines[block.origin + block.step * row + offset].text
   for inner = 1, block.size - 2 do
     if #lines[block.origin + block.step * inner + offset].words > 0 then
-      return lines[block.origin + block.step * row + offset].text:find("%l%l+ %l%l+") ~= nil
+      return text:find("%l%l+ %l%l+") ~= nil
     end
   end
-  return true
+  return (text:find("%a%a%a%a") or text:find("[:=] ")) ~= nil
 end
 
 ---@param parts Line[] the lines of the row, from the top
@@ -159,17 +160,19 @@ function Reader:cut(lines, block)
     height = height, ruled = ruled, bordered = self.frame.bars ~= nil,
   }
   for index = 0, block.size - 1 do
-    local at, parts, key = block.origin + block.step * index, {}, tostring(index)
+    local at, parts, known = block.origin + block.step * index, {}, self.rows
     for offset = -above, height - 1 - above do
       local parsed = lines[at + offset]
-      if parsed and not parsed.rule and not is_outside(lines, block, index, offset)
-        and (offset == 0 or not drawing.bordered or #parsed.bars >= block.size - 1) then
-        parts[#parts + 1], key = parsed, key .. "\n" .. parsed.text
+      local inside = parsed and (offset == 0 or drawing.bordered and #parsed.bars >= block.size - 1
+        or not drawing.bordered and not is_outside(lines, block, index, offset))
+      if inside and not parsed.rule then
+        known[parsed.text] = known[parsed.text] or {}
+        parts[#parts + 1], known = parsed, known[parsed.text]
         drawing.first, drawing.last = math.min(drawing.first, at + offset), math.max(drawing.last, at + offset)
       end
     end
-    local row = self.rows[key] or self:cut_row(parts, lines[at], index)
-    self.rows[key], drawing.rows[index + 1] = row, row
+    local row = known[index] or self:cut_row(parts, lines[at], index)
+    known[index], drawing.rows[index + 1] = row, row
     drawing.crooked = drawing.crooked or row.crooked
   end
   return drawing

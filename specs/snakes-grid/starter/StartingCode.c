@@ -16,7 +16,7 @@ int roll_die(void)
 int destination(int square)
 {
     const int jumps[][2] = {
-        {4, 25}, {13, 46}, {33, 49}, {50, 58}, {62, 81}, /* ladders */
+        {4, 25}, {13, 46}, {33, 49}, {51, 58}, {62, 81}, /* ladders */
         {27, 5}, {43, 18}, {54, 31}, {76, 58}, {81, 53}, /* snakes */
     };
     for (size_t i = 0; i < sizeof jumps / sizeof jumps[0]; i++) {

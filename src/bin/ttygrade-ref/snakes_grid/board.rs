@@ -102,7 +102,7 @@ impl Board {
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
+    use proptest::prelude::{ProptestConfig, proptest};
     use proptest::test_runner::RngSeed;
 
     use super::*;

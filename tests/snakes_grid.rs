@@ -1,0 +1,61 @@
+//! The snakes-grid referee on programs that it cannot play, and on how its marks compare.
+//! `ttygrade verify` covers the correct solutions and the programs with one mistake.
+
+mod common;
+
+use common::{criterion, folder, json, repository, ttygrade, with_status};
+use serde_json::Value;
+
+/// Checks the classic solution with each text replaced.
+fn check(edits: &[(&str, &str)], options: &[&str]) -> Value {
+    let path = repository("specs/snakes-grid/solutions/classic/main.c");
+    let mut source = std::fs::read_to_string(path).unwrap();
+    for (old, new) in edits {
+        assert!(source.contains(old), "{old}");
+        source = source.replace(old, new);
+    }
+    let submission = folder(&[("main.c", source)]);
+    let arguments = ["check", "snakes-grid", "--format", "json", "--set", "boards=1"];
+    json(ttygrade().args(arguments).args(options).arg(submission.path()))
+}
+
+#[test]
+fn programs_that_are_not_the_game_score_nothing() {
+    for program in ["true", "cat"] {
+        let report =
+            json(ttygrade().args(["check", "snakes-grid", "--format", "json", "--", program]));
+        assert_eq!(report["score"].as_f64(), Some(0.0), "{program}");
+    }
+}
+
+#[test]
+fn wrong_punctuation_scores_above_jumps_that_do_not_work() {
+    let only = ["--only", "jump-messages"];
+    let careless = check(&[("Oh no!", "Oh no,"), ("Hooray!", "Hooray,")], &only);
+    let broken =
+        check(&[("return tail;", "return square;"), ("return top;", "return square;")], &only);
+    assert_eq!((careless["score"].as_f64(), broken["score"].as_f64()), (Some(3.0), Some(0.0)));
+}
+
+#[test]
+fn an_unknown_question_leaves_points_open_until_a_person_answers_it() {
+    let question = "    ask_number(\"Favourite planet\", 4, 5);\n    game->size = ask_size();";
+    let edits = [("    game->size = ask_size();", question)];
+    let stuck = check(&edits, &["--only", "players"]);
+    assert_eq!(
+        (with_status(&stuck, "unjudged"), with_status(&stuck, "fail")),
+        (vec!["players"], vec![])
+    );
+    assert!(criterion(&stuck, "players").to_string().contains("Favourite planet"));
+
+    let answers = folder(&[("answers.txt", "Favourite planet => 4\n")]);
+    let path = answers.path().join("answers.txt");
+    let answered = check(&edits, &["--only", "players", "--answers", path.to_str().unwrap()]);
+    assert_eq!(criterion(&answered, "players")["status"], "pass");
+}
+
+#[test]
+fn a_grid_that_cannot_be_read_is_neither_failed_nor_passed() {
+    let edits = [(r#"printf("|%3d %-4s", square, label);"#, r#"printf("|%-8s", label);"#)];
+    assert_eq!(criterion(&check(&edits, &["--only", "display"]), "display")["status"], "unjudged");
+}
