@@ -51,7 +51,7 @@ end
 ---@field slips Slips
 ---@field games Game[]
 ---@field hold Hold
----@field patience integer
+---@field steered boolean
 local Surveyor = {}
 Surveyor.__index = Surveyor
 
@@ -81,14 +81,15 @@ function Surveyor:holds_still(launch)
     different, seen[rolls] = different + (seen[rolls] and 0 or 1), true
     if board.mixed or self:spent() then return false end
   end
-  return different > 2
+  -- Steered games repeat once the whole board is known, but their dice can be changed at will.
+  return self.steered or different > 2
 end
 
 ---@param launch table
 ---@param board Board
 function Surveyor:uncover(launch, board)
-  local idle = 0
-  while #board:squares(nil) > 0 and idle < self.patience and not board.mixed and not self:spent() do
+  local idle, patience = 0, self.steered and PATIENCE.steered or PATIENCE.random
+  while #board:squares(nil) > 0 and idle < patience and not board.mixed and not self:spent() do
     local unseen = #board:squares(nil)
     local game = self:play(launch, board)
     idle = #board:squares(nil) < unseen and 0 or idle + (game.failed and 2 or 1)
@@ -140,8 +141,7 @@ end
 ---@return Survey
 function survey.take(program, games, slips, control)
   local launches, pooled = ordinary.sound_launches(games), Board.of(slips, games)
-  local patience = control and PATIENCE.steered or PATIENCE.random
-  local surveyor = setmetatable({ program = program, slips = slips, games = {}, patience = patience }, Surveyor)
+  local surveyor = setmetatable({ program = program, slips = slips, games = {}, steered = control ~= nil }, Surveyor)
   local result = { boards = {}, fixed = false, games = surveyor.games }
   if not pooled.mixed then
     surveyor.hold = holds(control)[1]

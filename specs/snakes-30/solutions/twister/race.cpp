@@ -27,5 +27,5 @@ int Race::winner() const {
 }
 
 bool Race::exhausted() const {
-    return moves == 20;
+    return moves == 16;
 }

@@ -1,4 +1,4 @@
-//! A fixed board, and a generator of its own that is seeded from the clock. The limit is 10 rounds.
+//! A fixed board, and a generator of its own that is seeded from the clock. The limit is 7 rounds.
 
 use std::io::stdin;
 use std::time::{SystemTime, UNIX_EPOCH};
@@ -35,7 +35,7 @@ fn continues() -> bool {
 
 fn play(die: &mut Die) -> String {
     let mut squares = [1, 1];
-    for round in 1..=10 {
+    for round in 1..=7 {
         for (player, square) in (1..).zip(&mut squares) {
             if !continues() {
                 return "Thanks for playing!!!".to_owned();
