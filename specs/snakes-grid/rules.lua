@@ -1,4 +1,4 @@
--- The referee of snakes-grid. It plays first (play/), makes sense of what was printed (read/, model/), and then judges (judge/).
+-- The referee of snakes-grid. It plays (play/), reads what was printed (read/, model/), and judges (judge/).
 
 local Campaign = require("play.campaign")
 local layouts = require("judge.layouts")
@@ -13,9 +13,21 @@ local turns = require("judge.turns")
 local two_dice = require("judge.two_dice")
 
 local ABOUT_THE_GRID = { "shared-square", "jumps-shown", "display" }
-local ABOUT_PLAY = { "two-dice", "double-six", "one-die", "players", "jump-messages", "new-board", "board-size", "counts",
-  "placement", "input-limits", table.unpack(ABOUT_THE_GRID) }
-local ESSENTIALS = { "two-dice.two", "double-six.again", "one-die.near", "players.three", "jump-messages.moved", "board-size.asked" }
+local ABOUT_PLAY = {
+  "two-dice",
+  "double-six",
+  "one-die",
+  "players",
+  "jump-messages",
+  "new-board",
+  "board-size",
+  "counts",
+  "placement",
+  "input-limits",
+  table.unpack(ABOUT_THE_GRID),
+}
+local ESSENTIALS =
+  { "two-dice.two", "double-six.again", "one-die.near", "players.three", "jump-messages.moved", "board-size.asked" }
 
 ---@param criteria string[]
 ---@param message string
@@ -30,7 +42,11 @@ end
 local function report_no_game(game)
   local screen = game.replies[#game.replies].mark
   if game.stuck then
-    give_up(ABOUT_PLAY, "No game could be played, because this question could not be answered.", { at = game.stuck, stuck = true })
+    give_up(
+      ABOUT_PLAY,
+      "No game could be played, because this question could not be answered.",
+      { at = game.stuck, stuck = true }
+    )
   elseif game.ending == "exit" and screen.inputs == 0 then
     for _, part in ipairs(ESSENTIALS) do
       fail(part, "The program ended without reading anything, and played no game.", { at = screen })
@@ -100,7 +116,11 @@ local function judge(campaign)
     pieces.judge(games, habits)
   else
     local replies = campaign.games[1].replies
-    give_up(ABOUT_THE_GRID, "No grid of numbered squares could be read on the screen.", { at = replies[math.max(1, #replies // 2)].mark })
+    give_up(
+      ABOUT_THE_GRID,
+      "No grid of numbered squares could be read on the screen.",
+      { at = replies[math.max(1, #replies // 2)].mark }
+    )
   end
   if wanted("input-limits") then
     limits.judge(campaign)
@@ -112,12 +132,20 @@ end
 local function report_stuck(campaign)
   for _, game in ipairs(campaign.failed) do
     if game.stuck then
-      unjudged("board-size.size-" .. game.setup.wish.size, "A game of this size could not be set up.", { at = game.stuck, stuck = true })
+      unjudged(
+        "board-size.size-" .. game.setup.wish.size,
+        "A game of this size could not be set up.",
+        { at = game.stuck, stuck = true }
+      )
     end
   end
   local first = campaign.games[1]
   if first.stuck then
-    unjudged("one-die", "No game could be finished, because this question could not be answered.", { at = first.stuck, stuck = true })
+    unjudged(
+      "one-die",
+      "No game could be finished, because this question could not be answered.",
+      { at = first.stuck, stuck = true }
+    )
   end
 end
 

@@ -20,11 +20,21 @@ function layouts.judge_marks(campaign, boards)
       if jump and mark then
         pass("jumps-shown." .. jump.kind .. "s")
       elseif jump and mark == false and coloured and seen.yes < seen.no then
-        unjudged("jumps-shown." .. jump.kind .. "s", ("The text of the grid does not mark the %ss. They may be shown by colour alone.")
-          :format(jump.kind), { at = coloured.mark })
-      elseif jump and mark == false and (seen.yes < seen.no or (seen.no > 1 and drawing and (drawing.bordered or not drawing.crooked))) then
-        fail("jumps-shown." .. jump.kind .. "s", ("A %s starts on square %d, but the grid has no mark there."):format(jump.kind, square),
-          { at = jump.at, earlier = board.drawn_at })
+        unjudged(
+          "jumps-shown." .. jump.kind .. "s",
+          ("The text of the grid does not mark the %ss. They may be shown by colour alone."):format(jump.kind),
+          { at = coloured.mark }
+        )
+      elseif
+        jump
+        and mark == false
+        and (seen.yes < seen.no or (seen.no > 1 and drawing and (drawing.bordered or not drawing.crooked)))
+      then
+        fail(
+          "jumps-shown." .. jump.kind .. "s",
+          ("A %s starts on square %d, but the grid has no mark there."):format(jump.kind, square),
+          { at = jump.at, earlier = board.drawn_at }
+        )
       end
     end
   end
@@ -44,10 +54,21 @@ local function same_jumps(first, second, kind, legend)
     end
     for _, jump in ipairs(layouts_of[pair[1]].jumps) do
       local other, marks = theirs[jump.from], pair[2].marks
-      if jump.kind == kind and other and other.kind == kind and (other.to == jump.to or not other.to or not jump.to) then
+      if
+        jump.kind == kind
+        and other
+        and other.kind == kind
+        and (other.to == jump.to or not other.to or not jump.to)
+      then
         common = common + 0.5
-      elseif jump.kind == kind and (other or pair[2].landed[jump.from] == false
-        or (marks and marks[jump.from] == false and legend:marks_all(kind))) then
+      elseif
+        jump.kind == kind
+        and (
+          other
+          or pair[2].landed[jump.from] == false
+          or (marks and marks[jump.from] == false and legend:marks_all(kind))
+        )
+      then
         return false
       end
     end
@@ -86,12 +107,16 @@ function layouts.judge_launches(boards, legend)
     for earlier = 1, index - 1 do
       local same = layouts.repeated(boards[earlier], boards[index], legend)
       differs = differs or same == false
-      repeated = repeated or (same and { what = same, at = shown_at(boards[index]), earlier = shown_at(boards[earlier]) })
+      repeated = repeated
+        or (same and { what = same, at = shown_at(boards[index]), earlier = shown_at(boards[earlier]) })
     end
   end
   if repeated then
-    fail("new-board.launch", ("The program was started twice, at different times, and had the same %s both times.")
-      :format(repeated.what), { at = repeated.at, earlier = repeated.earlier })
+    fail(
+      "new-board.launch",
+      ("The program was started twice, at different times, and had the same %s both times."):format(repeated.what),
+      { at = repeated.at, earlier = repeated.earlier }
+    )
   elseif differs then
     pass("new-board.launch")
   end
@@ -105,8 +130,12 @@ end
 function layouts.judge_second_game(first, second, legend)
   local same = layouts.repeated(first, second, legend)
   if same ~= nil then
-    check(not same, "new-board.second-game", ("A second game, without leaving the program, had the same %s as the first."):format(same),
-      { at = shown_at(second), earlier = shown_at(first) })
+    check(
+      not same,
+      "new-board.second-game",
+      ("A second game, without leaving the program, had the same %s as the first."):format(same),
+      { at = shown_at(second), earlier = shown_at(first) }
+    )
   end
   return same ~= nil
 end
@@ -120,7 +149,9 @@ end
 ---@return boolean
 local function fits_as_total(count)
   local layout, asked = count.layout, count.board.asked.snake
-  return count.board.one_number and layout.least.snake + layout.least.ladder <= asked and layout.most.snake + layout.most.ladder >= asked
+  return count.board.one_number
+    and layout.least.snake + layout.least.ladder <= asked
+    and layout.most.snake + layout.most.ladder >= asked
 end
 
 ---A snake that leads up may be announced as a ladder. Then the total is right, and the split is not.
@@ -175,7 +206,11 @@ function layouts.counted(boards, legend)
     local layout = board:layout(legend)
     for _, kind in ipairs(KINDS) do
       local asked = board.asked[kind]
-      settled[kind] = settled[kind] or not asked or layout.least[kind] >= asked or layout.most[kind] < asked or board:is_complete(layout)
+      settled[kind] = settled[kind]
+        or not asked
+        or layout.least[kind] >= asked
+        or layout.most[kind] < asked
+        or board:is_complete(layout)
     end
   end
   return settled
@@ -194,17 +229,27 @@ function layouts.judge_counts(boards, legend, overlaps)
         judge_count(count, kind, overlaps)
       else
         local report = board.games[1].setup.guessed and unjudged or fail
-        report("counts." .. kind .. "s", ("The game began with no question about the number of %ss."):format(kind), { at = shown_at(board) })
+        report(
+          "counts." .. kind .. "s",
+          ("The game began with no question about the number of %ss."):format(kind),
+          { at = shown_at(board) }
+        )
       end
     end
   end
   local turned = misdirected(counts)
   if turned then
     local least, asked = turned.layout.least, turned.board.asked
-    fail(least.snake < asked.snake and "placement.snakes-down" or "placement.ladders-up",
-      ("After asking for %s and %s, %d of them led down and %d up. Every snake must lead down, and every ladder up.")
-        :format(words.count(asked.snake, "snake"), words.count(asked.ladder, "ladder"), least.snake, least.ladder),
-      { at = shown_at(turned.board), kind = "turned" })
+    fail(
+      least.snake < asked.snake and "placement.snakes-down" or "placement.ladders-up",
+      ("After asking for %s and %s, %d led down and %d up. A snake must lead down, and a ladder up."):format(
+        words.count(asked.snake, "snake"),
+        words.count(asked.ladder, "ladder"),
+        least.snake,
+        least.ladder
+      ),
+      { at = shown_at(turned.board), kind = "turned" }
+    )
     pass("counts.snakes")
     return pass("counts.ladders")
   end

@@ -16,7 +16,8 @@ local PROBES = {
   { part = "input-limits.too-many", topic = "snakes", value = 1000, what = "the number of snakes" },
 }
 local ROLLS = 30
-local OBJECTIONS = { "invalid", "too ", "must", "max", "min", "limit", "cannot", "can't", "not ", "error", "only", "instead", "range" }
+local OBJECTIONS =
+  { "invalid", "too ", "must", "max", "min", "limit", "cannot", "can't", "not ", "error", "only", "instead", "range" }
 
 ---@param game Game
 ---@return boolean echoes the program reports the impossible number of snakes as a fact
@@ -45,8 +46,14 @@ local function left_uncorrected(game, probe, campaign)
     if not game.drawing then
       return campaign.games[1].drawing and "the game began with no proper board" or nil
     end
-    local offered = game.size == 8 or game.size == 10 or game.size == 12 or (game.size ~= tonumber(game.setup.bad_text)
-      and game.size >= (range.low or 99) and game.size <= (range.high or 0))
+    local offered = game.size == 8
+      or game.size == 10
+      or game.size == 12
+      or (
+        game.size ~= tonumber(game.setup.bad_text)
+        and game.size >= (range.low or 99)
+        and game.size <= (range.high or 0)
+      )
     return not offered and ("the game began on a board of %s"):format(words.size(game.size)) or nil
   elseif probe.topic == "players" then
     local few = #game.players < math.min(range.low or 1, 2) and #campaign.games[1].players > 1
@@ -77,10 +84,22 @@ local function try(campaign, probe)
     Campaign.play_fairly(session, nil, ROLLS)
     model.read(game, campaign.habits)
     local fault = (game.ending or "exit") == "exit" and left_uncorrected(game, probe, campaign)
-    check(not fault, probe.part, ('After the answer "%s" for %s, %s. Ask again, or correct the answer.')
-      :format(game.setup.bad_text, probe.what, fault), { at = (game.drawings[1] and game.drawings[1].reply or game.replies[#game.replies]).mark })
+    check(
+      not fault,
+      probe.part,
+      ('After the answer "%s" for %s, %s. Ask again, or correct the answer.'):format(
+        game.setup.bad_text,
+        probe.what,
+        fault
+      ),
+      { at = (game.drawings[1] and game.drawings[1].reply or game.replies[#game.replies]).mark }
+    )
   elseif game.stuck and not game.setup.refused then
-    unjudged(probe.part, "After an impossible answer, the next question could not be answered.", { at = game.stuck, stuck = true })
+    unjudged(
+      probe.part,
+      "After an impossible answer, the next question could not be answered.",
+      { at = game.stuck, stuck = true }
+    )
   else
     -- A crash or a hang has been charged to this part already.
     pass(probe.part)

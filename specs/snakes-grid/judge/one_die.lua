@@ -67,7 +67,9 @@ local function gather(games)
         local steered = move.reply.push and move.reply.push.total
         sightings[#sightings + 1] = not steered and { move = move, last = game.last } or nil
         local step = move.landing and move.landing - move.from or 1
-        overshoot = step < 0 and OVERSHOOTS.bounce or (step == 0 and overshoot == OVERSHOOTS.win and OVERSHOOTS.stay) or overshoot
+        overshoot = step < 0 and OVERSHOOTS.bounce
+          or (step == 0 and overshoot == OVERSHOOTS.win and OVERSHOOTS.stay)
+          or overshoot
       end
     end
   end
@@ -95,12 +97,16 @@ local function weigh(sightings, right, overshoot, shows_faces)
     local move = sighting.move
     local dice = dice_printed(move, shows_faces)
     -- A second die that is shown may have gone unused, if the move cannot tell; and a 0 is no die at all.
-    local unsure = dice == 2 and right == 1 and #move.faces == 2 and not (move.landing and move.landing - move.from == move.total)
+    local unsure = dice == 2
+      and right == 1
+      and #move.faces == 2
+      and not (move.landing and move.landing - move.from == move.total)
     if dice == right then
       verdict.odds = math.huge
     elseif dice and not unsure and not (dice == 1 and #move.faces == 2) then
       verdict.counted = true
-      verdict.wrong = (not verdict.wrong or move.ended.mark.inputs < verdict.wrong.ended.mark.inputs) and move or verdict.wrong
+      verdict.wrong = (not verdict.wrong or move.ended.mark.inputs < verdict.wrong.ended.mark.inputs) and move
+        or verdict.wrong
     end
   end
   if verdict.odds or verdict.wrong or (shows_faces and right == 1) then
@@ -162,8 +168,18 @@ local function report(verdict, distance)
   local rule = distance <= WITHIN and "two dice. Within 6 squares of the finish a player rolls one."
     or "one die. More than 6 squares from the finish a player rolls two."
   local basis = verdict.counted and "That is " or ("The %d rolls from that distance show "):format(verdict.seen)
-  fail(part_for(distance), ("%s was on square %d, %s from the finish, and %s. %s%s")
-    :format(words.player(move), move.from, words.count(distance, "square"), words.roll(move), basis, rule), words.details(move))
+  fail(
+    part_for(distance),
+    ("%s was on square %d, %s from the finish, and %s. %s%s"):format(
+      words.player(move),
+      move.from,
+      words.count(distance, "square"),
+      words.roll(move),
+      basis,
+      rule
+    ),
+    words.details(move)
+  )
 end
 
 ---@param games Game[]
@@ -171,8 +187,11 @@ end
 function one_die.judge(games, rolls)
   if rolls.always_one then
     skip("one-die")
-    return fail("one-die.near", "One die is rolled all through the game, so nothing changes within 6 squares of the finish.",
-      { at = rolls.all[1].ended.mark })
+    return fail(
+      "one-die.near",
+      "One die is rolled all through the game, so nothing changes within 6 squares of the finish.",
+      { at = rolls.all[1].ended.mark }
+    )
   end
   local verdicts = one_die.verdicts(games, rolls)
   for distance, verdict in ipairs(verdicts) do
@@ -181,13 +200,21 @@ function one_die.judge(games, rolls)
     elseif verdict.odds >= ODDS_TO_PASS then
       pass(part_for(distance))
     elseif part_for(distance) == "one-die.edge" then
-      unjudged("one-die.edge", ("Too few rolls from %d squares away were seen to tell how many dice they take."):format(distance))
+      unjudged(
+        "one-die.edge",
+        ("Too few rolls from %d squares away were seen to tell how many dice they take."):format(distance)
+      )
     end
   end
   for _, move in ipairs(two_dice.switches_too_soon(rolls) and rolls.single or {}) do
-    fail("one-die.far", ("%s was on square %d, more than 12 squares from the finish, and %s. That is one die. "
-      .. "More than 6 squares from the finish a player rolls two."):format(words.player(move), move.from, words.roll(move)),
-      words.details(move, "soon"))
+    fail(
+      "one-die.far",
+      (
+        "%s was on square %d, more than 12 squares from the finish, and %s. That is one die. "
+        .. "More than 6 squares from the finish a player rolls two."
+      ):format(words.player(move), move.from, words.roll(move)),
+      words.details(move, "soon")
+    )
   end
 end
 

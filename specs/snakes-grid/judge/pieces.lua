@@ -28,7 +28,8 @@ end
 local function is_ambiguous(game, event, square, sign)
   local bare, text = game.bare[square], " " .. cells.text(event.drawing, square) .. " "
   for word in (bare or ""):gmatch("%S+") do
-    local replaced = text == " " .. bare .. " " and sign and sign.text == word or not text:find(" " .. word .. " ", 1, true)
+    local replaced = text == " " .. bare .. " " and sign and sign.text == word
+      or not text:find(" " .. word .. " ", 1, true)
     if replaced and sign and (word:find(sign.key, 1, true) or sign.text:find(word, 1, true)) then
       return true
     end
@@ -50,17 +51,24 @@ local function look_at_shared(game, event, square, sharers, added)
       return false
     end
     alone = alone or added == sign.text
-    shown, missing = shown + (added:find(sign.key, 1, true) and 1 or 0), added:find(sign.key, 1, true) and missing or player
+    shown, missing =
+      shown + (added:find(sign.key, 1, true) and 1 or 0), added:find(sign.key, 1, true) and missing or player
   end
   missing = shown < #sharers and missing or nil
-  local in_one_sign = missing and not alone and added ~= "" and (shown < 2 or added:find("[+*]$") or added:find("%d%-%a?%d"))
+  local in_one_sign = missing
+    and not alone
+    and added ~= ""
+    and (shown < 2 or added:find("[+*]$") or added:find("%d%-%a?%d"))
   if (not missing and not alone) or (in_one_sign and params.shared_sign) then
     return true
   end
   return {
-    part = "shared-square", kind = "hidden", blank = added == "",
+    part = "shared-square",
+    kind = "hidden",
+    blank = added == "",
     message = ("%s are all on square %d, but it %s. It must show every player who is there.")
-      :format(table.concat(sharers, " and "), square, quoted(game, event, square)):gsub("are all", #sharers == 2 and "are both" or "%0"),
+      :format(table.concat(sharers, " and "), square, quoted(game, event, square))
+      :gsub("are all", #sharers == 2 and "are both" or "%0"),
   }
 end
 
@@ -102,8 +110,11 @@ local function compare(game, event, state, start)
     local waiting = square == 1 and (#players == 1 or not added or #game.players < (game.setup.given.players or 0))
     local verdict = not waiting and #players > 1 and look_at_shared(game, event, square, players, added or "")
     if not waiting and #players == 1 and not added and not is_ambiguous(game, event, square, signs[players[1]]) then
-      verdict = { part = "display.players", kind = "missing",
-        message = ("%s is on square %d, but on the grid that square shows no piece."):format(players[1], square) }
+      verdict = {
+        part = "display.players",
+        kind = "missing",
+        message = ("%s is on square %d, but on the grid that square shows no piece."):format(players[1], square),
+      }
     end
     complaints[#complaints + 1] = type(verdict) == "table" and verdict or nil
     most = math.max(most, verdict == true and #players or not waiting and added and 1 or 0)
@@ -112,11 +123,25 @@ local function compare(game, event, state, start)
     for _, sign in ipairs(signs) do
       local at, twin = state[sign.player], false
       for _, player in ipairs(on[square] or {}) do
-        twin = twin or not signs[player] or signs[player].text == sign.text or is_ambiguous(game, event, square, signs[player])
+        twin = twin
+          or not signs[player]
+          or signs[player].text == sign.text
+          or is_ambiguous(game, event, square, signs[player])
       end
-      if at and at ~= square and at <= game.last and changes[square] == sign.text and not twin and #(on[square] or {}) < 2 and square > 1 then
-        table.insert(complaints, 1, { part = "display.players", kind = "stray",
-          message = ("%s is on square %d, but the grid shows that piece on square %d."):format(sign.player, at, square) })
+      if
+        at
+        and at ~= square
+        and at <= game.last
+        and changes[square] == sign.text
+        and not twin
+        and #(on[square] or {}) < 2
+        and square > 1
+      then
+        table.insert(complaints, 1, {
+          part = "display.players",
+          kind = "stray",
+          message = ("%s is on square %d, but the grid shows that piece on square %d."):format(sign.player, at, square),
+        })
       end
     end
   end
@@ -170,8 +195,13 @@ local function judge_alignment(games)
     for _, event in ipairs(game.drawings) do
       straight = straight or not event.drawing.crooked
       if event.drawing.crooked then
-        fail("display.aligned", ('The squares of this line of the grid do not line up with those of the other rows: "%s"')
-          :format(event.drawing.crooked), { at = event.reply.mark })
+        fail(
+          "display.aligned",
+          ('The squares of this line of the grid do not line up with those of the other rows: "%s"'):format(
+            event.drawing.crooked
+          ),
+          { at = event.reply.mark }
+        )
       end
     end
     if straight then

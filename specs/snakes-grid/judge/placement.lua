@@ -6,15 +6,38 @@ local placement = {}
 
 local SOURCES = { play = "", grid = " (as the grid shows it)", list = " (as the printed list has it)" }
 local RULES = {
-  snake = { direction = "placement.snakes-down", rows = "placement.snake-rows", leads = "(a) A snake must lead down.",
-    apart = "(b) A snake's head and tail must be in different rows." },
-  ladder = { direction = "placement.ladders-up", rows = "placement.ladder-rows", leads = "(c) A ladder must lead up.",
-    apart = "(d) A ladder's bottom and top must be in different rows." },
+  snake = {
+    direction = "placement.snakes-down",
+    rows = "placement.snake-rows",
+    leads = "(a) A snake must lead down.",
+    apart = "(b) A snake's head and tail must be in different rows.",
+  },
+  ladder = {
+    direction = "placement.ladders-up",
+    rows = "placement.ladder-rows",
+    leads = "(c) A ladder must lead up.",
+    apart = "(d) A ladder's bottom and top must be in different rows.",
+  },
 }
 local MEETINGS = {
-  { snake = "from", ladder = "to", part = "placement.head-on-top", rule = "(e) No snake's head may be on the top of a ladder." },
-  { snake = "to", ladder = "from", part = "placement.foot-on-tail", rule = "(f) No ladder's bottom may be on the tail of a snake." },
-  { snake = "from", ladder = "from", part = "placement.shared", rule = "No square may hold both a snake and a ladder." },
+  {
+    snake = "from",
+    ladder = "to",
+    part = "placement.head-on-top",
+    rule = "(e) No snake's head may be on the top of a ladder.",
+  },
+  {
+    snake = "to",
+    ladder = "from",
+    part = "placement.foot-on-tail",
+    rule = "(f) No ladder's bottom may be on the tail of a snake.",
+  },
+  {
+    snake = "from",
+    ladder = "from",
+    part = "placement.shared",
+    rule = "No square may hold both a snake and a ladder.",
+  },
   { snake = "to", ladder = "to", part = "placement.shared", rule = "No square may hold both a snake and a ladder." },
 }
 
@@ -31,14 +54,33 @@ end
 local function judge_jump(board, jump)
   local rules, details = RULES[jump.kind], { at = jump.at }
   local opening = ("The %s board has a %s. "):format(words.size(board.size), described(jump))
-  local lawful = jump.kind ~= "snake" or check(jump.from ~= board.last, "placement.last-square",
-    opening .. "With a snake's head on the last square, nobody can win.", details)
+  local lawful = jump.kind ~= "snake"
+    or check(
+      jump.from ~= board.last,
+      "placement.last-square",
+      opening .. "With a snake's head on the last square, nobody can win.",
+      details
+    )
   if jump.to then
     local rises = jump.to - jump.from
-    check(jump.kind == "snake" and rises < 0 or jump.kind == "ladder" and rises > 0, rules.direction, opening .. rules.leads, details)
-    check((jump.from - 1) // board.size ~= (jump.to - 1) // board.size, rules.rows, opening .. rules.apart, details)
+    check(
+      jump.kind == "snake" and rises < 0 or jump.kind == "ladder" and rises > 0,
+      rules.direction,
+      opening .. rules.leads,
+      details
+    )
+    check(
+      (jump.from - 1) // board.size ~= (jump.to - 1) // board.size,
+      rules.rows,
+      opening .. rules.apart,
+      details
+    )
     if jump.to < 1 or jump.to > board.last then
-      fail(rules.direction, opening .. "It must end on a square of the board.", { at = jump.at, kind = "off the board" })
+      fail(
+        rules.direction,
+        opening .. "It must end on a square of the board.",
+        { at = jump.at, kind = "off the board" }
+      )
     end
   end
   return lawful
@@ -56,8 +98,11 @@ local function judge_pair(snake, ladder)
       if first.inputs > second.inputs then
         first, second = second, first
       end
-      fail(meeting.part, ("The %s and the %s meet on square %d. %s"):format(described(snake), described(ladder), square, meeting.rule),
-        { at = second, earlier = first ~= second and first or nil })
+      fail(
+        meeting.part,
+        ("The %s and the %s meet on square %d. %s"):format(described(snake), described(ladder), square, meeting.rule),
+        { at = second, earlier = first ~= second and first or nil }
+      )
       apart = false
     end
   end
@@ -82,7 +127,12 @@ local function loose_end(board, layout, legend)
   end
   for square = 1, board.marks and board.last or 0 do
     local mark = board.marks[square]
-    if mark and not ends[square] and legend:meaning(mark) == "none" and (legend:ends(mark, "snake") or legend:ends(mark, "ladder")) then
+    if
+      mark
+      and not ends[square]
+      and legend:meaning(mark) == "none"
+      and (legend:ends(mark, "snake") or legend:ends(mark, "ladder"))
+    then
       return square
     end
   end
@@ -116,13 +166,25 @@ function placement.judge(boards, legend)
     local square = loose_end(board, layout, legend)
     if square then
       overlaps = true
-      fail("placement.shared", ('Square %d is marked "%s", as the end of a snake or a ladder, but none leads there. '
-        .. "Its start must have been put on a square that was already in use."):format(square, board.marks[square]),
-        { at = board.drawn_at, kind = "covered" })
+      fail(
+        "placement.shared",
+        (
+          'Square %d is marked "%s", as the end of a snake or a ladder, but none leads there. '
+          .. "Its start must have been put on a square that was already in use."
+        ):format(square, board.marks[square]),
+        { at = board.drawn_at, kind = "covered" }
+      )
     end
     jumps, complete = jumps + layout.whole, complete + (board:is_complete(layout) and 1 or 0)
   end
-  note("placement", ("%d snakes and ladders were examined, on %d boards. On %d of those, all were found."):format(jumps, #boards, complete))
+  note(
+    "placement",
+    ("%d snakes and ladders were examined, on %d boards. On %d of those, all were found."):format(
+      jumps,
+      #boards,
+      complete
+    )
+  )
   return overlaps
 end
 

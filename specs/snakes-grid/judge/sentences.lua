@@ -14,9 +14,12 @@ local function judge_wording(move, habits)
       kind = sentence.to < sentence.from and "snake" or "ladder"
     end
     local from, to = sentence.from or move.landing or "X", sentence.to or move.to or "Y"
-    check(sentence.exact and kind == sentence.kind, "jump-messages." .. kind,
+    check(
+      sentence.exact and kind == sentence.kind,
+      "jump-messages." .. kind,
       ("The sentence for a %s is not the handout's."):format(kind),
-      { at = sentence.reply.mark, expected = SENTENCES[kind]:format(from, to), printed = sentence.text })
+      { at = sentence.reply.mark, expected = SENTENCES[kind]:format(from, to), printed = sentence.text }
+    )
   end
 end
 
@@ -28,19 +31,53 @@ local function judge_truth(move, habits)
     return
   end
   if move.to and move.to ~= final.to and move.to == move.landing and first.from == move.landing then
-    return fail("jump-messages.moved", ("The sentence says that %s went from square %d to square %d, but the piece stayed on square %d.")
-      :format(who, first.from, final.to, move.to), { at = (move.next or move).ended.mark, earlier = move.next and move.ended.mark })
+    return fail(
+      "jump-messages.moved",
+      ("The sentence says that %s went from square %d to square %d, but the piece stayed on square %d."):format(
+        who,
+        first.from,
+        final.to,
+        move.to
+      ),
+      { at = (move.next or move).ended.mark, earlier = move.next and move.ended.mark }
+    )
   end
   if move.odd and not habits.strays then
-    local truth = move.landing and ("%s, and so landed on square %d"):format(words.roll(move), move.landing) or "cannot have landed there"
-    fail("jump-messages.numbers", ("The sentence says that the %s starts on square %d, but %s was on square %d and %s.")
-      :format(first.kind, first.from, who, move.from, truth), words.details(move, "from"))
+    local truth = move.landing and ("%s, and so landed on square %d"):format(words.roll(move), move.landing)
+      or "cannot have landed there"
+    fail(
+      "jump-messages.numbers",
+      ("The sentence says that the %s starts on square %d, but %s was on square %d and %s."):format(
+        first.kind,
+        first.from,
+        who,
+        move.from,
+        truth
+      ),
+      words.details(move, "from")
+    )
   elseif move.landing and first.from ~= move.landing and not habits.strays then
-    fail("jump-messages.numbers", ("The sentence says that the %s starts on square %d, but %s landed on square %d.")
-      :format(first.kind, first.from, who, move.landing), { at = move.ended.mark, kind = "from" })
+    fail(
+      "jump-messages.numbers",
+      ("The sentence says that the %s starts on square %d, but %s landed on square %d."):format(
+        first.kind,
+        first.from,
+        who,
+        move.landing
+      ),
+      { at = move.ended.mark, kind = "from" }
+    )
   elseif move.to and move.to ~= final.to then
-    fail("jump-messages.numbers", ("The sentence says that the %s leads to square %d, but %s ended on square %d.")
-      :format(final.kind, final.to, who, move.to), { at = move.ended.mark, kind = "to" })
+    fail(
+      "jump-messages.numbers",
+      ("The sentence says that the %s leads to square %d, but %s ended on square %d."):format(
+        final.kind,
+        final.to,
+        who,
+        move.to
+      ),
+      { at = move.ended.mark, kind = "to" }
+    )
   elseif move.to and (move.after or move.drawn or (move.next and move.next.rolls)) then
     pass("jump-messages.numbers")
   end
@@ -78,9 +115,21 @@ function sentences.judge(games, habits)
     for _, move in ipairs(game.moves) do
       if move.unannounced then
         local kind = move.unannounced
-        fail("jump-messages." .. kind, ("%s went from square %d to square %d, by a %s, but no sentence said so.")
-          :format(words.player(move), move.landing or move.from, move.to, kind),
-          { at = move.ended.mark, kind = "missing", expected = SENTENCES[kind]:format(move.landing or "X", move.to), printed = "" })
+        fail(
+          "jump-messages." .. kind,
+          ("%s went from square %d to square %d, by a %s, but no sentence said so."):format(
+            words.player(move),
+            move.landing or move.from,
+            move.to,
+            kind
+          ),
+          {
+            at = move.ended.mark,
+            kind = "missing",
+            expected = SENTENCES[kind]:format(move.landing or "X", move.to),
+            printed = "",
+          }
+        )
         if habits.unannounced.snake and habits.unannounced.ladder then
           fail("jump-messages.moved", "Neither of the two sentences is ever printed.", { at = move.ended.mark })
         end

@@ -24,7 +24,8 @@ end
 ---@param game Game
 local function judge_game(game)
   local wished, setup = game.setup.wish.size, game.setup
-  local part, at = "board-size.size-" .. wished, (game.drawings[1] and game.drawings[1].reply or game.replies[#game.replies]).mark
+  local part, at =
+    "board-size.size-" .. wished, (game.drawings[1] and game.drawings[1].reply or game.replies[#game.replies]).mark
   local fault, move = size.wrong_finish(game)
   local final = game.moves[#game.moves]
   if not setup.given.size then
@@ -41,7 +42,11 @@ local function judge_game(game)
   elseif game.size ~= wished then
     fail(part, ("After asking for %s, the grid was %s."):format(words.size(wished), words.size(game.size)), { at = at })
   elseif fault then
-    fail(part, ("The %s board ends on square %d, but %s."):format(words.size(wished), game.last, fault), { at = move.ended.mark, kind = "finish" })
+    fail(
+      part,
+      ("The %s board ends on square %d, but %s."):format(words.size(wished), game.last, fault),
+      { at = move.ended.mark, kind = "finish" }
+    )
   elseif game.drawing or (final and final.wins and final.to == game.last) then
     pass(part)
   end

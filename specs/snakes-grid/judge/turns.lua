@@ -55,10 +55,18 @@ local function watch_repeats(game, habits, seen)
       local what = words.player(move) .. " " .. words.roll(move)
       seen.doubles, seen.others = seen.doubles + (double and 1 or 0), seen.others + (double and 0 or 1)
       if double and not same then
-        table.insert(seen.again, { details = details, message = ("%s, which is a double six, but the next roll was %s's. "
-          .. "A double six gives the same player another turn."):format(what, following.player) })
+        table.insert(seen.again, {
+          details = details,
+          message = (
+            "%s, which is a double six, but the next roll was %s's. "
+            .. "A double six gives the same player another turn."
+          ):format(what, following.player),
+        })
       elseif same and not double and #game.players > 1 and not someone_may_be_silent(game, at, habits, move.player) then
-        table.insert(seen.only, { details = details, message = what .. ", and then rolled again. Only a double six gives another turn." })
+        table.insert(
+          seen.only,
+          { details = details, message = what .. ", and then rolled again. Only a double six gives another turn." }
+        )
       end
     end
   end
@@ -83,8 +91,11 @@ end
 function turns.judge_double_six(games, habits, rolls)
   if rolls.always_one then
     skip("double-six")
-    return fail("double-six.again", "Only one die is rolled, so nobody can roll a double six and get another turn.",
-      { at = rolls.all[1].ended.mark })
+    return fail(
+      "double-six.again",
+      "Only one die is rolled, so nobody can roll a double six and get another turn.",
+      { at = rolls.all[1].ended.mark }
+    )
   end
   local seen = { again = {}, only = {}, doubles = 0, others = 0 }
   for _, game in ipairs(games) do
@@ -110,8 +121,16 @@ local function judge_order(game, habits)
     elseif before.player ~= move.player then
       local first = after[before.player] or move
       after[before.player], changes = first, changes + 1
-      check(first.player == move.player, "players.order", ("After %s it was %s's turn, but earlier it was %s's. Players take turns "
-        .. "in one order."):format(before.player, move.player, first.player), { at = move.ended.mark, earlier = first.ended.mark })
+      check(
+        first.player == move.player,
+        "players.order",
+        ("After %s it was %s's turn, but earlier it was %s's. Players take turns " .. "in one order."):format(
+          before.player,
+          move.player,
+          first.player
+        ),
+        { at = move.ended.mark, earlier = first.ended.mark }
+      )
     end
   end
   local asked, rolled = game.setup.given.players, #game.players
@@ -122,8 +141,11 @@ local function judge_order(game, habits)
       or asked < PLAYERS and "The program would not take 3 players, so only %s took turns."
       or ("After asking for %d players, only %%s took turns."):format(asked)
     local report = not asked and game.setup.guessed and unjudged or fail
-    report("players.three", why:format(table.concat(game.players, " and ")) .. " At least three must be able to play.",
-      { at = game.moves[math.min(#game.moves, 4)].ended.mark })
+    report(
+      "players.three",
+      why:format(table.concat(game.players, " and ")) .. " At least three must be able to play.",
+      { at = game.moves[math.min(#game.moves, 4)].ended.mark }
+    )
   end
 end
 

@@ -6,12 +6,14 @@ local words = require("judge.words")
 local two_dice = {}
 
 -- The spread is tested on the first rolls only, so that the sample's size never depends on what was rolled.
-two_dice.SAMPLES = { 400, 1000 }
-local SMALLEST_SAMPLE = 40
+local SMALLEST_SAMPLE, USUAL_SAMPLE, LARGEST_SAMPLE = 40, 400, 1000
+local SAMPLES = { SMALLEST_SAMPLE, 150, USUAL_SAMPLE, LARGEST_SAMPLE }
 -- No mistaken idea of "near the finish" reaches back this far.
 local EARLY = 30
 local GROUPS = {
-  { name = "2, 3, 11 or 12", 2, 3, 11, 12 }, { name = "6, 7 or 8", 6, 7, 8 }, { name = "an odd number", 3, 5, 7, 9, 11 },
+  { name = "2, 3, 11 or 12", 2, 3, 11, 12 },
+  { name = "6, 7 or 8", 6, 7, 8 },
+  { name = "an odd number", 3, 5, 7, 9, 11 },
 }
 for total = 2, 12 do
   GROUPS[#GROUPS + 1] = { name = tostring(total), total }
@@ -45,7 +47,8 @@ function two_dice.rolls(games)
         local fair = not game.plain and not (move.reply.push and move.reply.push.total)
         rolls.fair[#rolls.fair + 1] = fair and move.value and move or nil
         rolls.unread = rolls.unread + (fair and not move.value and not move.odd and 1 or 0)
-        early, with_faces = early + (move.from < EARLY and 1 or 0), with_faces + (move.from < EARLY and #move.faces == 2 and 1 or 0)
+        early, with_faces =
+          early + (move.from < EARLY and 1 or 0), with_faces + (move.from < EARLY and #move.faces == 2 and 1 or 0)
         high = high + ((move.value or 0) > 6 and 1 or 0)
       end
     end
@@ -53,7 +56,11 @@ function two_dice.rolls(games)
   rolls.shows_faces = with_faces > 0.8 * early
   rolls.always_one = #rolls.all >= SMALLEST_SAMPLE and high < 0.1 * #rolls.all and not rolls.shows_faces
   for _, move in ipairs(rolls.all) do
-    rolls.single[#rolls.single + 1] = (two_dice.is_single(move, rolls.shows_faces) or (move.value == 1 and #move.faces < 2)) and move or nil
+    rolls.single[#rolls.single + 1] = (
+      two_dice.is_single(move, rolls.shows_faces) or (move.value == 1 and #move.faces < 2)
+    )
+        and move
+      or nil
   end
   return rolls
 end
@@ -68,7 +75,7 @@ function two_dice.has_seen_enough(rolls)
   for total = 2, 12 do
     missing = missing or not seen[total]
   end
-  return #rolls.fair >= (rolls.always_one and SMALLEST_SAMPLE or two_dice.SAMPLES[missing and 2 or 1])
+  return #rolls.fair >= (rolls.always_one and SMALLEST_SAMPLE or missing and LARGEST_SAMPLE or USUAL_SAMPLE)
 end
 
 ---@param rolls Rolls
@@ -97,13 +104,20 @@ local function uneven_faces(sample, count)
     doubles = doubles + (first == second and 1 or 0)
   end
   if statistics.is_implausible(doubles, count, 1 / 6) then
-    return ("In %d rolls the two dice were equal %s. Two dice that are rolled apart are equal about %d times.")
-      :format(count, words.count(doubles, "time"), count // 6)
+    return ("In %d rolls the two dice were equal %s. Two dice that are rolled apart are equal about %d times."):format(
+      count,
+      words.count(doubles, "time"),
+      count // 6
+    )
   end
   for face = 6, 1, -1 do
     if statistics.is_implausible(faces[face], 2 * count, 1 / 6) then
-      return ("Among %d dice, a %d came up %s. A fair die shows it about %d times.")
-        :format(2 * count, face, words.count(faces[face], "time"), count // 3)
+      return ("Among %d dice, a %d came up %s. A fair die shows it about %d times."):format(
+        2 * count,
+        face,
+        words.count(faces[face], "time"),
+        count // 3
+      )
     end
   end
 end
@@ -122,8 +136,12 @@ local function uneven_totals(sample, count)
       hits, chance = hits + (totals[total] or 0), chance + statistics.chance_of(2, total)
     end
     if statistics.is_implausible(hits, count, chance) then
-      return ("In %d rolls the total was %s %s. The sum of two fair dice is that about %.0f times.")
-        :format(count, group.name, words.count(hits, "time"), chance * count)
+      return ("In %d rolls the total was %s %s. The sum of two fair dice is that about %.0f times."):format(
+        count,
+        group.name,
+        words.count(hits, "time"),
+        chance * count
+      )
     end
   end
 end
@@ -138,8 +156,12 @@ local function judge_spread(rolls, repeats)
   if #sample < SMALLEST_SAMPLE or rolls.unread > 0.1 * #sample then
     return unjudged("two-dice.spread", "Too few rolls could be read to tell how they are spread.")
   end
-  for _, size in ipairs(repeats and { SMALLEST_SAMPLE } or two_dice.SAMPLES) do
-    local count = math.min(size, #sample)
+  local judged
+  for _, count in ipairs(repeats and { SMALLEST_SAMPLE } or SAMPLES) do
+    if count > #sample then
+      break
+    end
+    judged = count
     local fault = uneven_faces(sample, count) or uneven_totals(sample, count)
     if fault and rolls.unread > 0.01 * #sample then
       return unjudged("two-dice.spread", fault .. " But some rolls could not be read.", { at = sample[1].ended.mark })
@@ -148,7 +170,7 @@ local function judge_spread(rolls, repeats)
     end
   end
   pass("two-dice.spread")
-  note("two-dice", ("The spread was judged on %d rolls."):format(math.min(#sample, two_dice.SAMPLES[2])))
+  note("two-dice", ("The spread was judged on %d rolls."):format(judged))
 end
 
 ---@param rolls Rolls
@@ -166,8 +188,14 @@ local function judge_range(rolls, blurred)
     end
   end
   for _, move in ipairs((blurred or two_dice.switches_too_soon(rolls)) and {} or rolls.single) do
-    fail("two-dice.range", ("%s %s, far from the finish. That takes one die, and a player must roll two.")
-      :format(words.player(move), words.roll(move)), words.details(move, "single"))
+    fail(
+      "two-dice.range",
+      ("%s %s, far from the finish. That takes one die, and a player must roll two."):format(
+        words.player(move),
+        words.roll(move)
+      ),
+      words.details(move, "single")
+    )
   end
 end
 
@@ -176,12 +204,26 @@ end
 local function judge_moves(game, habits)
   for _, move in ipairs(game.moves) do
     if move.odd and #move.sentences == 0 and move.to and not move.unannounced then
-      local expected = move.total and move.from + move.total <= game.last and ("should land on square %d"):format(move.from + move.total)
-      fail("two-dice.moves", move.total
-        and ("%s was on square %d and %s, so %s, but ended on square %d.")
-          :format(words.player(move), move.from, words.roll(move), expected or "should stay, win or bounce back", move.to)
-        or ("%s went from square %d to square %d with no snake or ladder. No roll of two dice does that.")
-          :format(words.player(move), move.from, move.to), words.details(move))
+      local expected = move.total
+        and move.from + move.total <= game.last
+        and ("should land on square %d"):format(move.from + move.total)
+      fail(
+        "two-dice.moves",
+        move.total
+            and ("%s was on square %d and %s, so %s, but ended on square %d."):format(
+              words.player(move),
+              move.from,
+              words.roll(move),
+              expected or "should stay, win or bounce back",
+              move.to
+            )
+          or ("%s went from square %d to square %d with no snake or ladder. No roll of two dice does that."):format(
+            words.player(move),
+            move.from,
+            move.to
+          ),
+        words.details(move)
+      )
     elseif move.rolls and (habits.positions or move.drawn or not habits.dice or #move.sentences > 0) then
       pass("two-dice.moves")
     end
@@ -194,8 +236,10 @@ end
 ---@param repeats boolean
 function two_dice.judge(games, habits, rolls, repeats)
   if rolls.always_one then
-    local message = ("In %d rolls far from the finish, a player hardly ever moved more than 6 squares. That is one die, and "
-      .. "a player must roll two."):format(#rolls.all)
+    local message = (
+      "In %d rolls far from the finish, a player hardly ever moved more than 6 squares. That is one die, and "
+      .. "a player must roll two."
+    ):format(#rolls.all)
     skip("two-dice")
     return fail("two-dice.two", message, { at = rolls.all[1].ended.mark })
   end

@@ -16,7 +16,8 @@ function words.roll(move)
   elseif move.total then
     return ("rolled %d"):format(move.total)
   end
-  return move.landing == move.from and "did not move" or ("went from square %d to square %d"):format(move.from, move.landing)
+  return move.landing == move.from and "did not move"
+    or ("went from square %d to square %d"):format(move.from, move.landing)
 end
 
 ---@param count integer

@@ -30,8 +30,14 @@ Board.KINDS = { "snake", "ladder" }
 function Board.new(game)
   local given = game.setup.given
   return setmetatable({
-    size = game.size, last = game.last, games = {}, asked = { snake = given.snakes, ladder = given.ladders },
-    one_number = game.setup.one_number, squares_marked = {}, listed = { snake = {}, ladder = {} }, landed = {},
+    size = game.size,
+    last = game.last,
+    games = {},
+    asked = { snake = given.snakes, ladder = given.ladders },
+    one_number = game.setup.one_number,
+    squares_marked = {},
+    listed = { snake = {}, ladder = {} },
+    landed = {},
   }, Board)
 end
 
@@ -61,7 +67,9 @@ function Board:take_list(game)
         for _, jump in ipairs(list) do
           repeated = repeated or (jump.from == pair[1] and jump.to == pair[2])
         end
-        list[#list + 1] = not repeated and { kind = event.kind, from = pair[1], to = pair[2], at = first.mark, source = "list" } or nil
+        list[#list + 1] = not repeated
+            and { kind = event.kind, from = pair[1], to = pair[2], at = first.mark, source = "list" }
+          or nil
       end
     end
   end
@@ -76,12 +84,16 @@ local function jumps_of(move, habits)
   if #move.sentences == 0 then
     local kind = from and move.odd and move.to and (move.to < from and "snake" or "ladder")
     jumps[1] = kind and habits.unannounced[kind] and { kind = kind, from = from, to = move.to } or nil
-  elseif move.from and (move.witnessed or (not move.odd and not habits.misquotes) or (move.total and not habits.strays)) then
+  elseif
+    move.from and (move.witnessed or (not move.odd and not habits.misquotes) or (move.total and not habits.strays))
+  then
     for index, sentence in ipairs(move.sentences) do
       local to = sentence.to
       if index == #move.sentences then
         -- A piece that never left the start still tells where the jump should lead.
-        to = move.to ~= from and (move.to or (not habits.misquotes and to)) or (move.to == from and not habits.misquotes and to) or nil
+        to = move.to ~= from and (move.to or (not habits.misquotes and to))
+          or (move.to == from and not habits.misquotes and to)
+          or nil
       end
       local kind = habits.one_sentence and from and to and (to < from and "snake" or "ladder") or sentence.kind
       jumps[#jumps + 1], from = from and { kind = kind, from = from, to = to }, to
@@ -110,9 +122,19 @@ function Board:add(game, habits, legend)
     end
     -- A piece that bounces back need not take the jump that it lands on.
     local square, roll = move.landing, move.total or (move.reply.push and move.reply.push.total)
-    local direct = square and move.from and square > move.from and (square < self.last - 11 or square - move.from == roll)
+    local direct = square
+      and move.from
+      and square > move.from
+      and (square < self.last - 11 or square - move.from == roll)
     local sure = move.total or not (habits.unannounced.snake or habits.unannounced.ladder)
-    if direct and sure and square < self.last and square == move.to and #move.sentences == 0 and self.landed[square] == nil then
+    if
+      direct
+      and sure
+      and square < self.last
+      and square == move.to
+      and #move.sentences == 0
+      and self.landed[square] == nil
+    then
       self.landed[square] = false
       legend:learn(self, square, false)
     end
@@ -154,7 +176,14 @@ end
 ---@param legend Legend
 ---@return Layout
 function Board:layout(legend)
-  local layout = { jumps = {}, least = { snake = 0, ladder = 0 }, most = { snake = 0, ladder = 0 }, whole = 0, open = {}, unvisited = {} }
+  local layout = {
+    jumps = {},
+    least = { snake = 0, ladder = 0 },
+    most = { snake = 0, ladder = 0 },
+    whole = 0,
+    open = {},
+    unvisited = {},
+  }
   ---@param jump Jump
   local function add(jump)
     layout.jumps[#layout.jumps + 1], layout.whole = jump, layout.whole + (jump.to and 1 or 0)
@@ -190,7 +219,9 @@ end
 ---@param layout Layout
 ---@return boolean
 function Board:is_complete(layout)
-  return layout.whole >= self:expected() or (self.one_number and layout.whole == self.asked.snake and #layout.open == 0) or false
+  return layout.whole >= self:expected()
+    or (self.one_number and layout.whole == self.asked.snake and #layout.open == 0)
+    or false
 end
 
 ---@param other Board

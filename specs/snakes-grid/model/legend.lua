@@ -3,8 +3,8 @@
 local Tally = require("tally")
 
 ---@class Legend
----@field outcomes table<string, { snake: integer, ladder: integer, none: integer }> what landing on each shape of mark did
----@field destinations table<string, integer|false> by shape: how often its number was the jump's end; false once it was not
+---@field outcomes table<string, table<string, integer>> by shape of mark: how often it was a snake, a ladder or none
+---@field destinations table<string, integer|false> by shape: how often its number was the end; false once it was not
 ---@field partners table<string, Tally> by mark: the marks at the other end
 ---@field end_kinds table<string, table<string, boolean>> by shape: the kinds of jump that have ended on it
 ---@field marked table<string, { yes: integer, no: integer }> by kind: whether its starts had a mark
@@ -24,7 +24,12 @@ end
 ---@return Legend
 function Legend.new()
   return setmetatable({
-    outcomes = {}, destinations = {}, partners = {}, end_kinds = {}, listed = 0, unlisted = 0,
+    outcomes = {},
+    destinations = {},
+    partners = {},
+    end_kinds = {},
+    listed = 0,
+    unlisted = 0,
     marked = { snake = { yes = 0, no = 0 }, ladder = { yes = 0, no = 0 } },
   }, Legend)
 end
@@ -81,7 +86,7 @@ function Legend:destination(board, square)
   local mark = board.marks[square]
   if (self.destinations[shape(mark)] or 0) >= ENOUGH then
     local number = mark:match("(%d+)%D*$")
-    return #number <= 3 and tonumber(number) or nil
+    return number and #number <= 3 and tonumber(number) or nil
   end
   local partners = self.partners[mark]
   local partner = partners and #partners.values == 1 and partners.counts[partners.values[1]] >= 2 and partners.values[1]

@@ -18,9 +18,15 @@ local moves = {}
 ---What a roll past the last square may do.
 ---@type table<string, fun(from: integer, roll: integer, last: integer): integer>
 moves.OVERSHOOTS = {
-  stay = function(from) return from end,
-  win = function(_, _, last) return last end,
-  bounce = function(from, roll, last) return 2 * last - from - roll end,
+  stay = function(from)
+    return from
+  end,
+  win = function(_, _, last)
+    return last
+  end,
+  bounce = function(from, roll, last)
+    return 2 * last - from - roll
+  end,
 }
 
 ---@param from integer
@@ -155,10 +161,15 @@ local function without_phantoms(grouped, game, habits)
     grouped[#grouped].wins = true
   end
   for index, move in ipairs(grouped) do
-    local blank = #move.said == 0 and #move.sentences == 0 and not move.unseen and not move.wins
-      and (habits.positions or not habits.dice) and not (habits.rounds and not habits.positions)
+    local blank = #move.said == 0
+      and #move.sentences == 0
+      and not move.unseen
+      and not move.wins
+      and (habits.positions or not habits.dice)
+      and not (habits.rounds and not habits.positions)
     blank = blank or (habits.dice and not move.total and #move.said == 0 and #move.sentences == 0)
-    local phantom = blank and (game.last - (move.origin or 0) >= 12 or index == #grouped or (habits.dice and not move.total))
+    local phantom = blank
+      and (game.last - (move.origin or 0) >= 12 or index == #grouped or (habits.dice and not move.total))
     phantoms = phantoms or (phantom and index < #grouped)
     kept[#kept + 1] = not phantom and move or nil
   end

@@ -52,7 +52,8 @@ function pieces.learn_from_positions(game)
   end
   for _, player in ipairs(alone.values) do
     local text, votes = seen[player]:best()
-    signs[#signs + 1] = text and votes >= 2 and votes >= alone.counts[player] / 4 and { player = player, text = text } or nil
+    signs[#signs + 1] = text and votes >= 2 and votes >= alone.counts[player] / 4 and { player = player, text = text }
+      or nil
   end
   return with_keys(signs)
 end
@@ -155,7 +156,8 @@ function pieces.locate(game, signs, moves)
     local shown
     for later = at + 1, sign and math.min(#game.drawings, at + 3) or 0 do
       local event = game.drawings[later]
-      local in_time = not next_move or (event.index < next_move.first and (event.reply ~= next_move.reply or event.reply == move.ended))
+      local in_time = not next_move
+        or (event.index < next_move.first and (event.reply ~= next_move.reply or event.reply == move.ended))
       shown = in_time and (not shown or not moves[index + 1] or event.index < moves[index + 1].first) and event or shown
     end
     move.drawn = shown and find(sign, cells.changes(game, shown.drawing))
@@ -236,7 +238,7 @@ local function next_position(watch, seen, jump)
   return player, square
 end
 
----For a program that prints neither dice nor positions: its events, with the turns and positions that its drawings show.
+---Where neither dice nor positions are printed: the events, with the turns and positions that the drawings show.
 ---@param game Game
 ---@param signs Sign[]
 ---@return Event[]

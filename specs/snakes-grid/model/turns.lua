@@ -76,11 +76,22 @@ function Grouping:roll(event, index)
   end
   local move, player = self.moves[#self.moves], event.player or self.announced
   local same = move and (move.player == player or not player)
-  local unfinished = same and not has_result(move) and not move.summed and #move.faces + #event.faces <= 2
+  local unfinished = same
+    and not has_result(move)
+    and not move.summed
+    and #move.faces + #event.faces <= 2
     and (move.total or 0) <= (#event.faces > 0 and 6 or 12)
-  local late = move and move.ended == event.reply and (same or not event.player) and (not move.total or #event.faces == 0)
-  local repeats = same and move.ended == event.reply and not has_result(move) and #move.faces == 2 and #event.faces == 1
-    and event.faces[1] == move.total and move.total < 12
+  local late = move
+    and move.ended == event.reply
+    and (same or not event.player)
+    and (not move.total or #event.faces == 0)
+  local repeats = same
+    and move.ended == event.reply
+    and not has_result(move)
+    and #move.faces == 2
+    and #event.faces == 1
+    and event.faces[1] == move.total
+    and move.total < 12
   if repeats then
     return move
   elseif not (unfinished or late) then
@@ -138,8 +149,10 @@ function Grouping:position(event, index)
   elseif has_result(move) then
     local sentence = move.sentences[#move.sentences]
     local completes = sentence and not move.after and (square == sentence.to or square == sentence.from)
-    if not (completes or unchanged or self.dice or move.said[#move.said] == move.origin)
-      and (self:may_roll_again(move) or move.ended ~= event.reply) then
+    if
+      not (completes or unchanged or self.dice or move.said[#move.said] == move.origin)
+      and (self:may_roll_again(move) or move.ended ~= event.reply)
+    then
       move = self:open(event, index, player)
     end
   end
@@ -163,8 +176,14 @@ function Grouping:jump(event, index)
     return move
   end
   local square = move and latest_square(move)
-  local continues = move and (not square or square == event.from or square == event.to or self.dice
-    or (move.ended == event.reply and move.player == self.announced and not self:may_roll_again(move)))
+  local continues = move
+    and (
+      not square
+      or square == event.from
+      or square == event.to
+      or self.dice
+      or (move.ended == event.reply and move.player == self.announced and not self:may_roll_again(move))
+    )
   if not continues then
     move = self:open(event, index, self.announced)
   end

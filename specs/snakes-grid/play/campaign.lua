@@ -22,6 +22,7 @@ local Campaign = {}
 Campaign.__index = Campaign
 
 local SURVEY = { size = 10, players = 3, snakes = 7, ladders = 6 }
+local SETTINGS = 4
 local SURVEY_GAMES = 3
 local LONGEST_GAME = 160
 local SHORT_GAME = 45
@@ -34,7 +35,15 @@ local MOST_ROLLS = 12000
 ---@return Campaign
 function Campaign.new()
   return setmetatable({
-    habits = habits.new(), legend = Legend.new(), games = {}, failed = {}, boards = {}, launches = {}, seed = 0, hangs = 0, rolls = 0,
+    habits = habits.new(),
+    legend = Legend.new(),
+    games = {},
+    failed = {},
+    boards = {},
+    launches = {},
+    seed = 0,
+    hangs = 0,
+    rolls = 0,
   }, Campaign)
 end
 
@@ -132,16 +141,19 @@ function Campaign:survey_game(seed)
 end
 
 ---@param game Game
----@return integer
+---@return integer count -1 if the game did not start
 local function settings_made(game)
-  local given = game.setup.given
-  return game.started and 1 + (given.size and 1 or 0) + (given.players and 1 or 0) + (given.snakes and 1 or 0) + (given.ladders and 1 or 0) or 0
+  local count = 0
+  for _ in pairs(game.setup.given) do
+    count = count + 1
+  end
+  return game.started and count or -1
 end
 
 ---@return Game
 function Campaign:find_the_way()
   local known, game = self.habits, self:survey_game(1)
-  if settings_made(game) < 5 and (game.setup.guessed or game.stuck) then
+  if settings_made(game) < SETTINGS and (game.setup.guessed or game.stuck) then
     known.explores = true
     local explored = self:survey_game(1)
     known.explores = settings_made(explored) > settings_made(game)
@@ -185,7 +197,9 @@ function Campaign:survey()
     local board = self:file(game)
     self.launches[index], board.launch, board.wish = board, game.launch, SURVEY
   end
-  local varied = #games == SURVEY_GAMES and opening(games[1]) ~= opening(games[2]) and opening(games[2]) ~= opening(games[3])
+  local varied = #games == SURVEY_GAMES
+    and opening(games[1]) ~= opening(games[2])
+    and opening(games[2]) ~= opening(games[3])
   for _, game in ipairs(games) do
     game.plain = not varied
   end
@@ -207,7 +221,9 @@ end
 
 function Campaign:try_steering()
   if self.steering.reach ~= "nothing" then
-    local board, game = self:play({ size = 12, players = 3, snakes = 2, ladders = 2 }, function(session) self.steering:trial(session) end)
+    local board, game = self:play({ size = 12, players = 3, snakes = 2, ladders = 2 }, function(session)
+      self.steering:trial(session)
+    end)
     if board then
       self.steering:check_trial(game, self.habits)
     end
@@ -221,11 +237,13 @@ end
 ---@param wish Wish
 ---@return Board?
 function Campaign:look_at(wish)
-  return (self:play(wish, function(session)
-    if not session.game.drawing then
-      Campaign.play_fairly(session, self.steering, 8)
-    end
-  end))
+  return (
+    self:play(wish, function(session)
+      if not session.game.drawing then
+        Campaign.play_fairly(session, self.steering, 8)
+      end
+    end)
+  )
 end
 
 ---@param board Board

@@ -151,8 +151,12 @@ function habits.learn(known, games)
   known.rounds = count_events(games, "drawing") < 0.7 * turns
   learn_style(known, games)
   learn_signs_and_start(known, games)
-  local told = count_moves(games, function(move) return move.total end)
-  local pairs_told = count_moves(games, function(move) return #move.faces == 2 and math.max(table.unpack(move.faces)) <= 6 end)
+  local told = count_moves(games, function(move)
+    return move.total
+  end)
+  local pairs_told = count_moves(games, function(move)
+    return #move.faces == 2 and math.max(table.unpack(move.faces)) <= 6
+  end)
   if known.dice and count_moves(games, is_odd) > told / 2 and pairs_told < 0.6 * told then
     -- Those numbers were not the dice.
     known.dice = false
@@ -164,10 +168,14 @@ end
 ---@param known Habits
 ---@param games Game[]
 function habits.learn_mistakes(known, games)
-  local plain = count_moves(games, function(move) return #move.sentences == 0 and move.from end)
+  local plain = count_moves(games, function(move)
+    return #move.sentences == 0 and move.from
+  end)
   local strays, told = 0, {}
   for kind, direction in pairs({ snake = -1, ladder = 1 }) do
-    told[kind] = count_moves(games, function(move) return move.sentences[1] and move.sentences[1].kind == kind end)
+    told[kind] = count_moves(games, function(move)
+      return move.sentences[1] and move.sentences[1].kind == kind
+    end)
     local silent = count_moves(games, function(move)
       local away = move.odd and #move.sentences == 0 and move.to and move.to - (move.landing or move.from + 7)
       return away and away * direction > 0
@@ -176,13 +184,20 @@ function habits.learn_mistakes(known, games)
     strays = strays + (known.unannounced[kind] and 0 or silent)
   end
   known.strays = strays > 0.02 * plain
-  local rising = count_moves(games, function(move) return move.sentences[1] and move.to and move.landing and move.to > move.landing end)
+  local rising = count_moves(games, function(move)
+    return move.sentences[1] and move.to and move.landing and move.to > move.landing
+  end)
   local all = told.snake + told.ladder
-  known.one_sentence = all >= 10 and math.min(told.snake, told.ladder) == 0 and rising > 0.15 * all and rising < 0.85 * all
-  known.misquotes = not known.strays and count_moves(games, function(move)
-    local first, last = move.sentences[1], move.sentences[#move.sentences]
-    return first and (move.odd or (move.to and last.to ~= move.to and move.to ~= move.landing))
-  end) > 0
+  known.one_sentence = all >= 10
+    and math.min(told.snake, told.ladder) == 0
+    and rising > 0.15 * all
+    and rising < 0.85 * all
+  known.misquotes = not known.strays
+    and count_moves(games, function(move)
+        local first, last = move.sentences[1], move.sentences[#move.sentences]
+        return first and (move.odd or (move.to and last.to ~= move.to and move.to ~= move.landing))
+      end)
+      > 0
 end
 
 return habits

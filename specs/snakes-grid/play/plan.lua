@@ -60,7 +60,8 @@ function plan.fair_games(campaign)
     local side = size.OFFERED[(index - 1) % 3 + 1]
     campaign:fair_game(wish(side, side - 2 - index % 2, side - 3 + index % 2 * 2), index <= #size.OFFERED)
     local rolls = index >= #size.OFFERED and two_dice.rolls(plan.sound_games(campaign))
-    local keys = rolls and (index >= 12 or rolls.always_one or campaign.steering.reach == "nothing" or campaign.steering:has_every_key())
+    local keys = rolls
+      and (index >= 12 or rolls.always_one or campaign.steering.reach == "nothing" or campaign.steering:has_every_key())
     if campaign:is_spent() or (keys and two_dice.has_seen_enough(rolls)) then
       break
     end
@@ -78,7 +79,10 @@ function plan.dense_boards(campaign)
     -- The first board is searched square by square, which teaches the marks and finds any jump without one.
     local board = campaign:explore(campaign:look_at(wish(side, side, side)), index == 1)
     covered = covered + (board and placement.coverage(board, board:layout(campaign.legend)) or 0.5)
-    local fixed = index == 3 and first and board and layouts.repeated(first, board, campaign.legend) == "snakes and ladders"
+    local fixed = index == 3
+      and first
+      and board
+      and layouts.repeated(first, board, campaign.legend) == "snakes and ladders"
     first = first or board
     if covered >= params.boards or fixed or campaign:is_spent() then
       break
@@ -189,7 +193,11 @@ function plan.second_game(campaign)
         return
       end
     elseif second and second.stuck then
-      return unjudged("new-board.second-game", "A second game could not be started.", { at = second.stuck, stuck = true })
+      return unjudged(
+        "new-board.second-game",
+        "A second game could not be started.",
+        { at = second.stuck, stuck = true }
+      )
     elseif second then
       return skip("new-board.second-game")
     end

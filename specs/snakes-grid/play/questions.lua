@@ -154,8 +154,11 @@ function questions.read(run, lines, playing, settings)
   elseif playing then
     question = suggest(run, PLAYING) or suggest(run, STARTING)
   else
-    question = typed_question(run, line, menu) or (#settings > 0 and suggest(run, settings))
-      or suggest(run, { "roll" }) or suggest(run, STARTING) or suggest(run, PLAYING)
+    question = typed_question(run, line, menu)
+      or (#settings > 0 and suggest(run, settings))
+      or suggest(run, { "roll" })
+      or suggest(run, STARTING)
+      or suggest(run, PLAYING)
   end
   if question then
     question.name = question.name == "roll-choice" and "roll" or question.name

@@ -42,11 +42,28 @@ local Session = {}
 Session.__index = Session
 
 local OTHER_KEYS = { "", "r", "1", "y", "R", "roll", " " }
-local REFUSALS = { "invalid", "again", "must", "between", "wrong", "error", "too ", "range", "sorry", "only", "valid", "max" }
+local REFUSALS =
+  { "invalid", "again", "must", "between", "wrong", "error", "too ", "range", "sorry", "only", "valid", "max" }
 local NUMBERS = { size = true, players = true, snakes = true, ladders = true, both = true }
+local LONGEST_LINE = 1500
+local MOST_LINES = 4000
 local MOST_SETUP_INPUTS = 80
 local MOST_INPUTS_A_ROLL = 12
 local REPLIES_AFTER_A_WIN = 6
+
+---No game needs more than this, and a flood must not fill the script's memory.
+---@param run userdata
+---@return string[]
+local function readable_lines(run)
+  if #run.text <= LONGEST_LINE then
+    return run.lines
+  end
+  local lines = {}
+  for at = 1, math.min(#run.lines, run.ending == "flood" and MOST_LINES // 10 or MOST_LINES) do
+    lines[at] = #run.lines[at] <= LONGEST_LINE and run.lines[at] or ""
+  end
+  return lines
+end
 
 ---@param event Event
 ---@return boolean
@@ -123,7 +140,9 @@ function Session:play_again(wish)
   local ended = self.game.replies[#self.game.replies]
   self:new_game(wish)
   -- The last move and its drawing belong to the game before.
-  self.question = self.run.waiting and self:read_question(table.move(ended.lines, ended.below or 1, #ended.lines, 1, {})) or nil
+  self.question = self.run.waiting
+      and self:read_question(table.move(ended.lines, ended.below or 1, #ended.lines, 1, {}))
+    or nil
   if self.question and self.question.name ~= "roll" then
     self:set_up()
   else
@@ -170,7 +189,7 @@ end
 ---@return boolean moved
 function Session:record(reply)
   local run, game, previous = self.run, self.game, self.question
-  reply.lines, reply.mark, reply.coloured = run.lines, run:mark(), run.coloured
+  reply.lines, reply.mark, reply.coloured = readable_lines(run), run:mark(), run.coloured
   reply.before_play = not (game.playing or reply.rolls or (reply.paused and game.drawing))
   game.replies[#game.replies + 1] = reply
   local moved = take_events(game, reply, self.reader, self.scenery)
@@ -179,7 +198,10 @@ function Session:record(reply)
   if not run.waiting then
     self.question = nil
   elseif previous and not run.text:find("%S") then
-    self.question = setmetatable({ silent = true }, { __index = previous.silent and getmetatable(previous).__index or previous })
+    self.question = setmetatable(
+      { silent = true },
+      { __index = previous.silent and getmetatable(previous).__index or previous }
+    )
   else
     self.question = self:read_question(questions.line(lines) == "" and reply.lines or lines)
   end
@@ -271,7 +293,9 @@ end
 ---@return boolean
 function Session:is_over()
   local game, name = self.game, self.question and self.question.name
-  game.over = game.over or not self.run.waiting or (game.playing and (name == "again" or name == "new-game" or name == "back"))
+  game.over = game.over
+    or not self.run.waiting
+    or (game.playing and (name == "again" or name == "new-game" or name == "back"))
     or (game.won_at ~= nil and (not name or #game.replies > game.won_at + REPLIES_AFTER_A_WIN))
   return game.over
 end

@@ -25,10 +25,35 @@ Setup.__index = Setup
 
 local TOPICS = { "size", "players", "snakes", "ladders" }
 local SYMBOLS = { "@", "&", "%", "$", "?", "!" }
-local SETTING_OF = { ["set-size"] = "size", ["set-both"] = "snakes", ["set-snakes"] = "snakes", ["set-ladders"] = "ladders",
-  ["set-players"] = "players" }
-local HARMLESS = { "quit", "exit", "leave", "load", "resume", "continue", "rule", "help", "instruction", "how to", "about",
-  "score", "leader", "winner", "stat", "history", "record", "fame", "credit", "save" }
+local SETTING_OF = {
+  ["set-size"] = "size",
+  ["set-both"] = "snakes",
+  ["set-snakes"] = "snakes",
+  ["set-ladders"] = "ladders",
+  ["set-players"] = "players",
+}
+local HARMLESS = {
+  "quit",
+  "exit",
+  "leave",
+  "load",
+  "resume",
+  "continue",
+  "rule",
+  "help",
+  "instruction",
+  "how to",
+  "about",
+  "score",
+  "leader",
+  "winner",
+  "stat",
+  "history",
+  "record",
+  "fame",
+  "credit",
+  "save",
+}
 local MOST_TRIES = 14
 
 ---@param wish Wish
@@ -60,21 +85,22 @@ end
 ---@param topic string
 ---@return boolean
 local function is_about(question, topic)
-  return question ~= nil and (question.name == topic or (question.name == "both" and (topic == "snakes" or topic == "ladders")))
+  return question ~= nil
+    and (question.name == topic or (question.name == "both" and (topic == "snakes" or topic == "ladders")))
 end
 
 ---Takes note of limits, and of corrections to the last answer.
 ---@param lines string[]
 ---@param question? Question the one that they end in
 function Setup:listen(lines, question)
-  local above = table.move(lines, 1, #lines - 1, 1, {})
+  local notices = limits.notices(question and table.move(lines, 1, #lines - 1, 1, {}) or lines)
   for _, topic in ipairs(TOPICS) do
     local given, asked_now = self.given[topic], is_about(question, topic)
     if asked_now or not given then
       local near = table.move(lines, math.max(1, #lines - 1), #lines, 1, {})
       self.ranges[topic] = limits.stated(near, topic, asked_now, limits.stated(lines, topic, false, self.ranges[topic]))
     elseif topic ~= "size" then
-      local notice = limits.stated(question and above or lines, topic, is_about(self.last, topic))
+      local notice = limits.stated(notices, topic, is_about(self.last, topic))
       self.given[topic] = notice.corrected or math.max(math.min(given, notice.high or given), notice.low or 0)
     end
   end
@@ -111,9 +137,13 @@ end
 function Setup:size(question, refusals)
   local size = self.wish.size
   local squares = question.line:find("64") and question.line:find("144") and not question.line:find("8")
-  local forms = { squares and tostring(size * size) or tostring(size), size .. "x" .. size, size .. " " .. size, "10", "8", "12" }
+  local forms =
+    { squares and tostring(size * size) or tostring(size), size .. "x" .. size, size .. " " .. size, "10", "8", "12" }
   -- Rows and columns may be asked for one after the other.
-  local second_side = self.last and self.last.name == "size" and question.line:lower():find("col") and not question.again
+  local second_side = self.last
+    and self.last.name == "size"
+    and question.line:lower():find("col")
+    and not question.again
   local form = forms[second_side and 1 or refusals + 1]
   self.given.size = refusals < 3 and size or tonumber(form)
   return form
@@ -140,7 +170,8 @@ end
 function Setup:impossible(question, raw)
   local bad, range = self.wish.bad, self.ranges[self.wish.bad.topic] or {}
   if question.options then
-    return tonumber(question.options[1].key) and (bad.value == 0 and question.options[1].key ~= "0" and "0" or "9") or "z"
+    return tonumber(question.options[1].key) and (bad.value == 0 and question.options[1].key ~= "0" and "0" or "9")
+      or "z"
   end
   if bad.topic == "size" and range.high and not question.line:find("%f[%d]10%f[%D]") then
     return tostring(range.high + 1)
@@ -196,7 +227,14 @@ function Setup:answer(question, run)
     run:risk(bad.part)
     self.bad_text = self:impossible(question, run.raw)
     text = self.bad_text
-  elseif bad and is_about(question, bad.topic) and question.silent and name == "both" and tries == 0 and not self.refused then
+  elseif
+    bad
+    and is_about(question, bad.topic)
+    and question.silent
+    and name == "both"
+    and tries == 0
+    and not self.refused
+  then
     text = "2"
   elseif tries < MOST_TRIES then
     if bad and is_about(question, bad.topic) and not self.refused then

@@ -23,7 +23,9 @@ local TRIAL = { 5, 8, 3, 9, 6, 7, 4, 10, 7, 5, 9, 6 }
 function Steering.new(before, after)
   local reseeds = after.seedings > before.seedings or after.entropy_reads > before.entropy_reads
   local draws = after.draws > before.draws
-  local reach = (reseeds or (not draws and after.clock_reads > before.clock_reads)) and "all" or draws and "rand" or "nothing"
+  local reach = (reseeds or (not draws and after.clock_reads > before.clock_reads)) and "all"
+    or draws and "rand"
+    or "nothing"
   return setmetatable({ reach = reach, keys = {} }, Steering)
 end
 
@@ -85,11 +87,15 @@ function Steering:check_trial(game, habits)
   end)
   self.works = right >= 5 and wrong <= 1
   local first = game.moves[1]
-  local start = self.works and first.landing and first.reply.push and first.reply.push.total and first.landing - first.reply.push.total
+  local start = self.works
+    and first.landing
+    and first.reply.push
+    and first.reply.push.total
+    and first.landing - first.reply.push.total
   habits.start = habits.start or ((start == 0 or start == 1) and start or nil)
 end
 
----Plays on for as long as `choose` names a total, or "fair". Positions are only predicted here: the game is read afterwards.
+---Plays on for as long as `choose` names a total, or "fair". Positions are only predicted: the game is read later.
 ---@param session Session
 ---@param choose fun(from: integer, everyone: integer[]): integer|"fair"|nil
 function Steering:drive(session, choose)

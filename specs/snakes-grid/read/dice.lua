@@ -2,20 +2,70 @@
 
 local dice = {}
 
-local PIPS = { ["⚀"] = " 1 ", ["⚁"] = " 2 ", ["⚂"] = " 3 ", ["⚃"] = " 4 ", ["⚄"] = " 5 ", ["⚅"] = " 6 ", ["🎲"] = " dice " }
-local ABOUT_DICE = { "%f[%a]roll", "%f[%a]thr[eo]w", "%f[%a]dic?e%f[%A]", "%f[%a]total%f[%A]", "%f[%a]sum%f[%A]",
-  "%f[%a]g[oe]ts?%f[%A]", "%f[%a]toss" }
-local NOT_A_RESULT = { "%f[%a]press", "%f[%a]enter", "%f[%a]type", "%f[%a]needs?%f[%A]", "%f[%a]must", "%f[%a]exact",
-  "%f[%a]if%f[%A]", "%f[%a]last roll", "%f[%a]previous", "%f[%a]total turns", "%f[%a]total rolls",
-  "%f[%a]total moves" }
+local PIPS = {
+  ["⚀"] = " 1 ",
+  ["⚁"] = " 2 ",
+  ["⚂"] = " 3 ",
+  ["⚃"] = " 4 ",
+  ["⚄"] = " 5 ",
+  ["⚅"] = " 6 ",
+  ["🎲"] = " dice ",
+}
+local ABOUT_DICE = {
+  "%f[%a]roll",
+  "%f[%a]thr[eo]w",
+  "%f[%a]dic?e%f[%A]",
+  "%f[%a]total%f[%A]",
+  "%f[%a]sum%f[%A]",
+  "%f[%a]g[oe]ts?%f[%A]",
+  "%f[%a]toss",
+}
+local NOT_A_RESULT = {
+  "%f[%a]press",
+  "%f[%a]enter",
+  "%f[%a]type",
+  "%f[%a]needs?%f[%A]",
+  "%f[%a]must",
+  "%f[%a]exact",
+  "%f[%a]if%f[%A]",
+  "%f[%a]last roll",
+  "%f[%a]previous",
+  "%f[%a]total turns",
+  "%f[%a]total rolls",
+  "%f[%a]total moves",
+}
 local MENU_CHOICE = "^%W*%d%s*[].):-]+%s*%a"
 -- Numbers that stand near the dice and are something else.
 local OTHER_NUMBERS = {
-  "dic?e%s*#?[12]%s*[:=]", "dic?e#?[12]", "dic?e%s*#?[12]%s+%f[%a][irsw][soha]%a*", "roll%s*#?%d+%s*:", "%f[%w]d[12]%s*[:=]",
-  "%f[%w][12]%s*dic?e%f[%A]", "%f[%w]%d?d6", "within%s+%d+", "last%s+%d+", "%d+%s+or%s+%a+", "from%s+%d+", "%f[%a]to%s+%d+",
-  "square[%s:#]*%d+", "position[%s:#]*%d+", "%f[%a]at%s+%d+", "%f[%a]on%s+%d+", "turn[%s:#]*%d+", "round[%s:#]*%d+",
-  "%d+%s*%-+>%s*%d+", "%d+%s+squares?", "%d+%s+steps?", "%d+%s+spaces?", "%d+%s+places?", "%d+%s+away", "%d+%s+more",
-  "double[%s-]*6", "%d+'?%a+", "mov%a+%s+%d+", "%d+/%d%d+",
+  "dic?e%s*#?[12]%s*[:=]",
+  "dic?e#?[12]",
+  "dic?e%s*#?[12]%s+%f[%a][irsw][soha]%a*",
+  "roll%s*#?%d+%s*:",
+  "%f[%w]d[12]%s*[:=]",
+  "%f[%w][12]%s*dic?e%f[%A]",
+  "%f[%w]%d?d6",
+  "within%s+%d+",
+  "last%s+%d+",
+  "%d+%s+or%s+%a+",
+  "from%s+%d+",
+  "%f[%a]to%s+%d+",
+  "square[%s:#]*%d+",
+  "position[%s:#]*%d+",
+  "%f[%a]at%s+%d+",
+  "%f[%a]on%s+%d+",
+  "turn[%s:#]*%d+",
+  "round[%s:#]*%d+",
+  "%d+%s*%-+>%s*%d+",
+  "%d+%s+squares?",
+  "%d+%s+steps?",
+  "%d+%s+spaces?",
+  "%d+%s+places?",
+  "%d+%s+away",
+  "%d+%s+more",
+  "double[%s-]*6",
+  "%d+'?%a+",
+  "mov%a+%s+%d+",
+  "%d+/%d%d+",
 }
 local DOUBLE_SIX = { "double[%s-]*six", "double[%s-]*6", "two sixes" }
 local BEFORE_A_TOTAL = { "total%D*$", "sum%D*$", "=[%s>]*$" }

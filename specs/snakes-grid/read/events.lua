@@ -29,9 +29,13 @@ events.SENTENCES = {
 
 local COLOURS = { "Red", "Blue", "Green", "Yellow", "Computer" }
 local POSITIONS = {
-  "now%s+[aoi][tn]%s+%a*%s*#?(%-?%d+)", "%f[%a]moves?d?%f[%A][^.!]-%f[%a]to%s+%a*%s*#?(%d+)",
-  "%f[%a]advance[^.!]-%f[%a]to%s+%a*%s*#?(%d+)", "%f[%a]land%a*%s+[ao][tn]%s+%a*%s*#?(%d+)",
-  "%f[%a]stay%a*%s+[ao][tn]%s+%a*%s*#?(%d+)", "%f[%a]remain%a*%s+[ao][tn]%s+%a*%s*#?(%d+)", "new position%D-(%d+)",
+  "now%s+[aoi][tn]%s+%a*%s*#?(%-?%d+)",
+  "%f[%a]moves?d?%f[%A][^.!]-%f[%a]to%s+%a*%s*#?(%d+)",
+  "%f[%a]advance[^.!]-%f[%a]to%s+%a*%s*#?(%d+)",
+  "%f[%a]land%a*%s+[ao][tn]%s+%a*%s*#?(%d+)",
+  "%f[%a]stay%a*%s+[ao][tn]%s+%a*%s*#?(%d+)",
+  "%f[%a]remain%a*%s+[ao][tn]%s+%a*%s*#?(%d+)",
+  "new position%D-(%d+)",
 }
 local HAPPENING = { "%f[%a]you", "%f[%a]land", "oh no", "hooray", "!", "%f[%a]fell", "%f[%a]climbed", "%f[%a]slid" }
 local MOST_REMEMBERED = 5000
@@ -126,7 +130,8 @@ local function interpret(text)
   end
   meaning.roll = dice.read(jump_at and rest:sub(1, jump_at) or rest)
   meaning.happened = (rest:find("rolled") or rest:find("threw") or rest:find("rolls%W+%d")) ~= nil
-  meaning.announces = (rest:find("%f[%a]turn%f[%A]") or rest:find("roll") or rest:find("press") or rest:find("throw")) ~= nil
+  meaning.announces = (rest:find("%f[%a]turn%f[%A]") or rest:find("roll") or rest:find("press") or rest:find("throw"))
+    ~= nil
   meaning.heading = #rest:gsub("%A", "") <= 8 and not rest:find("%d")
   if not (jump_at or meaning.roll or meaning.square or meaning.player) then
     meaning.listed = number_pairs(rest)
@@ -141,7 +146,8 @@ local function meaning_of(text)
     if remembered_count >= MOST_REMEMBERED then
       remembered, remembered_count = {}, 0
     end
-    remembered[text], remembered_count = #text <= 400 and text:find("%w") and interpret(text) or {}, remembered_count + 1
+    remembered[text], remembered_count =
+      #text <= 400 and text:find("%w") and interpret(text) or {}, remembered_count + 1
   end
   return remembered[text]
 end
@@ -171,8 +177,12 @@ local function jump_event(lines, at, meaning)
   local from, to = exact_sentence(lines, at, meaning.kind)
   local numbers = meaning.jump
   return {
-    type = "jump", kind = meaning.kind, text = lines[at]:match("^%s*(.*)"), exact = from ~= nil,
-    from = from or numbers[#numbers - 1], to = to or numbers[#numbers],
+    type = "jump",
+    kind = meaning.kind,
+    text = lines[at]:match("^%s*(.*)"),
+    exact = from ~= nil,
+    from = from or numbers[#numbers - 1],
+    to = to or numbers[#numbers],
   }
 end
 
@@ -188,8 +198,11 @@ local function read_line(lines, at, state, add)
   end
   if meaning.roll then
     add({
-      type = meaning.roll.remark and "remark" or "roll", faces = meaning.roll.faces, total = meaning.roll.total,
-      player = meaning.player, exact = meaning.happened and not meaning.roll.remark,
+      type = meaning.roll.remark and "remark" or "roll",
+      faces = meaning.roll.faces,
+      total = meaning.roll.total,
+      player = meaning.player,
+      exact = meaning.happened and not meaning.roll.remark,
     })
   end
   if meaning.jump then
@@ -227,7 +240,7 @@ function events.read(reply, reader)
     add({ type = "drawing", drawing = drawing })
     at = drawing.last + 1
   end
-  for after = at, math.min(#lines, at + 5000) do
+  for after = at, #lines do
     read_line(lines, after, state, add)
   end
   return found

@@ -52,7 +52,7 @@ function Frame:fit_borders(lines)
     if #parsed.bars >= self.size - 1 then
       local pattern = table.concat(parsed.bars, " ")
       -- A ladder may be drawn with bars too, so the lines with the fewest show the true borders.
-      patterns:add(pattern, 0.125 ^ (#parsed.bars - self.size))
+      patterns:add(pattern, 0.125 ^ math.min(#parsed.bars - self.size, 100))
       example[pattern], bordered = parsed, bordered + 1
     end
   end

@@ -33,7 +33,6 @@ Reader.__index = Reader
 local SIZES = { 10, 8, 12, 9, 11, 7, 6, 5, 13, 14, 15, 16, 20 }
 local TALLEST_ROW = 6
 local CLEAR_ROW = 2.5
-local MOST_LINES = 5000
 
 ---@param style Style
 ---@param expected? integer the size that was asked for
@@ -140,7 +139,9 @@ function Reader:cut_row(parts, numbered, index)
     local cells, aligned = frame:cut(parsed, numbers, self.style.lead)
     row.crooked = row.crooked or (not aligned and parsed.text or nil)
     for place = 1, frame.size do
-      texts[place] = texts[place] and cells[place] and texts[place] .. " " .. cells[place] or texts[place] or cells[place]
+      texts[place] = texts[place] and cells[place] and texts[place] .. " " .. cells[place]
+        or texts[place]
+        or cells[place]
     end
   end
   for square = row.first, row.first + frame.size - 1 do
@@ -156,15 +157,24 @@ function Reader:cut(lines, block)
   local height = math.abs(block.step)
   local above, ruled = self:lines_above(lines, block)
   local drawing = {
-    size = block.size, rows = {}, first = block.origin, last = block.origin,
-    height = height, ruled = ruled, bordered = self.frame.bars ~= nil,
+    size = block.size,
+    rows = {},
+    first = block.origin,
+    last = block.origin,
+    height = height,
+    ruled = ruled,
+    bordered = self.frame.bars ~= nil,
   }
   for index = 0, block.size - 1 do
     local at, parts, known = block.origin + block.step * index, {}, self.rows
     for offset = -above, height - 1 - above do
       local parsed = lines[at + offset]
-      local inside = parsed and (offset == 0 or drawing.bordered and #parsed.bars >= block.size - 1
-        or not drawing.bordered and not is_outside(lines, block, index, offset))
+      local inside = parsed
+        and (
+          offset == 0
+          or drawing.bordered and #parsed.bars >= block.size - 1
+          or not drawing.bordered and not is_outside(lines, block, index, offset)
+        )
       if inside and not parsed.rule then
         known[parsed.text] = known[parsed.text] or {}
         parts[#parts + 1], known = parsed, known[parsed.text]
@@ -188,8 +198,15 @@ function Reader:read(lines, block)
   end
   -- All the cells may have grown together, which is still a straight grid.
   local frame, old = Frame.fit(block.numbered, block.size), self.frame
-  if not frame or (old and frame.pitch == old.pitch and frame.anchor == old.anchor
-    and table.concat(frame.bars or {}, " ") == table.concat(old.bars or {}, " ")) then
+  if
+    not frame
+    or (
+      old
+      and frame.pitch == old.pitch
+      and frame.anchor == old.anchor
+      and table.concat(frame.bars or {}, " ") == table.concat(old.bars or {}, " ")
+    )
+  then
     return drawing
   end
   self.frame, self.rows, self.sizes = frame, {}, { block.size }
@@ -200,7 +217,7 @@ end
 ---@return Drawing[]
 function Reader:drawings(texts)
   local lines, drawings, numbered = {}, {}, 0
-  for at = 1, math.min(#texts, MOST_LINES) do
+  for at = 1, #texts do
     lines[at] = line.parse(texts[at])
     numbered = numbered + (#lines[at].numbers >= 3 and 1 or 0)
   end

@@ -2,19 +2,69 @@
 
 local limits = {}
 
-local RANGES = { "between%s+(%d+)%s+and%s+(%d+)", "(%d+)%s*%-%s*(%d+)", "(%d+)%s+to%s+(%d+)", "(%d+)%s*%.%.+%s*(%d+)",
-  "(%d+)%s*~%s*(%d+)", "%[(%d+),%s*(%d+)%]", "(%d+)%s*<=%s*%a+%s*<=%s*(%d+)" }
+local RANGES = {
+  "between%s+(%d+)%s+and%s+(%d+)",
+  "(%d+)%s*%-%s*(%d+)",
+  "(%d+)%s+to%s+(%d+)",
+  "(%d+)%s*%.%.+%s*(%d+)",
+  "(%d+)%s*~%s*(%d+)",
+  "%[(%d+),%s*(%d+)%]",
+  "(%d+)%s*<=%s*%a+%s*<=%s*(%d+)",
+}
 -- Each with what to add to the number that it finds.
 local HIGHEST = {
-  { "%f[%a]max%a*[^%d,;)]*(%d+)", 0 }, { "at most%s+(%d+)", 0 }, { "up ?to%s+(%d+)", 0 }, { "limit[^%d,;)]*(%d+)", 0 },
-  { "no?t?%f[%A][%a ]* more than%s+(%d+)", 0 }, { "exceed%s+(%d+)", 0 }, { "<=%s*(%d+)", 0 }, { "(%d+)%s+or%s+[fl]e", 0 },
-  { "(%d+)%s+max", 0 }, { "(%d+)%s+at most", 0 }, { "only[%a ]* (%d+)", 0 }, { "than or equal to%s+(%d+)%s*[^%d%s]*$", 0 },
-  { "less than%s+(%d+)", -1 }, { "fewer than%s+(%d+)", -1 }, { "below%s+(%d+)", -1 }, { "<%s*(%d+)", -1 },
+  { "%f[%a]max%a*[^%d,;)]*(%d+)", 0 },
+  { "at most%s+(%d+)", 0 },
+  { "up ?to%s+(%d+)", 0 },
+  { "limit[^%d,;)]*(%d+)", 0 },
+  { "no?t?%f[%A][%a ]* more than%s+(%d+)", 0 },
+  { "exceed%s+(%d+)", 0 },
+  { "<=%s*(%d+)", 0 },
+  { "(%d+)%s+or%s+[fl]e", 0 },
+  { "(%d+)%s+max", 0 },
+  { "(%d+)%s+at most", 0 },
+  { "only[%a ]* (%d+)", 0 },
+  { "than or equal to%s+(%d+)%s*[^%d%s]*$", 0 },
+  { "less than%s+(%d+)", -1 },
+  { "fewer than%s+(%d+)", -1 },
+  { "below%s+(%d+)", -1 },
+  { "<%s*(%d+)", -1 },
 }
 local LOWEST = { "%f[%a]min%a*[^%d,;)]*(%d+)", "at least%s+(%d+)", ">=%s*(%d+)", "(%d+)%s+or more" }
-local CORRECTIONS = { "%f[%a]using%s+(%d+)", "%f[%a]use%s+(%d+)", "set%a*[%a ]* to%s+(%d+)", "reduc%a*[%a ]* to%s+(%d+)",
-  "adjust%a*[%a ]* to%s+(%d+)", "c[al]%a*p%a*[%a ]* [at][to]%s+(%d+)", "default%a*[%a ]* (%d+)", "chang%a*[%a ]* to%s+(%d+)",
-  "(%d+)[%a ]* instead" }
+local CORRECTIONS = {
+  "%f[%a]using%s+(%d+)",
+  "%f[%a]use%s+(%d+)",
+  "set%a*[%a ]* to%s+(%d+)",
+  "reduc%a*[%a ]* to%s+(%d+)",
+  "adjust%a*[%a ]* to%s+(%d+)",
+  "c[al]%a*p%a*[%a ]* [at][to]%s+(%d+)",
+  "default%a*[%a ]* (%d+)",
+  "chang%a*[%a ]* to%s+(%d+)",
+  "(%d+)[%a ]* instead",
+}
+local NOTICE_WORDS = {
+  "max",
+  "min",
+  "limit",
+  "too ",
+  "must",
+  "only",
+  "at most",
+  "at least",
+  "between",
+  "exceed",
+  "range",
+  "using",
+  "use ",
+  "set",
+  "reduc",
+  "adjust",
+  "clamp",
+  "capp",
+  "default",
+  "instead",
+  "chang",
+}
 local TOPICS = { snakes = "snake", ladders = "ladder", players = "player", size = "size" }
 
 ---@class Range
@@ -69,6 +119,21 @@ local function topics_of(text, topic)
 end
 
 ---@param lines string[]
+---@return string[] notices those that could be correcting an answer
+function limits.notices(lines)
+  local notices = {}
+  for _, text in ipairs(lines) do
+    for _, word in ipairs(text:find("%d") and NOTICE_WORDS or {}) do
+      if text:lower():find(word, 1, true) then
+        notices[#notices + 1] = text
+        break
+      end
+    end
+  end
+  return notices
+end
+
+---@param lines string[]
 ---@param topic "snakes"|"ladders"|"players"|"size"
 ---@param implied boolean a line that names no topic is about this one
 ---@param range? Range what was stated before
@@ -80,7 +145,8 @@ function limits.stated(lines, topic, implied, range)
       local lower = text:lower():gsub("welcome to snakes%s*%S+%s*ladders", "")
       local mine, other = topics_of(lower, topic)
       -- "Snake 1: 45 to 12" is part of a layout.
-      local listed = lower:find("^%W*%a+[%s#]*%d*%s*:[%a%s]*%d+[%s%->to]+%d+[^:]*$") or lower:find("from%s+%a*%s*%d+.*%d[^:]*$")
+      local listed = lower:find("^%W*%a+[%s#]*%d*%s*:[%a%s]*%d+[%s%->to]+%d+[^:]*$")
+        or lower:find("from%s+%a*%s*%d+.*%d[^:]*$")
       if (mine or (implied and not other)) and (not listed or lower:find("must") or lower:find("enter")) then
         read_line(lower, range)
       end

@@ -29,7 +29,8 @@ local line = {}
 ---@field weight number
 
 local TAB = 8
-local UPRIGHT = { ["│"] = "|", ["┃"] = "|", ["║"] = "|", ["┆"] = "|", ["┊"] = "|", ["╎"] = "|", ["¦"] = "|" }
+local UPRIGHT =
+  { ["│"] = "|", ["┃"] = "|", ["║"] = "|", ["┆"] = "|", ["┊"] = "|", ["╎"] = "|", ["¦"] = "|" }
 local WIDE_CHARACTER = "[\xC2-\xF4][\x80-\xBF]*"
 local BOX_DRAWING = "\xE2[\x94\x95][\x80-\xBF]"
 -- A number that is part of a word may be a label, such as S3, so it says less about the row.
@@ -77,7 +78,11 @@ local function add_word(parsed, text, from)
     if #digits <= 3 then
       local first = at == 1 and from or from + width(text:sub(1, at - 1))
       parsed.numbers[#parsed.numbers + 1] = {
-        value = tonumber(digits), from = first, to = first + #digits - 1, word = #parsed.words, alone = digits == text,
+        value = tonumber(digits),
+        from = first,
+        to = first + #digits - 1,
+        word = #parsed.words,
+        alone = digits == text,
       }
     end
   end
@@ -141,7 +146,12 @@ end
 local function crosses_rows(numbers, size)
   for i = 3, #numbers do
     local a, b, c = numbers[i - 2].value, numbers[i - 1].value, numbers[i].value
-    if math.abs(b - a) == 1 and c - b == b - a and math.min(a, c) > 0 and (a - 1) // size ~= (c - 1) // size then
+    if
+      math.abs(b - a) == 1
+      and c - b == b - a
+      and math.min(a, c) > 0
+      and (a - 1) // size ~= (c - 1) // size
+    then
       return true
     end
   end
