@@ -108,8 +108,11 @@ local function endings(move, game)
   local strong, weak = {}, {}
   if sentence then
     strong[1] = move.after or (said ~= move.landing and said) or move.drawn or sentence.to
-    weak[#weak + 1] = sentence.to
-    weak[#weak + 1] = move.landing
+    -- Once two reports agree, a next move that fits another square does so by chance.
+    if (move.after or sentence.to) ~= (move.drawn or move.after) then
+      weak[#weak + 1] = sentence.to
+      weak[#weak + 1] = move.landing
+    end
     -- A piece that is drawn in the wrong place must not make a true sentence false.
     strong[#strong + 1] = not move.after and move.drawn and sentence.to or nil
   else
