@@ -28,7 +28,7 @@ function layouts.judge_marks(campaign, boards)
       elseif
         jump
         and mark == false
-        and (seen.yes < seen.no or (seen.no > 1 and drawing and (drawing.bordered or not drawing.crooked)))
+        and (seen.yes < seen.no or (seen.no > 1 and drawing and not drawing.guessed))
       then
         fail(
           "jumps-shown." .. jump.kind .. "s",

@@ -223,9 +223,9 @@ local function look(games, habits)
   for _, game in ipairs(games) do
     game.signs = game.signs or habits.signs
     for index, event in ipairs(#game.moves > 0 and game.drawings or {}) do
-      -- Of several drawings of one move, the last must be right. One with no borders that is crooked cannot be trusted.
+      -- Of several drawings of one move, the last must be right.
       local later = game.drawings[index + 1]
-      if (not later or later.upcoming ~= event.upcoming) and (event.drawing.bordered or not event.drawing.crooked) then
+      if (not later or later.upcoming ~= event.upcoming) and not event.drawing.guessed then
         local complaints, most = best_reading(game, event, habits.start)
         for _, complaint in ipairs(complaints or {}) do
           table.insert(seen.complaints, { complaint = complaint, at = event.reply.mark })

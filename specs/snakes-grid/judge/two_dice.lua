@@ -13,7 +13,7 @@ local EARLY = 30
 local GROUPS = {
   { name = "2, 3, 11 or 12", 2, 3, 11, 12 },
   { name = "6, 7 or 8", 6, 7, 8 },
-  { name = "an odd number", 3, 5, 7, 9, 11 },
+  { name = "3, 5, 7, 9 or 11", 3, 5, 7, 9, 11 },
 }
 for total = 2, 12 do
   GROUPS[#GROUPS + 1] = { name = tostring(total), total }
@@ -136,7 +136,7 @@ local function uneven_totals(sample, count)
       hits, chance = hits + (totals[total] or 0), chance + statistics.chance_of(2, total)
     end
     if statistics.is_implausible(hits, count, chance) then
-      return ("In %d rolls the total was %s %s. The sum of two fair dice is that about %.0f times."):format(
+      return ("In %d rolls, a total of %s came up %s. Two fair dice give it about %.0f times."):format(
         count,
         group.name,
         words.count(hits, "time"),

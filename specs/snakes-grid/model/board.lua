@@ -84,6 +84,9 @@ local function jumps_of(move, habits)
   if #move.sentences == 0 then
     local kind = from and move.odd and move.to and (move.to < from and "snake" or "ladder")
     jumps[1] = kind and habits.unannounced[kind] and { kind = kind, from = from, to = move.to } or nil
+  elseif habits.strays and move.odd then
+    -- The piece does not move by the dice, so only the sentence can say where it landed.
+    jumps[1] = move.sentences[1].from and { kind = move.sentences[1].kind, from = move.sentences[1].from, to = move.to }
   elseif
     move.from and (move.witnessed or (not move.odd and not habits.misquotes) or (move.total and not habits.strays))
   then

@@ -187,7 +187,7 @@ end
 ---@class Watch follows the pieces from drawing to drawing
 ---@field signs Sign[]
 ---@field last integer
----@field at table<string, integer|false> false where a piece was lost from sight
+---@field at table<string, integer>
 ---@field hidden table<string, boolean>
 ---@field after table<string, string> who has rolled after whom
 ---@field previous? string
@@ -202,8 +202,7 @@ local function roller(watch, seen)
   local expected, gone = watch.again and watch.previous or watch.after[watch.previous or false], {}
   for _, sign in ipairs(watch.signs) do
     local player = sign.player
-    local uncovered = watch.at[player] == false and player ~= expected
-    if seen[player] and seen[player] ~= (watch.at[player] or 1) and not uncovered then
+    if seen[player] and seen[player] ~= (watch.at[player] or 1) then
       return player, true
     end
     gone[#gone + 1] = not seen[player] and not watch.hidden[player] and watch.at[player] and player or nil
@@ -232,10 +231,21 @@ local function next_position(watch, seen, jump)
     if watch.previous and watch.previous ~= player then
       watch.after[watch.previous] = player
     end
-    watch.at[player], watch.previous = square or false, player
+    watch.at[player], watch.previous = square, player
     watch.again = (jump and jump.from or square or 0) - from == 12
   end
   return player, square
+end
+
+---@param watch Watch
+---@return boolean
+local function has_unseen_piece(watch)
+  for _, sign in ipairs(watch.signs) do
+    if watch.hidden[sign.player] then
+      return true
+    end
+  end
+  return false
 end
 
 ---Where neither dice nor positions are printed: the events, with the turns and positions that the drawings show.
@@ -244,8 +254,9 @@ end
 ---@return Event[]
 function pieces.as_positions(game, signs)
   local watch = { signs = signs, last = game.last, at = {}, hidden = {}, after = {} }
-  local told, jumps = {}, {}
+  local told, jumps, pressed = {}, {}, false
   for _, event in ipairs(game.events) do
+    pressed = pressed or event.type == "input"
     if event.drawing and event.drawing.size == game.size and not event.reply.before_play then
       local changes, squares = cells.changes(game, event.drawing)
       local seen = {}
@@ -253,13 +264,17 @@ function pieces.as_positions(game, signs)
         seen[sign.player] = find(sign, changes, squares)
       end
       local player, square = next_position(watch, seen, jumps[#jumps])
+      if (player and not square) or (not player and pressed and has_unseen_piece(watch)) then
+        -- A piece is hidden, and nothing tells where. All that follows would be a guess.
+        return told
+      end
       if player then
         told[#told + 1] = { type = "turn", player = player, reply = event.reply }
         told[#told + 1] = { type = "input", reply = jumps[1] and jumps[1].reply or event.reply }
         table.move(jumps, 1, #jumps, #told + 1, told)
         told[#told + 1] = { type = "position", player = player, square = square, reply = event.reply }
       end
-      jumps = {}
+      jumps, pressed = {}, false
     end
     -- A sentence below the grid belongs to the move that the grid has just shown.
     local late = event.type == "jump" and #told > 1 and told[#told].drawing and told[#told].reply == event.reply

@@ -197,7 +197,7 @@ function habits.learn_mistakes(known, games)
         local first, last = move.sentences[1], move.sentences[#move.sentences]
         return first and (move.odd or (move.to and last.to ~= move.to and move.to ~= move.landing))
       end)
-      > 0
+      > 0.03 * all
 end
 
 return habits

@@ -143,6 +143,18 @@ function Frame:numbers_line_up(parsed, numbers)
   return true
 end
 
+---@param parsed Line
+---@param numbers Number[]
+---@return boolean
+function Frame:has_a_word_a_cell(parsed, numbers)
+  for _, number in ipairs(numbers) do
+    if number.alone and number.word ~= self:place(number.value) + 1 then
+      return false
+    end
+  end
+  return #parsed.words == self.size
+end
+
 ---Where the numbers of a line end, or would end. A crooked line is followed by its own numbers.
 ---@param numbers Number[] none for a line that is straight
 ---@return integer[] by place, from 1
@@ -162,8 +174,15 @@ end
 ---@param lead number from 0 to 1: how much of the space between two numbers belongs to the second
 ---@return string[] cells by place, from 1
 ---@return boolean aligned
+---@return boolean? guessed the line is crooked, and a word may have been put in the wrong cell
 function Frame:cut_at_pitch(parsed, numbers, lead)
   local aligned, cells = self:numbers_line_up(parsed, numbers), {}
+  if self:has_a_word_a_cell(parsed, numbers) then
+    for place, word in ipairs(parsed.words) do
+      cells[place] = word.text
+    end
+    return cells, aligned
+  end
   local anchors = self:anchors(aligned and {} or numbers)
   local before = 1 + math.floor(lead * (self.pitch - 2))
   ---@param column number
@@ -196,7 +215,7 @@ function Frame:cut_at_pitch(parsed, numbers, lead)
       end
     end
   end
-  return cells, aligned
+  return cells, aligned, not aligned
 end
 
 ---@param parsed Line
@@ -204,6 +223,7 @@ end
 ---@param lead number
 ---@return string[] cells by place, from 1; empty ones are missing
 ---@return boolean aligned
+---@return boolean? guessed
 function Frame:cut(parsed, numbers, lead)
   if self.bars then
     return self:cut_at_borders(parsed)

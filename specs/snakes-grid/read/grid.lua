@@ -11,6 +11,7 @@ local line = require("read.line")
 ---@field cells table<integer, string> by square
 ---@field first integer its lowest square
 ---@field crooked? string a line of it that does not line up
+---@field guessed? boolean some of its text may be in the wrong cell
 
 ---@class Drawing
 ---@field size integer
@@ -21,6 +22,7 @@ local line = require("read.line")
 ---@field bordered boolean
 ---@field ruled boolean borders part the rows
 ---@field crooked? string
+---@field guessed? boolean
 
 ---@class Reader reads the drawings of one game
 ---@field style Style
@@ -136,7 +138,8 @@ function Reader:cut_row(parts, numbered, index)
   local texts = {}
   for _, parsed in ipairs(parts) do
     local numbers = parsed == numbered and run and run.row == index and run.numbers or {}
-    local cells, aligned = frame:cut(parsed, numbers, self.style.lead)
+    local cells, aligned, guessed = frame:cut(parsed, numbers, self.style.lead)
+    row.guessed = row.guessed or guessed
     row.crooked = row.crooked or (not aligned and parsed.text or nil)
     for place = 1, frame.size do
       texts[place] = texts[place] and cells[place] and texts[place] .. " " .. cells[place]
@@ -183,7 +186,7 @@ function Reader:cut(lines, block)
     end
     local row = known[index] or self:cut_row(parts, lines[at], index)
     known[index], drawing.rows[index + 1] = row, row
-    drawing.crooked = drawing.crooked or row.crooked
+    drawing.crooked, drawing.guessed = drawing.crooked or row.crooked, drawing.guessed or row.guessed
   end
   return drawing
 end
