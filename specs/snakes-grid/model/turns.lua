@@ -97,7 +97,9 @@ function Grouping:roll(event, index)
   elseif not (unfinished or late) then
     move = self:open(event, index, player)
   elseif is_blank(move) then
-    move.player = event.player or move.player
+    -- The player may be named only after the key is pressed.
+    move.player = player or move.player
+    move.origin = self.at[move.player or ""]
   end
   table.move(event.faces, 1, #event.faces, #move.faces + 1, move.faces)
   move.summed = move.summed or event.total ~= nil

@@ -30,7 +30,8 @@ local MOST_HANGS = 3
 local MOST_VISITS = 7
 local ROLLS_A_BOARD = 200
 -- All that is seen is kept until the end, within the memory that a script has.
-local MOST_ROLLS = 12000
+local MOST_ROLLS = 7000
+local RESERVE = 1500
 
 ---@return Campaign
 function Campaign.new()
@@ -53,9 +54,11 @@ function Campaign:fresh_launch()
   return { seed = self.seed, rand = math.random(1, 999999999), wide_clock = true }
 end
 
+---@param sparing? boolean leave the reserve for later steps
 ---@return boolean spent more play would only cost time
-function Campaign:is_spent()
-  return self.hangs >= MOST_HANGS or self.rolls > math.min(ROLLS_A_BOARD * math.max(params.boards, 29), MOST_ROLLS)
+function Campaign:is_spent(sparing)
+  local budget = math.min(ROLLS_A_BOARD * math.max(params.boards, 29), MOST_ROLLS) + (sparing and 0 or RESERVE)
+  return self.hangs >= MOST_HANGS or self.rolls > budget
 end
 
 ---@param session Session

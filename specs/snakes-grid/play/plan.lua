@@ -84,7 +84,7 @@ function plan.dense_boards(campaign)
       and board
       and layouts.repeated(first, board, campaign.legend) == "snakes and ladders"
     first = first or board
-    if covered >= params.boards or fixed or campaign:is_spent() then
+    if covered >= params.boards or fixed or campaign:is_spent(true) then
       break
     end
   end
