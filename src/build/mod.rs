@@ -27,7 +27,7 @@ use crate::submission::{File, Source, Submission};
 use project::{FileId, Project};
 use repair::Repair;
 pub use settings::Settings;
-pub use survey::{Survey, survey};
+pub use survey::survey;
 use workspace::Workspace;
 
 #[derive(Clone, Copy)]

@@ -138,7 +138,7 @@ impl<'a> Gatherer<'a> {
                 .filter(|(.., part)| matches!(part.basis, Basis::Transcript) && part.id == name)
         };
         let attempt = transcript::play(stage, name, written)?;
-        attempt.witness(written, parts().all(|(_, criterion, _)| criterion.hidden), &mut evidence);
+        attempt.witness(parts().all(|(_, criterion, _)| criterion.hidden), &mut evidence);
         for (id, ..) in parts().filter(|_| !attempt.run.is_void()) {
             match &attempt.mismatch {
                 Some(mismatch) => evidence.part(id).against.add(mismatch.clone()),

@@ -56,10 +56,26 @@ impl<'a> Presenter<'a> {
     }
 
     fn command(&self, at: &Mark) -> String {
-        let spec = self.options.replay_spec.as_ref().unwrap_or(&self.spec.name);
-        let mut words = vec!["ttygrade".to_owned(), "replay".to_owned(), spec.clone()];
         let mut flags = vec!["--run".to_owned(), at.plan().to_string()];
         flags.extend(at.record.stage.is_sanitized().then(|| "--sanitized".to_owned()));
+        self.command_line("replay", flags)
+    }
+
+    /// The command that shows a finding again where no single run does.
+    pub fn recheck(&self, criterion: &str) -> String {
+        let mut flags = vec!["--only".to_owned(), criterion.to_owned()];
+        if self.options.seed != super::DEFAULT_SEED {
+            flags.push(format!("--seed={}", self.options.seed));
+        }
+        let settings = self.spec.declared_parameters.values().zip(&self.spec.parameters);
+        let changed = settings.filter(|(declared, (_, value))| declared.default != **value);
+        flags.extend(changed.map(|(_, (name, value))| format!("--set={name}={value}")));
+        self.command_line("check", flags)
+    }
+
+    fn command_line(&self, command: &str, mut flags: Vec<String>) -> String {
+        let spec = self.options.replay_spec.as_ref().unwrap_or(&self.spec.name);
+        let mut words = vec!["ttygrade".to_owned(), command.to_owned(), spec.clone()];
         flags.extend(self.options.main.iter().flat_map(|main| ["--main".to_owned(), main.clone()]));
         let target = &self.options.replay_target;
         let (paths, program) =

@@ -26,6 +26,13 @@ pub fn criteria(
     [Ok(scorer.build()), scorer.completes()]
         .into_iter()
         .chain(own.map(|(index, criterion)| scorer.criterion(index, criterion)))
+        .map(|criterion| {
+            let mut criterion = criterion?;
+            for finding in &mut criterion.findings {
+                finding.replay.get_or_insert_with(|| presenter.recheck(&criterion.id));
+            }
+            Ok(criterion)
+        })
         .collect()
 }
 
@@ -34,24 +41,6 @@ struct Scorer<'a> {
     scope: &'a Scope<'a>,
     evidence: &'a Evidence,
     presenter: &'a Presenter<'a>,
-}
-
-fn blank(id: &str, title: &str, status: Status) -> report::Criterion {
-    report::Criterion {
-        id: id.to_owned(),
-        title: title.to_owned(),
-        status,
-        score: Points::ZERO,
-        max_score: Points::ZERO,
-        pending: Points::ZERO,
-        advice: false,
-        hidden: false,
-        hint: None,
-        digest: String::new(),
-        parts: Vec::new(),
-        findings: Vec::new(),
-        notes: Vec::new(),
-    }
 }
 
 pub fn failure_finding(failure: &crate::build::Failure) -> Finding {
@@ -71,7 +60,7 @@ fn verdict(tally: Option<&Tally>) -> Status {
 
 impl Scorer<'_> {
     fn build(&self) -> report::Criterion {
-        let criterion = |status| blank(BUILD, "The program builds", status);
+        let criterion = |status| report::Criterion::new(BUILD, "The program builds", status);
         match self.prepared.build.as_ref().map(|build| &build.outcome) {
             None => criterion(Status::Skipped),
             Some(Ok(_)) => criterion(Status::Pass),
@@ -83,7 +72,8 @@ impl Scorer<'_> {
     }
 
     fn completes(&self) -> Result<report::Criterion> {
-        let criterion = |status| blank(COMPLETES, "It never crashes, hangs or floods", status);
+        let criterion =
+            |status| report::Criterion::new(COMPLETES, "It never crashes, hangs or floods", status);
         let tally = &self.evidence.completes;
         Ok(if self.prepared.program().is_none() {
             report::Criterion { findings: vec![Finding::new(NOT_BUILT)], ..criterion(Status::Fail) }
@@ -113,7 +103,7 @@ impl Scorer<'_> {
             hidden: written.hidden,
             hint: written.hint.clone(),
             digest: written.digest.clone(),
-            ..blank(&written.id, &written.title, Status::Skipped)
+            ..report::Criterion::new(&written.id, &written.title, Status::Skipped)
         };
         if !self.scope.has(written) {
             return Ok(criterion);

@@ -229,19 +229,9 @@ impl Class {
 /// For work that gave no report. Every point waits for a person, since it may be the download's fault.
 fn blank_report(assignment: &Assignment, why: &State) -> Report {
     let criteria = assignment.rubric.iter().map(|heading| Criterion {
-        id: heading.id.clone(),
-        title: heading.title.clone(),
-        status: Status::Unjudged,
-        score: Points::ZERO,
         max_score: heading.points,
         pending: heading.points,
-        advice: false,
-        hidden: false,
-        hint: None,
-        digest: String::new(),
-        parts: Vec::new(),
-        findings: Vec::new(),
-        notes: Vec::new(),
+        ..Criterion::new(&heading.id, &heading.title, Status::Unjudged)
     });
     let full_score = assignment.full_score();
     Report {

@@ -28,7 +28,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::error::{Exit, Result};
+use crate::error::{Error, Exit, Result};
 
 /// Grades interactive console programs written in C, C++ or Rust.
 #[derive(Parser)]
@@ -101,7 +101,11 @@ pub fn main() -> ExitCode {
     if let Some(code) = crate::run::init() {
         return code;
     }
-    match Cli::parse().command.run() {
+    // A defect of ours must not look like a verdict to whoever reads the exit code.
+    let outcome = std::panic::catch_unwind(|| Cli::parse().command.run());
+    match outcome
+        .unwrap_or_else(|_| Err(Error::Fault("ttygrade met a defect of its own".to_owned())))
+    {
         Ok(exit) => exit.into(),
         Err(error) => {
             output::error(&error);

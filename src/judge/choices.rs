@@ -148,7 +148,7 @@ mod tests {
     fn numbers_in_a_sentence_are_no_keys() {
         for screen in [
             "How many players (2-4)?",
-            "Snakes (1 to 8):",
+            "Rooms (1 to 8):",
             "Player 1: roll the dice",
             "Player 2 to move",
             "Size (8 or 10):",

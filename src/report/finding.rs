@@ -13,7 +13,8 @@ pub struct Finding {
     /// How often the mistake was seen, where that is more than once.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub times: Option<u64>,
-    /// A command that shows the run again. Findings about source have none.
+    /// A command that shows the run again, or else checks the criterion again. Notes without a run
+    /// have none.
     pub replay: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub location: Option<Location>,
@@ -38,6 +39,11 @@ pub struct Finding {
 impl Finding {
     pub fn new(message: impl Into<String>) -> Self {
         Self { message: message.into(), ..Self::default() }
+    }
+
+    /// The replay command, where it shows a run. A reader of the report has no use for the other kind.
+    pub fn run_command(&self) -> Option<&String> {
+        self.run.as_ref().and(self.replay.as_ref())
     }
 }
 

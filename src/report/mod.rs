@@ -128,6 +128,27 @@ impl std::fmt::Display for Status {
     }
 }
 
+impl Criterion {
+    /// One that is worth nothing and has nothing to say.
+    pub fn new(id: &str, title: &str, status: Status) -> Self {
+        Self {
+            id: id.to_owned(),
+            title: title.to_owned(),
+            status,
+            score: Points::ZERO,
+            max_score: Points::ZERO,
+            pending: Points::ZERO,
+            advice: false,
+            hidden: false,
+            hint: None,
+            digest: String::new(),
+            parts: Vec::new(),
+            findings: Vec::new(),
+            notes: Vec::new(),
+        }
+    }
+}
+
 impl Report {
     pub fn exit(&self) -> Exit {
         let any = |status| self.criteria.iter().any(|c| !c.advice && c.status == status);

@@ -117,6 +117,8 @@ fn a_failed_build_fails_what_needs_a_run_and_the_source_is_still_judged() {
         common::json(&mut course.ttygrade(&["check", "spec", "main.c", "--format", "json"]));
     assert_eq!(with_status(&report, "fail"), ["build", "completes", "rule"]);
     assert_eq!(report["score"], 2);
+    let again = &criterion(&report, "build")["findings"][0]["replay"];
+    assert_eq!(again, "ttygrade check spec main.c --only build");
     assert!(
         criterion(&report, "build")["findings"][0]["log"].as_str().unwrap().contains("main.c:2")
     );

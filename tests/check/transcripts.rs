@@ -85,6 +85,16 @@ fn a_crash_on_risky_input_costs_its_own_criterion_alone() {
 }
 
 #[test]
+fn a_crash_after_a_difference_counts_only_while_the_input_still_fits() {
+    let failed = |prompt: &str| {
+        let report = Course::with_transcript(&format!("{prompt} [[crash]]\n")).report(PARROT);
+        with_status(&report, "fail").join(" ")
+    };
+    assert_eq!(failed("Say!"), "completes run");
+    assert_eq!(failed("How many players?"), "run");
+}
+
+#[test]
 fn a_steered_transcript_passes_programs_that_draw_early_or_often() {
     let program = |body: &str| {
         format!(

@@ -72,12 +72,11 @@ fn hold_to_transcript(state: &State, name: &str, part: &str) -> mlua::Result<boo
     if attempt.run.is_void() {
         return Ok(false);
     }
+    attempt.witness(referee.hidden, &mut state.evidence.borrow_mut());
     let Some(mut mismatch) = attempt.mismatch else {
-        attempt.witness(written, referee.hidden, &mut state.evidence.borrow_mut());
         record(state, part, |tally| tally.passed = true);
         return Ok(true);
     };
-    // Past a difference the input may be out of step, so a crash there is not held against `completes`.
     mismatch.finding.hidden = referee.hidden;
     record(state, part, |tally| tally.against.add(mismatch.clone()));
     Ok(false)

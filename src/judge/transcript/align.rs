@@ -4,6 +4,8 @@ use crate::spec::transcript::{Expected, Line, LinePattern};
 
 /// Of a screen that does not match, this many lines after the first difference are lined up.
 const WINDOW: usize = 200;
+/// Two lines that are this alike are versions of one line.
+const ALIKE: f64 = 0.5;
 
 /// A printed line that counts, and its index among all the lines.
 pub type Numbered<'a> = (usize, &'a str);
@@ -44,6 +46,19 @@ pub fn matches(expected: &Expected, screen: &str) -> bool {
         std::mem::swap(&mut places, &mut next);
     }
     places.last() == Some(&patterns.len())
+}
+
+/// Whether the screen ends in much the question that the expected one does.
+pub fn ends_alike(expected: &Expected, screen: &str) -> bool {
+    let question = screen.lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default();
+    let mut wanted = expected.lines.iter().map(|(Line::One(line) | Line::Many(line))| line);
+    wanted.rfind(|line| !line.is_blank()).is_none_or(|wanted| {
+        wanted.matches(question) || likeness(&wanted.shown(), question) >= ALIKE
+    })
+}
+
+fn likeness(wanted: &str, printed: &str) -> f64 {
+    strsim::sorensen_dice(wanted, &crate::text::shorten(printed, 400))
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -123,13 +138,13 @@ fn reclaim_swallowed(expected: &Expected, aligned: &mut [Aligned], prompt: Optio
         for wanted in missing {
             let is_prompt = matches!(expected.lines.last(), Some(Line::One(last)) if std::ptr::eq(last, wanted));
             let wanted = wanted.shown();
-            let likeness = |step: &Aligned| match step {
+            let fit = |step: &Aligned| match step {
                 Aligned::Match(_, line) if is_prompt && Some(*line) == prompt => 1.0,
-                Aligned::Match(_, (_, line)) => strsim::sorensen_dice(&wanted, &crate::text::shorten(line, 400)),
+                Aligned::Match(_, (_, line)) => likeness(&wanted, line),
                 _ => 0.0,
             };
-            let nearest = stretch.iter().map(likeness).zip(0..).max_by(|a, b| a.0.total_cmp(&b.0));
-            if let Some((0.5.., at)) = nearest
+            let nearest = stretch.iter().map(fit).zip(0..).max_by(|a, b| a.0.total_cmp(&b.0));
+            if let Some((ALIKE.., at)) = nearest
                 && let Aligned::Match(_, line) = stretch[at]
             {
                 stretch[at] = Aligned::Extra(line);

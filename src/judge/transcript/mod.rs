@@ -29,16 +29,15 @@ pub struct Attempt {
     pub run: Run,
     /// The first thing that was wrong.
     pub mismatch: Option<Observation>,
+    /// Every input answered the question that it was written for, and none was bad on purpose.
+    had_valid_input: bool,
 }
 
 impl Attempt {
     /// Records what the attempt shows apart from the transcript's own verdict.
-    pub fn witness(&self, transcript: &Transcript, hidden: bool, evidence: &mut Evidence) {
-        evidence.witness(
-            &self.run,
-            if transcript.risky { Risk::Free } else { Risk::Completes },
-            hidden,
-        );
+    pub fn witness(&self, hidden: bool, evidence: &mut Evidence) {
+        let risk = if self.had_valid_input { Risk::Completes } else { Risk::Free };
+        evidence.witness(&self.run, risk, hidden);
         evidence.keep(&self.run, hidden);
     }
 }
@@ -76,6 +75,7 @@ fn attempt(
     let mut run = stage.start(transcript.launch.clone())?;
     let mut diff = DiffBuilder::default();
     let mut first: Option<Difference> = None;
+    let mut had_valid_input = !transcript.risky;
     for (index, expected) in transcript.screens.iter().enumerate() {
         let next = transcript.inputs.get(index).filter(|_| run.is_waiting());
         let since = first.as_ref().map_or(0, |first| index - first.at.inputs);
@@ -96,6 +96,7 @@ fn attempt(
         }
         // The run goes on past a difference, since a later crash is a finding of its own.
         let Some((input, steer)) = next else { break };
+        had_valid_input &= first.is_none() || align::ends_alike(expected, run.screen());
         run.send(input.clone(), if steered { steer.clone() } else { Steer::default() })?;
     }
     let mismatch = match (first, run.mishap()) {
@@ -111,7 +112,7 @@ fn attempt(
         }
         (None, _) => wrong_ending(&run, transcript).or_else(|| wrong_file(&run, transcript)),
     };
-    Ok(Attempt { run, mismatch })
+    Ok(Attempt { run, mismatch, had_valid_input })
 }
 
 fn differs(opening: &str, diff: Diff, cause: &str, at: Mark) -> Observation {

@@ -46,7 +46,7 @@ fn annotation(
     let place = finding.location.as_ref().map_or(String::new(), |place| {
         format!("file={},line={},", property(&in_repository(&place.file)), place.line)
     });
-    let paragraphs = [Some(&finding.message), criterion.hint.as_ref(), finding.replay.as_ref()];
+    let paragraphs = [Some(&finding.message), criterion.hint.as_ref(), finding.run_command()];
     let message = paragraphs.into_iter().flatten().cloned().collect::<Vec<_>>().join("\n");
     let title = property(&shorten(&criterion.title, 200));
     format!("::{level} {place}title={title}::{}", data(&clipped(&message, ANNOTATION_BYTES)))

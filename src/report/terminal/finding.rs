@@ -46,12 +46,9 @@ pub fn finding(finding: &Finding) -> String {
         );
         out += &format!("    {} =>\n", harmless(question));
     }
-    out.extend(
-        finding
-            .replay
-            .as_ref()
-            .map(|command| format!("  {} {}\n", paint(DIM, "Replay:"), harmless(command))),
-    );
+    if let Some(command) = finding.run_command() {
+        out += &format!("  {} {}\n", paint(DIM, "Replay:"), harmless(command));
+    }
     out
 }
 

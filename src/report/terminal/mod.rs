@@ -91,11 +91,12 @@ fn hint(criterion: &Criterion) -> String {
 
 pub fn heading(criterion: &Criterion) -> String {
     let (sign, style) = sign(criterion);
-    format!(
+    let heading = format!(
         "{}  {}",
         paint(style.bold(), &format!("{sign} {}: {}", criterion.id, criterion.title)),
-        marks(criterion).trim()
-    )
+        marks(criterion)
+    );
+    heading.trim_end().to_owned()
 }
 
 fn sign(criterion: &Criterion) -> (char, Style) {
