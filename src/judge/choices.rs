@@ -93,8 +93,9 @@ fn choices_in(line: &str, marks: &[Captures]) -> Vec<Choice> {
             );
         }
         // In `(P)lay` the key is the label's first letter.
-        let is_initial =
-            marks[index].name("enclosed").is_some() && after(index).starts_with(char::is_lowercase);
+        let is_initial = marks[index][0].ends_with([')', ']', '>'])
+            && marks[index].name("listed").is_none()
+            && after(index).starts_with(char::is_lowercase);
         let words = format!("{}{}", if is_initial { key } else { "" }, after(index));
         let told = marks[index].name("quoted").or(marks[index].name("space"));
         bare(
@@ -125,7 +126,7 @@ mod tests {
         let cases = [
             ("1. New game\n2) Quit", "1=New game 2=Quit"),
             ("[a] Play  [b] Load", "a=Play b=Load"),
-            ("(P)lay or (Q)uit?", "P=Play or Q=Quit"),
+            ("(P)lay or (Q)uit?", "P=Play Q=Quit"),
             ("| 1 - 8x8 |\n| 2 - 10x10 |", "1=8x8 2=10x10"),
             ("Press S to start, press 'q' to quit", "S=start q=quit"),
             ("Size (1 = 8x8, 2 = 10x10):", "1=8x8 2=10x10"),

@@ -31,6 +31,8 @@ pub struct DiffBuilder {
 struct Wanted {
     text: String,
     right: usize,
+    /// A line that is not matched stays a difference, even if the program printed its very wildcards.
+    is_matched: bool,
 }
 
 impl DiffBuilder {
@@ -68,8 +70,8 @@ impl DiffBuilder {
     fn add_differences(&mut self, expected: &Expected, screen: &str) {
         let (aligned, beyond) = align::align(expected, screen);
         let (wanted, printed) = apply_wildcards(&aligned);
-        let old: Vec<&str> = wanted.iter().map(|line| line.text.as_str()).collect();
-        let new: Vec<&str> = printed.iter().map(|(_, line)| *line).collect();
+        let old: Vec<_> = wanted.iter().map(|line| (line.text.as_str(), line.is_matched)).collect();
+        let new: Vec<_> = printed.iter().map(|(_, line)| (*line, true)).collect();
         for operation in capture_diff_slices(Algorithm::Myers, &old, &new) {
             let (tag, old, new) = operation.as_tag_tuple();
             if tag == DiffTag::Equal {
@@ -201,14 +203,14 @@ fn apply_wildcards<'a>(aligned: &[Aligned<'a>]) -> (Vec<Wanted>, Vec<Numbered<'a
         for step in stretch {
             match step {
                 Aligned::Match(_, line) => {
-                    wanted.push(Wanted { text: line.1.to_owned(), right: 0 });
+                    wanted.push(Wanted { text: line.1.to_owned(), right: 0, is_matched: true });
                     printed.push(*line);
                 }
                 Aligned::Missing(pattern) => {
                     let (right, text) = twins
                         .next()
                         .map_or_else(|| (0, pattern.shown()), |twin| pattern.fill(twin));
-                    wanted.push(Wanted { text, right });
+                    wanted.push(Wanted { text, right, is_matched: false });
                 }
                 Aligned::Extra(line) => printed.push(*line),
             }
