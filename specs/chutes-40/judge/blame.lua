@@ -157,6 +157,29 @@ local function fault_in(turn, bumps)
     or "move"
 end
 
+--- A square that always sends a piece to the same wrong place, wherever it came from, is a jump even if the
+--- program draws and says nothing there.
+---@param turns Turn[]
+local function find_silent_jumps(turns)
+  local arrivals = {}
+  for _, turn in ipairs(turns) do
+    if turn.rule and turn.rule.kind == "move" and turn.right ~= nil and not turn.slips then
+      arrivals[turn.rule.landing] = arrivals[turn.rule.landing] or {}
+      table.insert(arrivals[turn.rule.landing], turn)
+    end
+  end
+  for _, landed in pairs(arrivals) do
+    local always, from_elsewhere = true, false
+    for _, turn in ipairs(landed) do
+      always = always and turn.fault == "move" and turn.to == landed[1].to and turn.to ~= turn.from
+      from_elsewhere = from_elsewhere or turn.from ~= landed[1].from
+    end
+    for _, turn in ipairs(always and from_elsewhere and landed or {}) do
+      turn.fault = "false jump"
+    end
+  end
+end
+
 --- Fills in what each turn should have done, and whose fault it is if it did not.
 ---@param turns Turn[]
 ---@return Blame
@@ -184,10 +207,13 @@ function M.assign(turns)
   local bumps = M.shapes(turns, function(turn)
     return turn.right and turn.rule.kind == "blocked" and not assignment.SYMBOL_AT[turn.rule.landing]
   end)
-  local astray, wrong_landings = {}, {}
   for _, turn in ipairs(turns) do
     turn.message = M.without(turn.story, chatter)
     turn.fault = turn.right == false and fault_in(turn, bumps) or nil
+  end
+  find_silent_jumps(turns)
+  local astray, wrong_landings = {}, {}
+  for _, turn in ipairs(turns) do
     if turn.fault == "jump" or turn.fault == "false jump" then
       wrong_landings[turn.rule.landing] = true
       astray[turn.rule.landing], astray[turn.rule.target], astray[turn.to or turn.from] = true, true, true

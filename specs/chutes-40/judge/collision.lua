@@ -40,8 +40,44 @@ local function judge_name(turn)
   end
 end
 
+--- The shapes of the lines that, whenever they are printed in a collision, name the piece in the way.
+---@param turns Turn[]
+---@return table<string, boolean>
+local function naming_shapes(turns)
+  local shapes = {}
+  for _, turn in ipairs(turns) do
+    local blocker = turn.right and turn.rule.blocker
+    for _, line in ipairs(blocker and blocker ~= "a" and turn.message or {}) do
+      local shape = text.shape(line)
+      shapes[shape] = shapes[shape] ~= false and text.has_word({ line }, blocker)
+    end
+  end
+  return shapes
+end
+
+--- A piece that stays after a roll past the end has not landed on itself. One that wrongly moves may meet others.
+---@param turns Turn[]
+local function judge_overshoots(turns)
+  for _, turn in ipairs(turns) do
+    if turn.fault == "finish" then
+      return
+    end
+  end
+  local naming = naming_shapes(turns)
+  for _, turn in ipairs(turns) do
+    for _, line in ipairs(turn.right and turn.rule.kind == "overshoot" and turn.message or {}) do
+      if naming[text.shape(line)] then
+        local message = '%s, which is past the end, and the program also printed "%s". Nobody is in the way: '
+          .. "compare the square with those of the other pieces only."
+        verdicts.fail("collision.names", turn.after, message:format(words.roll(turn), line), { kind = "itself" })
+      end
+    end
+  end
+end
+
 ---@param turns Turn[]
 function M.judge(turns)
+  judge_overshoots(turns)
   local kept, broken = { plain = {}, jump = {} }, { plain = {}, jump = {} }
   for _, turn in ipairs(turns) do
     if turn.rule and turn.rule.kind == "blocked" and (turn.right or turn.fault == "collision") then

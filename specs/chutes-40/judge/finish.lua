@@ -1,12 +1,15 @@
 -- `finish`: a roll past the end loses the turn, and an exact roll wins and ends the game.
 
 local assignment = require("assignment")
+local screens = require("read.screen")
 local verdicts = require("judge.verdicts")
 local words = require("judge.words")
 
 local M = {}
 
 M.PARTS = { "overshoot", "win" }
+
+local WINNER = regex([[(?i)\bplayer\W*\b([a-d])\b|\b([a-d])\W+(?:won|wins)\b]])
 
 --- The part that a wrong turn breaks, and why.
 ---@param turn Turn
@@ -28,6 +31,23 @@ local function complaint(turn)
   return "overshoot", message:format(roll, rule.target, assignment.LAST)
 end
 
+--- The piece that the winner's line names, if it names one and that is not the winner. Only a letter next to
+--- "player" or "won" counts, because "a" is also a word.
+---@param turn Turn
+---@return string?
+function M.false_winner(turn)
+  local named
+  for _, line in ipairs(turn.after.lines) do
+    local found = screens.is_win(line) and WINNER:match(line)
+    local piece = found and (found[1] or found[2]):lower()
+    if piece == turn.piece then
+      return nil
+    end
+    named = piece or named
+  end
+  return named
+end
+
 ---@param turns Turn[]
 function M.judge(turns)
   for _, turn in ipairs(turns) do
@@ -35,6 +55,9 @@ function M.judge(turns)
     if turn.fault == "finish" then
       local part, message = complaint(turn)
       verdicts.fail("finish." .. part, turn.after, message)
+    elseif turn.right and kind == "win" and M.false_winner(turn) then
+      local message = "%s, exactly to the last square, but the program said that player %s won."
+      verdicts.fail("finish.win", turn.after, message:format(words.roll(turn), M.false_winner(turn)), { kind = "who" })
     elseif turn.right and (kind == "overshoot" or kind == "win") then
       verdicts.pass("finish." .. kind)
     end

@@ -2,6 +2,7 @@
 
 local assignment = require("assignment")
 local blame = require("judge.blame")
+local text = require("read.text")
 local verdicts = require("judge.verdicts")
 local words = require("judge.words")
 
@@ -107,6 +108,34 @@ local function judge_variety(turns)
   end
 end
 
+--- Fails a jump that is taken for the other kind: it has two messages or more, all of them the other kind's,
+--- and its two fellows have none of those.
+---@param turns Turn[]
+---@param jump Jump
+local function judge_kind(turns, jump)
+  local own, fellows, other_kind, first = {}, {}, {}, nil
+  for _, turn in ipairs(turns) do
+    local taken = jumped(turn) and #turn.message > 0 and turn.rule.jump
+    if taken then
+      local group = taken == jump and own or taken.kind == jump.kind and fellows or other_kind
+      group[text.shape(table.concat(turn.message, "\n"))] = true
+      first = first or taken == jump and turn or nil
+    end
+  end
+  local mistaken = next(fellows) ~= nil and next(own, (next(own))) ~= nil
+  for message in pairs(own) do
+    mistaken = mistaken and other_kind[message]
+  end
+  for message in pairs(fellows) do
+    mistaken = mistaken and not other_kind[message]
+  end
+  if mistaken then
+    local message = "%s, landing on the %s %s, but got the message of a %s."
+    message = message:format(words.roll(first), jump.kind, jump.symbol, jump.kind == "chute" and "ladder" or "chute")
+    verdicts.fail("jump-messages." .. jump.kind, first.after, message, { kind = "other kind" })
+  end
+end
+
 --- The end of a chute or ladder is an ordinary square, and prints nothing.
 ---@param turns Turn[]
 local function judge_ends(turns)
@@ -146,6 +175,9 @@ function M.judge(blamed)
     end
   end
   judge_variety(blamed.turns)
+  for _, jump in ipairs(assignment.JUMPS) do
+    judge_kind(blamed.turns, jump)
+  end
   judge_ends(blamed.turns)
 end
 

@@ -2,6 +2,7 @@
 
 local assignment = require("assignment")
 local boards = require("read.board")
+local finish = require("judge.finish")
 local text = require("read.text")
 local verdicts = require("judge.verdicts")
 local words = require("judge.words")
@@ -150,7 +151,7 @@ local function judge_turn(turn, renamed)
   end
   if kind == "win" then
     local exact = text.find(turn.after.lines, { TEXTS.won:format(turn.piece) })
-    local winner = exact and turn.piece or renamed[turn.piece] or turn.piece
+    local winner = exact and turn.piece or finish.false_winner(turn) or renamed[turn.piece] or turn.piece
     hold("won", turn.after, { TEXTS.won:format(winner) }, ("When player %s won"):format(turn.piece))
   end
 end

@@ -206,11 +206,14 @@ end
 ---@param number integer
 ---@param steer table?
 function Game:roll(turn, number, steer)
-  turn.without_menu = (self.mode or ""):lower() == "p" and screens.asks_for_roll(self.screen)
+  local power = (self.mode or ""):lower() == "p"
+  turn.without_menu = power and screens.asks_for_roll(self.screen)
   if not turn.without_menu then
     self:send(self.habits.roll_key, steer)
   end
-  local asks = turn.without_menu or self.run.waiting and not self:at_menu()
+  -- The student's own prompt may speak of rolling and quitting, but it is not the menu that this game showed.
+  local own_prompt = power and not self.screen.board and screens.ending(self.screen) ~= self.menu_ending
+  local asks = turn.without_menu or self.run.waiting and (own_prompt or not self:at_menu())
   if self.typed == nil then
     self.typed = asks
   end

@@ -56,14 +56,17 @@ function M.start(game)
   game.at, game.unseen = { a = OFF_BOARD, b = OFF_BOARD, c = OFF_BOARD, d = OFF_BOARD }, {}
 end
 
---- Pieces that wrongly start on the board all start on one square, where the top one hides the rest.
+--- A piece that wrongly starts on the board may hide the others, or they may rightly be off it, as after
+--- `int positions[4] = {-1}`. So their squares are in doubt until they are seen.
 ---@param game Game
 function M.read_first_board(game)
   for _, squares in pairs(game.habits.board_lies and {} or M.drawn(game.screen)) do
     game.start_square = game.start_square or next(squares)
   end
   for number = 1, game.start_square and game.players or 0 do
-    game.at[assignment.PIECES[number]] = game.start_square
+    local piece = assignment.PIECES[number]
+    game.at[piece] = game.start_square
+    game.unseen[piece] = not M.drawn(game.screen)[piece][game.start_square] and {} or nil
   end
 end
 

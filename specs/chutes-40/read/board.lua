@@ -19,14 +19,14 @@ local WIDEST_CELL = 8
 
 --- Whether a line is a horizontal border.
 ---@type fun(line: string): boolean
-M.is_border = text.cue([[^[\s|+]*([-=_─═][\s|+\p{So}]*){8,}$]])
+local is_border = text.cue([[^[\s|+]*([-=_─═][\s|+\p{So}]*){8,}$]])
 
 --- The trimmed cells of a row, and in `before` any text that runs into it. False for other lines.
 ---@type fun(line: string): false|{ [integer]: string, before: string? }
 M.cells = text.remembered(function(line)
   local barred = line:gsub("│", "|"):gsub("║", "|"):gsub("%]%s*%[", "|"):gsub("[%[%]]", "|"):gsub("||+", "|")
   local first = barred:find("|", 1, true)
-  if not first or M.is_border(line) then
+  if not first or is_border(line) then
     return false
   end
   local cells = {}
@@ -86,13 +86,16 @@ local function rows_up_to(lines, last)
   local rows, first, total = {}, last, 0
   for index = last, 1, -1 do
     local cells = M.cells(lines[index])
-    if cells then
+    -- Above a whole board, a row of another width belongs to a picture in a message.
+    if cells and total == COLUMNS * ROWS and #cells ~= #M.cells(rows[1]) then
+      break
+    elseif cells then
       table.insert(rows, 1, lines[index])
       first, total = index, total + #cells
     end
     -- One more row than fits is a board too tall; a whole board more is the board drawn twice.
     local drawn_twice = total == COLUMNS * ROWS and M.cells(lines[index - ROWS] or "")
-    if drawn_twice or #rows > 2 * ROWS or not (cells or M.is_border(lines[index])) then
+    if drawn_twice or #rows > 2 * ROWS or not (cells or is_border(lines[index])) then
       break
     end
   end

@@ -14,7 +14,9 @@ local MENU_LINES = 4
 
 local names_rolling = text.cue([[\br[)\]>]?oll\b]])
 local names_quitting = text.cue([[\b(q[)\]>]?uit|e[)\]>]?xit|q)\b]])
-local is_pause = text.cue([[\bany key\b|\b(enter|return)( key)?\W? to \w]])
+local wants_any_key = text.cue([[\bany key\b]])
+local wants_enter = text.cue([[\b(enter|return)( key)?\W? to \w]])
+local wants_a_value = text.cue([[\b(number|value|how|(and|then) (press|hit)|(enter|type|input) (an?|your|the))\b]])
 local is_mode_question = text.cue([[\bmode\b|\bd\W?ebug\b|\bp\W?ower\b]])
 local is_count_question = text.cue([[\bplayers\b|how many|\bcount\b|2\D{1,5}4|invalid|again|wrong|error]])
 local is_clear_header = text.cue([[current\s*player|\w's turn|(--|==|\*\*).*\b(player|turn)\b]])
@@ -89,6 +91,24 @@ local function find_menu(lines, top)
   return nil
 end
 
+--- What was said above the board, up to a line. A picture in a message counts, unless it is as wide as the board.
+---@param lines string[]
+---@param board Board?
+---@param last integer
+---@return string[]
+local function story_in(lines, board, last)
+  local story, width = {}, board and #boards.cells(board.rows[1])
+  for index = 1, math.min(board and board.first or last, last) do
+    local cells = boards.cells(lines[index])
+    if cells and #cells == (width or #cells) then
+      story[#story + 1] = cells.before
+    else
+      story[#story + 1] = lines[index]
+    end
+  end
+  return story
+end
+
 ---@param printed string[]
 ---@return Screen
 function M.read(printed)
@@ -109,15 +129,7 @@ function M.read(printed)
   local board = boards.find(lines)
   local header = find_header(lines, board)
   local menu = find_menu(lines, math.max(board and board.last or 0, header or 0) + 1)
-  local story = {}
-  for index = 1, math.min(board and board.first or #lines, (header or menu or #lines + 1) - 1) do
-    local cells = boards.cells(lines[index])
-    if cells then
-      story[#story + 1] = cells.before
-    elseif not boards.is_border(lines[index]) then
-      story[#story + 1] = lines[index]
-    end
-  end
+  local story = story_in(lines, board, (header or menu or #lines + 1) - 1)
   return {
     lines = lines,
     blank_above = blank_above,
@@ -129,12 +141,13 @@ function M.read(printed)
   }
 end
 
---- Whether these lines end by asking for a key before going on.
+--- Whether these lines end by asking for a key before going on. "Type your roll and press Enter to move" asks
+--- for more than that.
 ---@param printed string[]
 ---@return boolean
 function M.pauses(printed)
   local last = (printed[#printed] or ""):sub(-LONGEST_LINE)
-  return is_pause(last) and not is_mode_question(last)
+  return (wants_any_key(last) or wants_enter(last) and not wants_a_value(last)) and not is_mode_question(last)
 end
 
 --- How the screen ends, in a form that is the same for every turn of a game.
