@@ -188,13 +188,14 @@ function M.assign(turns)
     read_roll(turn)
   end
   local strides = measure_strides(turns)
-  -- Moves that no board showed were followed at the handout's stride, which is no guide to another.
+  -- Moves that no board showed were followed at the handout's stride, which is no guide to another, and
+  -- from a start that was a guess if a piece began on the board.
   local any_slips = false
   for _, slip in pairs(strides) do
     any_slips = any_slips or slip ~= 0
   end
   for _, turn in ipairs(turns) do
-    if turn.direction and (turn.sure or not any_slips) then
+    if turn.direction and (turn.sure or not (any_slips or turn.game.start_square)) then
       hold_to_rule(turn, strides[kind_of_move(turn)])
     else
       turn.rule, turn.right = nil, nil
