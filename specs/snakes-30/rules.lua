@@ -8,6 +8,7 @@ local ordinary = require("play.ordinary")
 local scout = require("play.scout")
 local stall = require("play.stall")
 local survey = require("play.survey")
+local verdict = require("judge.verdict")
 
 local judge = {}
 for _, name in ipairs({
@@ -54,11 +55,12 @@ end
 ---@param played Game[]
 ---@param launches table[]
 local function judge_keys(program, played, launches)
-  local quits, interrupted = keys.quits(program, launches), keys.interruptions(program, launches)
+  local interrupted = keys.interruptions(program, launches)
   if played[1].presses == 0 and played[1].over then judge.unplayable.no_keys(played[1]) end
+  judge.invalid_key.judge(interrupted, played)
+  local quits = keys.quits(program, launches, not verdict.failed("invalid-key.unchanged"))
   judge.keys.judge_end(quits)
   judge.closing.judge_quits(quits)
-  judge.invalid_key.judge(interrupted, played)
   judge.menu.judge(joined(played, interrupted))
 end
 

@@ -11,7 +11,7 @@ local dice = {}
 ---@field lag integer 1 if the program rolls before it waits for the key, else 0
 
 local EPOCH, YEARS = 1500000000, 300000000
-local TRIAL_STEERS, TRIAL_GAMES, DRAWS_A_TURN = 36, 12, 8
+local TRIAL_STEERS, TRIAL_GAMES, DRAWS_A_TURN, SECOND_STRIDE = 36, 12, 8, 11
 
 ---@return integer
 local function any_state()
@@ -82,7 +82,9 @@ function dice.control(program, launches)
   ---@type Steering
   local function next_steer(game)
     if game.presses == 0 then return nil end
-    local steer = steers[#typed % TRIAL_STEERS + 1]
+    -- In the same order twice, a steer would seem to decide the die that the one before it did.
+    local stride = #typed < TRIAL_STEERS and 1 or SECOND_STRIDE
+    local steer = steers[#typed * stride % TRIAL_STEERS + 1]
     typed[#typed + 1] = { steer = steer, game = game, step = #game.steps + 1 }
     return steer
   end

@@ -1,5 +1,6 @@
 -- Plays the games in which E, or a key that means nothing, is typed.
 local Game = require("play.game")
+local handout = require("handout")
 
 local keys = {}
 
@@ -9,15 +10,20 @@ local keys = {}
 ---@field ended boolean
 
 local LONG_STREAK = 120
+-- How many turns come before E. Few games are over by the last of these.
+local QUIT_AFTER = { 0, 1, 2, 3, 8, 11 }
 
 ---@param program Program
 ---@param launch table
 ---@param turns integer how many to play first
 ---@param key string
+---@param invalid string? a key to type just before it
 ---@return Quit? none, if the game was over before the key
-function keys.quit(program, launch, turns, key)
+function keys.quit(program, launch, turns, key, invalid)
   local game = Game.open(program, launch):play(turns)
-  if not game:running() then
+  if invalid and game:running() then game:press("invalid", invalid) end
+  local latest = game.turns[#game.turns]
+  if not game:running() or latest and latest.to >= handout.LAST then
     game:close()
     return nil
   end
@@ -70,10 +76,11 @@ end
 
 ---@param program Program
 ---@param launches table[]
+---@param refuses_keys boolean invalid keys leave its game unchanged, so E is tried after one too
 ---@return Quit[]
-function keys.quits(program, launches)
+function keys.quits(program, launches, refuses_keys)
   local quits = {}
-  for turns = 0, 3 do
+  for _, turns in ipairs(QUIT_AFTER) do
     local launch = launches[turns % #launches + 1]
     local quit = keys.quit(program, launch, turns, "E")
     quits[#quits + 1] = quit
@@ -83,6 +90,7 @@ function keys.quits(program, launches)
       quits[#quits + 1] = lower and lower.ended and lower or nil
     end
   end
+  if refuses_keys then quits[#quits + 1] = keys.quit(program, launches[1], 1, "E", "X") end
   return quits
 end
 

@@ -2,13 +2,14 @@
 local dice = require("play.dice")
 local layout = require("read.layout")
 local messages = require("read.messages")
+local setup = require("play.setup")
 local turns = require("read.turns")
 local typing = require("play.typing")
 
 local scout = {}
 
 ---@class Program
----@field setup { name: string, text: string, question: string, mark: table }[] the answers to its set-up questions
+---@field setup Answer[] the answers to its set-up questions
 ---@field continue string the key that plays a turn
 ---@field layout Layout? none, if no turn can be read
 ---@field stuck table? the mark of a question that nothing answers
@@ -23,37 +24,21 @@ local scout = {}
 ---@field menu boolean a menu was shown before the first key
 ---@field ending string?
 
-local MOST_ANSWERS, SAMPLE_KEYS, SAMPLE_GAMES, MOST_STALLS = 20, 24, 6, 3
+local SAMPLE_KEYS, SAMPLE_GAMES, MOST_STALLS = 24, 6, 3
 
 local last_line = typing.last_line
 
----@param run table
----@param trial Trial
----@param past_menu boolean whether to answer questions that follow the menu
-local function answer_questions(run, trial, past_menu)
-  local names = 0
-  while run.waiting do
-    trial.menu = trial.menu or messages.among(run.lines).menu ~= nil
-    -- Players who are named after their numbers can be told apart in any turn line.
-    local name, text = run:suggest({ name = tostring(names + 1) })
-    local ready = trial.menu and not past_menu or messages.on(last_line(run.lines)).menu
-    if not name or ready and name ~= "person" or #trial.setup == MOST_ANSWERS then return end
-    names = names + (name == "name" and 1 or 0)
-    trial.setup[#trial.setup + 1] = { name = name, text = text, question = last_line(run.lines), mark = run:mark() }
-    run:type(text)
-  end
-end
-
 ---@param key string
 ---@param past_menu boolean
+---@param manual string?
 ---@param seed integer
 ---@return Trial
-local function try(key, past_menu, seed)
+local function try(key, past_menu, manual, seed)
   local run <close> = start(dice.launch(seed))
   -- These keys are guesses. A real crash shows again in the games that follow.
   run:risk(false)
-  local trial = { setup = {}, continue = key, menu = false, turns_played = 0, stalls = 0 }
-  answer_questions(run, trial, past_menu)
+  local trial = { continue = key, turns_played = 0, stalls = 0 }
+  trial.setup, trial.menu = setup.answer(run, past_menu, manual)
   trial.opening, trial.mark, trial.sample = run.lines, run:mark(), { run.lines }
   while run.waiting and #trial.sample <= SAMPLE_KEYS do
     local lines = typing.press(run, key)
@@ -68,11 +53,12 @@ end
 ---Plays with this key until the layout is certain, or there is no hope of one.
 ---@param key string
 ---@param past_menu boolean
+---@param manual string?
 ---@return Trial
-local function sample_games(key, past_menu)
+local function sample_games(key, past_menu, manual)
   local samples, best, stalls = {}, nil, 0
   for seed = 1, SAMPLE_GAMES do
-    local trial = try(key, past_menu, seed)
+    local trial = try(key, past_menu, manual, seed)
     local broke = trial.ending ~= nil and trial.ending ~= "exit"
     samples[seed] = trial.sample
     if not best or #trial.sample > #best.sample then best = trial end
@@ -106,25 +92,32 @@ local function stands_at_question(trial)
   return not trial.menu or line:find("%a.*[?:]$") ~= nil
 end
 
+---Where no game follows the answers, the last one may have been wrong, or only part of what was asked.
+---@param trial Trial
+---@return table? the mark of its question
+local function doubtful_answer(trial)
+  return not trial.menu and #trial.setup > 0 and trial.setup[#trial.setup].mark or nil
+end
+
 ---@return Program
 function scout.program()
-  local first = sample_games("C", false)
+  local manual = setup.word_for_manual()
+  local first = sample_games("C", false, manual)
   if starts_at_once(first) then return first end
   if #first.sample == 1 then
-    -- If it stopped at an answer, that answer may have been the wrong one.
-    first.stuck = not first.menu and #first.setup > 0 and first.setup[#first.setup].mark or nil
+    first.stuck = doubtful_answer(first)
     return first
   end
-  local patient = first.menu and stands_at_question(first) and sample_games("C", true) or first
+  local patient = first.menu and stands_at_question(first) and sample_games("C", true, manual) or first
   if starts_at_once(patient) then return patient end
   local offered = choices(table.concat(patient.opening, "\n"))[1]
   local keys = { "c", offered and offered.key:upper() ~= "C" and offered.key or nil }
   for _, key in ipairs(keys) do
-    local other = sample_games(key, patient ~= first)
+    local other = sample_games(key, patient ~= first, manual)
     local game = { turns = {}, latest = {} }
     if starts_at_once(other) and #turns.read(other.layout, other.sample[3] or {}, game) > 0 then return other end
   end
-  if stands_at_question(patient) then patient.stuck = patient.mark end
+  patient.stuck = stands_at_question(patient) and patient.mark or not patient.layout and doubtful_answer(patient) or nil
   return patient
 end
 
