@@ -155,6 +155,15 @@ fn an_unknown_question_leaves_the_points_pending_until_it_is_answered() {
 }
 
 #[test]
+fn a_question_that_wants_several_values_costs_nothing() {
+    let question =
+        r#"int a, b; puts("Enter tiles and turns:"); if (scanf("%d %d", &a, &b) != 2) abort();"#;
+    let report = check(&[(SEEDING, &format!("{SEEDING} {question}"))]);
+    assert_eq!(report["pending"].as_f64(), Some(100.0));
+    assert!(with_status(&report, "fail").is_empty());
+}
+
+#[test]
 fn parameters_narrow_what_the_handout_leaves_open() {
     let narrow = [
         "--set",

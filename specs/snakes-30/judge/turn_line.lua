@@ -57,7 +57,8 @@ local function judge_line(turn, layout)
     and select(2, fields:gsub("%S+", "")) == #turn.line.shape then
     verdict.pass("turn-line.spacing")
   else
-    fail_line(turn, "spacing", "A turn is one line with only its fields, and one space between each two.")
+    fail_line(turn, "spacing", turn.line.bare and "The fields of a turn must be on one line, exactly one space apart."
+      or "A turn must be one line with only its fields, one space apart: no labels and no other words.")
   end
 end
 

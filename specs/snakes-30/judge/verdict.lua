@@ -1,9 +1,10 @@
 -- Records evidence, and remembers what failed, so that one mistake is not charged again elsewhere.
+local Game = require("play.game")
 local messages = require("read.messages")
 
 local verdict = {}
 
-local passed, failed = {}, {}
+local passed, failed, shown_plainly = {}, {}, {}
 
 ---@param part string
 function verdict.pass(part)
@@ -11,11 +12,16 @@ function verdict.pass(part)
   passed[part] = true
 end
 
+---A mistake that ordinary play has shown is not reported from a steered game, whose replay is long.
 ---@param part string
 ---@param message string
 ---@param details table?
 function verdict.fail(part, message, details)
   failed[part] = true
+  local mistake = part .. " " .. (details and details.kind or "")
+  local steered = details and details.at and Game.steered_marks[details.at]
+  if steered and shown_plainly[mistake] then return end
+  shown_plainly[mistake] = not steered
   fail(part, message, details)
 end
 

@@ -26,7 +26,11 @@ local typing = require("play.typing")
 ---@field excused boolean? it broke down on a key after the end
 ---@field unsure_until integer the last turn that may follow an unseen one
 ---@field shortened boolean? the set-up asked for a low turn limit
-local Game = {}
+---@field steered boolean? a key came with a change to the world
+local Game = {
+  ---@type table<table, boolean> the marks of steered games
+  steered_marks = {},
+}
 Game.__index = Game
 
 -- A program may want a key or two after the end. After this many idle ones, the game is over.
@@ -40,6 +44,7 @@ function Game:record(role, key, lines)
   local layout = self.program.layout
   local step = { role = role, key = key, index = #self.steps + 1, lines = lines, mark = self.run:mark() }
   self.steps[step.index] = step
+  Game.steered_marks[step.mark] = self.steered
   step.said = messages.among(lines)
   step.turns = layout and turns.read(layout, lines, self) or {}
   for _, turn in ipairs(step.turns) do
@@ -74,6 +79,7 @@ end
 ---@param steer table?
 ---@return Step
 function Game:press(role, key, steer)
+  self.steered = self.steered or steer and true
   if role ~= "setup" then return self:record(role, key, typing.press(self.run, key, steer)) end
   self.run:type(key)
   return self:record(role, key, self.run.lines)

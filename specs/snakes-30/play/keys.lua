@@ -10,8 +10,20 @@ local keys = {}
 ---@field ended boolean
 
 local LONG_STREAK = 120
--- How many turns come before E. Few games are over by the last of these.
-local QUIT_AFTER = { 0, 1, 2, 3, 8, 11 }
+-- How many turns come before E. No game can be over within the early ones.
+local EARLY_TURNS, QUIT_AFTER = 3, { 0, 1, 2, 3, 7, 9 }
+
+---Whether the game may have been won or out of turns before the key, and only waited to say so.
+---@param game Game
+---@param step Step
+---@return boolean
+local function came_too_late(game, step)
+  if #game.turns <= EARLY_TURNS then return false end
+  for _, turn in pairs(game.latest) do
+    if turn.to >= handout.LAST or turn.step.said.winner then return true end
+  end
+  return game.over or step.said.winner ~= nil or step.said.limit ~= nil
+end
 
 ---@param program Program
 ---@param launch table
@@ -22,12 +34,11 @@ local QUIT_AFTER = { 0, 1, 2, 3, 8, 11 }
 function keys.quit(program, launch, turns, key, invalid)
   local game = Game.open(program, launch):play(turns)
   if invalid and game:running() then game:press("invalid", invalid) end
-  local latest = game.turns[#game.turns]
-  if not game:running() or latest and latest.to >= handout.LAST then
+  local step = game:running() and game:press("end", key)
+  if not step or came_too_late(game, step) then
     game:close()
     return nil
   end
-  local step = game:press("end", key)
   local played = #game.turns
   -- It may wait for a last key. If that plays a turn, the game had not ended.
   local said_so = step.said.over or step.said.thanks

@@ -52,7 +52,7 @@ int main(void) {
     int players = ask("Number of players (2-4):", 2, 4);
     int snakes = ask("Enter the number of snakes:", 0, 6);
     int ladders = ask("Enter the number of ladders:", 0, 6);
-    int turns = ask("Maximum number of turns:", 1, 500);
+    int turns = ask("Maximum number of turns:", 1, 40);
     srand((unsigned)time(NULL));
     place(jumps, last, snakes, -3);
     place(jumps, last, ladders, 3);
