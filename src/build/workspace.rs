@@ -141,9 +141,7 @@ impl Workspace {
                     "{name} was killed; the machine may be out of memory"
                 )));
             }
-            let room = rustix::fs::statvfs(self.0.path())
-                .map(|disk| disk.f_bavail.saturating_mul(disk.f_frsize));
-            if room.is_ok_and(|room| room < LEAST_FREE_BYTES) {
+            if self.0.lacks_room(LEAST_FREE_BYTES) {
                 return Err(Error::Fault(format!(
                     "{name} failed, and the disk for temporary files is full"
                 )));

@@ -96,6 +96,38 @@ impl FromStr for Extension {
     }
 }
 
+/// What an LMS says of work whose time it does not give. The greater says more.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
+pub enum Delay {
+    #[default]
+    None,
+    Unknown,
+    Seconds(i64),
+}
+
+impl Delay {
+    /// From Moodle's `Submitted for grading - 2 days 3 hours late`.
+    pub fn in_status(status: &str) -> Self {
+        let words: Vec<&str> = status.split_whitespace().collect();
+        let Some(end) = words.iter().position(|word| *word == "late") else { return Self::None };
+        let span = |pair: &[&str]| {
+            let unit = match pair.last()?.trim_end_matches('s') {
+                "year" => 365 * DAY,
+                "day" => DAY,
+                "hour" => 60 * 60,
+                "min" => 60,
+                "sec" => 1,
+                _ => return None,
+            };
+            Some(i64::from(pair.first()?.parse::<u16>().ok()?) * unit)
+        };
+        match words[..end].rchunks_exact(2).map_while(span).sum() {
+            0 => Self::Unknown,
+            seconds => Self::Seconds(seconds),
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub enum Lateness {
     #[default]
@@ -109,10 +141,18 @@ pub enum Lateness {
 impl Lateness {
     pub fn of(
         time: Option<Moment>,
-        marked_late: bool,
+        delay: Delay,
         due: Option<Moment>,
         extension: Option<Extension>,
     ) -> Self {
+        let (time, due) = match (time, delay) {
+            (None, Delay::Seconds(seconds)) => {
+                // With no deadline given, any will do: an extension to a date then lies beyond it.
+                let due = due.unwrap_or(Moment(0));
+                (Some(Moment(due.0 + seconds)), Some(due))
+            }
+            _ => (time, due),
+        };
         let deadline = match extension {
             None => due,
             Some(Extension::Until(moment)) => Some(moment),
@@ -121,7 +161,7 @@ impl Lateness {
         };
         match time.zip(deadline).map(|(time, deadline)| time.0 - deadline.0) {
             Some(over @ 1..) => Self::Days((over + DAY - 1) / DAY),
-            None if marked_late && extension.is_none() => Self::Marked,
+            None if delay != Delay::None && extension.is_none() => Self::Marked,
             _ => Self::OnTime,
         }
     }

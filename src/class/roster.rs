@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::late::Delay;
 use super::register::{Entrant, Keys, Lms, Register};
 use super::sheet::{BadSheet, Row, Sheet, identifier, squash};
 
@@ -19,7 +20,7 @@ pub struct Student {
     pub ids: Vec<String>,
     /// Their place among the gradebook's students.
     pub gradebook_row: Option<usize>,
-    pub marked_late: bool,
+    pub delay: Delay,
 }
 
 /// A person in a roster or a gradebook.
@@ -32,7 +33,7 @@ pub struct Listed {
     pub ids: Vec<String>,
     /// The name under which their group hands in.
     pub group: String,
-    pub marked_late: bool,
+    pub delay: Delay,
 }
 
 const NAMES: [&str; 4] = ["name", "fullname", "studentname", "student"];
@@ -164,7 +165,7 @@ impl Student {
             }
         }
         self.ids.extend(person.ids.iter().cloned());
-        self.marked_late |= person.marked_late;
+        self.delay = self.delay.max(person.delay);
         if self.account.is_none() {
             self.account.clone_from(&person.account);
         }

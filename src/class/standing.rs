@@ -1,10 +1,10 @@
 //! Where one student stands: the result that counts, with marks, lateness and waivers applied.
 
 use super::Class;
-use super::late::Lateness;
+use super::late::{Delay, Lateness};
 use super::marks::{self, Adjustments, Doubt, Given};
 use super::record::{Job, Record};
-use super::register::{Assignment, Attempt, Content};
+use super::register::{Assignment, Attempt, Content, Lms};
 use super::roster::Student;
 use crate::report::{self, Criterion, Points, Report, Status};
 
@@ -26,7 +26,7 @@ pub struct Standing<'a> {
 pub enum State {
     #[error("it was graded")]
     Graded,
-    #[error("the submission has no files")]
+    #[error("the submission is empty")]
     Empty,
     #[error("{0}")]
     Unreadable(String),
@@ -69,6 +69,10 @@ pub enum Flag {
     LateByUnknown,
     #[error("the gradebook has no row for this student")]
     NotInGradebook,
+    #[error(
+        "several have this name; tell them apart in a roster with the columns student and username"
+    )]
+    Namesake,
 }
 
 impl Flag {
@@ -137,9 +141,9 @@ impl Class {
         standing.adjustments = settled.adjustments;
         if let Some(Attempt { circumstances, .. }) = standing.attempt {
             let due = self.settings.due.as_ref().map(|due| due.value);
-            let marked_late = circumstances.late || student.marked_late;
+            let marked = if circumstances.late { Delay::Unknown } else { Delay::None };
             standing.lateness =
-                Lateness::of(circumstances.time, marked_late, due, settled.extension);
+                Lateness::of(circumstances.time, marked.max(student.delay), due, settled.extension);
         }
         self.charge_lateness(&mut standing, report.max_score);
         if let Some((_, record)) = &standing.graded {
@@ -153,11 +157,24 @@ impl Class {
             }
         }
         let has_work = standing.attempt.is_some() && standing.state != State::Unrecognised;
-        if self.gradebook.is_some() && student.gradebook_row.is_none() && has_work {
+        if self.has_unmatched_namesake(student) {
+            standing.flags.push(Flag::Namesake);
+        } else if self.gradebook.is_some() && student.gradebook_row.is_none() && has_work {
             standing.flags.push(Flag::NotInGradebook);
         }
         standing.report = standing.adjustments.apply(report);
         standing
+    }
+
+    /// Brightspace's download and gradebook share only names, so namesakes have a row from each.
+    fn has_unmatched_namesake(&self, student: &Student) -> bool {
+        let sides = |row: &Student| (row.entrant.is_some(), row.gradebook_row.is_some());
+        let (has_work, is_listed) = sides(student);
+        let is_other_half =
+            |other: &Student| sides(other) == (is_listed, has_work) && other.name == student.name;
+        self.gradebook.as_ref().is_some_and(|(gradebook, _)| gradebook.lms == Lms::Brightspace)
+            && has_work != is_listed
+            && self.students.iter().any(is_other_half)
     }
 
     /// A marker's own penalty comes before the policy's.

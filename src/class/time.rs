@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use chrono::{DateTime, Local, NaiveDate, NaiveDateTime, NaiveTime};
+use chrono::{DateTime, Local, Month, NaiveDate, NaiveDateTime, NaiveTime};
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
@@ -27,6 +27,20 @@ static WRITTEN: LazyLock<Regex> = LazyLock::new(|| {
         .expect("a valid pattern")
 });
 
+/// `31-Mar-26` or `March 31, 2026`, and whatever follows.
+static SPELT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)^(?:([0-9]{1,2})[-. ]+([a-z]+)|([a-z]+)[. ]+([0-9]{1,2}))[-., ]+([0-9].*)$")
+        .expect("a valid pattern")
+});
+
+/// The same time with its month as a number, day first.
+fn in_figures(text: &str) -> Option<String> {
+    let parts = SPELT.captures(text)?;
+    let (day, month) = (parts.get(1).or(parts.get(4))?, parts.get(2).or(parts.get(3))?);
+    let month: Month = month.as_str().parse().ok()?;
+    Some(format!("{}.{}.{}", day.as_str(), month.number_from_month(), &parts[5]))
+}
+
 impl Moment {
     /// A time in a fixed `strftime` form.
     pub fn in_form(text: &str, form: &str) -> Option<Self> {
@@ -46,7 +60,9 @@ impl std::str::FromStr for Moment {
 
     fn from_str(text: &str) -> Result<Self, BadTime> {
         let unknown = || BadTime::Unknown(text.to_owned());
-        let parts = WRITTEN.captures(text.trim()).ok_or_else(unknown)?;
+        let figures = in_figures(text.trim());
+        let parts =
+            WRITTEN.captures(figures.as_deref().unwrap_or(text.trim())).ok_or_else(unknown)?;
         let word = |index| parts.get(index).map(|part| part.as_str().to_lowercase());
         let number = |index| word(index).and_then(|digits| digits.parse::<u32>().ok());
         let [first, second, third] = [1, 3, 4].map(|index| number(index).unwrap_or(0));
@@ -87,7 +103,14 @@ mod tests {
     #[test]
     fn a_deadline_is_the_same_however_a_spreadsheet_rewrote_it() {
         let wanted = Moment::in_form("2026-03-31 23:59:59", "%F %T");
-        for text in ["2026-03-31", "2026/3/31 23:59", "31.03.2026 23:59", "3/31/26 11:59 PM"] {
+        for text in [
+            "2026-03-31",
+            "2026/3/31 23:59",
+            "31.03.2026 23:59",
+            "3/31/26 11:59 PM",
+            "31-Mar-26",
+            "March 31, 2026 11:59 PM",
+        ] {
             assert_eq!(text.parse().ok(), wanted, "{text}");
         }
     }

@@ -19,6 +19,8 @@ const LONGEST_PAUSE: Duration = Duration::from_millis(5);
 const USUAL_OUTPUT: usize = 6 << 10;
 /// A program that reads this often after the end of input will never stop.
 const MOST_READS_AT_END: u32 = 100;
+/// With less room than this, a write of the program's may have failed through no fault of its own.
+const LEAST_FREE_BYTES: u64 = 1 << 20;
 
 pub struct Live {
     supervisor: Supervisor,
@@ -78,6 +80,11 @@ impl Live {
         self.terminal.limit_output(most);
         let mut patience = Patience::new(self.place);
         let stop = self.next_stop(&mut patience)?;
+        if !matches!(stop, Stop::Ended(Ending::OverDisk))
+            && self.folder.lacks_room(LEAST_FREE_BYTES)
+        {
+            return Err(io::Error::other("the disk for temporary files is full"));
+        }
         let mut printed = self.terminal.take_printed();
         self.output_left = self.output_left.saturating_sub(printed.len());
         self.prints_much = printed.len() > USUAL_OUTPUT;

@@ -17,6 +17,7 @@ static ROOT: Mutex<Option<(PathBuf, Child)>> = Mutex::new(None);
 /// Others may pass through a folder with this mode, but not list it.
 pub const PASSABLE: u32 = 0o711;
 const PRIVATE: u32 = 0o700;
+const LEAST_FREE_FILES: u64 = 16;
 
 /// A fresh folder, removed when dropped and when the harness is interrupted.
 #[derive(Debug)]
@@ -31,6 +32,15 @@ impl Scratch {
 
     pub fn path(&self) -> &Path {
         &self.0
+    }
+
+    /// Whether its disk has fewer bytes to spare than these, or hardly a file.
+    pub fn lacks_room(&self, bytes: u64) -> bool {
+        // A file system with no fixed size gives its totals as zero.
+        rustix::fs::statvfs(&self.0).is_ok_and(|disk| {
+            (disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < bytes)
+                || (disk.f_files > 0 && disk.f_favail < LEAST_FREE_FILES)
+        })
     }
 }
 

@@ -24,12 +24,18 @@ fn a_folder_may_hold_a_folder_an_archive_or_a_file_for_each_student() {
 fn an_entry_that_cannot_be_graded_is_a_row_that_says_why() {
     let course = Course::new();
     course.write("class/ann.c", right()).write("class/bob.zip", "PK\x03\x04 and then nothing");
-    course.write("class/cy.pdf", "%PDF");
+    course.write("class/cy.pdf", "%PDF").write("class/eve.c", "");
     std::fs::create_dir(course.path("class/dee")).unwrap();
     assert!(course.grade(&["class"]).contains("bob: bob.zip is a corrupt archive"));
     assert_eq!(
         course.grades(&["student", "status", "pending", "final"]),
-        ["ann|graded|0|yes", "bob|unreadable|10|no", "cy|ungradable|10|no", "dee|empty|10|no"]
+        [
+            "ann|graded|0|yes",
+            "bob|unreadable|10|no",
+            "cy|ungradable|10|no",
+            "dee|empty|10|no",
+            "eve|empty|10|no"
+        ]
     );
 }
 
@@ -160,6 +166,35 @@ fn names_in_gbk_cp437_and_unflagged_utf8_are_decoded() {
         course.write("in.zip", archive).grade(&["in.zip"]);
         assert!(course.scores().contains(&format!("{name}|10")), "{:?}", course.scores());
     }
+}
+
+#[test]
+fn one_download_may_mix_encodings_and_a_gbk_backslash_is_no_folder() {
+    let names = [("QQQQ/", &b"\xcd\xf5\xd5\x5c"[..]), ("WWWW/", b"Jos\x82"), ("ZZZZ/", b"M\x81ll")];
+    let right = right();
+    let mut archive = zip(&[("QQQQ/a.c", &right), ("WWWW/a.c", &right), ("ZZZZ/a.c", &right)]);
+    for (stand_in, raw) in names {
+        while let Some(at) = archive.windows(5).position(|bytes| bytes == stand_in.as_bytes()) {
+            archive[at..at + 4].copy_from_slice(raw);
+        }
+    }
+    let course = Course::new();
+    course.write("in.zip", archive).grade(&["in.zip"]);
+    assert_eq!(course.scores(), ["José|10", "Müll|10", "王誠|10"]);
+}
+
+#[test]
+fn gradescope_students_who_share_a_stand_in_for_an_id_stay_two() {
+    let course = Course::new();
+    let entry = |number, name| {
+        format!(
+            "submission_{number}:\n  :submitters:\n  - :name: {name}\n    :sid: N/A\n    :email: {name}@example.edu\n"
+        )
+    };
+    course.write("class/submission_metadata.yml", entry(1, "ann") + &entry(2, "bob"));
+    course.write("class/submission_1/a.c", right());
+    course.write("class/submission_2/a.c", wrong_greeting()).grade(&["class"]);
+    assert_eq!(course.grades(&["name", "score"]), ["ann|10", "bob|6"]);
 }
 
 #[test]

@@ -56,7 +56,7 @@ fn a_moodle_group_is_not_mistaken_for_the_student_with_its_number() {
     );
     let comment = &course.table("upload/moodle.csv", &["Feedback comments"])[1];
     assert!(comment.contains("Printed: &lt;b&gt;, Ann!"), "{comment}");
-    assert_eq!(course.grades(&["late"]), ["", "late", ""]);
+    assert_eq!(course.grades(&["late"]), ["", "1 day late", ""]);
 
     let file = std::fs::File::open(course.path("out/upload/moodle-feedback.zip")).unwrap();
     let (mut feedback, mut page) = (zip::ZipArchive::new(file).unwrap(), String::new());
@@ -67,6 +67,19 @@ fn a_moodle_group_is_not_mistaken_for_the_student_with_its_number() {
         .read_to_string(&mut page)
         .unwrap();
     assert_eq!(page, course.read("out/students/Bob_Bay_8/report.html"));
+}
+
+#[test]
+fn moodle_says_how_late_work_is_and_an_extension_counts_against_that() {
+    let (course, mut rows) = (Course::new(), String::new());
+    for (id, late) in [(1, "2 days 3 hours"), (2, "2 days 3 hours"), (3, "5 mins 1 sec")] {
+        course.write(&format!("class/S_{id}_assignsubmission_file/a.c"), right());
+        rows += &format!("Participant {id},S,,Submitted - {late} late,,,10.00,Yes,-,-,\n");
+    }
+    course.write("book.csv", format!("{MOODLE}{rows}"));
+    course.grade(&["class", "--gradebook", "book.csv", "--late-penalty", "1/day"]);
+    course.write("out/marks/pat.csv", "student,criterion,points\nS_2,extension,1 day\n").merge(&[]);
+    assert_eq!(course.scores(), ["S_1|7", "S_2|8", "S_3|9"]);
 }
 
 #[test]
@@ -113,7 +126,7 @@ fn brightspace_namesakes_are_not_guessed_at_and_a_roster_tells_them_apart() {
     assert!(
         course
             .grade(&["in.zip", "--gradebook", "book.csv"])
-            .contains("Jane Doe_1: the gradebook has no row")
+            .contains("Jane Doe_1: several have this name")
     );
     assert_eq!(course.table("upload/brightspace.csv", &[column]), ["", "", "12"]);
     course

@@ -145,3 +145,27 @@ fn a_results_folder_belongs_to_one_assignment() {
     course.edit("spec/spec.toml", "name = \"hello\"", "name = \"other\"");
     course.try_grade(&["class"]).code(2).stderr(contains("holds the results of hello"));
 }
+
+#[test]
+fn a_full_disk_is_our_fault_even_where_only_the_program_meets_it() {
+    let course = Course::new();
+    let fill = r#"FILE *f = fopen("log", "w");
+        if (!f || fprintf(f, "%600000s", "") < 0 || fclose(f)) return 1;
+        char n[40];"#;
+    course.write("class/ann.c", right().replace("char n[40];", fill)).write("small/file", "");
+    let on_a_small_disk = |command: &str| {
+        let script =
+            format!("mount -t tmpfs -o size=300k small small && TMPDIR=$PWD/small {command}");
+        let mut shell = assert_cmd::Command::new("unshare");
+        shell.args(["--mount", "sh", "-c", &script, crate::common::HARNESS]);
+        shell.current_dir(course.path("")).assert()
+    };
+    // Only root can mount one.
+    if on_a_small_disk("true").try_success().is_err() {
+        return;
+    }
+    on_a_small_disk("\"$0\" grade spec class --out out").code(3).stderr(contains("is full"));
+    assert_eq!(course.grades(&["status", "score"]), ["not graded|"]);
+    course.grade(&[]);
+    assert_eq!(course.scores(), ["ann|10"]);
+}

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::late::Delay;
 use super::register::Lms;
 use super::roster::{Columns, Listed};
 use super::sheet::{BadSheet, Row, Sheet, number, squash};
@@ -120,7 +121,9 @@ impl Gradebook {
     /// Canvas puts its points, and other notes, in rows that have no id.
     fn student_rows(&self) -> impl Iterator<Item = &Row> {
         let key = self.key_column();
-        let test_student = |row: &Row| self.lms == Lms::Canvas && row.get(0) == "Student, Test";
+        let test_student = |row: &Row| {
+            self.lms == Lms::Canvas && row.cells.iter().any(|cell| cell == "Student, Test")
+        };
         self.sheet.rows.iter().filter(move |row| match self.lms {
             Lms::Moodle => MOODLE_IDENTIFIER.is_match(row.get(key)),
             _ => !row.get(key).is_empty() && !test_student(row),
@@ -137,7 +140,7 @@ impl Gradebook {
                 Lms::Moodle => {
                     let id = MOODLE_IDENTIFIER.replace(id, "$id");
                     person.account = Some((self.lms, id.into()));
-                    person.marked_late = row.get(status).split(' ').any(|word| word == "late");
+                    person.delay = Delay::in_status(row.get(status));
                     if person.name.is_empty() && self.sheet.header.column(&["identifier"]).is_none()
                     {
                         person.name = row.get(1).into();

@@ -142,7 +142,9 @@ impl Download {
     pub fn without_origin(&self, message: &str) -> String {
         let origin = self.origin.join("").display().to_string();
         match self.archive {
-            Some(_) => message.replacen(origin.trim_end_matches('/'), "the download", 1),
+            Some(_) => {
+                message.replacen(origin.trim_end_matches('/'), "this part of the download", 1)
+            }
             None => message.strip_prefix(&origin).unwrap_or(message).to_owned(),
         }
     }

@@ -1,6 +1,6 @@
 //! Gradescope: `submission_5512/main.c`, with the names in `submission_metadata.yml`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use yaml_rust2::parser::{Event, Parser};
 
@@ -25,8 +25,20 @@ pub fn claims(download: &mut Download) -> Result<Vec<Option<Claim>>> {
         metadata = read_metadata(&download.text(item)?)
             .map_err(|error| Error::Usage(format!("cannot read {METADATA}: {error}")))?;
     }
+    forget_shared_ids(&mut metadata);
     download.add_empty(metadata.keys());
     Ok(download.items.iter().map(|item| claim(item, metadata.remove(&item.name))).collect())
+}
+
+/// An id is free text in Gradescope, so several students may have the same one, such as `N/A`.
+fn forget_shared_ids(metadata: &mut HashMap<String, Metadata>) {
+    let mut holders = HashMap::new();
+    let shared: HashSet<String> = (metadata.values().flat_map(|entry| &entry.submitters))
+        .filter(|person| *holders.entry(&person.id).or_insert(*person) != *person)
+        .map(|person| person.id.clone())
+        .collect();
+    let people = metadata.values_mut().flat_map(|entry| &mut entry.submitters);
+    people.filter(|person| shared.contains(&person.id)).for_each(|person| person.id.clear());
 }
 
 fn claim(item: &Item, metadata: Option<Metadata>) -> Option<Claim> {

@@ -76,7 +76,9 @@ pub fn admit(
     }
     let attempts: Vec<_> = attempts.into_values().collect();
     let contents = jobs::map(&attempts, jobs, |items| match unpack(&download, lms, items) {
-        Ok(submission) if submission.files.is_empty() => Ok(Content::Empty),
+        Ok(submission) if submission.files.iter().all(|file| file.bytes.is_empty()) => {
+            Ok(Content::Empty)
+        }
         Ok(submission) => store::keep(folder, &submission).map(Content::Files),
         Err(Error::Usage(reason)) => Ok(Content::Unreadable(download.without_origin(&reason))),
         Err(fault) => Err(fault),

@@ -29,10 +29,16 @@ pub fn render(report: &Report, for_staff: &[String]) -> String {
     let mut tests = Vec::new();
     for (criterion, output) in details(report, DETAIL_BYTES) {
         let penalty = if criterion.id == COMPLETES { earned - report.score } else { Points::ZERO };
-        tests.push(Test { score: criterion.score - penalty, ..test(criterion, output) });
+        let mut test = Test { score: criterion.score - penalty, ..test(criterion, output) };
+        // Gradescope adds a marker's points as they are.
+        let worth = scaled(report, criterion.max_score);
+        if criterion.status == Status::Manual && worth != criterion.max_score {
+            test.name += &format!(": mark it out of {worth}");
+        }
+        tests.push(test);
     }
     let mut summary = vec![format!("Score: {}.", headline(report))];
-    let score = scaled_score(report);
+    let score = scaled(report, report.score);
     if score != report.score {
         let why =
             format!("Some checks do not apply to your program, so the score is scaled to {score}.");
@@ -91,14 +97,11 @@ fn test(criterion: &Criterion, output: String) -> Test {
     Test { name, score: criterion.score, max_score: criterion.max_score, status, output }
 }
 
-/// Gradescope has one total for everyone, and adds a marker's points as they are. So the automatic
-/// points are scaled to fill the rest. Ready-made programs all skip the same criteria, and need none.
-fn scaled_score(report: &Report) -> Points {
-    let by_hand = report.criteria.iter().filter(|criterion| criterion.status == Status::Manual);
-    let by_hand: Points = by_hand.map(|criterion| criterion.max_score).sum();
-    let (whole, possible) = (report.full_score - by_hand, report.max_score - by_hand);
+/// Gradescope has one total for everyone, so points are scaled to it as in any gradebook.
+/// Ready-made programs all skip the same criteria, and need no scaling.
+fn scaled(report: &Report, points: Points) -> Points {
     match report.build {
-        Some(_) => report.score.scaled(whole.value(), possible.value()),
-        None => report.score,
+        Some(_) => report.full_score.scaled(points.value(), report.max_score.value()),
+        None => points,
     }
 }

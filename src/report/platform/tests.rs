@@ -34,11 +34,12 @@ fn gradescopes_tests_add_up_to_zero_where_the_penalty_is_larger_than_the_score()
 }
 
 #[test]
-fn a_correct_program_with_a_skipped_criterion_gets_all_of_gradescopes_automatic_points() {
+fn gradescope_scales_as_a_gradebook_does_and_tells_the_marker_what_is_left() {
     let build = BuildSummary { language: Language::Rust, files: vec![], repairs: vec![] };
     let mut report = Report { build: Some(build), score: Points::new(12.0), ..report("") };
     report.criteria[2].score = Points::new(7.0);
-    assert_eq!(gradescope(&report), (17.0, 17.0));
+    assert_eq!(gradescope(&report), (16.0, 16.0));
+    assert!(gradescope::render(&report, &[]).contains("mark it out of 4\""));
 }
 
 #[test]

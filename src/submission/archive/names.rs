@@ -16,6 +16,7 @@ pub fn decode(name: &[u8]) -> String {
 pub struct Decoder {
     /// For names that are not UTF-8; code page 437 where there is none.
     legacy: Option<&'static Encoding>,
+    guessed: bool,
 }
 
 impl Decoder {
@@ -24,11 +25,15 @@ impl Decoder {
         code_page: Option<&'static Encoding>,
     ) -> Self {
         let legacy: Vec<_> = names.filter(|name| str::from_utf8(name).is_err()).collect();
-        Self { legacy: code_page.or_else(|| east_asian(&legacy.join(&b'\n'))) }
+        // A class's archive may hold names from machines of both kinds.
+        let eastern: Vec<_> = legacy.iter().copied().filter(|name| !is_western(name)).collect();
+        let guess = || [legacy, eastern].iter().find_map(|names| east_asian(&names.join(&b'\n')));
+        Self { legacy: code_page.or_else(guess), guessed: code_page.is_none() }
     }
 
     pub fn decode(&self, name: &[u8]) -> String {
-        match (str::from_utf8(name), self.legacy) {
+        let is_odd_one = |encoding| self.guessed && encoding == GBK && is_western(name);
+        match (str::from_utf8(name), self.legacy.filter(|encoding| !is_odd_one(*encoding))) {
             (Ok(name), _) => name.to_owned(),
             (_, Some(encoding)) => encoding.decode_without_bom_handling(name).0.into_owned(),
             (_, None) => name.iter().map(|byte| from_cp437(*byte)).collect(),
@@ -42,9 +47,17 @@ fn from_cp437(byte: u8) -> char {
 
 /// In code page 437 the accented letters end at 165, apart from ß. Above them lie the lines for
 /// drawing boxes, which no name has, and which nearly every Chinese character would need.
+fn is_beyond_letters(byte: u8) -> bool {
+    byte > 167 && byte != 0xe1
+}
+
+fn is_western(name: &[u8]) -> bool {
+    !name.iter().copied().any(is_beyond_letters)
+}
+
 fn east_asian(names: &[u8]) -> Option<&'static Encoding> {
     let beyond_ascii = names.iter().filter(|byte| !byte.is_ascii()).count();
-    let beyond_letters = names.iter().filter(|byte| **byte > 167 && **byte != 0xe1).count();
+    let beyond_letters = names.iter().filter(|byte| is_beyond_letters(**byte)).count();
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(names, true);
     // The domain tips short names, which fit several encodings, towards the commonest.
@@ -52,7 +65,10 @@ fn east_asian(names: &[u8]) -> Option<&'static Encoding> {
     let fits = |encoding: &&'static Encoding| {
         !encoding.is_single_byte() && !encoding.decode_without_bom_handling(names).1
     };
-    let paired = names.windows(2).any(|pair| !pair[0].is_ascii() && !pair[1].is_ascii());
+    let paired = names.windows(2).any(|pair| {
+        (!pair[0].is_ascii() && !pair[1].is_ascii())
+            || (is_beyond_letters(pair[0]) && pair[1] == b'\\')
+    });
     [guess, GBK].into_iter().find(fits).filter(|_| paired && beyond_letters * 3 > beyond_ascii)
 }
 
