@@ -160,3 +160,15 @@ pub fn read_file(path: &Path) -> Result<Vec<u8>> {
 pub fn read_answers(path: &Path) -> Result<Answers> {
     Answers::parse(&path.display().to_string(), &read_file(path)?)
 }
+
+/// A submission that can run the reference need only do that to play a perfect game.
+pub fn warn_of_open_reference(spec: &Spec) {
+    let Ok(Some(Program { path, readable, .. })) = reference(spec) else { return };
+    if readable.iter().chain([&path]).all(|file| crate::run::open_to_programs(file)) {
+        eprintln!(
+            "warning: Students' programs can run {}, the reference of {}. Keep it under /opt.",
+            path.display(),
+            spec.name
+        );
+    }
+}

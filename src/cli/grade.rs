@@ -61,6 +61,7 @@ pub fn run(args: Args) -> Result<Exit> {
         .transpose()?;
     let downloads = open_downloads(&args)?;
     require_confinement(&args)?;
+    super::args::warn_of_open_reference(&spec);
 
     let folder = class::open_folder(&args.out)?;
     let answers = answers::load(&folder, given_answers)?;

@@ -57,6 +57,7 @@ pub fn run(args: Args) -> Result<Exit> {
         Error::Usage("there is no home folder to keep reports in: name a folder with --data".into())
     })?;
     let folders = specs.iter().filter_map(|spec| spec.disk_path(MANIFEST));
+    specs.iter().for_each(super::args::warn_of_open_reference);
     args.check_safety(folders.chain([data.clone()]))?;
     let settings = Settings {
         listen: args.listen,

@@ -1,6 +1,7 @@
 //! What to say to a program's questions: the spec's answers, and those that a person adds.
 
 use regex::Regex;
+use unicode_normalization::UnicodeNormalization;
 
 use super::manifest;
 use super::mistake::{Checked, Document};
@@ -103,5 +104,16 @@ impl Answers {
 }
 
 fn plain(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+    text.split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect::<String>().to_lowercase()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_accent_matches_however_it_is_composed() {
+        let answers = Answers::parse("answers.txt", "format = 1\ncafe\u{301}s => 3\n".as_bytes());
+        assert_eq!(answers.unwrap().to("How many caf\u{e9}s?"), ["3"]);
+    }
 }
