@@ -97,6 +97,12 @@ fn a_wrong_line_beside_a_line_wildcard_is_still_compared() {
 }
 
 #[test]
+fn free_spaces_before_a_difference_stay_as_written() {
+    let found = changes(&with("spaces = false", "|   |   | x |"), "| | x |   |");
+    assert_eq!(found, (vec!["-|·|···|·x·|".into(), "+|·|·x·|···|".into()], (1, 5)));
+}
+
+#[test]
 fn invisible_characters_are_drawn() {
     assert_eq!(changes(&expected("a b"), "a\tb").0, ["-a·b", "+a→b"]);
     assert_eq!(changes(&expected("ab"), "a\u{200b}\0b").0, ["-ab", "+a<U+200B>␀b"]);

@@ -124,11 +124,19 @@ impl LinePattern {
 
     /// Both texts from their first difference that counts.
     fn skip_common<'a, 'b>(&self, mut wanted: &'a str, mut printed: &'b str) -> (&'a str, &'b str) {
+        let same = |a: char, b: char| {
+            a == b || (!self.matching.case && a.to_lowercase().eq(b.to_lowercase()))
+        };
         while let (Some(a), Some(b)) = (wanted.chars().next(), printed.chars().next()) {
-            if !self.matching.spaces && is_space(a) && is_space(b) {
-                (wanted, printed) =
-                    (wanted.trim_start_matches(is_space), printed.trim_start_matches(is_space));
-            } else if a == b || (!self.matching.case && a.to_lowercase().eq(b.to_lowercase())) {
+            let past_spaces =
+                (wanted.trim_start_matches(is_space), printed.trim_start_matches(is_space));
+            // Spaces just before the difference are shown as written: they may be what is missing.
+            let go_on_alike = || {
+                past_spaces.0.chars().zip(past_spaces.1.chars()).take(1).all(|(a, b)| same(a, b))
+            };
+            if !self.matching.spaces && is_space(a) && is_space(b) && go_on_alike() {
+                (wanted, printed) = past_spaces;
+            } else if same(a, b) {
                 (wanted, printed) = (&wanted[a.len_utf8()..], &printed[b.len_utf8()..]);
             } else {
                 break;
