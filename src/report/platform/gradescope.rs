@@ -94,7 +94,10 @@ fn test(criterion: &Criterion, output: String) -> Test {
         _ => (None, format!(" ({})", verdict(criterion))),
     };
     let name = harmless(&criterion.title).into_owned() + &remark;
-    Test { name, score: criterion.score, max_score: criterion.max_score, status, output }
+    // Gradescope shows any test that is short of its maximum as failed.
+    let applies = criterion.status != Status::Skipped;
+    let max_score = if applies { criterion.max_score } else { Points::ZERO };
+    Test { name, score: criterion.score, max_score, status, output }
 }
 
 /// Gradescope has one total for everyone, so points are scaled to it as in any gradebook.

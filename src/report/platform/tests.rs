@@ -43,6 +43,14 @@ fn gradescope_scales_as_a_gradebook_does_and_tells_the_marker_what_is_left() {
 }
 
 #[test]
+fn a_skipped_criterion_is_out_of_nothing_in_gradescope() {
+    let mut report = report("");
+    report.criteria[5].max_score = Points::new(5.0);
+    let results: Value = serde_json::from_str(&gradescope::render(&report, &[])).unwrap();
+    assert_eq!(results["tests"][5]["max_score"], 0);
+}
+
+#[test]
 fn only_failures_that_cost_something_fail_in_junit() {
     let xml = junit::render(&report("")).unwrap();
     assert_eq!((xml.matches("<failure").count(), xml.matches("<skipped").count()), (2, 3));
