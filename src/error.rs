@@ -9,6 +9,9 @@ pub enum Error {
     /// A mistake at a known place in a spec, a transcript or a rule script.
     #[error(transparent)]
     Spec(#[from] Box<crate::spec::Mistake>),
+    /// A setting of the spec that only a tool can find wrong, such as a compiler's flag.
+    #[error("{0}")]
+    Setting(String),
     /// A fault of the harness or its machine. It never becomes a student's mark.
     #[error("{0}")]
     Fault(String),
@@ -24,7 +27,7 @@ impl Error {
 
     pub fn exit(&self) -> Exit {
         match self {
-            Self::Usage(_) | Self::Spec(_) => Exit::Usage,
+            Self::Usage(_) | Self::Spec(_) | Self::Setting(_) => Exit::Usage,
             Self::Fault(_) => Exit::Fault,
         }
     }

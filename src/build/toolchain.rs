@@ -150,9 +150,8 @@ impl Compiler {
         }
         let flags: Vec<_> = flags.iter().map(String::as_str).collect();
         self.try_trivial(&workspace, &flags)?.map_err(|complaint| {
-            Error::Fault(format!(
-                "{name} does not accept the flags in the spec's [build]: {complaint}"
-            ))
+            let key = if self.language == Language::C { "c_flags" } else { "cpp_flags" };
+            Error::Setting(format!("{name} does not accept `{key}` in spec.toml: {complaint}"))
         })
     }
 

@@ -16,10 +16,12 @@ fn the_specs_flags_reach_the_compiler() {
 }
 
 #[test]
-fn a_flag_that_the_compiler_lacks_is_not_the_students_fault() {
-    let assignment = Assignment::with("[build]\nc_flags = ['-fno-such-flag']", "");
-    let message = refusal(&mut assignment.command(folder(&[("main.c", OK)]).path()), 3);
-    assert!(message.contains("-fno-such-flag"), "{message}");
+fn a_flag_that_the_compiler_lacks_is_a_mistake_in_the_spec() {
+    for (key, file) in [("c_flags", ("main.c", OK)), ("rust_flags", ("main.rs", "fn main() {}"))] {
+        let assignment = Assignment::with(&format!("[build]\n{key} = ['--no-such-flag']"), "");
+        let message = refusal(&mut assignment.command(folder(&[file]).path()), 2);
+        assert!(message.contains(key) && message.contains("no-such-flag"), "{message}");
+    }
 }
 
 #[test]

@@ -72,11 +72,18 @@ impl Toolchain {
     pub fn confirm_working(&self, flags: &[String]) -> Result<()> {
         let workspace = Workspace::new()?;
         workspace.write(&path::join(Workspace::SOURCE, "probe.rs"), b"fn main() {}\n")?;
-        let ran = self.rustc(&workspace, [&["probe.rs".to_owned()], flags].concat())?;
-        if ran.succeeded() {
-            return Ok(());
-        }
-        let complaint = diagnostics::excerpt(ran.log.lines().take(1));
-        Err(Error::Fault(format!("the Rust compiler cannot build any program: {complaint}")))
+        let complaint = |flags: &[String]| -> Result<Option<String>> {
+            let ran = self.rustc(&workspace, [&["probe.rs".to_owned()], flags].concat())?;
+            Ok((!ran.succeeded()).then(|| diagnostics::excerpt(ran.log.lines().take(1))))
+        };
+        let Some(with_flags) = complaint(flags)? else { return Ok(()) };
+        Err(match complaint(&[])? {
+            Some(without) => {
+                Error::Fault(format!("the Rust compiler cannot build any program: {without}"))
+            }
+            None => Error::Setting(format!(
+                "rustc does not accept `rust_flags` in spec.toml: {with_flags}"
+            )),
+        })
     }
 }
