@@ -146,7 +146,7 @@ impl Evidence {
     pub fn witness(&mut self, run: &Run, risk: Risk, hidden: bool) {
         self.completes.passed |= !run.is_void();
         self.over_budget |= run.is_void();
-        self.unflushed |= matches!(run.stop(), crate::run::Stop::Waiting { unflushed: true, .. });
+        self.unflushed |= run.lacks_flush();
         let Some(mishap) = run.mishap() else { return };
         let mut observation = Observation::of_mishap(mishap, run);
         observation.finding.hidden = hidden;

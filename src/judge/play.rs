@@ -54,6 +54,7 @@ impl Stage {
             inputs: 0,
             screen: "".into(),
             coloured: false,
+            late_prompt: false,
             stop: stretch.stop.clone(),
             mishap: None,
         };
@@ -107,6 +108,7 @@ pub struct Run {
     inputs: usize,
     screen: Arc<str>,
     coloured: bool,
+    late_prompt: bool,
     stop: Stop,
     mishap: Option<Mishap>,
 }
@@ -126,7 +128,7 @@ impl Run {
         Ok(())
     }
 
-    fn take(&mut self, Stretch { printed, stop }: Stretch, unechoed: Option<&str>) {
+    fn take(&mut self, Stretch { printed, late_prompt, stop }: Stretch, unechoed: Option<&str>) {
         let mut screen = screen::render(&printed);
         self.coloured = screen::is_coloured(&printed);
         // A program that shows the key itself looks the same as one whose terminal does.
@@ -134,7 +136,7 @@ impl Run {
         {
             screen = rest.to_owned();
         }
-        self.stop = stop;
+        (self.stop, self.late_prompt) = (stop, late_prompt);
         if let Stop::Ended(ending) = &self.stop {
             let bad_access = self
                 .record
@@ -164,6 +166,11 @@ impl Run {
     /// Whether it was printed with colours or other styles, which the screen's text leaves out.
     pub fn is_coloured(&self) -> bool {
         self.coloured
+    }
+
+    /// Whether this turn shows that the program reads with output still in its buffer.
+    pub fn lacks_flush(&self) -> bool {
+        self.late_prompt || matches!(self.stop, Stop::Waiting { unflushed: true, .. })
     }
 
     pub fn stop(&self) -> &Stop {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::budget::{Budget, Place};
+use super::late_prompt::LatePrompts;
 use super::limits::megabytes;
 use super::supervisor::{Started, Supervisor};
 use super::terminal::{Mode, Terminal};
@@ -29,6 +30,9 @@ pub struct Live {
     pub budget: Arc<Budget>,
     terminal: Terminal,
     reads: Reads,
+    late_prompts: LatePrompts,
+    /// The thread that waits, once one has.
+    reader: u32,
     place: Place,
     /// Counted once the input has ended.
     reads_at_end: Option<u32>,
@@ -48,6 +52,8 @@ impl Live {
     ) -> Self {
         Self {
             reads: Reads::new(started, supervisor.user()),
+            late_prompts: LatePrompts::default(),
+            reader: 0,
             place: Place::default(),
             reads_at_end: None,
             output_left: megabytes(budget.limits.run_output_mb) as usize,
@@ -101,7 +107,25 @@ impl Live {
             self.ending = Some(ending.clone());
         }
         self.place = Place::after(&printed);
-        Ok(Stretch { printed, stop })
+        let late_prompt = self.late_prompts.opens(&printed);
+        if self.ending.is_none() && self.late_prompts.is_watching() {
+            self.watch_for_late_prompt(&printed);
+        }
+        Ok(Stretch { printed, late_prompt, stop })
+    }
+
+    fn watch_for_late_prompt(&mut self, printed: &[u8]) {
+        let stdout = self.world.stdout_pointers();
+        let uses_stdout = || {
+            stdout.is_some_and(|at| {
+                self.reads.pointers(self.reader, at).is_some_and(|both| both != [0; 16])
+            })
+        };
+        if shows_prompt(printed) || uses_stdout() {
+            self.late_prompts.stop_watching();
+        } else {
+            self.late_prompts.hold(self.reads.data_of(self.reader));
+        }
     }
 
     fn next_stop(&mut self, patience: &mut Patience) -> io::Result<Stop> {
@@ -177,16 +201,17 @@ impl Live {
         if self.terminal.has_untyped() {
             return self.reads.feed(&mut self.terminal).map(|()| None);
         }
+        self.reader = reader;
         let Mode { raw, echo, .. } = self.terminal.mode();
         Ok(Some(Stop::Waiting { raw, echo, unflushed: self.has_unflushed_output(reader) }))
     }
 
     fn has_unflushed_output(&self, reader: u32) -> bool {
         // `stdout` keeps back only an unfinished line, so a prompt on the screen clears it.
-        let shows_prompt = self.terminal.printed().last().is_some_and(|last| *last != b'\n');
-        let stdout = self.world.stdout_pointers().filter(|_| !shows_prompt);
+        let stdout =
+            self.world.stdout_pointers().filter(|_| !shows_prompt(self.terminal.printed()));
         let mut buffers = stdout.into_iter().chain(self.world.cout_pointers());
-        buffers.any(|address| self.reads.pointers_differ(reader, address))
+        buffers.any(|at| self.reads.pointers(reader, at).is_some_and(|both| both[..8] != both[8..]))
     }
 
     fn ended_by_itself(&mut self) -> io::Result<Ending> {
@@ -209,6 +234,10 @@ impl Live {
             self.budget.charge(outcome.cpu_time);
         }
     }
+}
+
+fn shows_prompt(printed: &[u8]) -> bool {
+    printed.last().is_some_and(|last| *last != b'\n')
 }
 
 impl Drop for Live {

@@ -10,6 +10,7 @@
 mod budget;
 mod confine;
 mod interrupt;
+mod late_prompt;
 mod limits;
 mod live;
 mod machine;
@@ -86,6 +87,8 @@ pub enum Ending {
 pub struct Stretch {
     /// The bytes printed, standard error among them.
     pub printed: Vec<u8>,
+    /// They open with a prompt that was still in the program's buffer at the wait before.
+    pub late_prompt: bool,
     pub stop: Stop,
 }
 

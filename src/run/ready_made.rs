@@ -52,6 +52,14 @@ impl Program {
         self.sanitized
             || Regex::new(r"\x00__(asan_init|sanitizer_malloc_hook)").is_ok_and(is_marked)
     }
+
+    /// Whether it, or a program that it may start, names musl's loader, which cannot load the world.
+    pub(super) fn needs_musl(&self) -> bool {
+        const FIRST_PAGE: usize = 4096;
+        self.readable.iter().map(|path| head(path)).any(|start| {
+            memchr::memmem::find(&start, b"/ld-musl-").is_some_and(|at| at < FIRST_PAGE)
+        })
+    }
 }
 
 fn find(name: &OsStr) -> Result<PathBuf> {

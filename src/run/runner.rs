@@ -41,7 +41,7 @@ impl Runner {
         let mut job = Job {
             program: program.path.clone(),
             args: [shown_name(&program.path)].into_iter().chain(program.args.clone()).collect(),
-            env: environment(sanitized, program.leak_check),
+            env: environment(&program, sanitized),
             directory: "/nowhere".into(),
             folder: "/nowhere".into(),
             readable: program.readable.clone(),
@@ -119,13 +119,13 @@ fn shown_name(path: &Path) -> OsString {
     }
 }
 
-fn environment(sanitized: bool, leak_check: bool) -> Vec<(OsString, OsString)> {
+fn environment(program: &Program, sanitized: bool) -> Vec<(OsString, OsString)> {
     let library = format!("/proc/self/fd/{LIBRARY_FD}");
     let address_options = format!(
         "detect_leaks={}:verify_asan_link_order=0:handle_abort=1:handle_sigill=1:color=never:\
          allocator_may_return_null=1:quarantine_size_mb=32:print_legend=0:\
          max_malloc_fill_size=0:allow_addr2line=1",
-        u8::from(leak_check)
+        u8::from(program.leak_check)
     );
     let mut env = vec![
         ("PATH", SYSTEM_PATH),
@@ -134,8 +134,10 @@ fn environment(sanitized: bool, leak_check: bool) -> Vec<(OsString, OsString)> {
         ("TERM", "xterm"),
         ("LANG", "C.UTF-8"),
         ("TZ", "UTC0"),
-        ("LD_PRELOAD", &library),
     ];
+    if !program.needs_musl() {
+        env.push(("LD_PRELOAD", &library));
+    }
     if sanitized {
         env.push(("ASAN_OPTIONS", &address_options));
         env.push(("UBSAN_OPTIONS", "halt_on_error=1:print_stacktrace=1:color=never"));

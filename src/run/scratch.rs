@@ -27,7 +27,10 @@ impl Scratch {
     pub fn new() -> Result<Self> {
         let made = root().and_then(|root| fresh_folder(&root, "", PRIVATE));
         interrupt::halt_if_stopping();
-        made.map(Self).map_err(|error| Error::io("make a scratch folder", error))
+        made.map(Self).map_err(|error| {
+            let parent = std::env::temp_dir();
+            Error::io(format!("make a scratch folder in {} (TMPDIR)", parent.display()), error)
+        })
     }
 
     pub fn path(&self) -> &Path {

@@ -48,6 +48,6 @@ impl Session {
 
 impl Stretch {
     pub(super) fn ended(ending: Ending) -> Self {
-        Self { printed: Vec::new(), stop: Stop::Ended(ending) }
+        Self { printed: Vec::new(), late_prompt: false, stop: Stop::Ended(ending) }
     }
 }

@@ -170,3 +170,26 @@ fn a_limit_out_of_range_is_a_mistake_in_the_spec() {
         assert!(output.status.code() == Some(2) && errors.contains("spec.toml:10"), "{errors}");
     }
 }
+
+#[test]
+fn a_script_hears_of_a_missing_flush_in_rust_and_under_musl() {
+    let is_told = |rig: &Rig, candidate: &[&str]| {
+        let script = "local run = start() run:type('3')";
+        let report = report(rig.check(Setting::usual(), script).args(candidate));
+        report["notices"].to_string().contains("before its prompt is flushed")
+    };
+    let rig = Rig::new("");
+    for (prompt, is_late) in [("print!(\"n? \")", true), ("println!(\"n? \")", false)] {
+        let rest = "std::io::stdin().lines().next(); println!(\"Sum: 3\");";
+        rig.write("main.rs", &format!("fn main() {{ {prompt}; {rest} }}"));
+        assert_eq!(is_told(&rig, &["main.rs"]), is_late, "{prompt}");
+    }
+    let source = "#include <stdio.h>\nint main() { printf(\"n? \"); getchar(); puts(\"ok\"); }";
+    rig.write("main.c", source);
+    for linking in ["-static", "-pie"] {
+        let mut musl = Command::new("musl-gcc");
+        musl.args([linking, "main.c"]).current_dir(rig.path(""));
+        assert!(musl.status().unwrap().success());
+        assert!(is_told(&rig, &["--", "./a.out"]), "{linking}");
+    }
+}

@@ -222,13 +222,17 @@ impl Reads {
         Ok(survey)
     }
 
-    /// Whether two neighbouring pointers in a thread's memory differ.
-    pub fn pointers_differ(&self, thread: u32, address: u64) -> bool {
+    pub fn data_of(&self, thread: u32) -> Vec<Vec<u8>> {
+        let _onlooker = Onlooker::new(machine(), self.user);
+        crate::run::late_prompt::data_of(thread)
+    }
+
+    /// Two neighbouring pointers in a thread's memory.
+    pub fn pointers(&self, thread: u32, address: u64) -> Option<[u8; 16]> {
         let first = self.first_process.as_ref().filter(|_| thread == self.pid);
-        let pointers = first.and_then(|first| first.two_words_at(address)).or_else(|| {
+        first.and_then(|first| first.two_words_at(address)).or_else(|| {
             let _onlooker = Onlooker::new(machine(), self.user);
             memory(thread, address, 16)?.try_into().ok()
-        });
-        pointers.is_some_and(|pointers| pointers[..8] != pointers[8..])
+        })
     }
 }
