@@ -116,3 +116,13 @@ fn in_rust_an_index_panic_is_the_bad_access() {
                 println!(\"ok\"); println!(\"{}\", [0; 3][n]);\n}";
     is_told(&assignment("{}").check(&[("main.rs", main)]), "main.rs", "uses index 3 on 3 elements");
 }
+
+#[test]
+fn an_access_just_before_a_global_names_that_global() {
+    let second = "static int first[3], second[3]; int *at = second; first[0] = at[2 - n];";
+    let cases = [
+        ("int *at = board; at[2 - n] = 1;", "writes to memory before the start of `board`"),
+        (second, "reads memory before the start of"),
+    ];
+    under_both("main.c", "string.h", &cases);
+}

@@ -173,20 +173,25 @@ fn outside(access: Access, report: &str) -> Kind {
         r"'([^'\n]+)'[^'\n]*<== Memory access at offset [0-9]+ (?:partially )?(under|over)flows",
         report
     );
-    // The end of one global is named after the start of the next, and is the likelier cause.
-    let global = search!(r"(right of|after|inside of) global variable '([^'\n]+)'", report)
-        .or_else(|| search!(r"(left of|before) global variable '([^'\n]+)'", report));
+    // An address between two globals is put down to the nearer.
+    let global = report.lines().filter_map(|line| {
+        search!(r"([0-9]+) bytes (?:to the )?(left of|before|right of|after|inside of) global variable '([^']+)'", line)
+    });
+    let global = global.min_by_key(|found| found[1].parse::<u64>().ok());
     let block = search!(
         r"bytes (?:to the )?(left of|before|right of|after|inside of) [0-9]+-byte region",
         report
     );
-    let variable = |name: &str| match name.starts_with(['*', '<', '.']) || name.contains(".tmp") {
+    let variable = |name: &str| match name.starts_with(['*', '<', '.'])
+        || name.contains(".tmp")
+        || name.starts_with("ttygrade_")
+    {
         true => Object::Unnamed,
         false => Object::Variable(shorten(name, 60).into_owned()),
     };
     let (side, object) = match (&local, &global, &block) {
         (Some(local), ..) => (&local[2], variable(&local[1])),
-        (_, Some(global), _) => (&global[1], variable(&global[2])),
+        (_, Some(global), _) => (&global[2], variable(&global[3])),
         (.., Some(block)) => (&block[1], Object::Allocation),
         _ => ("", Object::Unnamed),
     };

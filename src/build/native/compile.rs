@@ -122,7 +122,9 @@ impl<'a> Session<'a> {
     pub fn link(&self, units: &[Unit]) -> Result<Ran> {
         let (tree, language) = (&self.project.tree, language_of(units));
         let compiler = Compiler::of(language)?;
-        let mut args: Vec<_> = units.iter().map(Self::object).collect();
+        let margins = if self.sanitized { self.margins(compiler)? } else { None };
+        let objects = units.iter().flat_map(|unit| [margins.clone(), Some(Self::object(unit))]);
+        let mut args: Vec<_> = objects.flatten().collect();
         args.extend(["-o".to_owned(), Workspace::output(Workspace::PROGRAM)]);
         args.extend(compiler.link_flags(self.sanitized));
         args.extend(self.request.settings.flags(language).iter().cloned());
@@ -136,6 +138,19 @@ impl<'a> Session<'a> {
             return self.workspace.run(&compiler.tool(self.workspace, &args));
         }
         Ok(ran)
+    }
+
+    /// AddressSanitizer guards only what follows each global, so an index of -1 on a file's first
+    /// would pass. This object, linked before each file's, has a global in each section.
+    fn margins(&self, compiler: &Compiler) -> Result<Option<String>> {
+        const TEXT: &str = "__attribute__((used)) static char ttygrade_zero[1], ttygrade_set[1] = {1};\n\
+                            __attribute__((used)) static const char ttygrade_const[1] = {1};\n";
+        let object = Workspace::output("margins.o");
+        self.workspace.write("margins.c", TEXT.as_bytes())?;
+        let mut args = compiler.compile_flags(true);
+        args.extend(["-c", "../margins.c", "-o", &object].map(str::to_owned));
+        let ran = self.workspace.run(&compiler.tool(self.workspace, args))?;
+        Ok(ran.succeeded().then_some(object))
     }
 
     pub fn failure(&self, ran: &Ran) -> Failure {
