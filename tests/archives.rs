@@ -163,3 +163,9 @@ fn an_archive_past_a_limit_is_refused() {
     check("a.zip", &nested(3)).passes();
     is_refused("a.zip", &nested(4), "nested too deeply");
 }
+
+#[test]
+fn an_entry_for_the_top_folder_is_no_absolute_path() {
+    let archive = zip(&[("/", ""), ("main.c", OK), ("build/_deps/lib-src/main.c", WRONG)]);
+    Assignment::new().check(&[("dropbox.zip", archive)]).passes().repaired(&[]);
+}

@@ -20,6 +20,7 @@ pub enum Repair {
     CommonVariables,
     VoidMain,
     OddSpaces,
+    ExceptionText,
     KeptEncoding,
     Renamed(&'static str),
     Constant(String),
@@ -56,6 +57,9 @@ impl fmt::Display for Repair {
             }
             Self::VoidMain => "Accepted `void main`; the standard asks for `int main`.".to_owned(),
             Self::OddSpaces => "Read no-break and zero-width spaces as plain spaces.".to_owned(),
+            Self::ExceptionText => {
+                "Threw `runtime_error` where `exception` is given a text.".to_owned()
+            }
             Self::KeptEncoding => "Compiled the text in its own encoding, not as UTF-8.".to_owned(),
             Self::Renamed(name) => {
                 format!("Renamed the program's own `{name}`, a name that the C library uses here.")

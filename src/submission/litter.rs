@@ -5,7 +5,7 @@ use crate::text::listed;
 
 /// Hidden folders (`.git`, `.vs`, `.idea`) are litter too.
 pub const FOLDERS: &str =
-    "__macosx __pycache__ cmakefiles deriveddata ipch node_modules xcuserdata";
+    "__macosx __pycache__ _deps cmakefiles deriveddata ipch node_modules xcuserdata";
 const FOLDER_ENDINGS: [&str; 4] = [".dsym", ".tlog", ".xcodeproj", ".xcworkspace"];
 const FILES: &str = "cmakecache.txt cmake_install.cmake desktop.ini thumbs.db";
 pub const EXTENSIONS: &str = "a aps avi dll dylib exe gch idb ilk iobj ipch ipdb lib mkv mov mp4 ncb o \

@@ -53,3 +53,12 @@ fn an_unclear_choice_names_the_candidates_and_takes_a_flag() {
     let message = refusal(assignment.command(root.path()).args(["--main", "v2/mian.c"]), 2);
     assert!(message.contains("did you mean v2/main.c?"), "{message}");
 }
+
+#[test]
+fn a_test_frameworks_header_does_not_make_the_program_a_stub() {
+    let framework =
+        format!("#ifdef WITH_MAIN\nint main() {{}}\n#endif\n{}", "int check(int);\n".repeat(200));
+    let unit = "#define WITH_MAIN\n#include \"frame.h\"\n";
+    let files = [("game.c", OK), ("unit.c", unit), ("frame.h", &framework)];
+    Assignment::new().check(&files).passes();
+}

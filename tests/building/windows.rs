@@ -106,3 +106,43 @@ fn a_spec_can_turn_the_help_off() {
     let wrong_case = format!("#include \"A.h\"\n{OK}");
     strict.check(&[("main.c", &wrong_case[..]), ("a.h", "")]).fails("build", "A.h");
 }
+
+#[test]
+fn a_console_projects_boilerplate_builds() {
+    let main = r#"#include <windows.h>
+        #include <tchar.h>
+        #include <io.h>
+        #include <crtdbg.h>
+        __declspec(noinline) unsigned __int16 __cdecl one(void) { return 1; }
+        int _tmain(void) {
+            HANDLE console = GetStdHandle(STD_OUTPUT_HANDLE);
+            CONSOLE_FONT_INFOEX font;
+            LARGE_INTEGER now;
+            RECT window;
+            char word[_MAX_PATH] = "OK\n";
+            unsigned number;
+            _CrtSetDbgFlag(_CRTDBG_ALLOC_MEM_DF | _CRTDBG_LEAK_CHECK_DF);
+            _setmode(1, _O_TEXT);
+            SetConsoleTitle(_T("Game"));
+            ZeroMemory(&font, sizeof font);
+            SetCurrentConsoleFontEx(console, FALSE, &font);
+            GetWindowRect(GetConsoleWindow(), &window);
+            QueryPerformanceCounter(&now);
+            _strlwr_s(word, sizeof word);
+            if (now.QuadPart && GetCurrentProcessId() && !rand_s(&number))
+                WriteConsoleA(console, word, 2 + one(), NULL, NULL);
+            return 0;
+        }"#;
+    Assignment::new().check(&[("main.c", main)]).passes();
+    Assignment::new().check_with_clang(&[("main.cpp", main)]).passes();
+}
+
+#[test]
+fn an_exception_may_be_given_a_text() {
+    let main = r#"#include <cstdio>
+        #include <exception>
+        int main() {
+            try { throw std::exception("ok"); } catch (std::exception &e) { puts(e.what()); }
+        }"#;
+    both_build(&[("main.cpp", main)], &["`runtime_error`", "<stdexcept>"]);
+}

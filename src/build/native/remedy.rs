@@ -66,8 +66,19 @@ pub fn named(project: &Project, file: FileId, setup: &Setup, log: &str) -> Setup
             files.iter().any(|file| edits::wrap_void_main(tree, *file).is_some());
     }
     if diagnostics::errors(log).next().is_some() {
-        let mut tokens = files.iter().flat_map(|file| tree.tokens(*file));
-        next.edits.odd_spaces |= tokens.any(|token| edits::is_odd_space(token.text));
+        for token in files.iter().flat_map(|file| tree.tokens(*file)) {
+            next.edits.odd_spaces |= edits::is_odd_space(token.text);
+            next.recipe.names.extend(windows::keyword(token.text).filter(|_| !token.in_directive));
+        }
+    }
+    let lacks_constructor =
+        ["exception::exception(", "constructor for initialization", "functional-style cast"];
+    if diagnostics::errors(log)
+        .any(|error| error.says(&lacks_constructor) && error.says(&["exception"]))
+        && files.iter().any(|file| !edits::exceptions_with_text(tree, *file).is_empty())
+    {
+        next.edits.exception_text = true;
+        next.recipe.headers.insert("stdexcept");
     }
     next
 }

@@ -25,7 +25,7 @@ const SHARED: [(&str, &str, &str); 9] = [
 ];
 const C_ONLY: [(&str, &str); 1] = [("stdbool.h", "bool true false")];
 #[rustfmt::skip]
-const CPP_ONLY: [(&str, &str); 16] = [
+const CPP_ONLY: [(&str, &str); 18] = [
     ("algorithm", "sort stable_sort find find_if find_if_not count count_if reverse shuffle \
         random_shuffle min max min_element max_element minmax clamp transform fill fill_n copy \
         copy_n copy_if remove remove_if replace unique rotate all_of any_of none_of for_each \
@@ -45,6 +45,8 @@ const CPP_ONLY: [(&str, &str); 16] = [
     ("sstream", "stringstream istringstream ostringstream"),
     ("chrono", "chrono"),
     ("cassert", "assert"),
+    ("unordered_map", "unordered_map"),
+    ("unistd.h", "sleep usleep getpid"),
 ];
 
 /// Functions that C lets a program call undeclared, and whose pointer is then cut to an `int`. On

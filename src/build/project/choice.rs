@@ -45,8 +45,11 @@ pub fn choose(tree: &Tree, sources: &[FileId], wanted: Option<&str>) -> Result<C
         ref rivals => return Err(unclear(tree, rivals)),
     };
     let own = tree.closure([entry]);
-    let is_rival =
-        |file: &FileId| !own.contains(file) && tree.code(*file).outline.main != Main::Absent;
+    let is_rival = |file: &FileId| {
+        !own.contains(file)
+            && tree.code(*file).outline.main != Main::Absent
+            && path::name(&tree[*file].path) != "build.rs"
+    };
     Ok(Choice { entry, passed_over: with_main.into_iter().filter(is_rival).collect() })
 }
 
@@ -71,7 +74,11 @@ fn narrow(tree: &Tree, mut candidates: Vec<FileId>) -> Vec<FileId> {
         |file| program(tree, file).iter().map(|f| tree.code(*f).outline.tokens).sum::<usize>();
     // Stubs go first, since the real work may be in a file that is still called `StartingCode.c`.
     if (2..=MOST_COMPARED).contains(&candidates.len()) {
-        let programs = candidates.iter().filter(|file| !names::is_test(path(**file)));
+        // A test framework's header is large, and has its `main` under an `#ifdef`.
+        let is_program = |file: &&FileId| {
+            !names::is_test(path(**file)) && main_of(tree, **file) == Main::Present
+        };
+        let programs = candidates.iter().filter(is_program);
         let most = programs.map(|file| size(*file)).max().unwrap_or(0);
         keep_least(&mut candidates, |file| size(file) * STUB_RATIO < most);
     }

@@ -21,6 +21,7 @@ pub struct Edits {
     pub small_rand_max: bool,
     pub void_main: bool,
     pub odd_spaces: bool,
+    pub exception_text: bool,
     pub keep_encoding: bool,
     pub renamed: BTreeSet<&'static str>,
     /// Members that are `static const`, with a value in their class and no definition outside it.
@@ -34,6 +35,7 @@ impl Edits {
         let switches = [
             (self.void_main, Repair::VoidMain),
             (self.odd_spaces, Repair::OddSpaces),
+            (self.exception_text, Repair::ExceptionText),
             (self.keep_encoding, Repair::KeptEncoding),
         ];
         let made = switches.into_iter().filter_map(|(on, repair)| on.then_some(repair));
@@ -50,6 +52,10 @@ impl Edits {
             include_changes(tree, file).chain(self.word_changes(tree, file)).collect();
         if self.void_main {
             changes.extend(wrap_void_main(tree, file).into_iter().flatten());
+        }
+        if self.exception_text {
+            let spans = exceptions_with_text(tree, file).into_iter();
+            changes.extend(spans.map(|span| (span, "runtime_error".to_owned())));
         }
         let constants = self.constants.iter().filter_map(|name| static_const(tree, file, name));
         changes.extend(constants.map(|span| (span, "constexpr".to_owned())));
@@ -119,6 +125,19 @@ fn include_changes(tree: &Tree, file: FileId) -> impl Iterator<Item = Change> {
         };
         Some((include.span.clone(), header))
     })
+}
+
+/// The `exception` in `throw exception("why")`. Only Microsoft's takes a text.
+pub fn exceptions_with_text(tree: &Tree, file: FileId) -> Vec<Range<usize>> {
+    let mut tokens: Vec<_> = tree.tokens(file).collect();
+    tokens.retain(|token| !matches!(token.text, "std" | ":" | "new"));
+    let thrown = tokens.windows(4).filter_map(|four| match four {
+        [throw, class, open, first] if first.text != ")" => ([throw.text, class.text, open.text]
+            == ["throw", "exception", "("])
+        .then(|| class.span()),
+        _ => None,
+    });
+    thrown.collect()
 }
 
 /// The `const` in `static const int NAME =`.

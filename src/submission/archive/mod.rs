@@ -180,6 +180,8 @@ impl Listed {
         // Decoding comes first: the second byte of a GBK character can look like a backslash.
         let name = names.decode(&name);
         let path = match path::confined(&name) {
+            // Dropbox lists the top folder so.
+            _ if name == "/" => String::new(),
             Ok(path) => path,
             Err(reason) => {
                 return Entry { path: name, size, kind: Kind::Refused(reason), position };

@@ -28,6 +28,10 @@ char *ttygrade_strtok_s(char *, const char *, char **) __asm__("strtok_r");
 size_t ttygrade_strnlen_s(const char *, size_t) __asm__("strnlen");
 struct tm *ttygrade_localtime_r(const long *, struct tm *) __asm__("localtime_r");
 char *ttygrade_ctime_r(const long *, char *) __asm__("ctime_r");
+int ttygrade_getpid(void) __asm__("getpid");
+int ttygrade_entropy(void *, size_t) __asm__("getentropy");
+
+TTYGRADE_FUNCTION int ttygrade_rand_s(unsigned *number) { return ttygrade_entropy(number, sizeof *number); }
 
 TTYGRADE_FUNCTION int ttygrade_CrtDumpMemoryLeaks(void) { return 0; }
 
@@ -183,6 +187,9 @@ TTYGRADE_FUNCTION char *ttygrade_shift_letters(char *text, char from, char to) {
 }
 TTYGRADE_FUNCTION char *ttygrade_strupr(char *text) { return ttygrade_shift_letters(text, 'a', 'A'); }
 TTYGRADE_FUNCTION char *ttygrade_strlwr(char *text) { return ttygrade_shift_letters(text, 'A', 'a'); }
+#define ttygrade_strupr_s(...) ttygrade_recase(ttygrade_strupr, __VA_ARGS__, 0)
+#define ttygrade_strlwr_s(...) ttygrade_recase(ttygrade_strlwr, __VA_ARGS__, 0)
+#define ttygrade_recase(change, text, ...) (change(text), 0)
 
 #ifdef __cplusplus
 /* In C++ the size of an array may be left out. */

@@ -17,13 +17,14 @@ const PARTS: [(&str, &str); 2] =
     [("ttygrade-crt.h", include_str!("crt.h")), ("ttygrade-keys.h", include_str!("keys.h"))];
 
 /// The names that each text stands in for.
-const HEADERS: [(&str, &str); 6] = [
+const HEADERS: [(&str, &str); 7] = [
     ("conio.h", include_str!("conio.h")),
     ("windows.h winbase.h wincon.h synchapi.h mmsystem.h", include_str!("windows.h")),
-    ("stdafx.h tchar.h", "#include <stdio.h>\n#define _tmain main\n#define _TCHAR char\n"),
-    ("io.h direct.h", "#include <fcntl.h>\n#include <sys/stat.h>\n#include <unistd.h>\n"),
+    ("stdafx.h tchar.h", include_str!("tchar.h")),
+    ("io.h direct.h", include_str!("io.h")),
+    ("crtdbg.h", include_str!("crtdbg.h")),
     ("process.h", "#include <stdlib.h>\n"),
-    ("pch.h framework.h targetver.h sdkddkver.h crtdbg.h dos.h corecrt.h", ""),
+    ("pch.h framework.h targetver.h sdkddkver.h dos.h corecrt.h", ""),
 ];
 
 /// Each is `ttygrade_NAME` in crt.h. Only those that a program lacks are given their true names, so
@@ -32,15 +33,27 @@ const FUNCTIONS: &str = "scanf_s sscanf_s fscanf_s sprintf_s _snprintf_s strcpy_
     strcat_s strncat_s memcpy_s gets_s gets fopen_s localtime_s ctime_s itoa _itoa _itoa_s ltoa \
     strupr _strupr strlwr _strlwr strrev _strrev getch _getch getche _getche kbhit _kbhit Sleep \
     _sleep _countof __min __max strcmpi _strcmpi stricmp _stricmp strnicmp _strnicmp _strdup \
-    strtok_s strnlen_s _flushall _CrtDumpMemoryLeaks";
+    strtok_s strnlen_s _flushall _CrtDumpMemoryLeaks _strupr_s _strlwr_s rand_s _getpid";
 
 /// Names that only need another name.
-const ALIASES: [(&str, &str); 8] = [
+const ALIASES: [(&str, &str); 20] = [
     ("printf_s", "printf"),
     ("fprintf_s", "fprintf"),
     ("_snprintf", "snprintf"),
     ("_fileno", "fileno"),
     ("errno_t", "int"),
+    ("rsize_t", "size_t"),
+    ("vsprintf_s", "vsnprintf"),
+    ("_ltoa_s", "ttygrade_itoa_s"),
+    ("fpurge", "fflush"),
+    ("_MAX_PATH", "260"),
+    ("__cdecl", ""),
+    ("__stdcall", ""),
+    ("__fastcall", ""),
+    ("__forceinline", "inline"),
+    ("__declspec(how)", ""),
+    ("__int8", "char"),
+    ("__int16", "short"),
     ("__int32", "int"),
     ("__int64", "long long"),
     ("_TRUNCATE", "((size_t)-1)"),
@@ -60,6 +73,13 @@ pub fn name(name: &str, has_macros: bool) -> Option<&'static str> {
     let macros = ["min", "max"].into_iter().filter(|_| has_macros);
     let aliases = ALIASES.iter().map(|(alias, _)| *alias);
     FUNCTIONS.split_ascii_whitespace().chain(aliases).chain(macros).find(|known| *known == name)
+}
+
+/// The keyword of Microsoft's that a word is. No compiler's message names these reliably.
+pub fn keyword(word: &str) -> Option<&'static str> {
+    let mut keywords =
+        ALIASES.iter().map(|(alias, _)| *alias).filter(|alias| alias.starts_with("__"));
+    keywords.find(|keyword| keyword.split('(').next() == Some(word))
 }
 
 /// The Windows headers that a file includes, as it spells them.

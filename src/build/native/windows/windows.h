@@ -18,7 +18,15 @@ typedef unsigned short WORD;
 typedef unsigned UINT;
 typedef unsigned long DWORD, *LPDWORD;
 typedef unsigned long long ULONGLONG;
-typedef void *HANDLE, *HWND;
+typedef long long LONGLONG;
+typedef wchar_t WCHAR;
+typedef const wchar_t *LPCWSTR;
+typedef void *HANDLE, *HWND, *LPVOID;
+#ifndef WIN32_LEAN_AND_MEAN
+typedef unsigned char boolean;
+#endif
+typedef union _LARGE_INTEGER { struct { UINT LowPart; LONG HighPart; }; LONGLONG QuadPart; } LARGE_INTEGER;
+typedef struct tagRECT { LONG left, top, right, bottom; } RECT;
 typedef struct _COORD { SHORT X, Y; } COORD;
 typedef struct _SMALL_RECT { SHORT Left, Top, Right, Bottom; } SMALL_RECT;
 typedef struct _CONSOLE_CURSOR_INFO { DWORD dwSize; BOOL bVisible; } CONSOLE_CURSOR_INFO;
@@ -27,13 +35,21 @@ typedef struct _CONSOLE_SCREEN_BUFFER_INFO {
     WORD wAttributes;
     SMALL_RECT srWindow;
     COORD dwMaximumWindowSize;
-} CONSOLE_SCREEN_BUFFER_INFO;
+} CONSOLE_SCREEN_BUFFER_INFO, *PCONSOLE_SCREEN_BUFFER_INFO;
+typedef struct _CONSOLE_FONT_INFOEX {
+    DWORD cbSize, nFont;
+    COORD dwFontSize;
+    UINT FontFamily, FontWeight;
+    WCHAR FaceName[32];
+} CONSOLE_FONT_INFOEX;
 
 #ifndef TRUE
 #define TRUE 1
 #define FALSE 0
 #endif
+#define VOID void
 #define WINAPI
+#define ZeroMemory(place, size) memset(place, 0, size)
 #define MAX_PATH 260
 #define TEXT(text) text
 #define INVALID_HANDLE_VALUE ((HANDLE)-1)
@@ -42,6 +58,10 @@ typedef struct _CONSOLE_SCREEN_BUFFER_INFO {
 #define STD_ERROR_HANDLE ((DWORD)-12)
 #define CP_UTF8 65001
 #define SW_MAXIMIZE 3
+#define SW_SHOWMAXIMIZED 3
+#define FF_DONTCARE 0
+#define FW_NORMAL 400
+#define FW_BOLD 700
 #define FOREGROUND_BLUE 0x01
 #define FOREGROUND_GREEN 0x02
 #define FOREGROUND_RED 0x04
@@ -50,7 +70,16 @@ typedef struct _CONSOLE_SCREEN_BUFFER_INFO {
 #define BACKGROUND_GREEN 0x20
 #define BACKGROUND_RED 0x40
 #define BACKGROUND_INTENSITY 0x80
+#define COMMON_LVB_REVERSE_VIDEO 0x4000
+#define COMMON_LVB_UNDERSCORE 0x8000
+#define ENABLE_PROCESSED_INPUT 1
+#define ENABLE_LINE_INPUT 2
+#define ENABLE_ECHO_INPUT 4
+#define ENABLE_QUICK_EDIT_MODE 0x40
+#define ENABLE_EXTENDED_FLAGS 0x80
 #define ENABLE_PROCESSED_OUTPUT 1
+#define ENABLE_WRAP_AT_EOL_OUTPUT 2
+#define DISABLE_NEWLINE_AUTO_RETURN 8
 #define ENABLE_VIRTUAL_TERMINAL_PROCESSING 4
 
 static __inline__ void Sleep(DWORD milliseconds) { ttygrade_Sleep(milliseconds); }
@@ -64,8 +93,29 @@ static __inline__ ULONGLONG GetTickCount64(void) {
     return now.seconds * 1000ull + now.nanoseconds / 1000000;
 }
 static __inline__ DWORD GetTickCount(void) { return (unsigned)GetTickCount64(); }
+#define timeGetTime GetTickCount
+
+static __inline__ BOOL QueryPerformanceCounter(LARGE_INTEGER *count) {
+    struct ttygrade_time now;
+    ttygrade_clock(0, &now);
+    count->QuadPart = now.seconds * 1000000ll + now.nanoseconds / 1000;
+    return TRUE;
+}
+static __inline__ BOOL QueryPerformanceFrequency(LARGE_INTEGER *count) {
+    count->QuadPart = 1000000;
+    return TRUE;
+}
+
+int GetCurrentProcessId(void) __asm__("getpid");
 
 static __inline__ HANDLE GetStdHandle(DWORD which) { return (HANDLE)which; }
+
+static __inline__ BOOL WriteConsoleA(HANDLE console, const void *text, DWORD count, LPDWORD written,
+                                     void *reserved) {
+    if (written) *written = count;
+    return fwrite(text, 1, count, stdout) == count;
+}
+#define WriteConsole WriteConsoleA
 
 /* Windows has blue in the lowest bit, and ANSI has red there. */
 static __inline__ int ttygrade_colour(int bits) {
@@ -100,6 +150,11 @@ static __inline__ BOOL GetConsoleScreenBufferInfo(HANDLE console, CONSOLE_SCREEN
     return TRUE;
 }
 
+static __inline__ COORD GetLargestConsoleWindowSize(HANDLE console) {
+    COORD size = {120, 30};
+    return size;
+}
+
 /* Programs use this to clear the screen or a line. */
 static __inline__ BOOL FillConsoleOutputCharacter(HANDLE console, TCHAR fill, DWORD count, COORD from,
                                                   LPDWORD written) {
@@ -128,6 +183,9 @@ TTYGRADE_IGNORED(SetConsoleWindowInfo, (HANDLE a, BOOL b, const SMALL_RECT *c))
 TTYGRADE_IGNORED(FlushConsoleInputBuffer, (HANDLE a))
 TTYGRADE_IGNORED(ShowWindow, (HWND a, int b))
 TTYGRADE_IGNORED(MoveWindow, (HWND a, int b, int c, int d, int e, BOOL f))
+TTYGRADE_IGNORED(GetWindowRect, (HWND a, RECT *b))
+TTYGRADE_IGNORED(GetCurrentConsoleFontEx, (HANDLE a, BOOL b, CONSOLE_FONT_INFOEX *c))
+TTYGRADE_IGNORED(SetCurrentConsoleFontEx, (HANDLE a, BOOL b, CONSOLE_FONT_INFOEX *c))
 TTYGRADE_IGNORED(Beep, (DWORD a, DWORD b))
 TTYGRADE_IGNORED(MessageBeep, (UINT a))
 #define PlaySound(sound, module, flags) TRUE
