@@ -9,6 +9,15 @@ use crate::judge::source::{Code, Verdict};
 
 /// An unread part with one of these may make an array.
 const ARRAY_WORDS: [&str; 7] = ["[", "array", "vector", "malloc", "calloc", "Vec", "collect"];
+/// The ways in which names count up.
+const COUNTING: [&str; 6] = [
+    "a b c d e f g h i j",
+    "A B C D E F G H I J",
+    "0 1 2 3 4 5 6 7 8 9",
+    "1 2 3 4 5 6 7 8 9 10",
+    "one two three four five six seven eight nine ten",
+    "One Two Three Four Five Six Seven Eight Nine Ten",
+];
 
 pub fn array(code: &Code, rule: &ArrayRule) -> Verdict {
     let facts = &code.facts;
@@ -97,6 +106,10 @@ fn classes_within<'a>(facts: &'a Facts, variables: &[&'a Variable]) -> HashSet<&
     classes
 }
 
+fn least_size(dimensions: &[Option<u64>]) -> u64 {
+    dimensions.iter().flatten().fold(1, |size, dimension| size.saturating_mul(*dimension))
+}
+
 fn has_any(name: &str, words: &[String]) -> bool {
     let name = name.to_lowercase();
     words.iter().any(|word| name.contains(&word.to_lowercase()))
@@ -107,6 +120,8 @@ struct Search<'a> {
     rule: &'a ArrayRule,
     /// Classes that have an array as a field.
     with_arrays: HashSet<&'a str>,
+    /// How many changing arrays are past `max_size`.
+    oversized: usize,
 }
 
 impl<'a> Search<'a> {
@@ -115,7 +130,17 @@ impl<'a> Search<'a> {
             Some(Scope::Field(class)) => Some(class.as_str()),
             _ => None,
         };
-        Self { facts, rule, with_arrays: facts.arrays.iter().filter_map(class).collect() }
+        let is_oversized = |array: &&Array| {
+            !array.is_constant
+                && rule.max_size.is_some_and(|max| least_size(&array.dimensions) > max)
+        };
+        let oversized = facts.arrays.iter().filter(is_oversized).count();
+        Self {
+            facts,
+            rule,
+            with_arrays: facts.arrays.iter().filter_map(class).collect(),
+            oversized,
+        }
     }
 
     fn is_named(&self, name: &str) -> bool {
@@ -132,7 +157,10 @@ impl<'a> Search<'a> {
 
     /// The dimensions that hold data. Those of a text's letters count only if it is indexed so deep.
     fn dimensions(&self, array: &'a Array) -> &'a [Option<u64>] {
-        let subscripts = self.uses_of(array).subscripts;
+        let uses = self.uses_of(array);
+        // The function that is given some letters may be the one that indexes them.
+        let may_change = !array.is_constant && !uses.as_text && (uses.assigned || uses.passed);
+        let subscripts = uses.subscripts.max(usize::from(may_change && array.base == "char"));
         match array.dimensions.split_last() {
             Some((_, outer)) if array.holds_text && subscripts < array.dimensions.len() => outer,
             _ => &array.dimensions,
@@ -145,10 +173,7 @@ impl<'a> Search<'a> {
             return false;
         }
         let dimensions = self.dimensions(array);
-        let least = dimensions
-            .iter()
-            .flatten()
-            .fold(1, |size: u64, dimension| size.saturating_mul(*dimension));
+        let least = least_size(dimensions);
         let may_be_more =
             dimensions.contains(&None) || self.with_arrays.contains(array.base.as_str());
         let is_mere_text =
@@ -156,7 +181,11 @@ impl<'a> Search<'a> {
 
         let may_be_more = may_be_more && !has_any(&array.name, &self.rule.other_names);
         let large_enough = may_be_more || self.rule.min_size.is_none_or(|min| least >= min);
-        let small_enough = self.rule.max_size.is_none_or(|max| least <= max);
+        // Past `max_size` it is taken for other data, unless there is a second array for that.
+        let is_spare = self.oversized > 1
+            && array.base != "char"
+            && !has_any(&array.name, &self.rule.other_names);
+        let small_enough = is_spare || self.rule.max_size.is_none_or(|max| least <= max);
         self.is_named(&array.name) || (!is_mere_text && large_enough && small_enough)
     }
 
@@ -191,15 +220,13 @@ impl<'a> Search<'a> {
             .map(|variable| ((&variable.scope, variable.name.clone()), *variable))
             .collect();
         let mut found = Vec::new();
-        for first in &members {
-            for (at, start) in
-                first.name.char_indices().filter(|(_, c)| matches!(c, 'a' | 'A' | '0' | '1'))
-            {
-                let named = |mark: char| {
-                    (&first.scope, format!("{}{mark}{}", &first.name[..at], &first.name[at + 1..]))
-                };
+        for (first, marks) in members.iter().flat_map(|first| COUNTING.map(|marks| (first, marks)))
+        {
+            for (at, start) in first.name.match_indices(marks.split(' ').next().unwrap_or(marks)) {
+                let (before, after) = (&first.name[..at], &first.name[at + start.len()..]);
+                let named = |mark| (&first.scope, format!("{before}{mark}{after}"));
                 let series: Vec<_> =
-                    (start..='z').map_while(|mark| by_name.get(&named(mark)).copied()).collect();
+                    marks.split(' ').map_while(|mark| by_name.get(&named(mark)).copied()).collect();
                 if series.len() as u64 == length
                     && series.iter().all(|member| member.base == first.base)
                 {

@@ -223,10 +223,24 @@ impl<'a> Reader<'a> {
     fn is_constructed(&self, declared: &Declared, context: &Context) -> bool {
         let first =
             declared.parameters.and_then(|list| list.named_children().next()?.child("type"));
+        // So does `mt19937 dice(time(NULL))`, and `Game game(roll())`.
+        let is_call = |name: Node| {
+            let inner = name
+                .ancestors()
+                .take(NEARBY)
+                .find(|above| above.kind() == "parameter_declaration")?
+                .child("declarator")?;
+            Some(matches!(
+                inner.kind(),
+                "abstract_function_declarator" | "parenthesized_declarator"
+            ))
+        };
         first.map(last_part).is_some_and(|name| {
             name.kind() == "type_identifier"
                 && !self.facts.own_types.contains(name_of(name))
-                && (self.is_variable(name_of(name), context) || context.function.is_some())
+                && (self.is_variable(name_of(name), context)
+                    || context.function.is_some()
+                    || is_call(name) == Some(true))
         })
     }
 

@@ -31,6 +31,9 @@ fn these_are_mutable_globals() {
             "struct G { static int count; }; int G::count = 0;",
             "struct G { inline static int count = 0; };",
             "const int SEED = 1; std::mt19937 dice(SEED);",
+            "std::mt19937 dice(time(NULL));",
+            "std::mt19937 dice(std::time(nullptr));",
+            "std::default_random_engine dice(clock());",
             "std::random_device device; const int A = 1;",
         ],
     );
@@ -232,4 +235,25 @@ fn numbers_are_constants_if_any_constant_has_them() {
         named,
         &["int all[] = {11, 27};", "void f(int a) { if (a == 11 || a == 0x24) {} }"],
     );
+}
+
+#[test]
+fn variables_that_count_up_in_words_are_no_array() {
+    let separate = "int main() { char names[] = {'a', 'b', 'c', 'd'}; show(names);
+        int atOne, atTwo, atThree, atFour; atOne++; atTwo++; atThree++; atFour++; }";
+    expect("broken", C, PLAYERS, &[separate]);
+}
+
+#[test]
+fn a_text_that_another_function_changes_may_be_the_board() {
+    let program =
+        |call| format!("int main() {{ char cells[] = \"{}\"; {call}(cells); }}", ".".repeat(40));
+    expect("holds", C, BOARD, &[&program("play")]);
+    expect("broken", C, BOARD, &[&program("puts")]);
+}
+
+#[test]
+fn of_two_large_arrays_one_may_hold_the_players() {
+    expect("holds", C, PLAYERS, &["int main() { char cells[99]; int at[99]; play(cells, at); }"]);
+    expect("broken", C, PLAYERS, &["int main() { int cells[99]; play(cells); }"]);
 }
