@@ -26,6 +26,7 @@ local typing = require("play.typing")
 ---@field excused boolean? it broke down on a key after the end
 ---@field unsure_until integer the last turn that may follow an unseen one
 ---@field shortened boolean? the set-up asked for a low turn limit
+---@field setup_draws integer how often it called `rand` before the first key
 ---@field steered boolean? a key came with a change to the world
 local Game = {
   ---@type table<table, boolean> the marks of steered games
@@ -71,6 +72,7 @@ function Game.open(program, launch, answers)
   for _, answer in ipairs(program.setup) do
     if self.run.waiting then self:press("setup", answers and answers[answer.name] or answer.text) end
   end
+  self.setup_draws = self.run:world().draws
   return self
 end
 

@@ -28,6 +28,16 @@ local function different_and_whole(boards)
   return list
 end
 
+---A program that picks again when a square is taken needs more draws for some boards than for others.
+---@param boards Board[]
+---@return boolean
+local function picks_again(boards)
+  for _, board in ipairs(boards) do
+    if board.games[1].setup_draws ~= boards[1].games[1].setup_draws then return true end
+  end
+  return false
+end
+
 ---How much likelier the short boards are from a faulty program than from a correct one.
 ---@param short integer
 ---@param boards integer
@@ -63,7 +73,9 @@ function shortage.of(boards, kind)
   local anywhere = likelihood_ratio(#short, #boards, shortage.HIDDEN_SQUARES, spread)
   local in_range = likelihood_ratio(#short, #boards, ends, spread)
   local proven = anywhere >= PROOF or in_range >= PROOF and #boards >= BOARDS_FOR_RANGE
-  local open = #short > 0 and math.max(anywhere, in_range) > DISPROOF and not proven
+  -- The second ratio is slow to fall, so only a likely fault is pursued with it.
+  local suspicion = picks_again(boards) and anywhere or math.max(anywhere, in_range)
+  local open = #short > 0 and suspicion > DISPROOF and not proven
   return { short = short, boards = #boards, proven = proven, open = open }
 end
 
