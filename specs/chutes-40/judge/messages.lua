@@ -11,6 +11,7 @@ local M = {}
 M.PARTS = { "chute", "ladder", "chute-variety", "ladder-variety" }
 
 local KINDS = { "chute", "ladder" }
+local OTHER_KIND = { chute = "ladder", ladder = "chute" }
 --- A second message that comes one time in ten is missed in this many tries less than once in a million
 --- checks: 0.9^135.
 local ENOUGH_REPEATS = 135
@@ -131,8 +132,27 @@ local function judge_kind(turns, jump)
   end
   if mistaken then
     local message = "%s, landing on the %s %s, but got the message of a %s."
-    message = message:format(words.roll(first), jump.kind, jump.symbol, jump.kind == "chute" and "ladder" or "chute")
+    message = message:format(words.roll(first), jump.kind, jump.symbol, OTHER_KIND[jump.kind])
     verdicts.fail("jump-messages." .. jump.kind, first.after, message, { kind = "other kind" })
+  end
+end
+
+--- Any text will do for a message, so messages that always name the other kind get a note and cost nothing.
+---@param turns Turn[]
+local function note_swapped(turns)
+  local first
+  for _, turn in ipairs(turns) do
+    if jumped(turn) then
+      local kind = turn.rule.jump.kind
+      if text.has_word(turn.message, kind) or not text.has_word(turn.message, OTHER_KIND[kind]) then
+        return
+      end
+      first = first or turn
+    end
+  end
+  if first then
+    local message = "Every chute speaks of a ladder, and every ladder of a chute. Are the two mixed up?"
+    note("jump-messages", message, { at = first.after.mark })
   end
 end
 
@@ -178,6 +198,7 @@ function M.judge(blamed)
   for _, jump in ipairs(assignment.JUMPS) do
     judge_kind(blamed.turns, jump)
   end
+  note_swapped(blamed.turns)
   judge_ends(blamed.turns)
 end
 

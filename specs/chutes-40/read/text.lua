@@ -32,13 +32,13 @@ M.shape = M.remembered(function(line)
   return (line:gsub("%-?%d+", "0"):gsub("%f[%w][a-dA-D]%f[%W]", "@"))
 end)
 
---- Whether a letter stands as a word in these lines, in either case. The d of "you'd" does not.
+--- Whether a word or a letter stands by itself in these lines, in either case. The d of "you'd" does not.
 ---@param lines string[]
----@param letter string
+---@param word string
 ---@return boolean
-function M.has_word(lines, letter)
+function M.has_word(lines, word)
   local words = table.concat(lines, " "):lower():gsub("’", "'"):gsub("(%w)'%a+", "%1")
-  return words:find("%f[%w]" .. letter:lower() .. "%f[%W]") ~= nil
+  return words:find("%f[%w]" .. word:lower() .. "%f[%W]") ~= nil
 end
 
 --- Where `wanted` stands in `lines`, one line after another.
