@@ -69,10 +69,13 @@ fn held_by(code: &Code, search: &Search, holder: &str, mut candidates: Vec<&Arra
     let has_pointer = locals
         .iter()
         .any(|local| matches!(local.shape, Shape::Pointer | Shape::Inferred | Shape::Characters));
+    let is_member = |variable: &&Variable| matches!(&variable.scope, Scope::Field(class) if classes.contains(class.as_str()));
+    let members: HashSet<_> =
+        facts.variables.iter().filter(is_member).map(|member| member.name.as_str()).collect();
     let is_held = |array: &&Array| match &array.scope {
         Some(Scope::Field(class)) => classes.contains(class.as_str()),
         Some(scope) => scopes.contains(scope),
-        None => has_pointer,
+        None => has_pointer || members.contains(array.name.as_str()),
     };
     if scopes.is_empty() || candidates.iter().any(is_held) || locals.iter().any(receives_it) {
         return Verdict::Holds;

@@ -310,6 +310,7 @@ impl<'a> Reader<'a> {
         };
         let target = node.ancestors().take(3).find_map(|above| match above.kind() {
             "init_declarator" => self.declarator(&Type::default(), Some(above)).name,
+            "field_initializer" => above.named_children().next(),
             "assignment_expression" => {
                 above.child("left").map(|left| left.child("field").unwrap_or(left))
             }

@@ -257,3 +257,14 @@ fn of_two_large_arrays_one_may_hold_the_players() {
     expect("holds", C, PLAYERS, &["int main() { char cells[99]; int at[99]; play(cells, at); }"]);
     expect("broken", C, PLAYERS, &["int main() { int cells[99]; play(cells); }"]);
 }
+
+#[test]
+fn main_holds_what_its_object_allocates() {
+    let in_main = "array = { of = 'the board', min_size = 40, in = 'main' }";
+    for constructor in [": cells(new char[40]) {}", "{ cells = new char[40]; }"] {
+        let class = format!("struct G {{ char *cells; G() {constructor} }};");
+        expect("holds", Cpp, in_main, &[&format!("{class} int main() {{ G g; }}")]);
+        let outside = single(Cpp, &format!("{class} G g; int main() {{}}"));
+        assert!(findings(&outside, in_main)[0].contains("`cells`"));
+    }
+}
