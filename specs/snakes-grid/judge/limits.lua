@@ -41,7 +41,8 @@ end
 ---@param campaign Campaign
 ---@return string? fault
 local function left_uncorrected(game, probe, campaign)
-  local range = game.setup.ranges[probe.topic] or {}
+  local stated = game.setup.ranges[probe.topic]
+  local range = stated and not stated.advice and stated or {}
   if probe.topic == "size" then
     if not game.drawing then
       return campaign.games[1].drawing and "the game began with no proper board" or nil

@@ -238,12 +238,22 @@ local function look(games, habits)
   return seen
 end
 
+---@param game Game
+---@return boolean changes something comes and goes in the text of its grid
+local function text_changes(game)
+  local changed = 0
+  for _, event in ipairs(game.drawings) do
+    changed = changed + (next((cells.changes(game, event.drawing))) and 1 or 0)
+  end
+  return changed > #game.drawings / 2
+end
+
 ---@param games Game[]
 ---@param habits Habits
 function pieces.judge(games, habits)
   judge_alignment(games)
   local seen, coloured = look(games, habits), pieces.coloured(games)
-  if #habits.signs == 0 and coloured then
+  if #habits.signs == 0 and coloured and not text_changes(games[1]) then
     local message = "No piece could be found in the text of the grid. It may be shown by colour alone."
     unjudged("display.players", message, { at = coloured.mark })
     return unjudged("shared-square", message, { at = coloured.mark })

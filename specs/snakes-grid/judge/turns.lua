@@ -50,7 +50,10 @@ local function watch_repeats(game, habits, seen)
     local move, following = game.moves[index], game.moves[index + 1]
     at[move.player or false] = move.to or false
     local double = is_double_six(move, game.last)
-    if move.player and following.player and double ~= nil and move.to ~= game.last then
+    if move.to == game.last then
+      -- The others may play on for second place, and the handout has no rules for that.
+      break
+    elseif move.player and following.player and double ~= nil then
       local same, details = following.player == move.player, { at = following.ended.mark, earlier = move.ended.mark }
       local what = words.player(move) .. " " .. words.roll(move)
       seen.doubles, seen.others = seen.doubles + (double and 1 or 0), seen.others + (double and 0 or 1)
@@ -111,12 +114,13 @@ end
 
 ---@param game Game
 ---@param habits Habits
-local function judge_order(game, habits)
+---@param solitary boolean in no game did the turn pass; in one game, a steered roll may keep earning another
+local function judge_order(game, habits, solitary)
   local after, at, changes = {}, {}, 0
   for index = 2, #game.moves do
     local before, move = game.moves[index - 1], game.moves[index]
     at[before.player or false] = before.to or false
-    if not (before.player and move.player) or someone_may_be_silent(game, at, habits) then
+    if not (before.player and move.player) or before.to == game.last or someone_may_be_silent(game, at, habits) then
       break
     elseif before.player ~= move.player then
       local first = after[before.player] or move
@@ -136,7 +140,7 @@ local function judge_order(game, habits)
   local asked, rolled = game.setup.given.players, #game.players
   if rolled >= math.max(PLAYERS, asked or 0) then
     pass("players.three")
-  elseif rolled > 0 and (changes >= FULL_ROUNDS or (rolled == 1 and #game.moves > 2 * FULL_ROUNDS)) then
+  elseif rolled > 0 and (changes >= FULL_ROUNDS or (solitary and #game.moves > 2 * FULL_ROUNDS)) then
     local why = not asked and "The program did not ask how many play, and only %s took turns."
       or asked < PLAYERS and "The program would not take 3 players, so only %s took turns."
       or ("After asking for %d players, only %%s took turns."):format(asked)
@@ -152,8 +156,12 @@ end
 ---@param games Game[]
 ---@param habits Habits
 function turns.judge_players(games, habits)
+  local solitary = true
   for _, game in ipairs(games) do
-    judge_order(game, habits)
+    solitary = solitary and #game.players <= 1
+  end
+  for _, game in ipairs(games) do
+    judge_order(game, habits, solitary)
   end
 end
 

@@ -2,6 +2,7 @@
 
 local Tally = require("tally")
 local cells = require("model.cells")
+local chatter = require("model.chatter")
 local moves = require("model.moves")
 local pieces = require("model.pieces")
 local turns = require("model.turns")
@@ -39,11 +40,13 @@ end
 ---@param event Event
 ---@param state State as the moves that ended before the drawing left it
 ---@param next_move integer
-local function find_states(game, event, state, next_move)
+---@param next_drawing? Event
+local function find_states(game, event, state, next_move, next_drawing)
   event.states, event.taken = { state }, nil
   for index = next_move, math.min(#game.moves, next_move + 5) do
     local move = game.moves[index]
-    if move.first > event.index and move.reply ~= event.reply then
+    local drawn_later = index > next_move and next_drawing and move.first > next_drawing.index
+    if drawn_later or (move.first > event.index and move.reply ~= event.reply) then
       break
     end
     if move.landing and move.landing ~= move.to then
@@ -93,7 +96,7 @@ local function follow(game, recorded, habits, signs)
       game.drawings = table.move(game.drawings, 1, index - 1, 1, {})
       break
     end
-    find_states(game, event, state, next_move)
+    find_states(game, event, state, next_move, game.drawings[index + 1])
     event.upcoming = game.moves[next_move]
   end
 end
@@ -105,7 +108,7 @@ function model.sketch(game, habits)
   game.size = game.drawing and game.drawing.size or game.setup.given.size or 10
   game.last = game.size * game.size
   game.bare, game.marks, game.changed = nil, nil, nil
-  follow(game, game.events, habits)
+  follow(game, chatter.without(game.events, habits.chatter), habits)
   if #game.drawings > 0 then
     cells.find_marks(game, game.drawings)
   end
@@ -120,16 +123,17 @@ function model.read(game, habits)
   if not game.bare or #signs == 0 or #game.moves == 0 and habits.positions then
     return
   end
+  local told = chatter.without(game.events, habits.chatter)
   if habits.positions or habits.dice or habits.rounds then
     local agree = habits.positions
     for _, move in ipairs(game.moves) do
       agree = agree and not move.odd and (#move.sentences == 0 or move.after) and #move.said + #move.sentences > 0
     end
     if not (agree and habits.dice) then
-      follow(game, game.events, habits, signs)
+      follow(game, told, habits, signs)
     end
   else
-    follow(game, pieces.as_positions(game, signs), habits)
+    follow(game, pieces.as_positions(game, told, signs), habits)
   end
 end
 

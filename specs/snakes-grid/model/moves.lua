@@ -70,7 +70,8 @@ local function stated_landing(move, last)
     return said or move.drawn
   end
   -- A position line may come first and still give the square after the jump.
-  return said and said <= last and said ~= sentence.to and said or sentence.from
+  -- One that gives the last square may be the first half of a bounce.
+  return said and said < last and said ~= sentence.to and said or sentence.from
 end
 
 ---Picks the start that explains the move. A weak candidate counts only when no strong one does.
@@ -145,7 +146,7 @@ local function find_landing(move, last)
   end
   move.odd = not move.rolls
   move.witnessed = not move.odd and (move.total ~= nil or not sentence or move.said[#move.said] == move.landing)
-  if not sentence and #move.said > 1 and move.said[1] <= last and explanations(move, from, move.said[1], last) then
+  if not sentence and #move.said > 1 and move.said[1] < last and explanations(move, from, move.said[1], last) then
     move.odd, move.landing, move.rolls = true, move.said[1], explanations(move, from, move.said[1], last)
   elseif move.odd then
     move.landing = rolled

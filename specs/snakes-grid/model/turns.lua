@@ -71,10 +71,11 @@ end
 ---@param index integer
 ---@return Move?
 function Grouping:roll(event, index)
-  if not self.dice then
+  local move, player = self.moves[#self.moves], event.player or self.announced
+  -- Totals that follow the winning roll sum up the game.
+  if not self.dice or (move and move.wins and move.total) then
     return nil
   end
-  local move, player = self.moves[#self.moves], event.player or self.announced
   local same = move and (move.player == player or not player)
   local unfinished = same
     and not has_result(move)

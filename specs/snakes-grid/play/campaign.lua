@@ -32,6 +32,7 @@ local ROLLS_A_BOARD = 200
 -- All that is seen is kept until the end, within the memory that a script has.
 local MOST_ROLLS = 7000
 local RESERVE = 1500
+local EVENTS_A_ROLL = 5
 
 ---@return Campaign
 function Campaign.new()
@@ -104,7 +105,11 @@ function Campaign:play(wish, play, board)
   if started then
     play(session)
   end
-  self.rolls = self.rolls + #game.replies
+  -- A program may make many moves, or play a whole game, on one input.
+  self.rolls = self.rolls + math.max(#game.replies, #game.events // EVENTS_A_ROLL)
+  for _, reply in ipairs(game.replies) do
+    reply.lines = nil
+  end
   self.hangs = self.hangs + ((game.ending == "hang" or game.ending == "flood" or game.ending == "budget") and 1 or 0)
   if not started then
     self.failed[#self.failed + 1] = game

@@ -3,6 +3,7 @@
 local Session = require("play.session")
 local model = require("model.game")
 local cells = require("model.cells")
+local chatter = require("model.chatter")
 local pieces = require("model.pieces")
 
 local habits = {}
@@ -18,6 +19,7 @@ local habits = {}
 ---@field rounds? boolean it does not draw the grid after every move
 ---@field start? integer 0 or 1
 ---@field signs Sign[]
+---@field chatter Chatter
 ---@field unannounced table<string, boolean> the kinds of jump that happen with no sentence
 ---@field one_sentence? boolean it prints the same sentence for snakes and ladders
 ---@field misquotes? boolean its sentences give false numbers
@@ -25,7 +27,14 @@ local habits = {}
 
 ---@return Habits
 function habits.new()
-  return { style = { above = 0, lead = 0 }, questions = {}, keys = {}, signs = {}, unannounced = {} }
+  return {
+    style = { above = 0, lead = 0 },
+    questions = {},
+    keys = {},
+    signs = {},
+    chatter = { quoted = {}, shapes = {} },
+    unannounced = {},
+  }
 end
 
 ---@param games Game[]
@@ -149,8 +158,18 @@ function habits.learn(known, games)
   local turns = math.max(count_events(games, "input"), 1)
   known.positions, known.dice = positions >= 0.5 * turns, rolls >= 0.4 * turns
   known.rounds = count_events(games, "drawing") < 0.7 * turns
+  chatter.learn_sentences(known.chatter, games)
   learn_style(known, games)
   learn_signs_and_start(known, games)
+  local function reread()
+    read_all(known, games)
+  end
+  if known.dice and chatter.learn_dice(known.chatter, games, reread) then
+    learn_signs_and_start(known, games)
+  end
+  if chatter.learn_mentions(known.chatter, games) then
+    learn_signs_and_start(known, games)
+  end
   local told = count_moves(games, function(move)
     return move.total
   end)

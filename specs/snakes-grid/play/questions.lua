@@ -1,5 +1,7 @@
 -- Works out what the screen asks. The wording that it knows is in the [[answers]] of spec.toml.
 
+local NAMES = require("read.events").NAMES
+
 local questions = {}
 
 ---@class Question
@@ -9,14 +11,16 @@ local questions = {}
 ---@field options? { key: string, value?: integer }[] where a number is picked from a menu
 ---@field menu { key: string, label: string }[] the choices at the foot of the screen
 ---@field again? boolean the last answer was turned down
+---@field guessed? boolean only a word or two says what it is about
 ---@field silent? boolean the program printed nothing, and wants more
 
 local YES_OR_NO = { "decline", "again", "agree" }
-local TYPED = { "computers", "name", "symbol", "size", "both", "snakes", "ladders", "players" }
+local TYPED = { "computers", "file", "name", "symbol", "size", "both", "snakes", "ladders", "players" }
 local SETTINGS = { "set-size", "set-both", "set-snakes", "set-ladders", "set-players", "settings" }
 local STARTING = { "new-game", "back" }
 local PLAYING = { "roll", "roll-choice", "pause" }
-local GROUPS = { YES_OR_NO, TYPED, SETTINGS, STARTING, PLAYING }
+local EXTRAS = { "plain", "human", "looks" }
+local GROUPS = { YES_OR_NO, TYPED, SETTINGS, STARTING, PLAYING, EXTRAS }
 
 local COUNT_WORDS = { one = 1, two = 2, three = 3, four = 4, five = 5, six = 6 }
 local SIZE_WORDS = { small = 8, medium = 10, large = 12, big = 12 }
@@ -46,7 +50,8 @@ end
 local function last_menu(lines)
   local menu, skipped = {}, 0
   for at = #lines, math.max(1, #lines - MENU_LINES), -1 do
-    local found = choices(lines[at])
+    -- "1.8x8" is a choice, not a decimal.
+    local found = choices((lines[at]:gsub("%f[%w](%w[.:])(%d%d?%s*[xX*\xC3])", "%1 %2")))
     for i = #found, 1, -1 do
       table.insert(menu, 1, found[i])
     end
@@ -159,12 +164,56 @@ function questions.read(run, lines, playing, settings)
       or suggest(run, { "roll" })
       or suggest(run, STARTING)
       or suggest(run, PLAYING)
+      or suggest(run, EXTRAS)
   end
   if question then
     question.name = question.name == "roll-choice" and "roll" or question.name
     question.line, question.menu = line, menu
   end
   return question or nil
+end
+
+---@param line string in lower case
+---@return boolean
+local function names_a_player(line)
+  for _, name in ipairs(NAMES) do
+    if line:find("%f[%a]" .. name:lower() .. "%f[%A]") then
+      return true
+    end
+  end
+  return line:find("player%s*#?%d") ~= nil
+end
+
+---@param line string in lower case
+---@param game Game
+---@return string? name
+local function likely_topic(line, game)
+  local given, snakes, ladders = game.setup.given, line:find("snake"), line:find("ladder")
+  if game.playing or game.drawing then
+    return not game.won_at and names_a_player(line) and "roll" or nil
+  elseif names_a_player(line) then
+    return "name"
+  elseif not given.size and (line:find("%f[%d]8%D+10%D+12") or line:find("64%D+100%D+144")) then
+    return "size"
+  elseif snakes and not ladders and not given.snakes then
+    return "snakes"
+  elseif ladders and not snakes and not given.ladders then
+    return "ladders"
+  elseif not given.players and (line:find("player") or line:find("people") or line:find("person")) then
+    return "players"
+  elseif not given.size and not snakes and (line:find("board") or line:find("%f[%a]map") or line:find("grid")) then
+    return "size"
+  end
+end
+
+---A question that no entry fits is taken to be about the setting that it names, if that is still to be made.
+---@param lines string[]
+---@param game Game
+---@return Question?
+function questions.guess(lines, game)
+  local line = questions.line(lines)
+  local name = #last_menu(lines) < 2 and likely_topic(line:lower(), game)
+  return name and { name = name, say = "", line = line, menu = {}, guessed = true } or nil
 end
 
 ---@param lines string[]

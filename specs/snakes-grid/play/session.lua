@@ -65,10 +65,19 @@ local function readable_lines(run)
   return lines
 end
 
----@param event Event
+---Rules say "land on 100 to win" too, so it takes a named player, the starter's line, or a roll and a grid.
+---@param found Event[] those of one reply
 ---@return boolean
-local function is_a_move(event)
-  return event.exact or (event.type == "position" and event.square > 1) or false
+local function tells_of_a_move(found)
+  local rolled, drawn = false, false
+  for _, event in ipairs(found) do
+    local placed = event.type == "position" and event.square > 1
+    if (event.player and (event.exact or placed)) or (placed and event.now) then
+      return true
+    end
+    rolled, drawn = rolled or event.exact, drawn or event.drawing ~= nil
+  end
+  return rolled and drawn or false
 end
 
 ---Before play, rules and legends talk of dice and snakes too, so only drawings, lists and names count.
@@ -78,10 +87,8 @@ end
 ---@param scenery table<string, boolean>
 ---@return boolean moved the reply tells of a move, or shows a change on the grid
 local function take_events(game, reply, reader, scenery)
-  local found, moved, told = events.read(reply, reader), false, false
-  for _, event in ipairs(found) do
-    told = told or is_a_move(event)
-  end
+  local found, moved = events.read(reply, reader), false
+  local told = reply.before_play and tells_of_a_move(found)
   for _, event in ipairs(found) do
     local of_play = event.type == "roll" or event.type == "jump" or event.type == "position" or event.type == "win"
     if of_play and reply.before_play and not told then
@@ -182,7 +189,9 @@ function Session:read_question(lines)
   if known[key] == nil then
     known[key] = questions.read(self.run, lines, game.playing or false, settings) or false
   end
-  return known[key] or (not game.playing and (self:refusal(lines) or game.setup:follow_up(lines))) or nil
+  return known[key]
+    or (not game.playing and (self:refusal(lines) or game.setup:follow_up(lines)))
+    or questions.guess(lines, game)
 end
 
 ---@param reply table what is known of the input that led to it

@@ -16,7 +16,7 @@ local limits = require("read.limits")
 ---@field ranges table<string, Range> the limits that it stated
 ---@field asked table<string, integer> how often each question came
 ---@field one_number? boolean one number stood for both snakes and ladders
----@field guessed? boolean a person answered something, or a menu's choice was left untried
+---@field guessed? boolean a person or a guess answered something, or a menu's choice was left untried
 ---@field bad_text? string
 ---@field refused? boolean the question came again after the impossible answer
 ---@field last? Question
@@ -25,6 +25,7 @@ Setup.__index = Setup
 
 local TOPICS = { "size", "players", "snakes", "ladders" }
 local SYMBOLS = { "@", "&", "%", "$", "?", "!" }
+local LETTERS = { "A", "K", "Z", "M", "J", "G" }
 local SETTING_OF = {
   ["set-size"] = "size",
   ["set-both"] = "snakes",
@@ -209,7 +210,9 @@ function Setup:lawful(question, tries)
   elseif name == "name" then
     return NAMES[tries + 1]
   elseif name == "symbol" then
-    return #question.menu > 1 and question.menu[tries % #question.menu + 1].key or SYMBOLS[tries + 1]
+    local letter = question.line:lower():find("letter") and LETTERS[tries + 1]
+    local symbol = letter or SYMBOLS[tries + 1] or LETTERS[tries + 1 - #SYMBOLS]
+    return #question.menu > 1 and question.menu[tries % #question.menu + 1].key or symbol
   elseif name == "new-game" then
     self:notice_untried(question)
   end
@@ -244,7 +247,11 @@ function Setup:answer(question, run)
     self.asked[name] = tries + (question.silent and name == "both" and 0 or 1)
     text = self:lawful(question, tries)
   end
-  self.guessed = self.guessed or name == "person"
+  if name == "new-game" or name == "again" then
+    -- A name that was asked for before this was the last game's winner's.
+    self.asked.name = self.given.players and self.asked.name or nil
+  end
+  self.guessed = self.guessed or question.guessed or name == "person"
   self.last = question
   return text
 end

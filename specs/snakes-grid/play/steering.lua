@@ -1,5 +1,7 @@
 -- Steers the dice. A key sets all the chance that the program draws on, and play shows which total each key gives.
 
+local chatter = require("model.chatter")
+
 ---@class Push what is done to the world at one roll
 ---@field key integer
 ---@field steer table
@@ -110,7 +112,7 @@ function Steering:drive(session, choose)
       local event = game.events[index]
       announced = event.type == "turn" and event.player or announced
       local who = by_name and event.player or mover
-      if who and at[who] and (event.square or event.to) then
+      if who and at[who] and (event.square or event.to) and not chatter.holds(event, session.habits.chatter) then
         at[who] = event.square or event.to
       end
     end

@@ -60,6 +60,12 @@ local OTHER_NUMBERS = {
   "%d+%s+steps?",
   "%d+%s+spaces?",
   "%d+%s+places?",
+  "%d+%s+rolls",
+  "%d+%s+throws",
+  "%d+%s+turns",
+  "%d+%s+rounds",
+  "%d+%s+moves",
+  "%d+%s+times",
   "%d+%s+away",
   "%d+%s+more",
   "double[%s-]*6",
@@ -68,7 +74,7 @@ local OTHER_NUMBERS = {
   "%d+/%d%d+",
 }
 local DOUBLE_SIX = { "double[%s-]*six", "double[%s-]*6", "two sixes" }
-local BEFORE_A_TOTAL = { "total%D*$", "sum%D*$", "=[%s>]*$" }
+local BEFORE_A_TOTAL = { "total%D*$", "sum%D*$" }
 
 ---@param text string
 ---@param patterns string[]
@@ -95,7 +101,8 @@ local function read_clause(clause, roll)
   end
   for before, digits in clause:gmatch("(%D*)(%d+)") do
     local value = #digits <= 2 and tonumber(digits) or nil
-    if value and has_any(before, BEFORE_A_TOTAL) then
+    local adds_up = #roll.faces > 0 and before:find(#roll.faces == 2 and "=[%s>]*$" or "^%A*=[%s>]*$")
+    if value and (adds_up or has_any(before, BEFORE_A_TOTAL)) then
       roll.total = value
     else
       roll.faces[#roll.faces + 1] = value

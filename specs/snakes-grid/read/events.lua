@@ -11,11 +11,14 @@ local events = {}
 ---@field faces? integer[] of a roll
 ---@field total? integer of a roll
 ---@field square? integer of a position
+---@field now? boolean a position is worded as the starter code has it
 ---@field kind? "snake"|"ladder" of a jump
 ---@field from? integer of a jump
 ---@field to? integer of a jump
 ---@field text? string a jump's sentence
 ---@field exact? boolean a jump is worded as the handout says; a roll is in the past tense
+---@field quotes? boolean a jump is worded as the handout says, or nearly
+---@field shape? string a roll's line without its names and numbers
 ---@field jumps? Jump[] of a list
 ---@field drawing? Drawing
 
@@ -38,6 +41,7 @@ local POSITIONS = {
   "new position%D-(%d+)",
 }
 local HAPPENING = { "%f[%a]you", "%f[%a]land", "oh no", "hooray", "!", "%f[%a]fell", "%f[%a]climbed", "%f[%a]slid" }
+local NEARLY = 0.7
 local MOST_REMEMBERED = 5000
 
 local remembered, remembered_count = {}, 0
@@ -100,8 +104,10 @@ end
 ---@field announces? boolean it says whose turn it is
 ---@field heading? boolean it holds little but a player's name
 ---@field roll? Roll
+---@field shape? string
 ---@field happened? boolean it tells of a roll that was made, not of the rules
 ---@field square? integer
+---@field now? boolean
 ---@field kind? "snake"|"ladder"
 ---@field jump? integer[] the numbers in a sentence about a jump
 ---@field listed? integer[][]
@@ -128,7 +134,9 @@ local function interpret(text)
     local digits = (not jump_at or pattern == POSITIONS[1]) and rest:match(pattern)
     meaning.square = meaning.square or (digits and #digits <= 4 and tonumber(digits) or nil)
   end
+  meaning.now = rest:find(POSITIONS[1]) ~= nil
   meaning.roll = dice.read(jump_at and rest:sub(1, jump_at) or rest)
+  meaning.shape = meaning.roll and rest:gsub("%d+", "#"):gsub("[^%a#]+", " ")
   meaning.happened = (rest:find("rolled") or rest:find("threw") or rest:find("rolls%W+%d")) ~= nil
   meaning.announces = (rest:find("%f[%a]turn%f[%A]") or rest:find("roll") or rest:find("press") or rest:find("throw"))
     ~= nil
@@ -181,6 +189,7 @@ local function jump_event(lines, at, meaning)
     kind = meaning.kind,
     text = lines[at]:match("^%s*(.*)"),
     exact = from ~= nil,
+    quotes = from ~= nil or likeness(lines[at]:lower(), events.SENTENCES[meaning.kind]:lower()) >= NEARLY,
     from = from or numbers[#numbers - 1],
     to = to or numbers[#numbers],
   }
@@ -201,6 +210,7 @@ local function read_line(lines, at, state, add)
       type = meaning.roll.remark and "remark" or "roll",
       faces = meaning.roll.faces,
       total = meaning.roll.total,
+      shape = not meaning.roll.remark and meaning.shape or nil,
       player = meaning.player,
       exact = meaning.happened and not meaning.roll.remark,
     })
@@ -209,7 +219,7 @@ local function read_line(lines, at, state, add)
     add(jump_event(lines, at, meaning))
   end
   if meaning.square then
-    add({ type = "position", square = meaning.square, player = meaning.player })
+    add({ type = "position", square = meaning.square, player = meaning.player, now = meaning.now })
   end
   if meaning.win then
     add({ type = "win" })

@@ -70,6 +70,7 @@ local TOPICS = { snakes = "snake", ladders = "ladder", players = "player", size 
 ---@class Range
 ---@field low? integer
 ---@field high? integer
+---@field advice? boolean it is only recommended
 ---@field corrected? integer the number that the program says it takes instead
 
 ---@param digits? string
@@ -82,6 +83,7 @@ end
 ---@param range Range filled in
 local function read_line(text, range)
   text = text:gsub("–", "-"):gsub("≤", "<="):gsub("%d+%s*x%s*%d+", " ")
+  range.advice = range.advice or (text:find("recommend") or text:find("suggest")) ~= nil
   for _, pattern in ipairs(CORRECTIONS) do
     range.corrected = number(text:match(pattern)) or range.corrected
   end
