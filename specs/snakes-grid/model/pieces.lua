@@ -190,8 +190,17 @@ end
 ---@field at table<string, integer>
 ---@field hidden table<string, boolean>
 ---@field after table<string, string> who has rolled after whom
+---@field movers string[] in the order of their first moves, and true by name
 ---@field previous? string
 ---@field again? boolean the last move was a step of 12
+
+---@param watch Watch
+---@return string? player whose turn it should be, once play has shown that
+local function next_in_turn(watch)
+  local round_is_over = #watch.movers == #watch.signs and watch.previous == watch.movers[#watch.movers]
+  local following = watch.after[watch.previous or false] or (round_is_over and watch.movers[1]) or nil
+  return watch.again and watch.previous or following
+end
 
 ---Whose roll a drawing shows: the piece that moved, or else the one that went from sight, or else the next in turn.
 ---@param watch Watch
@@ -199,7 +208,7 @@ end
 ---@return string? player
 ---@return boolean changed
 local function roller(watch, seen)
-  local expected, gone = watch.again and watch.previous or watch.after[watch.previous or false], {}
+  local expected, gone = next_in_turn(watch), {}
   for _, sign in ipairs(watch.signs) do
     local player = sign.player
     if seen[player] and seen[player] ~= (watch.at[player] or 1) then
@@ -231,6 +240,9 @@ local function next_position(watch, seen, jump)
     if watch.previous and watch.previous ~= player then
       watch.after[watch.previous] = player
     end
+    if not watch.movers[player] then
+      watch.movers[#watch.movers + 1], watch.movers[player] = player, true
+    end
     watch.at[player], watch.previous = square, player
     watch.again = (jump and jump.from or square or 0) - from == 12
   end
@@ -254,7 +266,7 @@ end
 ---@param signs Sign[]
 ---@return Event[]
 function pieces.as_positions(game, recorded, signs)
-  local watch = { signs = signs, last = game.last, at = {}, hidden = {}, after = {} }
+  local watch = { signs = signs, last = game.last, at = {}, hidden = {}, after = {}, movers = {} }
   local told, jumps, pressed = {}, {}, false
   for _, event in ipairs(recorded) do
     pressed = pressed or event.type == "input"
@@ -265,8 +277,8 @@ function pieces.as_positions(game, recorded, signs)
         seen[sign.player] = find(sign, changes, squares)
       end
       local player, square = next_position(watch, seen, jumps[#jumps])
-      if (player and not square) or (not player and pressed and has_unseen_piece(watch)) then
-        -- A piece is hidden, and nothing tells where. All that follows would be a guess.
+      if (player and not square) or (not player and (#jumps > 0 or pressed and has_unseen_piece(watch))) then
+        -- Nothing tells who moved, or where to. All that follows would be a guess.
         return told
       end
       if player then
@@ -288,7 +300,7 @@ function pieces.as_positions(game, recorded, signs)
     end
   end
   -- The winning move need not be drawn.
-  local winner = watch.again and watch.previous or watch.after[watch.previous or false]
+  local winner = next_in_turn(watch)
   local won = game.over and (game.ending or "exit") == "exit"
   for _, sign in ipairs(signs) do
     won = won and watch.at[sign.player] ~= game.last

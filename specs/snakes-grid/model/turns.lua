@@ -24,6 +24,7 @@ local turns = {}
 ---@field announced? string
 ---@field dice boolean printed dice are believed
 ---@field positions boolean the program prints position lines
+---@field placed? table<string, boolean> the players that position lines name, where most of them name one
 local Grouping = {}
 Grouping.__index = Grouping
 
@@ -37,6 +38,13 @@ end
 ---@return boolean
 local function is_blank(move)
   return not move.total and not has_result(move)
+end
+
+---Prompts may say "Player 2" of one whom position lines call by name. Then only the name counts.
+---@param event Event
+---@return string?
+function Grouping:player_of(event)
+  return (not self.placed or self.placed[event.player or false]) and event.player or nil
 end
 
 ---@param event Event
@@ -71,7 +79,7 @@ end
 ---@param index integer
 ---@return Move?
 function Grouping:roll(event, index)
-  local move, player = self.moves[#self.moves], event.player or self.announced
+  local move, player = self.moves[#self.moves], self:player_of(event) or self.announced
   -- Totals that follow the winning roll sum up the game.
   if not self.dice or (move and move.wins and move.total) then
     return nil
@@ -203,13 +211,26 @@ function Grouping:jump(event, index)
 end
 
 ---@param recorded Event[]
+---@return table<string, boolean>?
+local function placed_players(recorded)
+  local placed, named = {}, 0
+  for _, event in ipairs(recorded) do
+    if event.type == "position" then
+      placed[event.player or false], named = event.player ~= nil, named + (event.player and 1 or -1)
+    end
+  end
+  return named > 0 and placed or nil
+end
+
+---@param recorded Event[]
 ---@param habits Habits
 ---@return Move[]
 function turns.group(recorded, habits)
   local grouping = setmetatable({ moves = {}, at = {}, dice = habits.dice, positions = habits.positions }, Grouping)
+  grouping.placed = habits.positions and placed_players(recorded) or nil
   for index, event in ipairs(recorded) do
-    if event.type == "turn" then
-      grouping.announced = event.player
+    if event.type == "turn" and not event.reply.sets_up then
+      grouping.announced = grouping:player_of(event)
     elseif event.type == "win" and #grouping.moves > 0 then
       grouping.moves[#grouping.moves].wins = true
     elseif Grouping[event.type] then

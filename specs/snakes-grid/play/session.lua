@@ -13,6 +13,7 @@ local questions = require("play.questions")
 ---@field paused? boolean the input ended a pause
 ---@field push? Push what steered the roll
 ---@field before_play? boolean
+---@field sets_up? boolean it asks for a name or a symbol, so a player in it is not about to roll
 ---@field below? integer the first line below its last drawing
 
 ---@class Game
@@ -42,8 +43,9 @@ local Session = {}
 Session.__index = Session
 
 local OTHER_KEYS = { "", "r", "1", "y", "R", "roll", " " }
-local REFUSALS =
-  { "invalid", "again", "must", "between", "wrong", "error", "too ", "range", "sorry", "only", "valid", "max" }
+local COMPLAINTS = { "valid", "again", "wrong", "error", "too ", "sorry", "oops", "not allowed", "cannot", "can't" }
+-- The next question may state its limits in these words too.
+local LIMITS = { "must", "between", "range", "only", "max", "at most", "at least", "up to", "%d+ to %d+", "%d+%-%d+" }
 local NUMBERS = { size = true, players = true, snakes = true, ladders = true, both = true }
 local LONGEST_LINE = 1500
 local MOST_LINES = 4000
@@ -162,15 +164,33 @@ function Session:__close()
   self.run:close()
 end
 
+---The last question again, if that was for a number and the program now says one of these things.
 ---@param lines string[]
+---@param patterns string[]
 ---@return Question?
-function Session:refusal(lines)
+function Session:refusal(lines, patterns)
   local last, text = self.game.setup.last, table.concat(lines, " "):lower()
-  for _, word in ipairs(last and NUMBERS[last.name] and REFUSALS or {}) do
-    if text:find(word, 1, true) then
+  for _, pattern in ipairs(last and NUMBERS[last.name] and patterns or {}) do
+    if text:find(pattern) then
       return setmetatable({ again = true, silent = false }, { __index = last })
     end
   end
+end
+
+---A question that no entry fits, by what was asked and answered before it.
+---@param lines string[]
+---@return Question?
+function Session:infer_question(lines)
+  local game, setup = self.game, self.game.setup
+  if game.playing then
+    return questions.guess(lines, game)
+  end
+  -- Lawful answers led to no such question, so after an impossible one any words are a refusal.
+  local unanswered = setup.bad_text and not setup.refused and setup.last.name == setup.bad_at
+  return self:refusal(lines, COMPLAINTS)
+    or setup:follow_up(lines)
+    or questions.guess(lines, game)
+    or self:refusal(lines, unanswered and { "" } or LIMITS)
 end
 
 ---The same few prompts come again and again, so each is worked out once.
@@ -189,9 +209,7 @@ function Session:read_question(lines)
   if known[key] == nil then
     known[key] = questions.read(self.run, lines, game.playing or false, settings) or false
   end
-  return known[key]
-    or (not game.playing and (self:refusal(lines) or game.setup:follow_up(lines)))
-    or questions.guess(lines, game)
+  return known[key] or self:infer_question(lines)
 end
 
 ---@param reply table what is known of the input that led to it
@@ -218,6 +236,7 @@ function Session:record(reply)
     local text = table.move(reply.lines, 1, reply.below and game.drawing.first - 1 or #reply.lines, 1, {})
     text[#text + 1] = reply.below and questions.line(lines) or nil
     game.setup:listen(text, self.question)
+    reply.sets_up = self.question and (self.question.name == "name" or self.question.name == "symbol") or nil
   end
   -- Thousands of screens would fill the script's memory, and their marks hold them anyway.
   local earlier = game.replies[#game.replies - 2]

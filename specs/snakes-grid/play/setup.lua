@@ -17,7 +17,8 @@ local limits = require("read.limits")
 ---@field asked table<string, integer> how often each question came
 ---@field one_number? boolean one number stood for both snakes and ladders
 ---@field guessed? boolean a person or a guess answered something, or a menu's choice was left untried
----@field bad_text? string
+---@field bad_text? string the impossible answer, once it is given
+---@field bad_at? string the question that it was given to
 ---@field refused? boolean the question came again after the impossible answer
 ---@field last? Question
 local Setup = {}
@@ -228,7 +229,7 @@ function Setup:answer(question, run)
   local text
   if bad and is_about(question, bad.topic) and not self.bad_text then
     run:risk(bad.part)
-    self.bad_text = self:impossible(question, run.raw)
+    self.bad_text, self.bad_at = self:impossible(question, run.raw), name
     text = self.bad_text
   elseif
     bad

@@ -110,7 +110,7 @@ function Steering:drive(session, choose)
     end
     for index = read + 1, #game.events do
       local event = game.events[index]
-      announced = event.type == "turn" and event.player or announced
+      announced = event.type == "turn" and not event.reply.sets_up and event.player or announced
       local who = by_name and event.player or mover
       if who and at[who] and (event.square or event.to) and not chatter.holds(event, session.habits.chatter) then
         at[who] = event.square or event.to

@@ -116,7 +116,8 @@ end
 ---@param text string
 ---@return Meaning
 local function interpret(text)
-  local players, rest = take_players(text:lower())
+  -- "(R)oll" is a word.
+  local players, rest = take_players((text:lower():gsub("[(%[](%a)[)%]](%a)", "%1%2")))
   local meaning = { player = #players == 1 and players[1] or nil, kind = kind_named(rest) }
   local subject = #players == 0 and text:match("^%W*(%u%w*)%s+is now at")
   meaning.player = meaning.player or subject or nil
