@@ -55,11 +55,20 @@ impl Program {
 
     /// Whether it, or a program that it may start, names musl's loader, which cannot load the world.
     pub(super) fn needs_musl(&self) -> bool {
-        const FIRST_PAGE: usize = 4096;
-        self.readable.iter().map(|path| head(path)).any(|start| {
-            memchr::memmem::find(&start, b"/ld-musl-").is_some_and(|at| at < FIRST_PAGE)
-        })
+        self.readable.iter().any(|path| names_loader(&head(path), b"/ld-musl-"))
     }
+
+    /// Whether it is started by glibc's loader, which reads the world's library before any code of
+    /// the program's runs.
+    pub(super) fn has_usual_loader(&self) -> bool {
+        let start = head(&self.path);
+        start.starts_with(b"\x7fELF") && names_loader(&start, b"/ld-linux-") && !self.needs_musl()
+    }
+}
+
+fn names_loader(start: &[u8], loader: &[u8]) -> bool {
+    const FIRST_PAGE: usize = 4096;
+    memchr::memmem::find(start, loader).is_some_and(|at| at < FIRST_PAGE)
 }
 
 fn find(name: &OsStr) -> Result<PathBuf> {

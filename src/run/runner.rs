@@ -1,8 +1,9 @@
 //! Starts the runs of one program.
 
+use std::collections::VecDeque;
 use std::ffi::OsString;
 use std::path::{Component, Path};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use std::{fs, io};
 
@@ -16,7 +17,7 @@ use super::session::Session;
 use super::supervisor::{Caps, Job, Supervisor};
 use super::terminal::Terminal;
 use super::world::{self, LIBRARY_FD, World};
-use super::{Ending, Launch, Program, Rand, Scratch, Stretch};
+use super::{Ending, Launch, Program, Rand, Scratch, Stretch, lock};
 use crate::error::{Error, Result};
 
 pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
@@ -31,6 +32,8 @@ pub struct Runner {
     /// What all its runs have in common.
     job: Job,
     budget: Arc<Budget>,
+    /// Absent where nothing would hold a spare run back.
+    spares: Option<Mutex<Spares>>,
     _mirror: Option<Mirror>,
 }
 
@@ -62,7 +65,8 @@ impl Runner {
             mirror.serve(&mut job)?;
         }
         let budget = Arc::new(Budget::new(limits.clone(), program.sanitized));
-        Ok(Self { program, rand, job, budget, _mirror: mirror })
+        let spares = (machine().listener && program.has_usual_loader()).then(Mutex::default);
+        Ok(Self { program, rand, job, budget, spares, _mirror: mirror })
     }
 
     /// Starts a run and plays it up to its first wait.
@@ -71,13 +75,54 @@ impl Runner {
             return Ok((Session(None), Stretch::ended(Ending::OverBudget)));
         }
         let failed = |error| Error::io(format!("run {}", self.program.path.display()), error);
-        let mut run = self.launch(launch, Scratch::new()?).map_err(failed)?;
+        let mut ready = match self.take_spare(launch) {
+            Some(mut spare) => {
+                self.begin(&mut spare, launch);
+                spare
+            }
+            None => {
+                let (mut ready, job) = self.prepare(launch, Scratch::new()?).map_err(failed)?;
+                self.begin(&mut ready, launch);
+                ready.order(job).map_err(failed)?;
+                ready
+            }
+        };
+        self.order_spare(launch);
+        let started = ready.supervisor.started().map_err(failed)?;
+        let Ready { supervisor, folder, terminal, world } = ready;
+        let mut run = Live::new(supervisor, started, folder, terminal, world, self.budget.clone());
         let stretch = run.play().map_err(failed)?;
         Ok((Session(Some(run)), stretch))
     }
 
-    fn launch(&self, launch: &Launch, folder: Scratch) -> io::Result<Live> {
-        let mut supervisor = Supervisor::hire()?;
+    fn begin(&self, ready: &mut Ready, launch: &Launch) {
+        ready.world.begin(launch, self.rand, self.program.windows_console);
+    }
+
+    fn take_spare(&self, launch: &Launch) -> Option<Ready> {
+        let mut spares = lock(self.spares.as_ref().filter(|_| launch.files.is_empty())?);
+        (spares.args.as_ref() == Some(&launch.args)).then(|| spares.ready.pop_front())?
+    }
+
+    /// After two runs that start alike, the next probably will too. If it cannot be made now, the
+    /// run that needs it will report why.
+    fn order_spare(&self, launch: &Launch) {
+        let Some(spares) = self.spares.as_ref().filter(|_| launch.files.is_empty()) else { return };
+        let is_usual = |spares: &Spares| spares.args.as_ref() == Some(&launch.args);
+        if !is_usual(&lock(spares)) {
+            *lock(spares) = Spares { args: Some(launch.args.clone()), ready: VecDeque::new() };
+        } else if let Ok(folder) = Scratch::new()
+            && let Ok((mut ready, job)) = self.prepare(launch, folder)
+            && ready.order(job).is_ok()
+            && let mut spares = lock(spares)
+            && is_usual(&spares)
+        {
+            spares.ready.push_back(ready);
+        }
+    }
+
+    fn prepare(&self, launch: &Launch, folder: Scratch) -> io::Result<(Ready, Job)> {
+        let supervisor = Supervisor::hire()?;
         let mut job = self.job.clone();
         job.args.extend(launch.args.iter().map(OsString::from));
         (job.directory, job.folder) = (folder.path().into(), folder.path().into());
@@ -92,12 +137,33 @@ impl Runner {
         if let Some(id) = job.user {
             user::hand_over(folder.path(), id)?;
         }
-        let terminal = Terminal::open(job.user)?;
-        let world = World::new(launch, self.rand, self.program.windows_console)?;
-        let started =
-            supervisor.start(job, &[terminal.slave(), world.memory(), world::library()?])?;
-        Ok(Live::new(supervisor, started, folder, terminal, world, Arc::clone(&self.budget)))
+        let (terminal, world) = (Terminal::open(job.user)?, World::new()?);
+        Ok((Ready { supervisor, folder, terminal, world }, job))
     }
+}
+
+/// All that one run needs. The supervisor is dropped first, which ends its job.
+struct Ready {
+    supervisor: Supervisor,
+    folder: Scratch,
+    terminal: Terminal,
+    world: World,
+}
+
+impl Ready {
+    fn order(&mut self, job: Job) -> io::Result<()> {
+        let fds = [self.terminal.slave(), self.world.memory(), world::library()?];
+        self.supervisor.order(job, &fds)
+    }
+}
+
+/// Starting a process is most of a short game's cost, so the next one starts during this one. The
+/// listener holds it at its loader's first read, so its world can still be set when it is taken.
+#[derive(Default)]
+struct Spares {
+    /// Those of the last run, and of all that are ready.
+    args: Option<Vec<String>>,
+    ready: VecDeque<Ready>,
 }
 
 fn lay_file(folder: &Path, name: &Path, bytes: &[u8]) -> io::Result<()> {

@@ -91,7 +91,8 @@ impl Tool {
             user::hand_over(folder, id)?;
         }
         let (output, theirs) = io::pipe()?;
-        let listener = supervisor.start(job, &[theirs.as_fd()])?.listener;
+        supervisor.order(job, &[theirs.as_fd()])?;
+        let listener = supervisor.started()?.listener;
         drop(theirs);
         let output = self.collect(&mut supervisor, listener, output, folder)?;
         // The user's next job is another submission's. Only a tree past the disk limit can fail.

@@ -16,13 +16,14 @@ fn shown(rig: &Rig, script: &str) -> Vec<String> {
     rig.shown(Setting::usual(), script)
 }
 
-/// Plays under one seed twice and under another once. The words at `fixed` are the same under all.
+/// Plays under one seed three times and under another once. The words at `fixed` are the same under all.
 fn assert_follows_the_seed(rig: &Rig, fixed: &[(usize, &str)]) {
-    let script = "for _, seed in ipairs({1, 1, 2}) do
+    let script = "for _, seed in ipairs({1, 1, 2, 1}) do
         show(start({ seed = seed, args = {'sources'} }).text)
     end";
     let runs = shown(rig, script);
-    assert_eq!(runs[0], runs[1]);
+    // From the third on, a run is started before its seed is known.
+    assert_eq!([&runs[0], &runs[0]], [&runs[1], &runs[3]]);
     assert_eq!(runs, rig.shown(Setting { disabled: "listener", ..Setting::usual() }, script));
     let pairs: Vec<_> = runs[0].split(' ').zip(runs[2].split(' ')).collect();
     assert!(pairs.len() > 3, "{runs:?}");

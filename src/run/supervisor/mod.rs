@@ -45,6 +45,8 @@ pub struct Supervisor {
 #[derive(PartialEq)]
 enum State {
     Idle,
+    /// It has been sent a job, and its answer is still to be read.
+    Starting,
     Busy,
     Broken,
 }
@@ -77,10 +79,17 @@ impl Supervisor {
         self.link.socket.as_fd()
     }
 
-    pub fn start(&mut self, job: Job, fds: &[BorrowedFd]) -> io::Result<Started> {
+    /// Has a job started, and does not wait for that.
+    pub fn order(&mut self, job: Job, fds: &[BorrowedFd]) -> io::Result<()> {
         self.state = State::Broken;
         let sent = wire::send(&self.link.socket, &Order::Start(Box::new(job)), fds);
         sent.inspect_err(|_| interrupt::halt_if_stopping())?;
+        self.state = State::Starting;
+        Ok(())
+    }
+
+    /// Waits for the start of the job that was ordered.
+    pub fn started(&mut self) -> io::Result<Started> {
         match self.receive()? {
             (News::Started { pid }, mut fds) => {
                 Ok(Started { pid, listener: fds.pop().map(Listener::new) })
@@ -99,6 +108,8 @@ impl Supervisor {
 
     /// Ends the job, if there is one.
     pub fn kill(&mut self) -> Option<Outcome> {
+        // Held until the job is dead, since without its listener it would run on.
+        let _started = (self.state == State::Starting).then(|| self.started());
         if self.state != State::Busy {
             return None;
         }

@@ -72,7 +72,8 @@ pub struct World {
 unsafe impl Send for World {}
 
 impl World {
-    pub fn new(launch: &Launch, rand: Rand, windows_console: bool) -> io::Result<Self> {
+    /// A world that has yet to `begin`.
+    pub fn new() -> io::Result<Self> {
         let memory = memfd_create("world", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?;
         ftruncate(&memory, size_of::<Page>() as u64)?;
         fcntl_add_seals(&memory, SealFlags::SHRINK | SealFlags::GROW | SealFlags::SEAL)?;
@@ -82,23 +83,25 @@ impl World {
             mmap(std::ptr::null_mut(), size_of::<Page>(), access, MapFlags::SHARED, &memory, 0)?
         };
         let page = NonNull::new(address.cast()).ok_or(io::ErrorKind::OutOfMemory)?;
-        let chance = fastrand::Rng::with_seed(launch.seed);
-        let mut world = Self { page, memory, chance, wide_clock: launch.wide_clock };
+        Ok(Self { page, memory, chance: fastrand::Rng::with_seed(0), wide_clock: false })
+    }
 
-        world.reseed(launch.seed);
-        let seconds = world.chance.u64(START_TIMES);
-        world.set_clock(launch.clock.map_or(seconds, u64::from));
+    /// Sets time and chance, before any code of the program's has run.
+    pub fn begin(&mut self, launch: &Launch, rand: Rand, windows_console: bool) {
+        self.wide_clock = launch.wide_clock;
+        self.reseed(launch.seed);
+        let seconds = self.chance.u64(START_TIMES);
+        self.set_clock(launch.clock.map_or(seconds, u64::from));
         let [pid, uptime, cpu] =
-            [PIDS, 1000 * SECOND..DAY * SECOND, 500_000..5_000_000].map(|r| world.chance.u64(r));
-        let page = world.page();
+            [PIDS, 1000 * SECOND..DAY * SECOND, 500_000..5_000_000].map(|r| self.chance.u64(r));
+        let page = self.page();
         page.flavour.store(rand as u64, Relaxed);
         page.windows_console.store(windows_console.into(), Relaxed);
         page.has_listener.store(super::machine::machine().listener.into(), Relaxed);
         page.pid.store(pid, Relaxed);
         page.steady_clock.store(uptime, Relaxed);
         page.cpu_clock.store(cpu, Relaxed);
-        world.restart_rand(launch.rand.unwrap_or(1));
-        Ok(world)
+        self.restart_rand(launch.rand.unwrap_or(1));
     }
 
     fn page(&self) -> &Page {
