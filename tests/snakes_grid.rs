@@ -55,6 +55,15 @@ fn an_unknown_question_leaves_points_open_until_a_person_answers_it() {
 }
 
 #[test]
+fn asking_for_more_boards_than_one_campaign_holds_examines_them() {
+    let report = check(&[], &["--only", "placement", "--set", "boards=75"]);
+    let placement = criterion(&report, "placement");
+    let note = placement["notes"][0]["message"].as_str().unwrap();
+    let whole: u32 = note.rsplit("On ").next().unwrap().split(' ').next().unwrap().parse().unwrap();
+    assert!(placement["status"] == "pass" && whole >= 75, "{note}");
+}
+
+#[test]
 fn a_grid_that_cannot_be_read_is_neither_failed_nor_passed() {
     let edits = [(r#"printf("|%3d %-4s", square, label);"#, r#"printf("|%-8s", label);"#)];
     assert_eq!(criterion(&check(&edits, &["--only", "display"]), "display")["status"], "unjudged");

@@ -3,6 +3,7 @@
 local Campaign = require("play.campaign")
 local layouts = require("judge.layouts")
 local limits = require("judge.limits")
+local more_boards = require("more_boards")
 local one_die = require("judge.one_die")
 local pieces = require("judge.pieces")
 local placement = require("judge.placement")
@@ -82,7 +83,7 @@ end
 local function play(campaign)
   plan.fair_games(campaign)
   if any_wanted("placement", "counts", "jumps-shown", "jump-messages", "input-limits") then
-    plan.dense_boards(campaign)
+    plan.dense_boards(campaign, math.min(params.boards, Campaign.BOARDS))
     plan.small_boards(campaign)
   end
   if wanted("one-die") then
@@ -110,7 +111,12 @@ local function judge(campaign)
   turns.judge_players(games, habits)
   sentences.judge(games, habits)
   size.judge(campaign.games)
-  layouts.judge_counts(boards, legend, placement.judge(boards, legend))
+  local overlaps, examined = placement.judge(boards, legend)
+  layouts.judge_counts(boards, legend, overlaps)
+  if wanted("placement") and campaign.hangs == 0 then
+    more_boards.judge(examined)
+  end
+  placement.note(examined)
   if campaign.games[1].drawing then
     layouts.judge_marks(campaign, boards)
     pieces.judge(games, habits)

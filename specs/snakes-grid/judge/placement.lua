@@ -146,9 +146,12 @@ function placement.coverage(board, layout)
     or (layout.whole / board:expected()) ^ 2
 end
 
+---@alias Examined { jumps: integer, boards: integer, complete: integer }
+
 ---@param boards Board[]
 ---@param legend Legend
 ---@return boolean overlaps some jumps cover each other, which can hide one of them
+---@return Examined
 function placement.judge(boards, legend)
   local overlaps, jumps, complete = false, 0, 0
   for _, board in ipairs(boards) do
@@ -177,15 +180,19 @@ function placement.judge(boards, legend)
     end
     jumps, complete = jumps + layout.whole, complete + (board:is_complete(layout) and 1 or 0)
   end
+  return overlaps, { jumps = jumps, boards = #boards, complete = complete }
+end
+
+---@param examined Examined
+function placement.note(examined)
   note(
     "placement",
     ("%d snakes and ladders were examined, on %d boards. On %d of those, all were found."):format(
-      jumps,
-      #boards,
-      complete
+      examined.jumps,
+      examined.boards,
+      examined.complete
     )
   )
-  return overlaps
 end
 
 return placement

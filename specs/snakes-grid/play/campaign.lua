@@ -18,7 +18,10 @@ local model = require("model.game")
 ---@field seed integer the last one used
 ---@field hangs integer
 ---@field rolls integer
-local Campaign = {}
+local Campaign = {
+  -- How many full boards one campaign has room for.
+  BOARDS = 29,
+}
 Campaign.__index = Campaign
 
 local SURVEY = { size = 10, players = 3, snakes = 7, ladders = 6 }
@@ -28,9 +31,8 @@ local LONGEST_GAME = 160
 local SHORT_GAME = 45
 local MOST_HANGS = 3
 local MOST_VISITS = 7
-local ROLLS_A_BOARD = 200
 -- All that is seen is kept until the end, within the memory that a script has.
-local MOST_ROLLS = 7000
+local MOST_ROLLS = 5800
 local RESERVE = 1500
 local EVENTS_A_ROLL = 5
 
@@ -58,8 +60,7 @@ end
 ---@param sparing? boolean leave the reserve for later steps
 ---@return boolean spent more play would only cost time
 function Campaign:is_spent(sparing)
-  local budget = math.min(ROLLS_A_BOARD * math.max(params.boards, 29), MOST_ROLLS) + (sparing and 0 or RESERVE)
-  return self.hangs >= MOST_HANGS or self.rolls > budget
+  return self.hangs >= MOST_HANGS or self.rolls > MOST_ROLLS + (sparing and 0 or RESERVE)
 end
 
 ---@param session Session

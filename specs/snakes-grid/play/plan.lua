@@ -72,9 +72,10 @@ end
 
 ---As many snakes and ladders as there are rows, until what was found adds up to `boards` whole boards.
 ---@param campaign Campaign
-function plan.dense_boards(campaign)
+---@param boards integer
+function plan.dense_boards(campaign, boards)
   local covered, first = 0, nil
-  for index = 1, 5 * params.boards do
+  for index = 1, 5 * boards do
     local side = DENSE_SIZES[(index - 1) % #DENSE_SIZES + 1]
     -- The first board is searched square by square, which teaches the marks and finds any jump without one.
     local board = campaign:explore(campaign:look_at(wish(side, side, side)), index == 1)
@@ -84,7 +85,7 @@ function plan.dense_boards(campaign)
       and board
       and layouts.repeated(first, board, campaign.legend) == "snakes and ladders"
     first = first or board
-    if covered >= params.boards or fixed or campaign:is_spent(true) then
+    if covered >= boards or fixed or campaign:is_spent(true) then
       break
     end
   end
