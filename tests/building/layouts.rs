@@ -74,6 +74,12 @@ fn includes_may_have_the_wrong_case_backslashes_or_a_windows_path() {
 }
 
 #[test]
+fn a_header_that_a_browser_renamed_is_found() {
+    let files = [("main.c", MAIN), ("say (1).h", "old"), ("say (2).h", HEADER), ("say(1).c", SAY)];
+    Assignment::new().check(&files).passes().repaired(&["to mean say (2).h"]);
+}
+
+#[test]
 fn a_students_header_does_not_hide_the_systems() {
     let main = format!(
         "#include <string.h>\n#include \"String.h\"\nsize_t n = sizeof strlen(TEXT);\n{OK}"

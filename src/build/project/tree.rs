@@ -195,8 +195,19 @@ impl Tree {
             Some((_, file)) if self[file].path.ends_with(written) => Target::Meant(file),
             Some((_, file)) => self.forgiven(file),
             None if system::is_header(&lower) && self.forgiving => Target::System(lower),
-            None => Target::Unknown,
+            None if include.angled => Target::Unknown,
+            None => self.download_of(&lower).map_or(Target::Unknown, |file| self.forgiven(file)),
         }
+    }
+
+    /// A browser saves a second `board.h` as `board (1).h`. The highest number is the latest.
+    fn download_of(&self, wanted: &str) -> Option<FileId> {
+        const MOST_DOWNLOADS: u32 = 20;
+        let (stem, extension) = path::name(wanted).rsplit_once('.')?;
+        let names = (1..=MOST_DOWNLOADS).rev().flat_map(|number| {
+            [" ", ""].map(|space| format!("{stem}{space}({number}).{extension}"))
+        });
+        names.filter_map(|name| self.named(&name).next()).next()
     }
 
     fn forgiven(&self, file: FileId) -> Target {
