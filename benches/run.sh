@@ -13,7 +13,7 @@ if [[ $wanted == *" engine "* ]]; then
   fi
   python3 -m venv "$work/venv"
   "$work/venv/bin/pip" install --quiet pexpect check50
-  cargo build --release --quiet --manifest-path benches/peers/rexpect/Cargo.toml --target-dir "$work"
+  cargo build --release --locked --quiet --manifest-path benches/peers/rexpect/Cargo.toml --target-dir "$work"
 fi
 
 status=0

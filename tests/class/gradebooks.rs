@@ -67,6 +67,7 @@ fn a_moodle_group_is_not_mistaken_for_the_student_with_its_number() {
         .read_to_string(&mut page)
         .unwrap();
     assert_eq!(page, course.read("out/students/Bob_Bay_8/report.html"));
+    assert!(page.contains("<title>Bob_Bay · "));
 }
 
 #[test]

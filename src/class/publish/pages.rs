@@ -34,7 +34,7 @@ pub fn has_report(standing: &Standing) -> bool {
 /// Changes when anything in the student's folder would.
 pub fn stamp(standing: &Standing) -> String {
     let whole = standing.graded.as_ref().map(|(_, record)| &record.stamp);
-    fingerprint(&(standing.work(), whole, &standing.report))
+    fingerprint(&(&standing.student.name, standing.work(), whole, &standing.report))
 }
 
 pub fn write(class: &Class, standing: &Standing) -> Result<()> {
@@ -60,12 +60,13 @@ pub fn write(class: &Class, standing: &Standing) -> Result<()> {
             None => (standing.report.clone(), standing.report.clone()),
         };
         let sources = html::sources(&for_staff, &submission);
+        let render = |report| html::render_for(&standing.student.name, report, &sources);
         if for_staff == for_student {
             folder.remove(&staff_page(key))?;
         } else {
-            folder.write(&staff_page(key), html::render(&for_staff, &sources).as_bytes())?;
+            folder.write(&staff_page(key), render(&for_staff).as_bytes())?;
         }
-        folder.write(&page, html::render(&for_student, &sources).as_bytes())?;
+        folder.write(&page, render(&for_student).as_bytes())?;
         let text = serde_json::to_string_pretty(&for_student)
             .map_err(|error| folder.failure("write", &json, error))?;
         folder.write(&json, format!("{text}\n").as_bytes())

@@ -19,6 +19,11 @@ pub fn render(report: &Report, sources: &[Source]) -> String {
     page().render(View::new(report, sources))
 }
 
+/// The same, saying whose report it is.
+pub fn render_for(student: &str, report: &Report, sources: &[Source]) -> String {
+    page().render(View { student: Some(student), ..View::new(report, sources) })
+}
+
 /// The page that shows a `View`.
 pub fn page() -> &'static Page {
     static PAGE: LazyLock<Page> =
@@ -30,6 +35,7 @@ pub fn page() -> &'static Page {
 #[derive(Serialize)]
 pub struct View<'a> {
     report: &'a Report,
+    student: Option<&'a str>,
     groups: Vec<Group<'a>>,
     /// The ids of the criteria that get a card of their own.
     explained: Vec<&'a str>,
@@ -50,7 +56,7 @@ impl<'a> View<'a> {
         let listings = listing::listings(report, sources);
         let anchors = listings.iter().zip(1..).map(|(l, n)| (l.path, format!("file{n}"))).collect();
         let explained = report.with_news().map(|criterion| criterion.id.as_str()).collect();
-        Self { report, groups: groups(report), explained, listings, anchors }
+        Self { report, student: None, groups: groups(report), explained, listings, anchors }
     }
 }
 
