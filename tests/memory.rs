@@ -2,6 +2,7 @@
 
 mod common;
 
+use common::criterion;
 use common::tiny::{Assignment, Checked};
 
 fn assignment(memory: &str) -> Assignment {
@@ -34,6 +35,27 @@ fn under_both(file: &str, header: &str, cases: &[(&str, &str)]) {
         is_told(&assignment("{}").check(&files), file, sentence);
         is_told(&assignment("{}").check_with_clang(&files), file, sentence);
     }
+}
+
+#[test]
+fn a_stray_write_that_spoils_the_output_costs_memory_alone_where_that_has_points() {
+    let source = |word: &str| {
+        let text = format!(
+            "#include <stdio.h>\nchar before[16] = \"{word}\", board[16] = \"#\", after[16] = \"{word}\";\n\
+             int main(void) {{ int n; printf(\"n? \"); scanf(\"%d\", &n);\n\
+             board[n + 13] = board[n - 19] = 'x'; puts(*before == 'x' ? before : after); }}\n"
+        );
+        [("main.c", text)]
+    };
+    let grader = assignment("{}");
+    for checked in [grader.check(&source("ok")), grader.check_with_clang(&source("ok"))] {
+        checked.fails("memory", "Line 4");
+        assert_eq!(criterion(&checked.0, "prints")["status"], "pass", "{:#}", checked.0);
+        assert!(criterion(&checked.0, "memory")["notes"].to_string().contains("`prints`"));
+    }
+    grader.check(&source("no")).failure("prints");
+    let advice = "[[criteria]]\nid = 'memory'\ntitle = 'Memory'\npoints = 0\nmemory = {}";
+    Assignment::with("", advice).prints("n? [[3]]\nok\n").check(&source("ok")).failure("prints");
 }
 
 #[test]

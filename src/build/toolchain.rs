@@ -208,9 +208,10 @@ impl Compiler {
     }
 
     fn sanitizers(&self) -> &'static str {
+        // Each run's options say whether a bad access ends it.
         match self.facts.is_clang {
-            true => "-fsanitize=address,array-bounds -fno-sanitize-recover=all",
-            false => "-fsanitize=address,bounds-strict -fno-sanitize-recover=all",
+            true => "-fsanitize=address,array-bounds -fsanitize-recover=all",
+            false => "-fsanitize=address,bounds-strict -fsanitize-recover=all",
         }
     }
 }

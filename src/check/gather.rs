@@ -1,16 +1,17 @@
 //! Gathers all the evidence about one candidate, on several threads, in a fixed order.
 
-use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
+use std::sync::{Arc, OnceLock};
 
 use super::{Candidate, Options, Prepared, Scope};
 use crate::error::Result;
 use crate::jobs;
-use crate::judge::evidence::{Evidence, Examples, Observation, Risk};
+use crate::judge::evidence::{Evidence, Examples, Observation, Risk, Tally};
 use crate::judge::play::{Mark, Stage};
 use crate::judge::rules::Referee;
 use crate::judge::source::{Code, Verdict};
 use crate::judge::transcript;
+use crate::report::{Finding, Points};
 use crate::run::Program;
 use crate::spec::{Basis, Criterion, Memory, PartId};
 
@@ -31,7 +32,7 @@ struct Gatherer<'a> {
     runs: &'a Arc<AtomicU64>,
     /// Absent where the build failed.
     stage: Option<Arc<Stage>>,
-    sanitized: std::sync::OnceLock<Program>,
+    sanitized: OnceLock<Program>,
 }
 
 pub fn evidence(
@@ -44,8 +45,7 @@ pub fn evidence(
         .program()
         .map(|program| Stage::new(prepared.spec, program.clone(), &[], runs.clone()))
         .transpose()?;
-    let gatherer =
-        Gatherer { prepared, scope, options, runs, stage, sanitized: std::sync::OnceLock::new() };
+    let gatherer = Gatherer { prepared, scope, options, runs, stage, sanitized: OnceLock::new() };
     let mut evidence = Evidence::default();
     for found in jobs::map(&gatherer.tasks(), options.jobs, |task| gatherer.perform(task)) {
         evidence.merge(found?);
@@ -55,6 +55,7 @@ pub fn evidence(
     {
         evidence.merge(gatherer.play_spread(part, memory, &played)?);
     }
+    gatherer.excuse_damage(&mut evidence)?;
     Ok(evidence)
 }
 
@@ -87,13 +88,7 @@ impl<'a> Gatherer<'a> {
                     .filter(|criterion| needs_all || self.scope.has(criterion))
             };
             tasks.extend(self.memory_parts().next().map(|_| Task::Sanitize));
-            tasks.extend(
-                distinct(criteria().filter_map(|criterion| criterion.script.as_deref()))
-                    .map(Task::Script),
-            );
-            tasks.extend(
-                distinct(criteria().flat_map(Criterion::transcripts)).map(Task::Transcript),
-            );
+            tasks.extend(plays(&criteria().collect::<Vec<_>>()));
         }
         tasks.push(Task::Source);
         tasks
@@ -216,6 +211,49 @@ impl<'a> Gatherer<'a> {
             .transpose()
     }
 
+    /// A stray write that lands in another variable can break rules that the program has right. The
+    /// sanitized build has room around its variables, so a part that holds there has only paid for
+    /// the bad access a second time.
+    fn excuse_damage(&self, evidence: &mut Evidence) -> Result<()> {
+        let has_failed =
+            |part: &PartId| evidence.parts.get(part).is_some_and(|tally| !tally.against.is_empty());
+        let played = self
+            .parts()
+            .filter(|(.., part)| matches!(part.basis, Basis::Script | Basis::Transcript));
+        let suspects: Vec<_> = played.filter(|(part, ..)| has_failed(part)).collect();
+        // Where the bad access is free, its damage is not.
+        let charged = self
+            .memory_parts()
+            .find(|(part, criterion, _)| has_failed(part) && criterion.points > Points::ZERO);
+        let (Some((memory, ..)), Some(sanitized), false) =
+            (charged, self.sanitized.get(), suspects.is_empty())
+        else {
+            return Ok(());
+        };
+        let program = Program { forgiving: true, ..sanitized.clone() };
+        let stage = Stage::new(self.prepared.spec, program, &[], self.runs.clone())?;
+        let padded = Gatherer { stage: Some(stage), sanitized: OnceLock::new(), ..*self };
+        let mut again = Evidence::default();
+        let tasks = plays(&suspects.iter().map(|(_, criterion, _)| *criterion).collect::<Vec<_>>());
+        for found in jobs::map(&tasks, self.options.jobs, |task| padded.perform(task)) {
+            again.merge(found?);
+        }
+        if !again.completes.is_clean() || again.over_budget {
+            return Ok(());
+        }
+        for (part, criterion, _) in suspects {
+            if let Some(tally) = again.parts.remove(&part).filter(Tally::is_clean) {
+                evidence.parts.insert(part, tally);
+                let message = format!(
+                    "A bad access also spoiled what `{}` checks. It is charged here alone.",
+                    criterion.id
+                );
+                evidence.note(memory.criterion, Finding::new(message).into());
+            }
+        }
+        Ok(())
+    }
+
     /// Plays an even spread of the plain runs again.
     fn play_spread(
         &self,
@@ -239,6 +277,13 @@ impl<'a> Gatherer<'a> {
         }
         Ok(evidence)
     }
+}
+
+/// The scripts and transcripts that judge these criteria.
+fn plays<'a>(criteria: &[&'a Criterion]) -> Vec<Task<'a>> {
+    let scripts = distinct(criteria.iter().filter_map(|criterion| criterion.script.as_deref()));
+    let transcripts = distinct(criteria.iter().flat_map(|criterion| criterion.transcripts()));
+    scripts.map(Task::Script).chain(transcripts.map(Task::Transcript)).collect()
 }
 
 /// In the order of their first appearance.

@@ -98,6 +98,10 @@ pub struct Tally {
 }
 
 impl Tally {
+    pub fn is_clean(&self) -> bool {
+        self.passed && self.against.is_empty() && self.doubts.is_empty()
+    }
+
     fn merge(&mut self, other: Self) {
         self.passed |= other.passed;
         self.skipped |= other.skipped;

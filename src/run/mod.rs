@@ -57,6 +57,8 @@ pub struct Program {
     pub sanitized: bool,
     /// Leaks are reported at exit (sanitized programs only).
     pub leak_check: bool,
+    /// It goes on in silence after a bad access (sanitized programs only).
+    pub forgiving: bool,
     /// `fflush(stdin)`, `system("cls")` and `system("pause")` act as they do on Windows.
     pub windows_console: bool,
 }
