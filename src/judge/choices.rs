@@ -26,9 +26,16 @@ const WAYS: [&str; 6] = ["quoted", "told", "space", "enclosed", "listed", "leadi
 pub fn choices(text: &str) -> Vec<Choice> {
     static PATTERN: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(KEY).ok());
     let Some(pattern) = PATTERN.as_ref() else { return Vec::new() };
-    text.lines()
-        .flat_map(|line| choices_in(line, &pattern.captures_iter(line).collect::<Vec<_>>()))
-        .collect()
+    text.lines().flat_map(|line| choices_in(line, &marks_in(line, pattern))).collect()
+}
+
+/// In `Player 1: 1) Roll` one space ends a mark and begins the next.
+fn marks_in<'a>(line: &'a str, pattern: &Regex) -> Vec<Captures<'a>> {
+    let next = |last: &Captures| {
+        let shared = usize::from(last[0].ends_with([' ', '\t']));
+        pattern.captures_at(line, last.get_match().end() - shared)
+    };
+    std::iter::successors(pattern.captures(line), next).collect()
 }
 
 fn key_of<'a>(mark: &Captures<'a>) -> &'a str {
@@ -70,11 +77,12 @@ fn choices_in(line: &str, marks: &[Captures]) -> Vec<Choice> {
         let start = marks[index]
             .name("joined")
             .map_or(marks[index].get_match().end(), |letter| letter.start());
-        &line[start..marks.get(index + 1).map_or(line.len(), |next| next.get_match().start())]
+        let end = marks.get(index + 1).map_or(line.len(), |next| next.get_match().start());
+        line.get(start..end).unwrap_or_default()
     };
     let before = |index: usize| {
         let start = index.checked_sub(1).map_or(0, |previous| marks[previous].get_match().end());
-        &line[start..marks[index].get_match().start()]
+        line.get(start..marks[index].get_match().start()).unwrap_or_default()
     };
     // In `Roll (r) or quit (q)?` and `To roll, press r` each key follows its label.
     let keys_follow = marks.last().is_some_and(|last| last.name("listed").is_none())
@@ -139,6 +147,8 @@ mod tests {
             ("Hit the space bar to roll", " =roll"),
             ("Your turn. Roll (r) or quit (q)?", "r=Roll q=quit"),
             ("To roll, press r: ", "r=roll"),
+            ("Player 1: 1) Roll  2) Give up", "1=Roll 2=Give up"),
+            ("Player 3: 1) Roll  2) Give up", "1=Roll 2=Give up"),
         ];
         for (screen, expected) in cases {
             assert_eq!(read(screen), expected, "{screen}");

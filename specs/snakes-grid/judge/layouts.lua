@@ -8,6 +8,19 @@ local layouts = {}
 
 local ENOUGH_IN_COMMON = 3
 
+---Without borders, marks that are never where a jump starts may just have been read into the wrong cells.
+---@param board Board
+---@param legend Legend
+---@return boolean
+local function may_be_misread(board, legend)
+  local marks, drawing = 0, board.games[1].drawing
+  for square = 1, board.last do
+    marks = marks + (board.marks[square] and 1 or 0)
+  end
+  local snakes, ladders = legend.marked.snake, legend.marked.ladder
+  return drawing and not drawing.bordered and snakes.yes < snakes.no and ladders.yes < ladders.no and marks > 2
+end
+
 ---@param campaign Campaign
 ---@param boards Board[]
 function layouts.judge_marks(campaign, boards)
@@ -24,6 +37,12 @@ function layouts.judge_marks(campaign, boards)
           "jumps-shown." .. jump.kind .. "s",
           ("The text of the grid does not mark the %ss. They may be shown by colour alone."):format(jump.kind),
           { at = coloured.mark }
+        )
+      elseif jump and mark == false and may_be_misread(board, campaign.legend) then
+        unjudged(
+          "jumps-shown." .. jump.kind .. "s",
+          "The grid has marks, but which squares they belong to could not be read.",
+          { at = board.drawn_at }
         )
       elseif
         jump

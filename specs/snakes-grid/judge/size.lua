@@ -37,7 +37,7 @@ local function judge_game(game)
     return fail("board-size.asked", message, { at = at })
   end
   pass("board-size.asked")
-  if setup.given.size ~= wished then
+  if setup.given.size ~= wished and game.size ~= wished then
     fail(part, ("The program would not make a board of %s."):format(words.size(wished)), { at = at })
   elseif game.size ~= wished then
     fail(part, ("After asking for %s, the grid was %s."):format(words.size(wished), words.size(game.size)), { at = at })

@@ -10,6 +10,7 @@ local questions = {}
 ---@field line string the line that asks
 ---@field options? { key: string, value?: integer }[] where a number is picked from a menu
 ---@field menu { key: string, label: string }[] the choices at the foot of the screen
+---@field topics? string[] where it wants several numbers on one line, named "several": what they are, in order
 ---@field again? boolean the last answer was turned down
 ---@field guessed? boolean only a word or two says what it is about
 ---@field silent? boolean the program printed nothing, and wants more
@@ -25,6 +26,11 @@ local GROUPS = { YES_OR_NO, TYPED, SETTINGS, STARTING, PLAYING, EXTRAS }
 local COUNT_WORDS = { one = 1, two = 2, three = 3, four = 4, five = 5, six = 6 }
 local SIZE_WORDS = { small = 8, medium = 10, large = 12, big = 12 }
 local SIZE_BY_SQUARES = { [64] = 8, [100] = 10, [144] = 12, [8] = 8, [10] = 10, [12] = 12 }
+local TOPIC_WORDS = { size = "size", players = "players", snakes = "snakes", ladders = "ladders" }
+local COMMANDS = { ["new-game"] = { "start", "play", "new", "begin", "again" }, roll = { "roll", "throw", "go" } }
+local COMMAND_FORMS = { "['\"<[(]()W()['\">%])]", "%f[%a]()W()%s*[/|,]", "[/|,]%s*()W()%f[%A]", "%f[%a]()W() or " }
+local NO_NEW_BOARD = regex("(?i)same|save|load|resume|replay")
+local PLAYERS = regex("player|people|person|participant|contestant|competitor|gamer")
 local MENU_LINES = 16
 
 ---@param run userdata
@@ -79,7 +85,9 @@ end
 ---@param label string in lower case
 ---@return integer?
 local function players_in(label)
-  return label:find("player") and not label:find("computer") and not label:find("%f[%a]vs") and count_in(label) or nil
+  -- "Player 2 (b)" is a line of the standings.
+  local counts = label:find("player") and not label:find("player%s*#?%d")
+  return counts and not label:find("computer") and not label:find("%f[%a]vs") and count_in(label) or nil
 end
 
 ---@param menu { key: string, label: string }[]
@@ -118,6 +126,29 @@ local function yes_and_no(line, menu)
   end
 end
 
+---"Enter size, players, snakes and ladders". A limit such as "at most size / 2 snakes" asks for no more than one.
+---@param line string
+---@return Question?
+local function several_at_once(line)
+  local asked, topics, at = line:lower():gsub("%b()", " "):gsub("%b[]", " "), {}, {}
+  for topic, word in pairs(TOPIC_WORDS) do
+    at[topic] = asked:find(word)
+    topics[#topics + 1] = at[topic] and topic or nil
+  end
+  table.sort(topics, function(a, b)
+    return at[a] < at[b]
+  end)
+  for index = 2, #topics do
+    local between = asked:sub(at[topics[index - 1]], at[topics[index]])
+    if between:find("[.!?:]") or between:find(" for ") or between:find(" on ") or between:find(" per ") then
+      return nil
+    end
+  end
+  local only_counts = #topics == 2 and at.snakes and at.ladders
+  local listed = #topics > 2 or asked:find(",") or asked:find(" and ")
+  return #topics >= 2 and listed and not only_counts and { name = "several", say = "", topics = topics } or nil
+end
+
 ---@param run userdata
 ---@param line string
 ---@param menu { key: string, label: string }[]
@@ -125,6 +156,10 @@ end
 local function typed_question(run, line, menu)
   local sizes, players = options(menu, size_in), options(menu, players_in)
   local question = suggest(run, TYPED)
+  local several = question and question.name ~= "person" and #menu < 2 and several_at_once(line)
+  if several then
+    return several
+  end
   local ends_in_menu = #menu > 1 and line:find(menu[#menu].label, 1, true)
   if question and (question.name == "person" or (question.name ~= "size" and not ends_in_menu and not players)) then
     local counted = question.name ~= "name" and question.name ~= "symbol" and not sizes
@@ -143,23 +178,27 @@ end
 
 ---@param run userdata
 ---@param lines string[] what is on the screen below the last drawing
----@param playing boolean moves have been made
+---@param stage "menu"|"drawn"|"playing" "drawn" once answers have led to a grid, "playing" once moves have been made
 ---@param settings string[] the entries for settings that are still to be visited
 ---@return Question?
-function questions.read(run, lines, playing, settings)
+function questions.read(run, lines, stage, settings)
   local line, menu = questions.line(lines), last_menu(lines)
   local keys = yes_and_no(line, menu)
   local question
   if keys then
-    question = suggest(run, YES_OR_NO) or { name = "decline" }
+    -- "Play again, or n to quit?" offers a new game. One on the same board shows nothing.
+    local again = not NO_NEW_BOARD:test(line) and suggest(run, { "again" })
+    question = again or suggest(run, YES_OR_NO) or { name = "decline" }
     if question.name ~= "person" then
       question.say = question.name == "decline" and keys.no or keys.yes
       question.name = question.name == "agree" and line:lower():find("roll") and "roll" or question.name
     end
-  elseif playing then
+  elseif stage == "playing" then
     question = suggest(run, PLAYING) or suggest(run, STARTING)
   else
-    question = typed_question(run, line, menu)
+    -- Lists and standings below a grid can look like a menu.
+    question = (stage == "drawn" and suggest(run, { "roll" }))
+      or typed_question(run, line, menu)
       or (#settings > 0 and suggest(run, settings))
       or suggest(run, { "roll" })
       or suggest(run, STARTING)
@@ -199,10 +238,25 @@ local function likely_topic(line, game)
     return "snakes"
   elseif ladders and not snakes and not given.ladders then
     return "ladders"
-  elseif not given.players and (line:find("player") or line:find("people") or line:find("person")) then
+  elseif not given.players and PLAYERS:test(line) then
     return "players"
   elseif not given.size and not snakes and (line:find("board") or line:find("%f[%a]map") or line:find("grid")) then
     return "size"
+  end
+end
+
+---A prompt may list words to type: "'start' or 'quit'", "roll/save/quit".
+---@param line string
+---@param name "new-game"|"roll"
+---@return Question?
+local function command(line, name)
+  for _, word in ipairs(COMMANDS[name]) do
+    for _, form in ipairs(COMMAND_FORMS) do
+      local from, to = line:lower():match((form:gsub("W", word)))
+      if from then
+        return { name = name, say = line:sub(from, to - 1), line = line, menu = {} }
+      end
+    end
   end
 end
 
@@ -212,6 +266,10 @@ end
 ---@return Question?
 function questions.guess(lines, game)
   local line = questions.line(lines)
+  local listed = command(line, "new-game")
+  if listed and not (game.playing and command(line, "roll")) then
+    return listed
+  end
   local name = #last_menu(lines) < 2 and likely_topic(line:lower(), game)
   return name and { name = name, say = "", line = line, menu = {}, guessed = true } or nil
 end

@@ -46,7 +46,7 @@ local OTHER_KEYS = { "", "r", "1", "y", "R", "roll", " " }
 local COMPLAINTS = { "valid", "again", "wrong", "error", "too ", "sorry", "oops", "not allowed", "cannot", "can't" }
 -- The next question may state its limits in these words too.
 local LIMITS = { "must", "between", "range", "only", "max", "at most", "at least", "up to", "%d+ to %d+", "%d+%-%d+" }
-local NUMBERS = { size = true, players = true, snakes = true, ladders = true, both = true }
+local NUMBERS = { size = true, players = true, snakes = true, ladders = true, both = true, several = true }
 local LONGEST_LINE = 1500
 local MOST_LINES = 4000
 local MOST_SETUP_INPUTS = 80
@@ -199,7 +199,8 @@ end
 function Session:read_question(lines)
   local game, known = self.game, self.habits.questions
   local settings = self.habits.explores and not game.playing and game.setup:settings_to_visit() or {}
-  local key = table.concat(settings) .. table.concat(lines, "\n")
+  local stage = game.playing and "playing" or game.drawing and next(game.setup.given) and "drawn" or "menu"
+  local key = stage .. table.concat(settings) .. table.concat(lines, "\n")
   if game.playing then
     key = "playing " .. questions.line(lines)
     for at = math.max(1, #lines - 8), #lines - 1 do
@@ -207,7 +208,7 @@ function Session:read_question(lines)
     end
   end
   if known[key] == nil then
-    known[key] = questions.read(self.run, lines, game.playing or false, settings) or false
+    known[key] = questions.read(self.run, lines, stage, settings) or false
   end
   return known[key] or self:infer_question(lines)
 end

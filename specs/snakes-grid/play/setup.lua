@@ -87,6 +87,11 @@ end
 ---@param topic string
 ---@return boolean
 local function is_about(question, topic)
+  for _, named in ipairs(question and question.topics or {}) do
+    if named == topic then
+      return true
+    end
+  end
   return question ~= nil
     and (question.name == topic or (question.name == "both" and (topic == "snakes" or topic == "ladders")))
 end
@@ -98,7 +103,9 @@ function Setup:listen(lines, question)
   local notices = limits.notices(question and table.move(lines, 1, #lines - 1, 1, {}) or lines)
   for _, topic in ipairs(TOPICS) do
     local given, asked_now = self.given[topic], is_about(question, topic)
-    if asked_now or not given then
+    if asked_now and question.topics then
+      self.ranges[topic] = limits.stated(limits.clauses(lines), topic, false, self.ranges[topic])
+    elseif asked_now or not given then
       local near = table.move(lines, math.max(1, #lines - 1), #lines, 1, {})
       self.ranges[topic] = limits.stated(near, topic, asked_now, limits.stated(lines, topic, false, self.ranges[topic]))
     elseif topic ~= "size" then
@@ -167,11 +174,27 @@ function Setup:both(question, refusals)
 end
 
 ---@param question Question
+---@param refusals integer
+---@param bad? { topic: string, value: integer } a wrong number to put in
+---@return string
+function Setup:several(question, refusals, bad)
+  local numbers = {}
+  self.given.size = is_about(question, "size") and self.wish.size or self.given.size
+  for index, topic in ipairs(question.topics) do
+    local count = topic ~= "size" and self:count(topic, topic == "players" and 0 or refusals)
+    numbers[index] = bad and bad.topic == topic and bad.value or count or self.wish.size
+  end
+  return table.concat(numbers, " ")
+end
+
+---@param question Question
 ---@param raw boolean the program reads single keys
 ---@return string
 function Setup:impossible(question, raw)
   local bad, range = self.wish.bad, self.ranges[self.wish.bad.topic] or {}
-  if question.options then
+  if question.topics then
+    return self:several(question, 0, bad)
+  elseif question.options then
     return tonumber(question.options[1].key) and (bad.value == 0 and question.options[1].key ~= "0" and "0" or "9")
       or "z"
   end
@@ -204,7 +227,7 @@ function Setup:lawful(question, tries)
     end
     self.one_number = self.one_number or name == "both"
     return option.key
-  elseif name == "size" or name == "both" then
+  elseif name == "size" or name == "both" or name == "several" then
     return self[name](self, question, tries)
   elseif self.wish[name] then
     return tostring(self:count(name, tries))

@@ -71,6 +71,10 @@ local OTHER_NUMBERS = {
   "double[%s-]*6",
   "%d+'?%a+",
   "mov%a+%s+%d+",
+  "advanc%a+%s+%d+",
+  "forwards?%s+%d+",
+  "ahead%s+%d+",
+  "%f[%a]by%s+%d+",
   "%d+/%d%d+",
 }
 local DOUBLE_SIX = { "double[%s-]*six", "double[%s-]*6", "two sixes" }

@@ -22,8 +22,8 @@ local events = {}
 ---@field jumps? Jump[] of a list
 ---@field drawing? Drawing
 
----What is typed when names are asked for. No initial is a likely mark for a snake or a ladder.
-events.NAMES = { "Ada", "Kim", "Zoe", "Max", "Joy", "Gus", "Wyn", "Nia" }
+---What is typed when names are asked for. None is a word, and no initial is a likely mark for a snake or a ladder.
+events.NAMES = { "Ada", "Kim", "Zoe", "Moe", "Jud", "Gus", "Wyn", "Nia" }
 
 events.SENTENCES = {
   snake = "Oh no! You have landed on a snake and fallen back from square %s to square %s",

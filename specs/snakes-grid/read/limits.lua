@@ -135,6 +135,19 @@ function limits.notices(lines)
   return notices
 end
 
+---Where a line names several numbers, each has its limits in its own clause.
+---@param lines string[]
+---@return string[]
+function limits.clauses(lines)
+  local clauses = {}
+  for _, text in ipairs(lines) do
+    for clause in (text:gsub("e%.g%..*", ""):gsub("%)", "),") .. ","):gmatch("(.-%D),") do
+      clauses[#clauses + 1] = clause
+    end
+  end
+  return clauses
+end
+
 ---@param lines string[]
 ---@param topic "snakes"|"ladders"|"players"|"size"
 ---@param implied boolean a line that names no topic is about this one

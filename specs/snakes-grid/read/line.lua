@@ -29,6 +29,7 @@ local line = {}
 ---@field weight number
 
 local TAB = 8
+local ROW_LENGTHS = { 8, 10, 12 }
 local UPRIGHT =
   { ["│"] = "|", ["┃"] = "|", ["║"] = "|", ["┆"] = "|", ["┊"] = "|", ["╎"] = "|", ["¦"] = "|" }
 local WIDE_CHARACTER = "[\xC2-\xF4][\x80-\xBF]*"
@@ -67,6 +68,30 @@ local function is_rule(text)
   return #ink >= 8 and #ink >= 0.45 * #plain:match("^ *(.*)")
 end
 
+---Borders may be drawn with a sign such as * or #. Then it stands at both ends, and parts the line into a row's cells.
+---@param text string
+---@return string
+local function with_usual_borders(text)
+  local indent, sign, second = text:match("^( *)([*#:!+=])(.)")
+  if not sign or text:find("|", 1, true) or text:sub(-1) ~= sign then
+    return text
+  end
+  local border = second == sign and text:sub(-2, -2) == sign and sign .. sign or sign
+  local bar, span = ("|"):rep(#border), #text - #indent - #border
+  for _, size in ipairs(ROW_LENGTHS) do
+    local pitch, cells = span // size, {}
+    for at = #indent + 1, span % size == 0 and pitch > #border + 1 and #text - pitch or 0, math.max(pitch, 1) do
+      cells[#cells + 1] = text:sub(at, at + #border - 1) == border and text:sub(at + #border, at + pitch - 1) or nil
+    end
+    if #cells == size then
+      return indent .. bar .. table.concat(cells, bar) .. bar
+    end
+  end
+  -- A crooked row.
+  local barred, count = text:gsub(border:gsub(".", "%%%0"), bar)
+  return (count == 9 or count == 11 or count == 13) and text:find("%d%D+%d+%D+%d") and barred or text
+end
+
 ---@param parsed Line
 ---@param text string
 ---@param from integer
@@ -100,6 +125,7 @@ function line.parse(text)
   end
   local plain = without_tabs(text):gsub(WIDE_CHARACTER, UPRIGHT):gsub("[][_]", " ")
   local parsed = { text = text, words = {}, numbers = {}, bars = {}, runs = {}, rule = is_rule(plain) }
+  plain = parsed.rule and plain or with_usual_borders(plain)
   local column = 0
   for gap, word in plain:gmatch("([ |]*)([^ |]*)") do
     for at in gap:gmatch("()|") do
