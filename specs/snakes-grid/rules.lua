@@ -2,6 +2,7 @@
 
 local Campaign = require("play.campaign")
 local layouts = require("judge.layouts")
+local legibility = require("judge.legibility")
 local limits = require("judge.limits")
 local more_boards = require("more_boards")
 local one_die = require("judge.one_die")
@@ -158,6 +159,11 @@ end
 local campaign = Campaign.new()
 if campaign:survey() then
   show_menus(campaign.games[1])
+  local misread = legibility.doubt(campaign.games)
+  if misread then
+    local message = "Neither the moves nor the order of turns could be followed from what the program prints."
+    return give_up(ABOUT_PLAY, message, { at = misread.ended.mark })
+  end
   play(campaign)
   judge(campaign)
   report_stuck(campaign)

@@ -13,7 +13,8 @@ local ODDS_TO_FAIL = math.log(1e8)
 local ODDS_TO_STOP = math.log(1e3)
 local ODDS_TO_PASS = math.log(20)
 
----@class Sighting a fair roll near the finish
+---@class Sighting a roll near the finish
+---@field steered? integer it shows the dice that it prints, but says nothing of their odds
 ---@field move Move
 ---@field last integer
 
@@ -65,7 +66,7 @@ local function gather(games)
       local sightings = move.from and by_distance[game.last - move.from]
       if sightings and (move.total or (move.rolls and not move.odd)) then
         local steered = move.reply.push and move.reply.push.total
-        sightings[#sightings + 1] = not steered and { move = move, last = game.last } or nil
+        sightings[#sightings + 1] = { move = move, last = game.last, steered = steered }
         local step = move.landing and move.landing - move.from or 1
         overshoot = step < 0 and OVERSHOOTS.bounce
           or (step == 0 and overshoot == OVERSHOOTS.win and OVERSHOOTS.stay)
@@ -86,16 +87,19 @@ local function dice_printed(move, shows_faces)
   return (move.total or 0) > 6 and 2 or two_dice.is_single(move, shows_faces) and 1 or nil
 end
 
----@param sightings Sighting[]
+---@param all Sighting[]
 ---@param right 1|2
 ---@param overshoot function
 ---@param shows_faces boolean
 ---@return Verdict
-local function weigh(sightings, right, overshoot, shows_faces)
-  local verdict = { seen = #sightings }
-  for _, sighting in ipairs(sightings) do
+local function weigh(all, right, overshoot, shows_faces)
+  local verdict, sightings, any_printed = { seen = 0 }, {}, false
+  for _, sighting in ipairs(all) do
+    sightings[#sightings + 1] = not sighting.steered and sighting or nil
+    verdict.seen = #sightings
     local move = sighting.move
     local dice = dice_printed(move, shows_faces)
+    any_printed = any_printed or move.total ~= nil
     -- A second die that is shown may have gone unused, if the move cannot tell; and a 0 is no die at all.
     local unsure = dice == 2
       and right == 1
@@ -109,7 +113,7 @@ local function weigh(sightings, right, overshoot, shows_faces)
         or verdict.wrong
     end
   end
-  if verdict.odds or verdict.wrong or (shows_faces and right == 1) then
+  if verdict.odds or verdict.wrong or (shows_faces and right == 1 and any_printed) then
     verdict.odds = verdict.odds or 0
     return verdict
   end

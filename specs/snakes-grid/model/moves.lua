@@ -167,7 +167,7 @@ local function without_phantoms(grouped, game, habits)
   for index, move in ipairs(grouped) do
     local blank = #move.said == 0
       and #move.sentences == 0
-      and not move.unseen
+      and not (move.unseen or move.reported)
       and not move.wins
       and (habits.positions or not habits.dice)
       and not (habits.rounds and not habits.positions)

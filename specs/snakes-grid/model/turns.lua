@@ -16,6 +16,7 @@ local turns = {}
 ---@field origin? integer where the player was last said to be
 ---@field summed? boolean a total was printed
 ---@field wins? boolean a win was announced after it
+---@field reported? boolean standings followed its roll, so it is over even if they show no change
 ---@field unseen? boolean the grid should have shown where it ended, and did not
 
 ---@class Grouping
@@ -24,6 +25,7 @@ local turns = {}
 ---@field announced? string
 ---@field dice boolean printed dice are believed
 ---@field positions boolean the program prints position lines
+---@field standings table<Event, boolean> position lines that stand beside another player's
 ---@field placed? table<string, boolean> the players that position lines name, where most of them name one
 local Grouping = {}
 Grouping.__index = Grouping
@@ -31,7 +33,7 @@ Grouping.__index = Grouping
 ---@param move Move
 ---@return boolean
 local function has_result(move)
-  return #move.said > 0 or #move.sentences > 0 or move.unseen or false
+  return #move.said > 0 or #move.sentences > 0 or move.unseen or move.reported or false
 end
 
 ---@param move Move
@@ -80,8 +82,10 @@ end
 ---@return Move?
 function Grouping:roll(event, index)
   local move, player = self.moves[#self.moves], self:player_of(event) or self.announced
-  -- Totals that follow the winning roll sum up the game.
-  if not self.dice or (move and move.wins and move.total) then
+  -- A total that follows a whole move, or the winning one, sums up something else.
+  local is_told = move and move.total and move.ended == event.reply and #move.said > 0
+  local is_tally = is_told and #event.faces == 0 and not event.exact and (move.player == player or not player)
+  if not self.dice or is_tally or (move and move.total and move.wins) then
     return nil
   end
   local same = move and (move.player == player or not player)
@@ -148,16 +152,20 @@ function Grouping:position(event, index)
   local move, square = self.moves[#self.moves], event.square
   local player = event.player or (move and move.player) or self.announced
   local unchanged = square ~= nil and square == (self.at[player or ""] or (square <= 1 and square))
-  local own = move and (move.player == player or not move.player)
+  -- Among the standings, only a change shows whose move it was.
+  local own = move and (move.player == player or not (move.player or unchanged and self.standings[event]))
   if not own then
     if unchanged then
+      if move and not move.player and move.total and move.ended == event.reply then
+        move.reported = true
+      end
       return nil
     elseif move and #move.said == 0 and not move.after and not move.unseen and move.ended == event.reply then
       move.origin = self.at[player or ""]
     else
       move = self:open(event, index, player)
     end
-  elseif has_result(move) then
+  elseif has_result(move) and not (move.reported and not move.player and move.ended == event.reply) then
     local sentence = move.sentences[#move.sentences]
     local completes = sentence and not move.after and (square == sentence.to or square == sentence.from)
     if
@@ -223,11 +231,24 @@ local function placed_players(recorded)
 end
 
 ---@param recorded Event[]
+---@return table<Event, boolean>
+local function find_standings(recorded)
+  local standings = {}
+  for index = 2, #recorded do
+    local above, event = recorded[index - 1], recorded[index]
+    if event.type == "position" and above.type == "position" and event.player ~= above.player then
+      standings[above], standings[event] = true, true
+    end
+  end
+  return standings
+end
+
+---@param recorded Event[]
 ---@param habits Habits
 ---@return Move[]
 function turns.group(recorded, habits)
   local grouping = setmetatable({ moves = {}, at = {}, dice = habits.dice, positions = habits.positions }, Grouping)
-  grouping.placed = habits.positions and placed_players(recorded) or nil
+  grouping.placed, grouping.standings = habits.positions and placed_players(recorded) or nil, find_standings(recorded)
   for index, event in ipairs(recorded) do
     if event.type == "turn" and not event.reply.sets_up then
       grouping.announced = grouping:player_of(event)

@@ -30,6 +30,7 @@ local TOPIC_WORDS = { size = "size", players = "players", snakes = "snakes", lad
 local COMMANDS = { ["new-game"] = { "start", "play", "new", "begin", "again" }, roll = { "roll", "throw", "go" } }
 local COMMAND_FORMS = { "['\"<[(]()W()['\">%])]", "%f[%a]()W()%s*[/|,]", "[/|,]%s*()W()%f[%A]", "%f[%a]()W() or " }
 local NO_NEW_BOARD = regex("(?i)same|save|load|resume|replay")
+local KEY_AFTER_START = regex([[(?i)^\W*(start|play|new|begin)\b[a-z ]*[^\w\s]\W*(?<key>\w)\W*$]])
 local PLAYERS = regex("player|people|person|participant|contestant|competitor|gamer")
 local MENU_LINES = 16
 
@@ -161,7 +162,9 @@ local function typed_question(run, line, menu)
     return several
   end
   local ends_in_menu = #menu > 1 and line:find(menu[#menu].label, 1, true)
-  if question and (question.name == "person" or (question.name ~= "size" and not ends_in_menu and not players)) then
+  -- "Pick a letter" below a list of sizes asks for no symbol.
+  local picks = ends_in_menu or players or (sizes and question and question.name == "symbol")
+  if question and (question.name == "person" or (question.name ~= "size" and not picks)) then
     local counted = question.name ~= "name" and question.name ~= "symbol" and not sizes
     question.options = counted and #menu > 1 and #menu[1].label < 24 and options(menu, count_in) or nil
     return question
@@ -260,13 +263,25 @@ local function command(line, name)
   end
 end
 
+---A menu may put each key after its label: "start game: 1".
+---@param lines string[]
+---@return Question?
+local function key_after_label(lines)
+  for at = math.max(1, #lines - MENU_LINES), #lines do
+    local found = KEY_AFTER_START:match(lines[at])
+    if found then
+      return { name = "new-game", say = found.key, line = questions.line(lines), menu = {}, guessed = true }
+    end
+  end
+end
+
 ---A question that no entry fits is taken to be about the setting that it names, if that is still to be made.
 ---@param lines string[]
 ---@param game Game
 ---@return Question?
 function questions.guess(lines, game)
   local line = questions.line(lines)
-  local listed = command(line, "new-game")
+  local listed = command(line, "new-game") or key_after_label(lines)
   if listed and not (game.playing and command(line, "roll")) then
     return listed
   end

@@ -275,7 +275,8 @@ function Setup:answer(question, run)
     -- A name that was asked for before this was the last game's winner's.
     self.asked.name = self.given.players and self.asked.name or nil
   end
-  self.guessed = self.guessed or question.guessed or name == "person"
+  local picked_blindly = #question.menu > 1 and (name == "symbol" or name == "plain" or name == "looks")
+  self.guessed = self.guessed or question.guessed or picked_blindly or name == "person"
   self.last = question
   return text
 end

@@ -33,6 +33,8 @@ local NOT_A_RESULT = {
   "%f[%a]total turns",
   "%f[%a]total rolls",
   "%f[%a]total moves",
+  "%f[%a]total wins",
+  "%f[%a]total games",
 }
 local MENU_CHOICE = "^%W*%d%s*[].):-]+%s*%a"
 -- Numbers that stand near the dice and are something else.
@@ -123,7 +125,7 @@ function dice.read(text)
     return nil
   end
   for clause in text:gmatch("[^.!?;]+") do
-    about_dice = has_any(clause, ABOUT_DICE) or (about_dice and not clause:find("%a"))
+    about_dice = has_any(clause, ABOUT_DICE) or (about_dice and (not clause:find("%a") or clause:find("^%s*it%f[%A]")))
     if about_dice and not has_any(clause, NOT_A_RESULT) then
       read_clause(clause, roll)
     end

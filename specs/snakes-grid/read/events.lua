@@ -141,7 +141,8 @@ local function interpret(text)
   meaning.happened = (rest:find("rolled") or rest:find("threw") or rest:find("rolls%W+%d")) ~= nil
   meaning.announces = (rest:find("%f[%a]turn%f[%A]") or rest:find("roll") or rest:find("press") or rest:find("throw"))
     ~= nil
-  meaning.heading = #rest:gsub("%A", "") <= 8 and not rest:find("%d")
+  local unnumbered = rest:gsub("round[%s#]*%d+", "")
+  meaning.heading = #unnumbered:gsub("%A", "") <= 8 and not unnumbered:find("%d")
   if not (jump_at or meaning.roll or meaning.square or meaning.player) then
     meaning.listed = number_pairs(rest)
   end
