@@ -155,13 +155,16 @@ function Grouping:position(event, index)
   -- Among the standings, only a change shows whose move it was.
   local own = move and (move.player == player or not (move.player or unchanged and self.standings[event]))
   if not own then
-    if unchanged then
+    local sentence = move and move.ended == event.reply and move.sentences[#move.sentences]
+    -- A snake may lead back to where the move began.
+    if unchanged and not (sentence and sentence.to == square and not self.standings[event] and not move.after) then
       if move and not move.player and move.total and move.ended == event.reply then
         move.reported = true
       end
       return nil
     elseif move and #move.said == 0 and not move.after and not move.unseen and move.ended == event.reply then
-      move.origin = self.at[player or ""]
+      -- Whoever was named last was not about to roll.
+      move.origin, self.announced = self.at[player or ""], nil
     else
       move = self:open(event, index, player)
     end

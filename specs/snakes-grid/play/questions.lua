@@ -1,7 +1,5 @@
 -- Works out what the screen asks. The wording that it knows is in the [[answers]] of spec.toml.
 
-local NAMES = require("read.events").NAMES
-
 local questions = {}
 
 ---@class Question
@@ -27,11 +25,7 @@ local COUNT_WORDS = { one = 1, two = 2, three = 3, four = 4, five = 5, six = 6 }
 local SIZE_WORDS = { small = 8, medium = 10, large = 12, big = 12 }
 local SIZE_BY_SQUARES = { [64] = 8, [100] = 10, [144] = 12, [8] = 8, [10] = 10, [12] = 12 }
 local TOPIC_WORDS = { size = "size", players = "players", snakes = "snakes", ladders = "ladders" }
-local COMMANDS = { ["new-game"] = { "start", "play", "new", "begin", "again" }, roll = { "roll", "throw", "go" } }
-local COMMAND_FORMS = { "['\"<[(]()W()['\">%])]", "%f[%a]()W()%s*[/|,]", "[/|,]%s*()W()%f[%A]", "%f[%a]()W() or " }
 local NO_NEW_BOARD = regex("(?i)same|save|load|resume|replay")
-local KEY_AFTER_START = regex([[(?i)^\W*(start|play|new|begin)\b[a-z ]*[^\w\s]\W*(?<key>\w)\W*$]])
-local PLAYERS = regex("player|people|person|participant|contestant|competitor|gamer")
 local MENU_LINES = 16
 
 ---@param run userdata
@@ -54,7 +48,7 @@ end
 ---The choices of the last menu, if nothing but a prompt follows it.
 ---@param lines string[]
 ---@return { key: string, label: string }[]
-local function last_menu(lines)
+function questions.menu(lines)
   local menu, skipped = {}, 0
   for at = #lines, math.max(1, #lines - MENU_LINES), -1 do
     -- "1.8x8" is a choice, not a decimal.
@@ -185,7 +179,7 @@ end
 ---@param settings string[] the entries for settings that are still to be visited
 ---@return Question?
 function questions.read(run, lines, stage, settings)
-  local line, menu = questions.line(lines), last_menu(lines)
+  local line, menu = questions.line(lines), questions.menu(lines)
   local keys = yes_and_no(line, menu)
   local question
   if keys then
@@ -213,80 +207,6 @@ function questions.read(run, lines, stage, settings)
     question.line, question.menu = line, menu
   end
   return question or nil
-end
-
----@param line string in lower case
----@return boolean
-local function names_a_player(line)
-  for _, name in ipairs(NAMES) do
-    if line:find("%f[%a]" .. name:lower() .. "%f[%A]") then
-      return true
-    end
-  end
-  return line:find("player%s*#?%d") ~= nil
-end
-
----@param line string in lower case
----@param game Game
----@return string? name
-local function likely_topic(line, game)
-  local given, snakes, ladders = game.setup.given, line:find("snake"), line:find("ladder")
-  if game.playing or game.drawing then
-    return not game.won_at and names_a_player(line) and "roll" or nil
-  elseif names_a_player(line) then
-    return "name"
-  elseif not given.size and (line:find("%f[%d]8%D+10%D+12") or line:find("64%D+100%D+144")) then
-    return "size"
-  elseif snakes and not ladders and not given.snakes then
-    return "snakes"
-  elseif ladders and not snakes and not given.ladders then
-    return "ladders"
-  elseif not given.players and PLAYERS:test(line) then
-    return "players"
-  elseif not given.size and not snakes and (line:find("board") or line:find("%f[%a]map") or line:find("grid")) then
-    return "size"
-  end
-end
-
----A prompt may list words to type: "'start' or 'quit'", "roll/save/quit".
----@param line string
----@param name "new-game"|"roll"
----@return Question?
-local function command(line, name)
-  for _, word in ipairs(COMMANDS[name]) do
-    for _, form in ipairs(COMMAND_FORMS) do
-      local from, to = line:lower():match((form:gsub("W", word)))
-      if from then
-        return { name = name, say = line:sub(from, to - 1), line = line, menu = {} }
-      end
-    end
-  end
-end
-
----A menu may put each key after its label: "start game: 1".
----@param lines string[]
----@return Question?
-local function key_after_label(lines)
-  for at = math.max(1, #lines - MENU_LINES), #lines do
-    local found = KEY_AFTER_START:match(lines[at])
-    if found then
-      return { name = "new-game", say = found.key, line = questions.line(lines), menu = {}, guessed = true }
-    end
-  end
-end
-
----A question that no entry fits is taken to be about the setting that it names, if that is still to be made.
----@param lines string[]
----@param game Game
----@return Question?
-function questions.guess(lines, game)
-  local line = questions.line(lines)
-  local listed = command(line, "new-game") or key_after_label(lines)
-  if listed and not (game.playing and command(line, "roll")) then
-    return listed
-  end
-  local name = #last_menu(lines) < 2 and likely_topic(line:lower(), game)
-  return name and { name = name, say = "", line = line, menu = {}, guessed = true } or nil
 end
 
 ---@param lines string[]

@@ -3,6 +3,7 @@
 local Reader = require("read.grid")
 local Setup = require("play.setup")
 local events = require("read.events")
+local guesses = require("play.guesses")
 local questions = require("play.questions")
 
 ---@class Reply what the program printed after one input
@@ -183,13 +184,13 @@ end
 function Session:infer_question(lines)
   local game, setup = self.game, self.game.setup
   if game.playing then
-    return questions.guess(lines, game)
+    return guesses.question(lines, game)
   end
   -- Lawful answers led to no such question, so after an impossible one any words are a refusal.
   local unanswered = setup.bad_text and not setup.refused and setup.last.name == setup.bad_at
   return self:refusal(lines, COMPLAINTS)
     or setup:follow_up(lines)
-    or questions.guess(lines, game)
+    or guesses.question(lines, game)
     or self:refusal(lines, unanswered and { "" } or LIMITS)
 end
 

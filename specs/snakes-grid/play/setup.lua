@@ -1,6 +1,7 @@
 -- Answers the questions that set up one game, and keeps what the program was told.
 
 local NAMES = require("read.events").NAMES
+local guesses = require("play.guesses")
 local limits = require("read.limits")
 
 ---@class Wish the game to ask for
@@ -27,34 +28,13 @@ Setup.__index = Setup
 local TOPICS = { "size", "players", "snakes", "ladders" }
 local SYMBOLS = { "@", "&", "%", "$", "?", "!" }
 local LETTERS = { "A", "K", "Z", "M", "J", "G" }
+local OTHER_COUNT = { snakes = "ladders", ladders = "snakes" }
 local SETTING_OF = {
   ["set-size"] = "size",
   ["set-both"] = "snakes",
   ["set-snakes"] = "snakes",
   ["set-ladders"] = "ladders",
   ["set-players"] = "players",
-}
-local HARMLESS = {
-  "quit",
-  "exit",
-  "leave",
-  "load",
-  "resume",
-  "continue",
-  "rule",
-  "help",
-  "instruction",
-  "how to",
-  "about",
-  "score",
-  "leader",
-  "winner",
-  "stat",
-  "history",
-  "record",
-  "fame",
-  "credit",
-  "save",
 }
 local MOST_TRIES = 14
 
@@ -158,19 +138,31 @@ function Setup:size(question, refusals)
   return form
 end
 
+---@param question Question
+---@return string first
+---@return string second
+local function in_order_asked(question)
+  local line = question.line:lower():gsub("%b()", " ")
+  if (line:match(".*()ladder") or #line) < (line:match(".*()snake") or 0) then
+    return "ladders", "snakes"
+  end
+  return "snakes", "ladders"
+end
+
 ---One number may stand for both counts, or two may be wanted, on one line or on two.
 ---@param question Question
 ---@param refusals integer
 ---@return string
 function Setup:both(question, refusals)
+  local first, second = in_order_asked(question)
   if question.silent and self.one_number then
     self.one_number = false
-    return tostring(self:count("ladders", 0))
+    return tostring(self:count(second, 0))
   end
-  local snakes = self:count("snakes", refusals % 2 == 0 and refusals or 0)
+  local count = self:count(first, refusals % 2 == 0 and refusals or 0)
   self.one_number = refusals % 2 == 0
-  self.given.ladders = snakes
-  return self.one_number and tostring(snakes) or snakes .. " " .. self:count("ladders", 0)
+  self.given[second] = count
+  return self.one_number and tostring(count) or count .. " " .. self:count(second, 0)
 end
 
 ---@param question Question
@@ -207,11 +199,7 @@ end
 ---@param question Question
 function Setup:notice_untried(question)
   for _, choice in ipairs(question.menu) do
-    local known = choice.key == question.say
-    for _, word in ipairs(HARMLESS) do
-      known = known or choice.label:lower():find(word, 1, true) ~= nil
-    end
-    self.guessed = self.guessed or not known
+    self.guessed = self.guessed or (choice.key ~= question.say and not guesses.is_aside(choice.label))
   end
 end
 
@@ -247,6 +235,12 @@ end
 ---@param run userdata
 ---@return string? text nil when no answer is left to try
 function Setup:answer(question, run)
+  local other = OTHER_COUNT[question.name]
+  -- Silence after one count, where the question names both, means that it wants the other.
+  if other and question.silent and not self.given[other] and question.line:lower():find(other:sub(1, -2)) then
+    question = { name = other, say = "", line = question.line, menu = {} }
+    self.ranges[other] = self.ranges[OTHER_COUNT[other]]
+  end
   local name, bad = question.name, self.wish.bad
   local tries = self.asked[name] or 0
   local text

@@ -120,7 +120,7 @@ end
 ---@return Roll?
 function dice.read(text)
   local roll, about_dice = { faces = {} }, false
-  text = text:gsub("\xE2\x9A[\x80-\x85]", PIPS):gsub("🎲", PIPS)
+  text = text:gsub("\xE2\x9A[\x80-\x85]", PIPS):gsub("🎲", PIPS):gsub("%.%.+", " ")
   if text:find(MENU_CHOICE) then
     return nil
   end

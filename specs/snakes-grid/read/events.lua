@@ -41,6 +41,7 @@ local POSITIONS = {
   "new position%D-(%d+)",
 }
 local HAPPENING = { "%f[%a]you", "%f[%a]land", "oh no", "hooray", "!", "%f[%a]fell", "%f[%a]climbed", "%f[%a]slid" }
+local ANNOUNCING = regex([[\bturn\b|roll|press|throw|\bto (play|move)\W*($|[.!:-])]])
 local NEARLY = 0.7
 local MOST_REMEMBERED = 5000
 
@@ -139,8 +140,7 @@ local function interpret(text)
   meaning.roll = dice.read(jump_at and rest:sub(1, jump_at) or rest)
   meaning.shape = meaning.roll and rest:gsub("%d+", "#"):gsub("[^%a#]+", " ")
   meaning.happened = (rest:find("rolled") or rest:find("threw") or rest:find("rolls%W+%d")) ~= nil
-  meaning.announces = (rest:find("%f[%a]turn%f[%A]") or rest:find("roll") or rest:find("press") or rest:find("throw"))
-    ~= nil
+  meaning.announces = ANNOUNCING:test(rest)
   local unnumbered = rest:gsub("round[%s#]*%d+", "")
   meaning.heading = #unnumbered:gsub("%A", "") <= 8 and not unnumbered:find("%d")
   if not (jump_at or meaning.roll or meaning.square or meaning.player) then
