@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use regex::Regex;
 
-use super::choices::choices;
+use super::choices::{Choice, choices};
 use crate::spec::{AnswerRule, Answers};
 
 /// The name under which a person's answer is reported to a referee.
@@ -60,6 +60,12 @@ fn last_lines(screen: &str, count: usize) -> String {
     lines.join("\n")
 }
 
+/// A legend or an earlier menu may stand above the menu that is meant.
+fn nearest_choices_first(screen: &str) -> Vec<Choice> {
+    let by_line: Vec<_> = last_lines(screen, MENU_LINES).lines().map(choices).collect();
+    by_line.rsplit(Vec::is_empty).flatten().flatten().cloned().collect()
+}
+
 /// What a referee says in place of one of the spec's answers.
 #[derive(Default)]
 pub struct Override {
@@ -82,7 +88,7 @@ pub fn answer<'a>(
     if let Some(answer) = given.get(asked.get(&question).copied().unwrap_or(0)).or(given.last()) {
         return Some((PERSON, (*answer).to_owned()));
     }
-    let menu = std::cell::LazyCell::new(|| choices(&last_lines(screen, MENU_LINES)));
+    let menu = std::cell::LazyCell::new(|| nearest_choices_first(screen));
     rules.iter().find_map(|rule| {
         let instead = overrides.get(&rule.name);
         let asks = |asks: &Regex| match rule.within {
@@ -107,6 +113,13 @@ pub fn answer<'a>(
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_menu_nearest_to_the_prompt_comes_first() {
+        let screen = "A ladder (L) starts here\nWelcome\n1. Start\n2. Leave\nYour choice:";
+        let keys: Vec<_> = nearest_choices_first(screen).into_iter().map(|c| c.key).collect();
+        assert_eq!(keys, ["1", "2", "L"]);
+    }
 
     #[test]
     fn a_bare_prompt_belongs_to_the_line_above() {

@@ -96,17 +96,27 @@ function chatter.learn_dice(known, games, reread)
   if least == 0 or #shapes.values < 2 then
     return false
   end
-  for _ = 1, math.min(#shapes.values, MOST_SHAPES) do
-    local shape = shapes:best()
-    shapes.counts[shape], known.shapes[shape] = 0, true
-    reread()
-    local misfits, two_dice = count_misfits(games)
-    if misfits < least and two_dice then
-      least, found = misfits, true
-    else
-      known.shapes[shape] = nil
-    end
+  local suspects = {}
+  for index = 1, math.min(#shapes.values, MOST_SHAPES) do
+    suspects[index] = shapes:best()
+    shapes.counts[suspects[index]] = 0
   end
+  -- Leaving out a true die can help a little too, so the line whose absence helps most goes first.
+  repeat
+    local worst
+    for index, shape in ipairs(suspects) do
+      known.shapes[shape] = true
+      reread()
+      known.shapes[shape] = nil
+      local misfits, two_dice = count_misfits(games)
+      if misfits < least and two_dice then
+        least, worst = misfits, index
+      end
+    end
+    if worst then
+      known.shapes[table.remove(suspects, worst)], found = true, true
+    end
+  until not worst or least == 0
   reread()
   return found
 end

@@ -194,10 +194,12 @@ function questions.read(run, lines, stage, settings)
     question = suggest(run, PLAYING) or suggest(run, STARTING)
   else
     -- Lists and standings below a grid can look like a menu.
-    question = (stage == "drawn" and suggest(run, { "roll" }))
+    question = (stage == "drawn" and suggest(run, { "roll", "roll-choice" }))
       or typed_question(run, line, menu)
       or (#settings > 0 and suggest(run, settings))
       or suggest(run, { "roll" })
+      or suggest(run, { "new-game" })
+      or suggest(run, { "roll-choice" })
       or suggest(run, STARTING)
       or suggest(run, PLAYING)
       or suggest(run, EXTRAS)

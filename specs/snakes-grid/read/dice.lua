@@ -23,6 +23,8 @@ local ABOUT_DICE = {
 local NOT_A_RESULT = {
   "%f[%a]press",
   "%f[%a]enter",
+  "%f[%a]input",
+  "%f[%a]please",
   "%f[%a]type",
   "%f[%a]needs?%f[%A]",
   "%f[%a]must",
