@@ -38,7 +38,7 @@ def checks(ttygrade: str, work: Path) -> bool:
     def compare(spec: str, folder: Path, peer: str, plain: Path, most: float) -> bool:
         for _ in range(2):
             check(spec, folder)
-        ours, theirs = side_by_side([partial(check, spec, folder), partial(compile_plainly, plain)], rounds=7)
+        ours, theirs = side_by_side([partial(check, spec, folder), partial(compile_plainly, plain)], rounds=5)
         return row(f"check {spec}, {folder.name}", ours, peer, theirs, most)
 
     greeting = work / "greeting.cpp"

@@ -34,7 +34,7 @@ end
 ---@param game Game
 ---@return Sign[] signs also by player
 function pieces.learn_from_positions(game)
-  local seen, alone, signs = {}, Tally.new(), {}
+  local seen, alone, signs, voted = {}, Tally.new(), {}, {}
   for _, event in ipairs(game.drawings) do
     local changes, state = cells.changes(game, event.drawing), event.states[#event.states]
     local crowd = Tally.new()
@@ -43,7 +43,10 @@ function pieces.learn_from_positions(game)
     end
     for _, player in ipairs(game.players) do
       local square = state[player]
-      if square and square > 1 and crowd.counts[square] == 1 then
+      -- One square may mislead, as 3 does for the piece "<3>", so a long stay there counts once.
+      local vote = square and ("%s %d %s"):format(player, square, changes[square])
+      if square and square > 1 and crowd.counts[square] == 1 and not voted[vote] then
+        voted[vote] = true
         alone:add(player)
         seen[player] = seen[player] or Tally.new()
         seen[player]:add(changes[square] or "", changes[square] and changes[square] ~= "" and 1 or 0)
