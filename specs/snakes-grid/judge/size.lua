@@ -41,6 +41,11 @@ local function judge_game(game)
     fail(part, ("The program would not make a board of %s."):format(words.size(wished)), { at = at })
   elseif game.size ~= wished then
     fail(part, ("After asking for %s, the grid was %s."):format(words.size(wished), words.size(game.size)), { at = at })
+  elseif game.drawing and game.drawing.extra_row then
+    fail(part, ("The %s grid has too many rows: it goes on past square %d."):format(words.size(wished), game.last), {
+      at = at,
+      kind = "rows",
+    })
   elseif fault then
     fail(
       part,

@@ -50,6 +50,10 @@ local function watch_repeats(game, habits, seen)
     local move, following = game.moves[index], game.moves[index + 1]
     at[move.player or false] = move.to or false
     local double = is_double_six(move, game.last)
+    if habits.misquotes and not move.total and not move.witnessed then
+      -- Only a false sentence tells how far it went.
+      double = nil
+    end
     if move.to == game.last then
       -- The others may play on for second place, and the handout has no rules for that.
       break

@@ -172,7 +172,10 @@ local function without_phantoms(grouped, game, habits)
       and (habits.positions or not habits.dice)
       and not (habits.rounds and not habits.positions)
     blank = blank or (habits.dice and not move.total and #move.said == 0 and #move.sentences == 0)
+    -- One position line may follow a double six and the roll that it earned.
+    local rolls_on = move.total == 12 and grouped[index + 1] and grouped[index + 1].reply == move.ended
     local phantom = blank
+      and not rolls_on
       and (game.last - (move.origin or 0) >= 12 or index == #grouped or (habits.dice and not move.total))
     phantoms = phantoms or (phantom and index < #grouped)
     kept[#kept + 1] = not phantom and move or nil

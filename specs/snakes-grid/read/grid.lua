@@ -21,6 +21,7 @@ local line = require("read.line")
 ---@field height integer lines a row
 ---@field bordered boolean
 ---@field ruled boolean borders part the rows
+---@field extra_row boolean
 ---@field crooked? string
 ---@field guessed? boolean
 
@@ -155,6 +156,17 @@ end
 
 ---@param lines Line[]
 ---@param block Block
+---@return boolean more the numbers go on past the last square, in one more row
+local function has_extra_row(lines, block)
+  local beyond, last, count = lines[block.origin + block.step * block.size], block.size * block.size, 0
+  for _, number in ipairs(beyond and beyond.numbers or {}) do
+    count = count + (number.value > last and number.value <= last + block.size and 1 or 0)
+  end
+  return count >= 0.8 * block.size
+end
+
+---@param lines Line[]
+---@param block Block
 ---@return Drawing
 function Reader:cut(lines, block)
   local height = math.abs(block.step)
@@ -166,6 +178,7 @@ function Reader:cut(lines, block)
     last = block.origin,
     height = height,
     ruled = ruled,
+    extra_row = has_extra_row(lines, block),
     bordered = self.frame.bars ~= nil,
   }
   for index = 0, block.size - 1 do
