@@ -13,6 +13,15 @@ local pieces = {}
 ---@param signs Sign[]
 ---@return Sign[]
 local function with_keys(signs)
+  -- Two pieces that travelled together may have been taken for one.
+  for _, sign in ipairs(signs) do
+    for _, other in ipairs(signs) do
+      local from, to = sign.text:find(other.text, 1, true)
+      if from and #sign.text > #other.text then
+        sign.text = sign.text:sub(1, from - 1) .. sign.text:sub(to + 1)
+      end
+    end
+  end
   for _, sign in ipairs(signs) do
     local others = ""
     for _, other in ipairs(signs) do

@@ -102,7 +102,7 @@ end
 ---@param choose fun(from: integer, everyone: integer[]): integer|"fair"|nil
 function Steering:drive(session, choose)
   local game, start = session.game, session.habits.start or 0
-  local at, order, read = {}, {}, 0
+  local at, order, read, said = {}, {}, 0, {}
   local announced, by_name, mover
   for roll = 0, MOST_ROLLS do
     if not session:reach_roll() then
@@ -111,7 +111,12 @@ function Steering:drive(session, choose)
     for index = read + 1, #game.events do
       local event = game.events[index]
       announced = event.type == "turn" and not event.reply.sets_up and event.player or announced
-      local who = by_name and event.player or mover
+      -- Standings repeat the squares of those who did not move.
+      local repeated = event.square and event.player and (said[event.player] or start) == event.square
+      local who = by_name and event.player or not repeated and mover
+      if event.square and event.player then
+        said[event.player] = event.square
+      end
       if who and at[who] and (event.square or event.to) and not chatter.holds(event, session.habits.chatter) then
         at[who] = event.square or event.to
       end
