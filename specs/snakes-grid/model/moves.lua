@@ -113,6 +113,7 @@ local function endings(move, game)
     if (move.after or sentence.to) ~= (move.drawn or move.after) then
       weak[#weak + 1] = sentence.to
       weak[#weak + 1] = move.landing
+      weak[#weak + 1] = sentence.from
     end
     -- A piece that is drawn in the wrong place must not make a true sentence false.
     strong[#strong + 1] = not move.after and move.drawn and sentence.to or nil

@@ -106,7 +106,10 @@ function guesses.question(lines, game)
   end
   -- The last line may only say what answers are allowed.
   local above = lines[#lines - 1] and lines[#lines - 1]:match("^.*[?:]$") or ""
-  local name = #questions.menu(lines) < 2 and (likely_topic(line:lower(), game) or likely_topic(above:lower(), game))
+  -- "Enter N for the board (N = 8, 10, 12)" has one letter twice, and is no menu.
+  local menu = questions.menu(lines)
+  local is_menu = #menu > 1 and menu[1].key ~= menu[#menu].key
+  local name = not is_menu and (likely_topic(line:lower(), game) or likely_topic(above:lower(), game))
   return name and { name = name, say = "", line = line, menu = {}, guessed = true } or by_elimination(lines, game)
 end
 

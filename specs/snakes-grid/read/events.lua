@@ -57,8 +57,11 @@ local function take_players(lower)
     lower, found[#found + 1] = rest, count > 0 and name or nil
   end
   local named = #found > 0
-  for _, pattern in ipairs({ "%f[%a]player[%s#_]*(%w)%f[%W]", "%f[%w]p(%d)%f[%W]" }) do
-    lower = lower:gsub(pattern, function(id)
+  for _, pattern in ipairs({ "%f[%a](player[%s#_]*(%w))%f[%W]", "%f[%w](p(%d))%f[%W]" }) do
+    lower = lower:gsub(pattern, function(whole, id)
+      if whole == "players" then
+        return nil
+      end
       local player = named and found[1] or "Player " .. id:upper()
       found[#found + 1] = player ~= found[1] and player or nil
       return " "
