@@ -95,3 +95,12 @@ fn parameters_narrow_what_is_free() {
     let narrow = ["--set=message_draws=one", "--set=prompt_break=never", "--set=last_board=always"];
     assert_eq!(with_status(&check_edited(&free, &narrow), "fail"), ["sample", "wording", "board"]);
 }
+
+#[test]
+fn an_empty_file_earns_nothing_for_the_rules_that_it_does_not_break() {
+    let submission = folder(&[("main.cpp", "// To do.\n")]);
+    let mut command = ttygrade();
+    let report =
+        json(command.args(["check", "chutes-40", "--format", "json"]).arg(submission.path()));
+    assert_eq!(report["score"].as_f64(), Some(0.0), "{report:#}");
+}

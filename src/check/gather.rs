@@ -157,6 +157,12 @@ impl<'a> Gatherer<'a> {
         for (id, _, part) in self.parts() {
             let Basis::Source(rule) = &part.basis else { continue };
             match code.judge(rule) {
+                // An empty file has no long function and no global, and has earned nothing by it.
+                Verdict::Holds if build.outcome.is_err() && code.is_blank() => {
+                    let finding =
+                        Finding::new("The source has no function, so there is nothing to check.");
+                    evidence.part(id).against.add(finding.into());
+                }
                 Verdict::Holds => evidence.part(id).passed = true,
                 Verdict::Broken(findings) => {
                     evidence.part(id).against = Examples::distinct(findings)

@@ -120,6 +120,11 @@ impl Code {
         Self { paths: paths.into_iter().collect(), ..self }
     }
 
+    /// Whether it has no function, and no unread part that could hold one.
+    pub fn is_blank(&self) -> bool {
+        self.facts.functions.is_empty() && self.facts.gaps.is_empty()
+    }
+
     pub fn judge(&self, rule: &Rule) -> Verdict {
         check::judge(self, rule)
     }
