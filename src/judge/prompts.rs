@@ -116,7 +116,7 @@ mod tests {
 
     #[test]
     fn the_menu_nearest_to_the_prompt_comes_first() {
-        let screen = "A ladder (L) starts here\nWelcome\n1. Start\n2. Leave\nYour choice:";
+        let screen = "A lesson (L) starts here\nWelcome\n1. Start\n2. Leave\nYour choice:";
         let keys: Vec<_> = nearest_choices_first(screen).into_iter().map(|c| c.key).collect();
         assert_eq!(keys, ["1", "2", "L"]);
     }

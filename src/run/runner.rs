@@ -188,12 +188,11 @@ fn shown_name(path: &Path) -> OsString {
 fn environment(program: &Program, sanitized: bool) -> Vec<(OsString, OsString)> {
     let library = format!("/proc/self/fd/{LIBRARY_FD}");
     let on_error = match program.forgiving {
-        true => "halt_on_error=0:symbolize=0:log_path=.sanitizer",
-        false => "halt_on_error=1:print_stacktrace=1",
+        true => "halt_on_error=0:symbolize=0:log_path=.sanitizer:color=never",
+        false => "halt_on_error=1:print_stacktrace=1:color=never",
     };
-    let bounds_options = format!("{on_error}:color=never");
     let address_options = format!(
-        "{on_error}:detect_leaks={}:verify_asan_link_order=0:handle_abort=1:handle_sigill=1:color=never:\
+        "{on_error}:detect_leaks={}:verify_asan_link_order=0:handle_abort=1:handle_sigill=1:\
          allocator_may_return_null=1:quarantine_size_mb=32:print_legend=0:\
          max_malloc_fill_size=0:allow_addr2line=1",
         u8::from(program.leak_check)
@@ -211,7 +210,7 @@ fn environment(program: &Program, sanitized: bool) -> Vec<(OsString, OsString)> 
     }
     if sanitized {
         env.push(("ASAN_OPTIONS", &address_options));
-        env.push(("UBSAN_OPTIONS", &bounds_options));
+        env.push(("UBSAN_OPTIONS", on_error));
     }
     env.into_iter().map(|(name, value)| (name.into(), value.into())).collect()
 }

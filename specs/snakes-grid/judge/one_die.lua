@@ -93,10 +93,9 @@ end
 ---@param shows_faces boolean
 ---@return Verdict
 local function weigh(all, right, overshoot, shows_faces)
-  local verdict, sightings, any_printed = { seen = 0 }, {}, false
+  local verdict, sightings, any_printed = {}, {}, false
   for _, sighting in ipairs(all) do
     sightings[#sightings + 1] = not sighting.steered and sighting or nil
-    verdict.seen = #sightings
     local move = sighting.move
     local dice = dice_printed(move, shows_faces)
     any_printed = any_printed or move.total ~= nil
@@ -113,6 +112,7 @@ local function weigh(all, right, overshoot, shows_faces)
         or verdict.wrong
     end
   end
+  verdict.seen = #sightings
   if verdict.odds or verdict.wrong or (shows_faces and right == 1 and any_printed) then
     verdict.odds = verdict.odds or 0
     return verdict

@@ -12,6 +12,7 @@ local model = {}
 ---@class Game
 ---@field size integer
 ---@field last integer the last square
+---@field told Event[] its events, without the chatter
 ---@field moves Move[]
 ---@field presses Move[] the same, with the key presses that printed no move
 ---@field players string[] in the order of their first moves
@@ -108,7 +109,8 @@ function model.sketch(game, habits)
   game.size = game.drawing and game.drawing.size or game.setup.given.size or 10
   game.last = game.size * game.size
   game.bare, game.marks, game.changed = nil, nil, nil
-  follow(game, chatter.without(game.events, habits.chatter), habits)
+  game.told = chatter.without(game.events, habits.chatter)
+  follow(game, game.told, habits)
   if #game.drawings > 0 then
     cells.find_marks(game, game.drawings)
   end
@@ -123,17 +125,16 @@ function model.read(game, habits)
   if not game.bare or #signs == 0 or #game.moves == 0 and habits.positions then
     return
   end
-  local told = chatter.without(game.events, habits.chatter)
   if habits.positions or habits.dice or habits.rounds then
     local agree = habits.positions
     for _, move in ipairs(game.moves) do
       agree = agree and not move.odd and (#move.sentences == 0 or move.after) and #move.said + #move.sentences > 0
     end
     if not (agree and habits.dice) then
-      follow(game, told, habits, signs)
+      follow(game, game.told, habits, signs)
     end
   else
-    follow(game, pieces.as_positions(game, told, signs), habits)
+    follow(game, pieces.as_positions(game, signs), habits)
   end
 end
 

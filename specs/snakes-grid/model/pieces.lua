@@ -274,13 +274,12 @@ end
 
 ---Where neither dice nor positions are printed: the events, with the turns and positions that the drawings show.
 ---@param game Game
----@param recorded Event[]
 ---@param signs Sign[]
 ---@return Event[]
-function pieces.as_positions(game, recorded, signs)
+function pieces.as_positions(game, signs)
   local watch = { signs = signs, last = game.last, at = {}, hidden = {}, after = {}, movers = {} }
   local told, jumps, pressed = {}, {}, false
-  for _, event in ipairs(recorded) do
+  for _, event in ipairs(game.told) do
     pressed = pressed or event.type == "input"
     if event.drawing and event.drawing.size == game.size and not event.reply.before_play then
       local changes, squares = cells.changes(game, event.drawing)

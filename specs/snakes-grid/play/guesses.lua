@@ -80,17 +80,18 @@ function guesses.is_aside(label)
 end
 
 ---Where all the other choices lead aside, the one that is left must start the game, or go on with it.
----@param lines string[]
+---@param line string
+---@param menu { key: string, label: string }[]
 ---@param game Game
 ---@return Question?
-local function by_elimination(lines, game)
-  local menu, left = questions.menu(lines), {}
+local function by_elimination(line, menu, game)
+  local left = {}
   for _, choice in ipairs(menu) do
     left[#left + 1] = not guesses.is_aside(choice.label) and choice or nil
   end
   local name = (game.playing or game.drawing) and not game.won_at and "roll" or "new-game"
   if #menu > 1 and #left == 1 then
-    return { name = name, say = left[1].key, line = questions.line(lines), menu = menu }
+    return { name = name, say = left[1].key, line = line, menu = menu }
   end
 end
 
@@ -110,7 +111,7 @@ function guesses.question(lines, game)
   local menu = questions.menu(lines)
   local is_menu = #menu > 1 and menu[1].key ~= menu[#menu].key
   local name = not is_menu and (likely_topic(line:lower(), game) or likely_topic(above:lower(), game))
-  return name and { name = name, say = "", line = line, menu = {}, guessed = true } or by_elimination(lines, game)
+  return name and { name = name, say = "", line = line, menu = {}, guessed = true } or by_elimination(line, menu, game)
 end
 
 return guesses

@@ -200,8 +200,8 @@ function questions.read(run, lines, stage, settings)
       or suggest(run, { "roll" })
       or suggest(run, { "new-game" })
       or suggest(run, { "roll-choice" })
-      or suggest(run, STARTING)
-      or suggest(run, PLAYING)
+      or suggest(run, { "back" })
+      or suggest(run, { "pause" })
       or suggest(run, EXTRAS)
   end
   if question then

@@ -187,11 +187,11 @@ function Session:infer_question(lines)
     return guesses.question(lines, game)
   end
   -- Lawful answers led to no such question, so after an impossible one any words are a refusal.
-  local unanswered = setup.bad_text and not setup.refused and setup.last.name == setup.bad_at
+  local refusing = setup:awaits_refusal() and { "" } or LIMITS
   return self:refusal(lines, COMPLAINTS)
     or setup:follow_up(lines)
     or guesses.question(lines, game)
-    or self:refusal(lines, unanswered and { "" } or LIMITS)
+    or self:refusal(lines, refusing)
 end
 
 ---The same few prompts come again and again, so each is worked out once.

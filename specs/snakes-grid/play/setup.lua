@@ -19,7 +19,6 @@ local limits = require("read.limits")
 ---@field one_number? boolean one number stood for both snakes and ladders
 ---@field guessed? boolean a person or a guess answered something, or a menu's choice was left untried
 ---@field bad_text? string the impossible answer, once it is given
----@field bad_at? string the question that it was given to
 ---@field refused? boolean the question came again after the impossible answer
 ---@field last? Question
 local Setup = {}
@@ -74,6 +73,11 @@ local function is_about(question, topic)
   end
   return question ~= nil
     and (question.name == topic or (question.name == "both" and (topic == "snakes" or topic == "ladders")))
+end
+
+---@return boolean pending the last answer was the impossible one
+function Setup:awaits_refusal()
+  return self.bad_text ~= nil and not self.refused and is_about(self.last, self.wish.bad.topic)
 end
 
 ---Takes note of limits, and of corrections to the last answer.
@@ -246,7 +250,7 @@ function Setup:answer(question, run)
   local text
   if bad and is_about(question, bad.topic) and not self.bad_text then
     run:risk(bad.part)
-    self.bad_text, self.bad_at = self:impossible(question, run.raw), name
+    self.bad_text = self:impossible(question, run.raw)
     text = self.bad_text
   elseif
     bad
