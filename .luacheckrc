@@ -5,7 +5,8 @@ exclude_files = { "target" }
 -- The script API, as docs/scripts.md describes it.
 local api = {
   "start", "transcript", "parallel",
-  "pass", "fail", "check", "unjudged", "skip", "note", "wanted",
+  "pass", "fail", "check", "unjudged", "blocked", "skip", "note", "notice", "wanted",
+  "trace", "tracing", "answers_for", "judged_parts", "stored",
   "regex", "likeness", "columns", "choices", "params", "rand_max",
 }
 read_globals = api

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 const FOLDER: &str = "src/run/world";
-const SOURCES: [&str; 5] = ["page.c", "chance.c", "clock.c", "console.c", "polling.c"];
+const SOURCES: [&str; 6] = ["page.c", "chance.c", "clock.c", "console.c", "polling.c", "loop.c"];
 
 fn main() {
     // The built-in specs are embedded, and a new file among them must be noticed too.
     println!("cargo::rerun-if-changed=specs");
     println!("cargo::rerun-if-changed=transcripts");
+    println!("cargo::rerun-if-changed=referee");
     for file in SOURCES.iter().chain(&["world.h"]) {
         println!("cargo::rerun-if-changed={FOLDER}/{file}");
     }

@@ -43,6 +43,8 @@ pub fn files(folder: &Path, source: Option<&Spec>) -> Result<Vec<File>> {
     }
     files.push(text_file(SCHEMA_FILE, &schema()));
     files.push(text_file(".editor/ttygrade.lua", &crate::judge::rules::annotations()));
+    let library = crate::judge::rules::library::modules();
+    files.extend(library.map(|(path, source)| text_file(&format!(".editor/{path}"), source)));
     files.push(text_file(".luarc.json", LUA_SETTINGS));
     Ok(files)
 }

@@ -6,11 +6,13 @@ use std::sync::{Arc, OnceLock};
 use super::{Candidate, Options, Prepared, Scope};
 use crate::error::Result;
 use crate::jobs;
+use crate::judge::diagnosis::Mishap;
+use crate::judge::disguise::Disguise;
 use crate::judge::evidence::{Evidence, Examples, Observation, Risk, Tally};
 use crate::judge::play::{Mark, Stage};
 use crate::judge::rules::Referee;
 use crate::judge::source::{Code, Verdict};
-use crate::judge::transcript;
+use crate::judge::{hang, transcript};
 use crate::report::{Finding, Points};
 use crate::run::Program;
 use crate::spec::{Basis, Criterion, Memory, PartId};
@@ -41,9 +43,13 @@ pub fn evidence(
     options: &Options,
     runs: &Arc<AtomicU64>,
 ) -> Result<Evidence> {
+    let disguise =
+        options.disguise.map(|number| Disguise::of(prepared.spec, number)).transpose()?;
     let stage = prepared
         .program()
-        .map(|program| Stage::new(prepared.spec, program.clone(), &[], runs.clone()))
+        .map(|program| {
+            Stage::disguised(prepared.spec, program.clone(), &[], runs.clone(), disguise)
+        })
         .transpose()?;
     let gatherer = Gatherer { prepared, scope, options, runs, stage, sanitized: OnceLock::new() };
     let mut evidence = Evidence::default();
@@ -56,6 +62,7 @@ pub fn evidence(
         evidence.merge(gatherer.play_spread(part, memory, &played)?);
     }
     gatherer.excuse_damage(&mut evidence)?;
+    gatherer.place_endless_loop(&mut evidence)?;
     Ok(evidence)
 }
 
@@ -111,8 +118,9 @@ impl<'a> Gatherer<'a> {
         let mut evidence = Referee {
             spec: spec.clone(),
             script: script.to_owned(),
-            stage,
+            stage: Some(stage),
             memory,
+            tracing: self.options.tracing,
             wanted: spec.criteria.iter().map(|criterion| self.scope.has(criterion)).collect(),
             hidden: users().any(|criterion| criterion.hidden),
             answers: self.options.answers.clone(),
@@ -256,6 +264,23 @@ impl<'a> Gatherer<'a> {
                 );
                 evidence.note(memory.criterion, Finding::new(message).into());
             }
+        }
+        Ok(())
+    }
+
+    fn place_endless_loop(&self, evidence: &mut Evidence) -> Result<()> {
+        let (Some(build), Some(program)) = (&self.prepared.build, self.prepared.program()) else {
+            return Ok(());
+        };
+        let spun = Mishap::Spun.kind();
+        let hung = evidence.completes.against.iter_mut().find(|seen| seen.kind == spun);
+        let Some(Observation { finding, at: Some(at), .. }) = hung else { return Ok(()) };
+        let symbols = hang::calls(self.prepared.spec, program, &at.plan())?;
+        if let Some((name, location)) =
+            Code::parse(build.language, &build.sources).first_own(&symbols)
+        {
+            finding.message += &format!(" The loop is in `{name}`.");
+            finding.location = Some(location);
         }
         Ok(())
     }

@@ -1,9 +1,13 @@
 //! One submission through the whole pipeline.
 
+mod causes;
+pub mod disguise;
 mod gather;
 pub mod mutate;
 mod present;
 mod score;
+pub mod stack;
+pub mod trace;
 pub mod verify;
 
 use std::path::Path;
@@ -14,6 +18,7 @@ use std::time::{Duration, Instant};
 
 use crate::build::{self, Build, Request};
 use crate::error::{Error, Result};
+use crate::judge::evidence::Evidence;
 use crate::language::Language;
 use crate::report::{self, BuildSummary, Provenance, Report, Timing};
 use crate::run::{self, Program};
@@ -41,6 +46,10 @@ pub struct Options {
     /// The file that holds `main`, where there are several.
     pub main: Option<String>,
     pub answers: Answers,
+    /// The number of the disguise that the program's screens are dressed in.
+    pub disguise: Option<u64>,
+    /// What referees say of how they read each line is kept.
+    pub tracing: bool,
     /// How replay commands name the spec, if not by its name.
     pub replay_spec: Option<String>,
     /// How they name the candidate: its paths, or `--` and a command.
@@ -162,25 +171,42 @@ pub fn check(
     progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<Report> {
     let began = Instant::now();
-    let ids =
-        || spec.criteria.iter().map(|criterion| criterion.id.as_str()).chain([BUILD, COMPLETES]);
-    if let Some(unknown) = options.only.iter().find(|id| !ids().any(|known| known == *id)) {
-        return Err(Error::Usage(format!(
-            "the spec has no criterion named `{unknown}`; {}",
-            suggestion(unknown, ids())
-        )));
-    }
+    require_known(spec, &options.only)?;
     progress(Progress::Building);
     let prepared = Prepared::new(spec, candidate, options.main.as_deref())?;
     let build_ms = began.elapsed().as_millis() as u64;
+    let (mut report, _) = judge(&prepared, options, progress)?;
+    report.timing =
+        Timing { total_ms: began.elapsed().as_millis() as u64, build_ms, ..report.timing };
+    Ok(report)
+}
 
-    let build = prepared.build.as_ref();
+fn require_known(spec: &Spec, only: &[String]) -> Result<()> {
+    let ids =
+        || spec.criteria.iter().map(|criterion| criterion.id.as_str()).chain([BUILD, COMPLETES]);
+    match only.iter().find(|id| !ids().any(|known| known == *id)) {
+        Some(unknown) => Err(Error::Usage(format!(
+            "the spec has no criterion named `{unknown}`; {}",
+            suggestion(unknown, ids())
+        ))),
+        None => Ok(()),
+    }
+}
+
+/// Plays, judges and scores a candidate that has been built.
+fn judge(
+    prepared: &Prepared,
+    options: &Options,
+    progress: &(dyn Fn(Progress) + Sync),
+) -> Result<(Report, Evidence)> {
+    let (spec, build) = (prepared.spec, prepared.build.as_ref());
     let scope = Scope { language: build.map(|build| build.language), only: &options.only };
     let runs = Arc::new(AtomicU64::new(0));
     let playing = || progress(Progress::Playing { runs: runs.load(Ordering::Relaxed) });
-    let evidence = while_calling(&playing, || gather::evidence(&prepared, &scope, options, &runs))?;
+    let evidence = while_calling(&playing, || gather::evidence(prepared, &scope, options, &runs))?;
     let presenter = present::Presenter::new(spec, options);
-    let criteria = score::criteria(&prepared, &scope, &evidence, &presenter)?;
+    let mut criteria = score::criteria(prepared, &scope, &evidence, &presenter)?;
+    causes::tell_doubts_once(&mut criteria);
 
     let mut report = Report {
         format: report::FORMAT,
@@ -204,14 +230,11 @@ pub fn check(
             files: build.sources.iter().map(|source| source.path.clone()).collect(),
             repairs: build.repairs.clone(),
         }),
-        notices: notices(&evidence, &presenter),
+        notices: causes::to_mend_first(&criteria).chain(notices(&evidence, &presenter)).collect(),
+        questions: evidence.questions.clone(),
         rows: spec.rows.clone(),
         criteria,
-        timing: Timing {
-            total_ms: began.elapsed().as_millis() as u64,
-            build_ms,
-            runs: runs.load(Ordering::Relaxed),
-        },
+        timing: Timing { runs: runs.load(Ordering::Relaxed), ..Timing::default() },
         ..Report::default()
     };
     if report
@@ -223,13 +246,10 @@ pub fn check(
         report.penalty = spec.crash_penalty;
     }
     report.add_up();
-    Ok(report)
+    Ok((report, evidence))
 }
 
-fn notices(
-    evidence: &crate::judge::evidence::Evidence,
-    presenter: &present::Presenter,
-) -> Vec<String> {
+fn notices(evidence: &Evidence, presenter: &present::Presenter) -> Vec<String> {
     let varies = "The program does not do the same when it is given the same input and the same random numbers, so its marks may vary too. Look for a variable that is read before it is set.";
     let over_budget = "So many runs hung or flooded that the rest were not played.";
     let unflushed = crate::judge::diagnosis::OutOfStep::Unflushed.to_string();
@@ -240,7 +260,13 @@ fn notices(
     ];
     let seen =
         seen.into_iter().filter(|(happened, _)| *happened).map(|(_, notice)| notice.to_owned());
-    seen.chain(run::gaps().into_iter().map(|gap| gap.message)).collect()
+    evidence
+        .notices
+        .iter()
+        .cloned()
+        .chain(seen)
+        .chain(run::gaps().into_iter().map(|gap| gap.message))
+        .collect()
 }
 
 /// Does the work, and meanwhile calls `tick` now and then.

@@ -76,6 +76,7 @@ impl<'a> Presenter<'a> {
     fn command_line(&self, command: &str, mut flags: Vec<String>) -> String {
         let spec = self.options.replay_spec.as_ref().unwrap_or(&self.spec.name);
         let mut words = vec!["ttygrade".to_owned(), command.to_owned(), spec.clone()];
+        flags.extend(self.options.disguise.map(|number| format!("--disguise={number}")));
         flags.extend(self.options.main.iter().flat_map(|main| ["--main".to_owned(), main.clone()]));
         let target = &self.options.replay_target;
         let (paths, program) =

@@ -54,6 +54,7 @@ fn verdict(tally: Option<&Tally>) -> Status {
         Some(tally) if !tally.doubts.is_empty() => Status::Unjudged,
         Some(tally) if tally.passed => Status::Pass,
         Some(tally) if tally.skipped => Status::Skipped,
+        Some(tally) if !tally.blocks.is_empty() => Status::Fail,
         _ => Status::Unjudged,
     }
 }
@@ -129,6 +130,8 @@ impl Scorer<'_> {
             }
             share_points(&mut criterion, written, self.prepared.spec.scoring.unjudged);
         }
+        // A mistake comes before what it keeps out of reach.
+        criterion.findings.sort_by_key(|finding| finding.cause.is_some());
         // A script's runs are hidden from the findings of others, not from those of its own criteria.
         for finding in criterion.findings.iter_mut().chain(&mut criterion.notes) {
             finding.hidden = written.hidden || (finding.hidden && written.script.is_none());
@@ -148,6 +151,9 @@ impl Scorer<'_> {
             _ if !self.scope.has_part(written, part) => (Status::Skipped, Vec::new()),
             _ if self.prepared.program().is_none() && !matches!(part.basis, Basis::Source(_)) => {
                 (Status::Fail, vec![Finding::new(NOT_BUILT)])
+            }
+            (Status::Fail, Some(tally)) if tally.against.is_empty() => {
+                (Status::Fail, self.findings(&tally.blocks)?)
             }
             (Status::Fail, Some(tally)) => (Status::Fail, self.findings(&tally.against)?),
             (Status::Unjudged, Some(tally)) if !tally.doubts.is_empty() => {

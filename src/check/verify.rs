@@ -58,17 +58,19 @@ pub fn cases(spec: &Spec, wanted: impl Fn(&str) -> bool) -> Result<Vec<Case>> {
 }
 
 impl Case {
-    pub fn run(&self, spec: &Spec, options: &Options) -> Result<(Report, Vec<Surprise>)> {
-        let submission;
-        let candidate = match &self.subject {
-            Subject::Reference(program) => Candidate::ReadyMade(program),
+    pub fn with_candidate<T>(&self, work: impl FnOnce(Candidate) -> Result<T>) -> Result<T> {
+        match &self.subject {
+            Subject::Reference(program) => work(Candidate::ReadyMade(program)),
             Subject::Solution(files) | Subject::Fault(KnownFault { files, .. }) => {
-                submission =
-                    Submission::from_files(files.clone()).map_err(|error| self.blame(error))?;
-                Candidate::Submission(&submission)
+                Submission::from_files(files.clone())
+                    .and_then(|submission| work(Candidate::Submission(&submission)))
             }
-        };
-        let report = check(spec, candidate, options, &|_| {}).map_err(|error| self.blame(error))?;
+        }
+        .map_err(|error| self.blame(error))
+    }
+
+    pub fn run(&self, spec: &Spec, options: &Options) -> Result<(Report, Vec<Surprise>)> {
+        let report = self.with_candidate(|candidate| check(spec, candidate, options, &|_| {}))?;
         let no_fault = KnownFault::default();
         let mut surprises = surprises(
             &report,
@@ -77,7 +79,7 @@ impl Case {
         let is_model = spec.verify.reference.is_empty()
             && spec.model().is_some_and(|model| self.name == format!("solutions/{model}"));
         if is_model || matches!(self.subject, Subject::Reference(_)) {
-            surprises.extend(own_transcripts(spec, candidate)?);
+            surprises.extend(self.with_candidate(|candidate| own_transcripts(spec, candidate))?);
         }
         Ok((report, surprises))
     }

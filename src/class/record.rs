@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::folder::{FORMAT, Folder, STATE, fingerprint};
 use crate::error::Result;
+use crate::judge::prompts::from_person;
 use crate::report::{Diff, DiffLine, Finding, Points, Report};
 use crate::spec::Answers;
 use crate::text::shorten;
@@ -37,7 +38,7 @@ pub struct Record {
     pub earlier: Vec<Report>,
     /// The answers that it was graded with.
     answers: Vec<(String, String)>,
-    /// Each question that it has been stuck on, and what those answers say to it.
+    /// Each question of its own that it has asked, and what those answers say to it.
     asked: BTreeMap<String, Vec<String>>,
 }
 
@@ -81,8 +82,9 @@ impl Job {
         }
         let findings = outcome.iter().flat_map(|report| &report.criteria).flat_map(|c| &c.findings);
         questions.extend(findings.filter_map(|finding| finding.question.clone()));
+        questions.extend(outcome.iter().flat_map(|report| report.questions.clone()));
         let said = |question: String| {
-            let said = answers.to(&question).into_iter().map(str::to_owned).collect();
+            let said = from_person(&question, answers).into_iter().map(str::to_owned).collect();
             (question, said)
         };
         let failure = |error| folder.failure("write", &self.place(), error);
@@ -102,11 +104,11 @@ impl Job {
 }
 
 impl Record {
-    /// Whether grading again would give the same. A new answer matters only to those stuck on it.
+    /// Whether grading again would give the same. A new answer matters only to those who ask its question.
     pub fn holds(&self, basis: &str, answers: &Answers) -> bool {
         self.basis == basis
             && self.answers.iter().all(|entry| answers.entries().contains(entry))
-            && self.asked.iter().all(|(question, said)| answers.to(question) == *said)
+            && self.asked.iter().all(|(question, said)| from_person(question, answers) == *said)
     }
 }
 
@@ -121,6 +123,7 @@ fn scores_only(report: Report) -> Report {
 
 /// What the class's tables and index show of a report.
 fn brief(mut report: Report) -> Report {
+    report.questions.clear();
     for criterion in &mut report.criteria {
         let waits = criterion.pending > Points::ZERO;
         let mut seen = 0;

@@ -127,6 +127,10 @@ impl CandidateArgs {
 
 /// The program of a prepared candidate, ready to play. A failed build is an error here.
 pub fn stage(spec: &Spec, prepared: &Prepared, sanitized: bool) -> Result<Arc<Stage>> {
+    Stage::new(spec, program(spec, prepared, sanitized)?, prepared.sources(), Arc::default())
+}
+
+pub fn program(spec: &Spec, prepared: &Prepared, sanitized: bool) -> Result<Program> {
     let built = match prepared.build.as_ref().map(|build| build.outcome.clone()) {
         Some(Ok(_)) if sanitized => prepared.sanitized()?.map(|built| {
             built.map(|program| Program { leak_check: spec.counts_leaks(), ..program })
@@ -136,9 +140,7 @@ pub fn stage(spec: &Spec, prepared: &Prepared, sanitized: bool) -> Result<Arc<St
     };
     let program =
         built.ok_or_else(|| Error::Usage("a ready-made program cannot be sanitized".to_owned()))?;
-    let program =
-        program.map_err(|failure| Error::Usage(format!("{}\n{}", failure.message, failure.log)))?;
-    Stage::new(spec, program, prepared.sources(), Arc::default())
+    program.map_err(|failure| Error::Usage(format!("{}\n{}", failure.message, failure.log)))
 }
 
 /// A small file that the user named.

@@ -12,34 +12,53 @@ use crate::spec::Spec;
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    candidate: CandidateArgs,
-    #[command(flatten)]
-    play: PlayArgs,
+    judging: Judging,
     /// How to print the report
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
+    /// Shows the detail of hidden criteria too
+    #[arg(long)]
+    show_hidden: bool,
+}
+
+/// What is judged, and how.
+#[derive(clap::Args)]
+pub struct Judging {
+    #[command(flatten)]
+    pub candidate: CandidateArgs,
+    #[command(flatten)]
+    play: PlayArgs,
     /// Judges only these criteria
     #[arg(long, value_name = "CRITERION", value_delimiter = ',')]
     only: Vec<String>,
     /// A file of `question => answer` lines, for questions that the spec does not know
     #[arg(long, value_name = "FILE")]
     answers: Option<PathBuf>,
-    /// Shows the detail of hidden criteria too
-    #[arg(long)]
-    show_hidden: bool,
+    /// Dresses the program's screens in this one of `verify --disguise`'s disguises
+    #[arg(long, value_name = "N")]
+    disguise: Option<u64>,
+}
+
+impl Judging {
+    pub fn open(&self) -> Result<(Spec, Options)> {
+        let spec = Spec::open(&self.candidate.spec, &self.play.settings)?;
+        let options = Options {
+            only: self.only.clone(),
+            main: self.candidate.main.clone(),
+            answers: self.answers.as_deref().map(read_answers).transpose()?.unwrap_or_default(),
+            disguise: self.disguise,
+            replay_spec: Some(self.candidate.spec.clone()),
+            replay_target: self.candidate.words(),
+            ..self.play.options()
+        };
+        Ok((spec, options))
+    }
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let spec = Spec::open(&args.candidate.spec, &args.play.settings)?;
-    let options = Options {
-        only: args.only,
-        main: args.candidate.main.clone(),
-        answers: args.answers.as_deref().map(read_answers).transpose()?.unwrap_or_default(),
-        replay_spec: Some(args.candidate.spec.clone()),
-        replay_target: args.candidate.words(),
-        ..args.play.options()
-    };
-    let loaded = args.candidate.load().inspect_err(|error| args.format.print_refusal(error))?;
+    let (spec, options) = args.judging.open()?;
+    let loaded =
+        args.judging.candidate.load().inspect_err(|error| args.format.print_refusal(error))?;
     let spinner = output::progress(None);
     let report = check(&spec, loaded.candidate(), &options, &|progress| match progress {
         Progress::Building => spinner.set_message("Building"),
@@ -50,6 +69,6 @@ pub fn run(args: Args) -> Result<Exit> {
     drop(spinner);
     let report = report.inspect_err(|error| args.format.print_refusal(error))?;
     let report = if args.show_hidden { report } else { report.for_student() };
-    args.format.print(&report, &loaded, &args.candidate.paths)?;
+    args.format.print(&report, &loaded, &args.judging.candidate.paths)?;
     Ok(report.exit())
 }

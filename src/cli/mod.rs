@@ -4,6 +4,7 @@ mod args;
 mod by_hand;
 mod check;
 mod class;
+mod disguise;
 mod doctor;
 mod export;
 mod format;
@@ -21,6 +22,9 @@ mod record;
 mod replay;
 mod review;
 mod serve;
+mod stack;
+mod test;
+mod trace;
 mod update;
 mod verify;
 
@@ -56,6 +60,10 @@ enum Command {
     Handout(handout::Args),
     /// Checks that a spec passes its good solutions and catches its known faults
     Verify(verify::Args),
+    /// Runs a spec's Lua unit tests
+    Test(test::Args),
+    /// Shows how a referee read each line of a run
+    Trace(trace::Args),
     /// Reports the compilers and the protections that this machine has
     Doctor,
     /// Gives students a page where they upload a program and get its report
@@ -86,6 +94,8 @@ impl Command {
             Self::List(args) => list::run(args),
             Self::Handout(args) => handout::run(args),
             Self::Verify(args) => verify::run(args),
+            Self::Test(args) => test::run(args),
+            Self::Trace(args) => trace::run(args),
             Self::Serve(args) => serve::run(args),
             Self::Export(args) => export::run(args),
             Self::New(args) => new::run(args),

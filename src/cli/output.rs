@@ -6,7 +6,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use miette::{GraphicalReportHandler, GraphicalTheme};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Exit, Result};
 use crate::report::terminal::{RED, paint};
 
 /// Prints styled text: with colour on a terminal, and without in a pipe or under NO_COLOR.
@@ -29,7 +29,20 @@ fn write(mut out: impl Write, text: &str) -> Result<()> {
     }
 }
 
+/// The closing line of a command that tries many cases.
+pub fn tally(held: &[bool]) -> Result<Exit> {
+    let failed = held.iter().filter(|held| !**held).count();
+    styled(&format!("{} passed, {failed} failed\n", held.len() - failed))?;
+    Ok(if failed == 0 { Exit::Passed } else { Exit::Failed })
+}
+
 pub fn error(error: &Error) {
+    // With standard error gone, the exit code is all that is left to tell.
+    write(anstream::stderr().lock(), &drawn(error)).ok();
+}
+
+/// An error's message, and the line that it is about.
+pub fn drawn(error: &Error) -> String {
     let mut text = format!(
         "{} {}\n",
         paint(RED.bold(), "error:"),
@@ -50,8 +63,7 @@ pub fn error(error: &Error) {
             );
         }
     }
-    // With standard error gone, the exit code is all that is left to tell.
-    write(anstream::stderr().lock(), &text).ok();
+    text
 }
 
 /// Shown on standard error, if that is a terminal, until it is dropped.

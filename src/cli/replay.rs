@@ -4,8 +4,9 @@ use super::args::{self, CandidateArgs};
 use super::output;
 use crate::check::Prepared;
 use crate::error::{Exit, Result};
+use crate::judge::disguise::Disguise;
 use crate::judge::plan::{self, Plan};
-use crate::judge::play::Run;
+use crate::judge::play::{Run, Stage};
 use crate::judge::screen;
 use crate::report::Turn;
 use crate::report::terminal::{self, DIM, RED, paint};
@@ -22,13 +23,18 @@ pub struct Args {
     /// Plays the build with sanitizers
     #[arg(long)]
     sanitized: bool,
+    /// Dresses the program's screens in this one of `verify --disguise`'s disguises
+    #[arg(long, value_name = "N")]
+    disguise: Option<u64>,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
     let spec = Spec::open(&args.candidate.spec, &[])?;
     let loaded = args.candidate.load()?;
     let prepared = Prepared::new(&spec, loaded.candidate(), args.candidate.main.as_deref())?;
-    let stage = args::stage(&spec, &prepared, args.sanitized)?;
+    let disguise = args.disguise.map(|number| Disguise::of(&spec, number)).transpose()?;
+    let program = args::program(&spec, &prepared, args.sanitized)?;
+    let stage = Stage::disguised(&spec, program, prepared.sources(), Default::default(), disguise)?;
     let mut shown = Ok(());
     let run = stage.follow(&args.run, |input, run| {
         let printed = if run.mishap().is_some() {

@@ -1,16 +1,16 @@
 //! `ttygrade verify`: a spec passes its reference and its solutions, and catches its known faults.
 
-use std::num::NonZeroU64;
+use std::num::{NonZeroU64, NonZeroUsize};
 
 use super::args::{self, PlayArgs};
-use super::{mutate, output};
+use super::{disguise, mutate, output, stack};
 use crate::check::Options;
 use crate::check::verify::{self, Case, Subject, Surprise};
 use crate::error::{Error, Exit, Result};
 use crate::jobs;
 use crate::report::Report;
 use crate::report::terminal::{self, BOLD, GREEN, RED, paint};
-use crate::spec::{self, Spec};
+use crate::spec::Spec;
 
 const REFERENCE: &str = "reference";
 
@@ -30,32 +30,36 @@ pub struct Args {
     /// Prints each case's whole report
     #[arg(long, short)]
     verbose: bool,
+    /// Dresses the solutions' screens in what the spec declares free instead, and lists each point that is lost
+    #[arg(long, group = "sampled", conflicts_with_all = ["mutate", "seeds", "verbose"])]
+    disguise: bool,
+    /// Applies the known faults in pairs instead, and lists each pair that scores more than one of them alone
+    #[arg(long, group = "sampled", conflicts_with_all = ["mutate", "seeds", "verbose"])]
+    stack: bool,
+    /// Tries this many disguises or pairs, which --seed picks [default: 200 disguises, or every pair]
+    #[arg(long, value_name = "N", requires = "sampled")]
+    sample: Option<NonZeroUsize>,
     #[command(flatten)]
     mutation: mutate::Args,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let names = if args.specs.is_empty() {
-        spec::built_in_names().into_iter().map(String::from).collect()
-    } else {
-        args.specs.clone()
-    };
-    let specs: Vec<Spec> =
-        names.iter().map(|name| Spec::open(name, &args.play.settings)).collect::<Result<_>>()?;
+    let specs = Spec::open_all(&args.specs, &args.play.settings)?;
     if args.mutation.mutate {
         return mutate::run(&specs, &args.mutation, &args.play);
     }
-    let (mut passed, mut failed) = (0, 0);
+    let mut held = Vec::new();
     for spec in &specs {
-        for held in verify_spec(spec, &args)? {
-            *(if held { &mut passed } else { &mut failed }) += 1;
-        }
+        held.extend(verify_spec(spec, &args)?);
     }
-    if passed + failed == 0 {
-        return Err(Error::Usage("no case has such a name".to_owned()));
+    if held.is_empty() {
+        let reason = match args.stack {
+            true => "there are no two faults that patch different lines of one solution",
+            false => "no case has such a name",
+        };
+        return Err(Error::Usage(reason.to_owned()));
     }
-    output::styled(&format!("{passed} passed, {failed} failed\n"))?;
-    Ok(if failed == 0 { Exit::Passed } else { Exit::Failed })
+    output::tally(&held)
 }
 
 /// Whether each case held.
@@ -75,19 +79,20 @@ fn verify_spec(spec: &Spec, args: &Args) -> Result<Vec<bool>> {
     {
         cases.insert(0, Case { name: REFERENCE.to_owned(), subject: Subject::Reference(program) });
     }
+    let sample = args.sample.map(usize::from);
+    if args.stack {
+        return stack::run(spec, &cases, sample, &args.play);
+    } else if args.disguise {
+        cases.retain(|case| !matches!(case.subject, Subject::Fault(_)));
+        return disguise::run(spec, &cases, sample.unwrap_or(disguise::USUAL_COUNT), &args.play);
+    }
     let seeds = || (0..args.seeds.get()).map(|step| args.play.seed.wrapping_add(step));
     let trials: Vec<(&Case, u64)> =
         cases.iter().flat_map(|case| seeds().map(move |seed| (case, seed))).collect();
     let bar = output::progress(Some(trials.len() as u64)).with_message(spec.name.clone());
     let outcomes = jobs::map(&trials, args.play.jobs(), |(case, seed)| {
         let jobs = args.play.jobs().div_ceil(trials.len());
-        let options = Options {
-            seed: *seed,
-            jobs,
-            replay_spec: Some(spec.argument.clone()),
-            replay_target: target(spec, case),
-            ..Options::default()
-        };
+        let options = case_options(spec, case, *seed, jobs);
         let (report, surprises) = case.run(spec, &options)?;
         bar.inc(1);
         Ok((surprises.is_empty(), describe(case, &report, &surprises, args)))
@@ -98,7 +103,13 @@ fn verify_spec(spec: &Spec, args: &Args) -> Result<Vec<bool>> {
     Ok(held)
 }
 
-fn target(spec: &Spec, case: &Case) -> Vec<String> {
+pub fn case_options(spec: &Spec, case: &Case, seed: u64, jobs: usize) -> Options {
+    let (replay_spec, replay_target) = (Some(spec.argument.clone()), paths(spec, case));
+    Options { seed, jobs, replay_spec, replay_target, ..Options::default() }
+}
+
+/// How a command names the case's program.
+pub fn paths(spec: &Spec, case: &Case) -> Vec<String> {
     match &case.subject {
         Subject::Reference(_) => {
             std::iter::once("--".to_owned()).chain(spec.verify.reference.iter().cloned()).collect()

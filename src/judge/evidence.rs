@@ -10,6 +10,8 @@ use crate::spec::PartId;
 /// Further kinds of mistake in one part add nothing to its verdict, and are not kept.
 const MOST_KINDS: usize = 8;
 const MOST_NOTES: usize = 40;
+const MOST_QUESTIONS: usize = 16;
+const LONGEST_QUESTION: usize = 600;
 
 /// A finding that still points at live runs.
 #[derive(Clone, Default)]
@@ -69,6 +71,10 @@ impl Examples {
         self.0.is_empty()
     }
 
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Observation> {
+        self.0.iter_mut()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &Observation> {
         self.0.iter()
     }
@@ -95,6 +101,8 @@ pub struct Tally {
     pub against: Examples,
     /// Reasons why there can be no verdict.
     pub doubts: Examples,
+    /// Faults of the program's own that keep it out of reach.
+    pub blocks: Examples,
 }
 
 impl Tally {
@@ -107,6 +115,7 @@ impl Tally {
         self.skipped |= other.skipped;
         self.against.merge(other.against);
         self.doubts.merge(other.doubts);
+        self.blocks.merge(other.blocks);
     }
 }
 
@@ -117,6 +126,13 @@ pub enum Risk {
     Completes,
     Part(PartId),
     Free,
+}
+
+/// What a referee made of one line, printed at a turn or before it.
+pub struct Reading {
+    pub at: Mark,
+    pub line: String,
+    pub meaning: String,
 }
 
 #[derive(Default)]
@@ -130,6 +146,11 @@ pub struct Evidence {
     /// A run that read while its output was still in its buffer.
     pub unflushed: bool,
     pub over_budget: bool,
+    pub notices: Vec<String>,
+    /// The ends of the screens at which an answer from a person would have been given.
+    pub questions: Vec<String>,
+    /// Kept only for a trace.
+    pub readings: Vec<Reading>,
 }
 
 impl Evidence {
@@ -144,6 +165,15 @@ impl Evidence {
         {
             notes.push(note);
         }
+    }
+
+    pub fn notice(&mut self, notice: String) {
+        add_new(&mut self.notices, notice, MOST_NOTES);
+    }
+
+    pub fn meet_question(&mut self, mut foot: String) {
+        foot.drain(..foot.char_indices().nth_back(LONGEST_QUESTION).map_or(0, |(at, _)| at));
+        add_new(&mut self.questions, foot, MOST_QUESTIONS);
     }
 
     /// Takes account of the turn that a run on the plain build has just played.
@@ -196,5 +226,14 @@ impl Evidence {
         self.runs.extend(later.runs);
         self.unflushed |= later.unflushed;
         self.over_budget |= later.over_budget;
+        later.notices.into_iter().for_each(|notice| self.notice(notice));
+        later.questions.into_iter().for_each(|question| self.meet_question(question));
+        self.readings.extend(later.readings);
+    }
+}
+
+fn add_new(texts: &mut Vec<String>, text: String, most: usize) {
+    if texts.len() < most && !texts.contains(&text) {
+        texts.push(text);
     }
 }

@@ -2,11 +2,13 @@
 
 mod choices;
 pub mod diagnosis;
+pub mod disguise;
 pub mod evidence;
+pub mod hang;
 pub mod memory;
 pub mod plan;
 pub mod play;
-mod prompts;
+pub mod prompts;
 pub mod rules;
 pub mod screen;
 pub mod source;

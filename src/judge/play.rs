@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::diagnosis::Mishap;
+use super::disguise::{Disguise, Dressed};
 use super::plan::{MOST_INPUTS, Plan};
 use super::{memory, screen};
 use crate::error::Result;
@@ -20,6 +21,7 @@ pub struct Stage {
     /// The student's files, where the program is a sanitized build of them.
     sanitized: Option<Vec<Source>>,
     runs: Arc<AtomicU64>,
+    disguise: Option<Arc<Disguise>>,
 }
 
 impl Stage {
@@ -30,11 +32,22 @@ impl Stage {
         sources: &[Source],
         runs: Arc<AtomicU64>,
     ) -> Result<Arc<Self>> {
+        Self::disguised(spec, program, sources, runs, None)
+    }
+
+    pub fn disguised(
+        spec: &Spec,
+        program: Program,
+        sources: &[Source],
+        runs: Arc<AtomicU64>,
+        disguise: Option<Disguise>,
+    ) -> Result<Arc<Self>> {
         let sanitized = program.sanitized.then(|| sources.to_vec());
         Ok(Arc::new(Self {
             runner: Runner::new(program, &spec.limits, spec.rand)?,
             sanitized,
             runs,
+            disguise: disguise.map(Arc::new),
         }))
     }
 
@@ -45,11 +58,16 @@ impl Stage {
     /// Starts a run and plays it up to its first wait.
     pub fn start(self: &Arc<Self>, launch: Launch) -> Result<Run> {
         self.runs.fetch_add(1, Ordering::Relaxed);
-        let (session, stretch) = self.runner.start(&launch)?;
+        let (session, mut stretch) = self.runner.start(&launch)?;
+        let mut dressed = self.disguise.clone().map(Dressed::new);
+        if let Some(dressed) = &mut dressed {
+            stretch = dressed.dress(stretch);
+        }
         let record =
             Record { stage: self.clone(), plan: Mutex::new(Plan { launch, inputs: Vec::new() }) };
         let mut run = Run {
             session,
+            dressed,
             record: Arc::new(record),
             inputs: 0,
             screen: "".into(),
@@ -104,6 +122,7 @@ impl Record {
 
 pub struct Run {
     session: Session,
+    dressed: Option<Dressed>,
     record: Arc<Record>,
     inputs: usize,
     screen: Arc<str>,
@@ -117,7 +136,11 @@ impl Run {
     /// Types, and plays up to the next wait. A run that has ended takes no notice.
     pub fn send(&mut self, input: Input, steer: Steer) -> Result<()> {
         let Stop::Waiting { echo, .. } = self.stop else { return Ok(()) };
-        let stretch = self.session.send(&input, &steer)?;
+        let stretch = match &mut self.dressed {
+            Some(dressed) if dressed.is_asking() => dressed.hear(&input),
+            Some(dressed) => dressed.dress(self.session.send(&input, &steer)?),
+            None => self.session.send(&input, &steer)?,
+        };
         self.inputs += 1;
         let unechoed = match &input {
             Input::Line(line) if !echo => Some(line.as_str()),

@@ -13,6 +13,8 @@ pub const PERSON: &str = "person";
 const SILENCE: &str = "(nothing)";
 /// Menus stand at the foot of the screen.
 const MENU_LINES: usize = 40;
+/// A question may take up this many lines.
+const QUESTION_LINES: usize = 12;
 
 /// Words that ask for an answer without saying to what.
 const FILLERS: [&str; 22] = [
@@ -74,22 +76,33 @@ pub struct Override {
     pub choose: Option<std::sync::Arc<Regex>>,
 }
 
-/// The name of the answer that fits the screen, and what to type. `asked` counts how often each
-/// question has been answered by a person in this run.
-pub fn answer<'a>(
-    screen: &str,
+/// The lines that the question on a screen may take up.
+pub fn foot(screen: &str) -> String {
+    last_lines(screen, QUESTION_LINES)
+}
+
+/// A person's answers to the question on a screen.
+pub fn from_person<'a>(screen: &str, person: &'a Answers) -> Vec<&'a str> {
+    person.to(&question(screen), &foot(screen))
+}
+
+/// One of the spec's answers that fits a screen.
+pub struct Hint<'a> {
+    pub name: &'a str,
+    /// The key of the menu choice that it picks.
+    pub key: Option<String>,
+    pub say: Option<&'a str>,
+}
+
+/// Every answer of the spec's that fits the screen, in the spec's order.
+pub fn hints<'a>(
+    screen: &'a str,
     rules: &'a [AnswerRule],
-    overrides: &HashMap<String, Override>,
-    person: &Answers,
-    asked: &HashMap<String, usize>,
-) -> Option<(&'a str, String)> {
+    overrides: &'a HashMap<String, Override>,
+) -> impl Iterator<Item = Hint<'a>> {
     let question = question(screen);
-    let given = person.to(&question);
-    if let Some(answer) = given.get(asked.get(&question).copied().unwrap_or(0)).or(given.last()) {
-        return Some((PERSON, (*answer).to_owned()));
-    }
     let menu = std::cell::LazyCell::new(|| nearest_choices_first(screen));
-    rules.iter().find_map(|rule| {
+    rules.iter().filter_map(move |rule| {
         let instead = overrides.get(&rule.name);
         let asks = |asks: &Regex| match rule.within {
             Some(count) => asks.is_match(&last_lines(screen, count)),
@@ -103,11 +116,30 @@ pub fn answer<'a>(
             choose.and_then(|choose| menu.iter().find(|choice| choose.is_match(&choice.label)));
         // Without `asks`, only a choice shows that the entry fits.
         let say = instead
-            .and_then(|instead| instead.say.as_ref())
-            .or(rule.say.as_ref())
+            .and_then(|instead| instead.say.as_deref())
+            .or(rule.say.as_deref())
             .filter(|_| rule.asks.is_some());
-        Some((rule.name.as_str(), chosen.map(|choice| &choice.key).or(say)?.clone()))
+        let key = chosen.map(|choice| choice.key.clone());
+        (key.is_some() || say.is_some()).then_some(Hint { name: &rule.name, key, say })
     })
+}
+
+/// The name of the answer that fits the screen, and what to type. `asked` counts how often each
+/// question has been answered by a person in this run.
+pub fn answer(
+    screen: &str,
+    rules: &[AnswerRule],
+    overrides: &HashMap<String, Override>,
+    person: &Answers,
+    asked: &HashMap<String, usize>,
+) -> Option<(String, String)> {
+    let given = from_person(screen, person);
+    let times = asked.get(&question(screen)).copied().unwrap_or(0);
+    if let Some(answer) = given.get(times).or(given.last()) {
+        return Some((PERSON.to_owned(), (*answer).to_owned()));
+    }
+    let hint = hints(screen, rules, overrides).next()?;
+    Some((hint.name.to_owned(), hint.key.or(hint.say.map(str::to_owned))?))
 }
 
 #[cfg(test)]
@@ -119,6 +151,18 @@ mod tests {
         let screen = "A lesson (L) starts here\nWelcome\n1. Start\n2. Leave\nYour choice:";
         let keys: Vec<_> = nearest_choices_first(screen).into_iter().map(|c| c.key).collect();
         assert_eq!(keys, ["1", "2", "L"]);
+    }
+
+    #[test]
+    fn a_person_may_quote_any_part_of_a_question_of_several_lines() {
+        let file =
+            "Shall we begin => Y\nhelp page? Y = yes => N\ntiles => 30\nhow many players => 2";
+        let person = Answers::parse("answers.txt", file.as_bytes()).unwrap();
+        let said = |screen| from_person(screen, &person);
+        assert_eq!(said("Shall we begin?\nY = yes / anything else = no\n"), ["Y"]);
+        assert_eq!(said("Read the help page?\nY = yes / anything else = no\n"), ["N"]);
+        assert_eq!(said("Next I ask how many players there are.\nTiles: "), ["30"]);
+        assert!(said("Which colour?").is_empty());
     }
 
     #[test]

@@ -31,6 +31,9 @@ pub struct Finding {
     /// The question that the referee could not answer, as an answers file would name it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub question: Option<String>,
+    /// The criterion under which the reason for this one is told.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<String>,
     /// It gives away a run that students must not see.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub hidden: bool,

@@ -42,6 +42,10 @@ pub struct Report {
     pub build: Option<BuildSummary>,
     /// Things to know that belong to no criterion, such as a missing protection.
     pub notices: Vec<String>,
+    /// The program's own questions, as far as an answers file could change what they were told. Students'
+    /// copies leave them out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub questions: Vec<String>,
     pub rows: Vec<Row>,
     /// `build` and `completes`, then the spec's own in order.
     pub criteria: Vec<Criterion>,
@@ -166,15 +170,29 @@ impl Report {
     pub fn with_news(&self) -> impl Iterator<Item = &Criterion> {
         let is_build = |criterion: &Criterion| criterion.id == crate::spec::BUILD;
         let built = !self.criteria.iter().any(|c| is_build(c) && c.status == Status::Fail);
-        self.criteria.iter().filter(move |criterion| {
-            built
-                || is_build(criterion)
-                || criterion.findings.iter().any(|finding| finding.location.is_some())
-        })
+        self.criteria.iter().filter(|criterion| self.cause_of(criterion).is_none()).filter(
+            move |criterion| {
+                built
+                    || is_build(criterion)
+                    || criterion.findings.iter().any(|finding| finding.location.is_some())
+            },
+        )
+    }
+
+    /// The other criterion that explains all that this one has lost.
+    pub fn cause_of<'a>(&self, criterion: &'a Criterion) -> Option<&'a str> {
+        let is_told = |id: &&str| {
+            let tells =
+                |other: &Criterion| other.findings.iter().any(|found| found.cause.is_none());
+            *id != criterion.id && self.criteria.iter().any(|other| other.id == *id && tells(other))
+        };
+        let causes = criterion.findings.iter().map(|found| found.cause.as_deref().filter(is_told));
+        causes.collect::<Option<Vec<_>>>()?.first().copied()
     }
 
     /// The student's copy: the same marks, with nothing that gives a hidden run away.
     pub fn for_student(mut self) -> Self {
+        self.questions.clear();
         for criterion in &mut self.criteria {
             criterion.notes.retain(|note| !note.hidden);
             let had_findings = !criterion.findings.is_empty();

@@ -61,7 +61,12 @@ pub struct Program {
     pub forgiving: bool,
     /// `fflush(stdin)`, `system("cls")` and `system("pause")` act as they do on Windows.
     pub windows_console: bool,
+    /// Once it has computed for a while, it writes the calls that it is in to `LOOP_REPORT`, and ends.
+    pub finds_loop: bool,
 }
+
+/// A file in the run's folder: 64-bit addresses within the program, from the outermost call inwards.
+pub const LOOP_REPORT: &str = ".ttygrade-loop";
 
 /// Why a run ended.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

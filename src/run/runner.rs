@@ -208,6 +208,9 @@ fn environment(program: &Program, sanitized: bool) -> Vec<(OsString, OsString)> 
     if !program.needs_musl() {
         env.push(("LD_PRELOAD", &library));
     }
+    if program.finds_loop {
+        env.push(("TTYGRADE_LOOP_REPORT", super::LOOP_REPORT));
+    }
     if sanitized {
         env.push(("ASAN_OPTIONS", &address_options));
         env.push(("UBSAN_OPTIONS", on_error));

@@ -90,12 +90,21 @@ impl Answers {
         &self.entries
     }
 
-    /// The answers to a question, in the order in which to give them when it is asked again. Of
-    /// several entries that fit, those that quote most of it count.
-    pub fn to(&self, question: &str) -> Vec<&str> {
-        let question = plain(question);
-        let fitting = || self.entries.iter().filter(|(part, _)| question.contains(part));
-        let best = fitting().map(|(part, _)| part).max_by_key(|part| part.len());
+    /// The answers to a question, in the order in which to give them when it is asked again. `lines`
+    /// end in the question. Of several entries that fit, those that quote most of the question count;
+    /// where none reaches into it, those that end nearest to it.
+    pub fn to(&self, question: &str, lines: &str) -> Vec<&str> {
+        let (question, lines) = (plain(question), plain(lines));
+        let distance = |part: &String| match question.contains(part) {
+            true => Some(0),
+            false => lines
+                .rfind(part)
+                .map(|at| (lines.len() + 1 - at - part.len()).saturating_sub(question.len())),
+        };
+        let fitting = || self.entries.iter().filter(|(part, _)| distance(part).is_some());
+        let best = fitting()
+            .map(|(part, _)| part)
+            .max_by_key(|part| (std::cmp::Reverse(distance(part)), part.len()));
         fitting()
             .filter(|(part, _)| Some(part) == best)
             .map(|(_, answer)| answer.as_str())
@@ -114,6 +123,6 @@ mod tests {
     #[test]
     fn an_accent_matches_however_it_is_composed() {
         let answers = Answers::parse("answers.txt", "format = 1\ncafe\u{301}s => 3\n".as_bytes());
-        assert_eq!(answers.unwrap().to("How many caf\u{e9}s?"), ["3"]);
+        assert_eq!(answers.unwrap().to("How many caf\u{e9}s?", ""), ["3"]);
     }
 }

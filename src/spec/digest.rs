@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::files::Files;
+use super::files::{Files, is_unit_test};
 use super::parameters::Value;
 use super::rubric::Criterion;
 
@@ -45,7 +45,9 @@ pub fn assign(
     }
     let mut scripts = settings.clone();
     // A script may play any transcript.
-    scripts.add_files(files, |path| path.ends_with(".lua") || path.starts_with("transcripts/"));
+    scripts.add_files(files, |path| {
+        (path.ends_with(".lua") && !is_unit_test(path)) || path.starts_with("transcripts/")
+    });
     for shared in ["match", "patterns"].into_iter().filter_map(|key| manifest.get(key)) {
         scripts.add(&shared.to_string());
     }

@@ -10,6 +10,8 @@ const KEYS: [&str; 5] = ["format", "solution", "fails", "may-fail", "may-be-unju
 
 #[derive(Debug, Default)]
 pub struct KnownFault {
+    /// The solution as it was.
+    pub base: Vec<File>,
     /// The patched solution.
     pub files: Vec<File>,
     pub fails: Vec<String>,
@@ -47,6 +49,23 @@ impl KnownFault {
         Ok(fault)
     }
 
+    /// The solution with both faults, unless they patch different solutions or the same lines.
+    pub fn with(&self, other: &Self) -> Option<Vec<File>> {
+        let same = |a: &File, b: &File| a.path == b.path && a.bytes == b.bytes;
+        let is_alike = self.base.len() == other.base.len()
+            && self.base.iter().zip(&other.base).all(|(a, b)| same(a, b))
+            && [self, other].iter().all(|fault| fault.files.len() == self.base.len());
+        let merged = |base: &File| {
+            let [ours, theirs] = [self, other].map(|fault| {
+                let patched = fault.files.iter().find(|file| file.path == base.path);
+                patched.map(|file| crate::text::decode(&file.bytes))
+            });
+            let text = diffy::merge(&crate::text::decode(&base.bytes), &ours?, &theirs?).ok()?;
+            Some(File { path: base.path.clone(), bytes: text.into_bytes().into() })
+        };
+        is_alike.then(|| self.base.iter().map(merged).collect())?
+    }
+
     fn read_header(
         &mut self,
         spec: &Spec,
@@ -82,6 +101,7 @@ impl KnownFault {
             "solution" => {
                 self.files =
                     if value == "starter" { spec.folder("starter") } else { spec.solution(value) };
+                self.base = self.files.clone();
                 if self.files.is_empty() {
                     return Err(unknown("solution", value).suggest(value, spec.solutions()));
                 }

@@ -16,9 +16,14 @@ static TRANSCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/transcripts");
 pub const MANIFEST: &str = "spec.toml";
 /// The folders that belong to a spec. Elsewhere only scripts are taken, since a class or its results
 /// may lie beside spec.toml.
-const FOLDERS: [&str; 5] = ["transcripts", "starter", "supplied", "solutions", "faults"];
+const FOLDERS: [&str; 6] =
+    ["transcripts", "starter", "supplied", "solutions", "faults", "tests/screens"];
 const MOST_BYTES: u64 = 64 << 20;
 const DEEPEST_SCRIPT: usize = 3;
+
+pub fn is_unit_test(path: &str) -> bool {
+    path.starts_with("tests/") && path.ends_with("_test.lua")
+}
 
 pub fn built_in_names() -> Vec<&'static str> {
     let specs = SPECS.dirs().filter(|dir| dir.contains(dir.path().join(MANIFEST)));

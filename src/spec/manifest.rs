@@ -102,6 +102,7 @@ pub struct Verify {
     /// Transcripts that only the reference or the model must match.
     #[schemars(with = "Vec<String>")]
     pub transcripts: Vec<Spanned<String>>,
+    pub disguise: Option<super::disguise::Written>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]

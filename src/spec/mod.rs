@@ -2,6 +2,7 @@
 
 mod answers;
 mod digest;
+mod disguise;
 mod fault;
 mod files;
 mod manifest;
@@ -20,9 +21,10 @@ use crate::report::{Points, Row};
 use crate::submission::File;
 use crate::{build, run};
 pub use answers::{AnswerRule, Answers};
+pub use disguise::{Extra, Freedoms};
 pub use fault::KnownFault;
 use files::Files;
-pub use files::{MANIFEST, built_in_names};
+pub use files::{MANIFEST, built_in_names, is_unit_test};
 pub use manifest::{Manifest, Memory, Scoring, Unjudged, Verify};
 pub use mistake::{Document, Mistake, bad_regex, suggestion};
 pub use parameters::{Parameter, Value};
@@ -45,6 +47,8 @@ pub struct Contents {
     pub crash_penalty: Points,
     pub scoring: Scoring,
     pub verify: Verify,
+    /// What `[verify.disguise]` declares free.
+    pub freedoms: Option<Freedoms>,
     pub declared_parameters: BTreeMap<String, Parameter>,
     pub parameters: BTreeMap<String, Value>,
     pub answers: Vec<AnswerRule>,
@@ -70,6 +74,13 @@ impl Spec {
     /// Opens a built-in name or a path, with `--set NAME=VALUE` settings.
     pub fn open(name_or_path: &str, settings: &[String]) -> Result<Self> {
         Self::read(name_or_path, Files::open(name_or_path)?, settings, true)
+    }
+
+    /// Opens each of these, or every built-in spec where none is named.
+    pub fn open_all(names: &[String], settings: &[String]) -> Result<Vec<Self>> {
+        let named = names.iter().map(String::as_str).collect();
+        let names = if names.is_empty() { built_in_names() } else { named };
+        names.into_iter().map(|name| Self::open(name, settings)).collect()
     }
 
     /// Opens a spec whose transcripts are still to be recorded, and so may be missing or broken.
@@ -106,6 +117,12 @@ impl Spec {
         if let Some(model) = &manifest.verify.model {
             checker.one_of(model, "solution", solution_names(&files))?;
         }
+        let freedoms = manifest
+            .verify
+            .disguise
+            .as_ref()
+            .map(|written| Freedoms::compile(written, &checker, &criteria))
+            .transpose()?;
         let conventions = Conventions::new(&document, manifest.matching, &manifest.patterns)?;
         let mut transcripts = BTreeMap::new();
         for name in files.names("transcripts/", ".txt") {
@@ -139,6 +156,7 @@ impl Spec {
             crash_penalty: penalty.transpose()?.unwrap_or_default(),
             scoring: manifest.scoring,
             verify: manifest.verify,
+            freedoms,
             declared_parameters: manifest
                 .parameters
                 .into_iter()
@@ -212,6 +230,15 @@ impl Spec {
             .as_ref()
             .map(|model| model.get_ref().as_str())
             .or_else(|| self.solutions().first().copied())
+    }
+
+    /// The names of the screens that are stored for unit tests.
+    pub fn screens(&self) -> impl Iterator<Item = &str> {
+        self.files.names("tests/screens/", ".txt")
+    }
+
+    pub fn screen(&self, name: &str) -> Option<String> {
+        self.document(&format!("tests/screens/{name}.txt")).map(|screen| screen.text)
     }
 
     /// The known faults' files, by name.

@@ -33,9 +33,15 @@ local native = ...
 ---@field expected? string Shown against `printed`, as a diff.
 ---@field printed? string
 ---@field kind? string Tells mistakes in one part apart.
----@field stuck? boolean The run stands at a question that nothing answered.
+---@field stuck? boolean|Mark The run stands, or stood at this mark, at a question that nothing answered.
 
 ---@alias AnswerValues table<string, string|integer|false|{ say?: string|integer, choose?: string }>
+
+---One of the spec's `[[answers]]` that fits a screen.
+---@class Hint
+---@field name string
+---@field key? string The key of the menu choice that it picks.
+---@field say? string
 
 ---@class Match
 ---@field [0] string The whole match.
@@ -68,6 +74,10 @@ params = native.params
 ---`RAND_MAX` under the spec's `rand`.
 ---@type integer
 rand_max = native.rand_max
+
+---Whether `trace` is listening, so that a script can save the work of describing each line.
+---@type boolean
+tracing = native.tracing
 
 ---Starts the program and plays it up to its first wait.
 ---@param options? StartOptions
@@ -186,6 +196,15 @@ function unjudged(part, message, details)
   native.unjudged(part, message, details)
 end
 
+---Says that the program's own fault keeps a part, or a whole criterion, out of reach. It earns nothing.
+---@param part string
+---@param by string The criterion that the fault is charged to, or "completes".
+---@param message string
+---@param details? Details
+function blocked(part, by, message, details)
+  native.blocked(part, by, message, details)
+end
+
 ---Says that a part, or a whole criterion, does not apply.
 ---@param part string
 function skip(part)
@@ -200,12 +219,32 @@ function note(criterion, message, details)
   native.note(criterion, message, details)
 end
 
+---Something that the reader of the report should know, and that belongs to no criterion.
+---@param message string
+function notice(message)
+  native.notice(message)
+end
+
+---Says how a line was read, for `ttygrade trace`.
+---@param at Run|Mark The turn that printed it, or a later one.
+---@param line string
+---@param meaning string
+function trace(at, line, meaning)
+  native.trace(at, line, meaning)
+end
+
 ---Plays a stored transcript, as evidence for or against the part.
 ---@param name string Without `.txt`.
 ---@param part string
 ---@return boolean held
 function transcript(name, part)
   return native.transcript(name, part)
+end
+
+---The names of all the parts that this script judges.
+---@return string[]
+function judged_parts()
+  return native.judged_parts()
 end
 
 ---False where this check leaves the criterion out.
@@ -251,4 +290,19 @@ end
 ---@return { key: string, label: string }[]
 function choices(text)
   return native.choices(text)
+end
+
+---What is known of the question that a screen ends in.
+---@param text string
+---@return string[] person The answers from `--answers`, in the order in which to give them.
+---@return Hint[] hints
+function answers_for(text)
+  return native.answers_for(text)
+end
+
+---In a unit test, the text of `tests/screens/NAME.txt`.
+---@param name string
+---@return string
+function stored(name)
+  return native.stored(name)
 end

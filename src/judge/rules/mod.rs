@@ -1,10 +1,12 @@
 //! Runs a referee: a Lua script that plays the program and records evidence.
 
 mod fields;
+pub mod library;
 mod parallel;
 mod runs;
 mod state;
 mod strings;
+mod unit_tests;
 mod verdicts;
 
 use std::sync::Arc;
@@ -13,6 +15,7 @@ use super::evidence::Evidence;
 use super::play::Stage;
 use crate::error::Result;
 use crate::spec::{Answers, PartId, Spec};
+pub use unit_tests::{UnitTest, unit_tests};
 
 const API: &str = include_str!("api.lua");
 
@@ -20,13 +23,16 @@ const API: &str = include_str!("api.lua");
 pub struct Referee {
     pub spec: Spec,
     pub script: String,
-    pub stage: Arc<Stage>,
+    /// Absent in a unit test.
+    pub stage: Option<Arc<Stage>>,
     /// The part that its runs judge, where it plays the sanitized build.
     pub memory: Option<PartId>,
     /// By criterion: whether this check judges it.
     pub wanted: Vec<bool>,
     /// Students must not see its runs.
     pub hidden: bool,
+    /// What the script says of how it read each line is kept.
+    pub tracing: bool,
     pub answers: Answers,
     pub seed: u64,
     pub jobs: usize,
@@ -39,6 +45,11 @@ impl Referee {
             state::load_script(lua, &referee.spec, &referee.script)?.call::<()>(())
         };
         Ok(state::run(&referee, state::Role::Main, whole_script)?.1)
+    }
+
+    fn stage(&self) -> mlua::Result<&Arc<Stage>> {
+        let absent = "a unit test has no program; give it one with `test.program`";
+        self.stage.as_ref().ok_or_else(|| mlua::Error::runtime(absent))
     }
 
     /// The world's seed for a script's own.

@@ -60,6 +60,7 @@ pub fn define(native: &Native) -> mlua::Result<()> {
     })?;
     native.define("end_input", |lua, state, run| send(lua, state, &run, Input::End, None))?;
     native.define("suggest", suggest)?;
+    native.define("answers_for", answers_for)?;
     native.define("field", field)?;
     native.define("mark", |_, state, run| mark(state, &run))?;
     native.define("world", world)?;
@@ -147,7 +148,7 @@ fn start(lua: &Lua, state: &State, options: Option<Table>) -> mlua::Result<Table
     };
     make_room(state)?;
     let open = Open {
-        run: state.vital(state.referee.stage.start(launch))?,
+        run: state.vital(state.referee.stage()?.start(launch))?,
         risk: Risk::Completes,
         asked: HashMap::new(),
     };
@@ -295,11 +296,20 @@ fn suggest(
             &referee.answers,
             &open.asked,
         );
-        Ok(found
-            .filter(|_| open.run.is_waiting())
-            .map(|(name, text)| (name.to_owned(), text))
-            .unzip())
+        Ok(found.filter(|_| open.run.is_waiting()).unzip())
     })
+}
+
+/// What a person says to the question on a screen, and every one of the spec's answers that fits it.
+fn answers_for(lua: &Lua, state: &State, Text(screen): Text) -> mlua::Result<(Table, Table)> {
+    let referee = &state.referee;
+    state.evidence.borrow_mut().meet_question(prompts::foot(&screen));
+    let hints = lua.create_table()?;
+    for hint in prompts::hints(&screen, &referee.spec.answers, &HashMap::new()) {
+        let fields = [("name", Some(hint.name)), ("key", hint.key.as_deref()), ("say", hint.say)];
+        hints.raw_push(lua.create_table_from(fields)?)?;
+    }
+    Ok((lua.create_sequence_from(prompts::from_person(&screen, &referee.answers))?, hints))
 }
 
 fn read_override(value: Value) -> mlua::Result<Override> {

@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use mlua::chunk::ChunkMode;
 use mlua::{
@@ -10,7 +10,7 @@ use mlua::{
     Variadic, VmState,
 };
 
-use super::{API, Referee, parallel, runs, strings, verdicts};
+use super::{API, Referee, library, parallel, runs, strings, verdicts};
 use crate::error::{Error, Result};
 use crate::judge::evidence::Evidence;
 use crate::run::Rand;
@@ -110,11 +110,14 @@ pub fn run<T>(
 }
 
 fn prepare(state: &Rc<State>) -> mlua::Result<Lua> {
-    static LIBRARY: [OnceLock<Vec<u8>>; 2] = [OnceLock::new(), OnceLock::new()];
     let lua = Lua::new_with(
-        StdLib::STRING | StdLib::TABLE | StdLib::MATH | StdLib::UTF8,
+        StdLib::STRING | StdLib::TABLE | StdLib::MATH | StdLib::UTF8 | StdLib::COROUTINE,
         LuaOptions::default(),
     )?;
+    // Unit tests write their stand-in programs as coroutines. In a referee, one could catch a fault of ours.
+    if state.referee.stage.is_some() {
+        lua.globals().raw_remove("coroutine")?;
+    }
     lua.set_memory_limit(MOST_MEMORY)?;
     let native = Native { lua: &lua, table: lua.create_table()?, state };
     define_settings(&native)?;
@@ -122,19 +125,14 @@ fn prepare(state: &Rc<State>) -> mlua::Result<Lua> {
     verdicts::define(&native)?;
     parallel::define(&native)?;
     strings::define(&native)?;
-    for (source, compiled) in [API, SANDBOX].into_iter().zip(&LIBRARY) {
-        if compiled.get().is_none() {
-            let bytecode = lua.load(source).set_name("=api").into_function()?.dump(false);
-            compiled.get_or_init(|| bytecode);
-        }
-        let bytecode = compiled.get().map(Vec::as_slice).unwrap_or_default();
-        lua.load(bytecode).set_mode(ChunkMode::Binary).call::<()>(&native.table)?;
+    for source in [API, SANDBOX] {
+        library::load(&lua, "=api", source)?.call::<()>(&native.table)?;
     }
     let clock = state.clone();
     let tick = move |_: &Lua, _: &mlua::debug::Debug| {
         clock.spend(INSTRUCTIONS_A_TICK.into()).map(|()| VmState::Continue)
     };
-    lua.set_hook(HookTriggers::new().every_nth_instruction(INSTRUCTIONS_A_TICK), tick)?;
+    lua.set_global_hook(HookTriggers::new().every_nth_instruction(INSTRUCTIONS_A_TICK), tick)?;
     Ok(lua)
 }
 
@@ -152,6 +150,17 @@ fn define_settings(native: &Native) -> mlua::Result<()> {
     native.table.set("rand_max", if referee.spec.rand == Rand::Msvc { 32767 } else { i32::MAX })?;
     let worker = if let Role::Worker(item) = native.state.role { item as i64 + 1 } else { 0 };
     native.table.set("seed", referee.world_seed(worker).cast_signed())?;
+    native.table.set("tracing", referee.tracing)?;
+    native.define("stored", |_, state, name: String| {
+        let spec = &state.referee.spec;
+        if state.referee.stage.is_some() {
+            return Err(mlua::Error::runtime("only a unit test can read a stored screen"));
+        }
+        spec.screen(&name).ok_or_else(|| {
+            let help = suggestion(&name, spec.screens());
+            mlua::Error::runtime(format!("there is no stored screen named `{name}`; {help}"))
+        })
+    })?;
     native.define("check_alive", |_, state, ()| state.spend(0))?;
     native.define("module", |lua, state, name: String| {
         load_script(lua, &state.referee.spec, &format!("{}.lua", name.replace('.', "/")))
@@ -183,15 +192,19 @@ pub fn unknown(kind: &str, name: Value, tables: &[Table]) -> mlua::Error {
     ))
 }
 
+/// A spec's own script comes before a module of the library with the same path.
 pub fn load_script(lua: &Lua, spec: &Spec, path: &str) -> mlua::Result<Function> {
-    let bytecode = spec.scripts.get(path).ok_or_else(|| {
-        let known = spec.scripts.keys().map(String::as_str);
-        mlua::Error::runtime(format!(
-            "the spec has no script named `{path}`; {}",
-            suggestion(path, known)
-        ))
-    })?;
-    lua.load(bytecode.as_slice()).set_mode(ChunkMode::Binary).into_function()
+    if let Some(bytecode) = spec.scripts.get(path) {
+        return lua.load(bytecode.as_slice()).set_mode(ChunkMode::Binary).into_function();
+    }
+    library::module(lua, path).unwrap_or_else(|| {
+        let shipped: Vec<String> = library::modules().map(|(path, _)| path).collect();
+        let help = match path.starts_with("referee/") {
+            true => suggestion(path, shipped.iter().map(String::as_str)),
+            false => suggestion(path, spec.scripts.keys().map(String::as_str)),
+        };
+        Err(mlua::Error::runtime(format!("the spec has no script named `{path}`; {help}")))
+    })
 }
 
 /// An error's own message, and the calls that led to it.

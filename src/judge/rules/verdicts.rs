@@ -3,14 +3,14 @@
 use mlua::{Table, Value};
 
 use super::fields::{Fields, Text};
-use super::runs;
 use super::state::{Native, State};
-use crate::judge::evidence::{Observation, Tally};
+use super::{Referee, runs};
+use crate::judge::evidence::{Observation, Reading, Tally};
 use crate::judge::play::Mark;
 use crate::judge::{prompts, transcript};
 use crate::report::Finding;
 use crate::spec::transcript::Expected;
-use crate::spec::{Basis, PartId, suggestion};
+use crate::spec::{Basis, COMPLETES, Criterion, Part, PartId, suggestion};
 use crate::text;
 
 const LONGEST_MESSAGE: usize = 2000;
@@ -36,6 +36,30 @@ pub fn define(native: &Native) -> mlua::Result<()> {
         record(state, parts(state, &name)?, |tally| tally.doubts.add(observation.clone()));
         Ok(())
     })?;
+    native.define(
+        "blocked",
+        |_, state, (name, by, message, details): (String, String, _, _)| {
+            let mut observation = observe(state, message, details)?;
+            let by = by.split('.').next().unwrap_or_default();
+            let is_counted = by == COMPLETES || criterion_named(state, by)?.is_some();
+            observation.finding.cause = is_counted.then(|| by.to_owned());
+            record(state, parts(state, &name)?, |tally| tally.blocks.add(observation.clone()));
+            Ok(())
+        },
+    )?;
+    native.define("notice", |_, state, Text(message)| {
+        if !state.referee.hidden && state.referee.memory.is_none() {
+            state.evidence.borrow_mut().notice(sentence(&message));
+        }
+        Ok(())
+    })?;
+    native.define("trace", |_, state, (at, Text(line), Text(meaning)): (Value, _, _)| {
+        if state.referee.tracing && state.referee.memory.is_none() {
+            let reading = mark_of(state, at, "at")?.map(|at| Reading { at, line, meaning });
+            state.evidence.borrow_mut().readings.extend(reading);
+        }
+        Ok(())
+    })?;
     native.define("skip", |_, state, name: String| {
         record(state, parts(state, &name)?, |tally| tally.skipped = true);
         Ok(())
@@ -49,6 +73,17 @@ pub fn define(native: &Native) -> mlua::Result<()> {
     })?;
     native.define("transcript", |_, state, (name, part): (String, String)| {
         hold_to_transcript(state, &name, &part)
+    })?;
+    native.define("judged_parts", |_, state, ()| {
+        let Referee { spec, script, .. } = &*state.referee;
+        let own = spec.parts().filter(|(_, criterion, part)| {
+            criterion.script.as_ref() == Some(script) && matches!(part.basis, Basis::Script)
+        });
+        let name = |(_, criterion, part): (_, &Criterion, &Part)| match criterion.parts.len() {
+            1 if part.id == criterion.id || part.id.is_empty() => criterion.id.clone(),
+            _ => format!("{}.{}", criterion.id, part.id),
+        };
+        Ok(own.map(name).collect::<Vec<_>>())
     })?;
     native.define("wanted", |_, state, name: String| {
         Ok(criterion(state, &name)?.is_some_and(|index| state.referee.wanted[index]))
@@ -68,7 +103,7 @@ fn hold_to_transcript(state: &State, name: &str, part: &str) -> mlua::Result<boo
     }
     let part = one_part(state, part)?;
     state.spend(runs::START_COST + runs::INPUT_COST * written.inputs.len() as u64)?;
-    let attempt = state.vital(transcript::play(&referee.stage, name, written))?;
+    let attempt = state.vital(transcript::play(referee.stage()?, name, written))?;
     if attempt.run.is_void() {
         return Ok(false);
     }
@@ -87,20 +122,23 @@ fn record(state: &State, parts: impl IntoIterator<Item = PartId>, change: impl F
     parts.into_iter().for_each(|part| change(evidence.part(part)));
 }
 
-/// The index of a criterion; none where what this script says of it does not count.
+/// The index of a criterion; none where the rubric leaves it out on purpose.
+fn criterion_named(state: &State, id: &str) -> mlua::Result<Option<usize>> {
+    let spec = &state.referee.spec;
+    let index = spec.criteria.iter().position(|criterion| criterion.id == id);
+    if index.is_some() || spec.scoring.ignore.iter().any(|ignored| ignored == id) {
+        return Ok(index);
+    }
+    let help = suggestion(id, spec.criteria.iter().map(|criterion| criterion.id.as_str()));
+    let leave_out = "(to leave it out on purpose, list it under `ignore` in [scoring])";
+    Err(mlua::Error::runtime(format!("the spec has no criterion named `{id}` {leave_out}; {help}")))
+}
+
+/// The same; none too where what this script says of it does not count.
 fn criterion(state: &State, id: &str) -> mlua::Result<Option<usize>> {
     let referee = &state.referee;
     let criteria = &referee.spec.criteria;
-    let Some(index) = criteria.iter().position(|criterion| criterion.id == id) else {
-        if referee.spec.scoring.ignore.iter().any(|ignored| ignored == id) {
-            return Ok(None);
-        }
-        let help = suggestion(id, criteria.iter().map(|criterion| criterion.id.as_str()));
-        let leave_out = "(to leave it out on purpose, list it under `ignore` in [scoring])";
-        return Err(mlua::Error::runtime(format!(
-            "the spec has no criterion named `{id}` {leave_out}; {help}"
-        )));
-    };
+    let Some(index) = criterion_named(state, id)? else { return Ok(None) };
     match referee.memory {
         Some(part) => Ok((part.criterion == index).then_some(index)),
         None if criteria[index].script.as_ref() == Some(&referee.script) => Ok(Some(index)),
@@ -154,22 +192,28 @@ pub fn one_part(state: &State, name: &str) -> mlua::Result<Option<PartId>> {
     }
 }
 
+fn sentence(message: &str) -> String {
+    text::harmless(&text::shorten(message, LONGEST_MESSAGE)).into_owned()
+}
+
+fn mark_of(state: &State, value: Value, key: &str) -> mlua::Result<Option<Mark>> {
+    match value {
+        Value::Nil | Value::Boolean(false) => Ok(None),
+        Value::Table(run) => runs::mark(state, &run).map(Some),
+        Value::UserData(mark) if mark.is::<Mark>() => Ok(Some(mark.borrow::<Mark>()?.clone())),
+        _ => Err(mlua::Error::runtime(format!("`{key}` must be a run or a mark"))),
+    }
+}
+
 fn observe(
     state: &State,
     Text(message): Text,
     details: Option<Table>,
 ) -> mlua::Result<Observation> {
     let details = Fields::new(details, &["at", "earlier", "expected", "printed", "kind", "stuck"])?;
-    let mark = |key| match details.get(key)? {
-        None | Some(Value::Boolean(false)) => Ok(None),
-        Some(Value::Table(run)) => runs::mark(state, &run).map(Some),
-        Some(Value::UserData(mark)) if mark.is::<Mark>() => {
-            Ok(Some(mark.borrow::<Mark>()?.clone()))
-        }
-        Some(_) => Err(mlua::Error::runtime(format!("`{key}` must be a run or a mark"))),
-    };
+    let mark = |key| mark_of(state, details.get(key)?.unwrap_or(Value::Nil), key);
     let at = mark("at")?;
-    let mut finding = Finding::new(text::harmless(&text::shorten(&message, LONGEST_MESSAGE)));
+    let mut finding = Finding::new(sentence(&message));
     finding.hidden = state.referee.hidden;
     if let Some(expected) = details.text("expected")? {
         finding.diff = transcript::diff(
@@ -177,8 +221,13 @@ fn observe(
             &details.text("printed")?.unwrap_or_default(),
         );
     }
-    if details.get("stuck")? == Some(true) {
-        finding.question = at.as_ref().map(|at| prompts::quotable(&prompts::question(&at.screen)));
+    let asking = match details.get("stuck")? {
+        Some(Value::Boolean(true)) => at.clone(),
+        _ => mark("stuck")?,
+    };
+    if let Some(Mark { screen, .. }) = asking {
+        state.evidence.borrow_mut().meet_question(prompts::foot(&screen));
+        finding.question = Some(prompts::quotable(&prompts::question(&screen)));
     }
     Ok(Observation {
         finding,

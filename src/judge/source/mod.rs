@@ -24,7 +24,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::language::Language;
-use crate::report::Finding;
+use crate::report::{Finding, Location};
 use crate::submission::Source;
 use facts::{Facts, Place};
 use gaps::Gap;
@@ -123,6 +123,29 @@ impl Code {
     /// Whether it has no function, and no unread part that could hold one.
     pub fn is_blank(&self) -> bool {
         self.facts.functions.is_empty() && self.facts.gaps.is_empty()
+    }
+
+    /// The name and place of the first of the linker's symbols that is a function of the program's own.
+    pub fn first_own(&self, symbols: &[String]) -> Option<(&str, Location)> {
+        const LIBRARIES: [&str; 7] =
+            ["_ZSt", "_ZNSt", "_ZNKSt", "_ZN9__gnu", "_ZNK9__gnu", "_ZN3std", "_ZN4core"];
+        let mut own =
+            symbols.iter().filter(|symbol| !LIBRARIES.iter().any(|s| symbol.starts_with(s)));
+        own.find_map(|symbol| {
+            // C++ and Rust write each part of a name after its length.
+            let position = |name: &str| symbol.find(&format!("{}{name}", name.len()));
+            let fits = |function: &&facts::Function| {
+                *symbol == function.name
+                    || (position(&function.name).is_some()
+                        && function.owner.as_deref().is_none_or(|owner| position(owner).is_some()))
+            };
+            // A constructor's name is also in the symbols of its class's other functions.
+            let function = self.facts.functions.iter().filter(fits).min_by_key(|function| {
+                (function.is_main(), function.owner.as_ref() == Some(&function.name))
+            })?;
+            let Place { file, line } = function.place;
+            Some((function.name.as_str(), self.sources[file].location(line)?))
+        })
     }
 
     pub fn judge(&self, rule: &Rule) -> Verdict {

@@ -130,6 +130,9 @@ fn table(report: &Report) -> String {
         let (sign, style) = sign(criterion);
         let remark = match criterion.status {
             Status::Manual => " (marked by a person)".to_owned(),
+            Status::Fail if let Some(cause) = report.cause_of(criterion) => {
+                format!(" (out of reach: see {})", harmless(cause))
+            }
             _ if criterion.pending > Points::ZERO => {
                 format!(" ({} not checked)", criterion.pending)
             }

@@ -1,0 +1,240 @@
+-- One game. The referee types the handout's inputs, and the program's own questions are answered on the way.
+local list = require("referee.list")
+local question = require("referee.question")
+local text = require("referee.text")
+local tries = require("referee.tries")
+
+---What a referee knows of its game, to find the way in by.
+---@class Guide
+---@field trial fun(session: Session): number Plays a little, and says from 0 to 1 how well it saw the handout's game.
+---@field ready? fun(screen: string, session: Session): boolean? Whether it waits for the referee; nil where unsure.
+---@field over? fun(session: Session): any The game has ended, so what is asked now is left to the referee.
+---@field keys? string[] The referee's own keys. A question that shows one is probably the game's.
+---@field values? table<string, RoleValue> What to say for each role. A role is the `name` of one of `[[answers]]`.
+---@field roles? string[] The roles to try at a question that no hint fits, in the order in which programs tend to ask.
+---@field launch? fun(seed: integer): StartOptions
+---@field tries? fun(asked: Question, tries: Try[], session: Session): Try[] Changes what is tried.
+---@field answering? fun(step: Step, session: Session) Is called just before an answer is typed.
+
+---What has been learnt of a program's questions. It is plain data, so `parallel` can copy it.
+---@class Way
+---@field first table<string, string> By question, the key of the try to start with.
+---@field barred table<string, true> Questions with a try that ends the program.
+---@field survived table<string, true> Questions with a try that the program has gone on after.
+---@field prompts table<string, true> The shapes of last lines at which the game waits for the referee.
+---@field settled? boolean The search is over.
+
+---One question, and what was done at it.
+---@class Step
+---@field asked Question
+---@field try Try
+---@field keys string[] The keys of all that could be tried.
+---@field mark Mark
+---@field reply integer The reply that it came in. The first is the program's opening.
+
+---All that followed one of the referee's inputs.
+---@class Reply
+---@field typed? string Absent for the opening.
+---@field lines string[] What was printed, without the last line of each question that was answered.
+---@field screens string[][] The same, screen by screen.
+---@field mark Mark Its last screen.
+---@field ending? string As `run.ending`.
+
+---@class Session
+---@field guide Guide
+---@field way Way
+---@field run Run
+---@field values table<string, RoleValue>
+---@field given table<string, integer|string> The last value that was typed for each role.
+---@field names string[] The names that were typed.
+---@field replies Reply[]
+---@field reply Reply The last one.
+---@field steps Step[]
+---@field cautious? boolean Set it to have only those questions answered that the way has met.
+---@field stuck? Step Nothing that was tried got past this question.
+---@field derailed? Step The program ended at this guess. That is no evidence about its game.
+---@field private at_risk? string|false
+local Session = {}
+Session.__index = Session
+
+---@class SessionOptions
+---@field launch? StartOptions
+---@field values? table<string, RoleValue> In place of some of the guide's.
+---@field risk? string|false As for `run:risk`, from the first screen on.
+
+local MOST_ANSWERS = 60
+
+---Starts the program, and answers its questions up to the game's first wait.
+---@param guide Guide
+---@param way Way
+---@param options? SessionOptions
+---@return Session
+function Session.open(guide, way, options)
+  options = options or {}
+  local values = setmetatable(options.values or {}, { __index = guide.values })
+  local self = { guide = guide, way = way, values = values, given = {}, names = {}, replies = {}, steps = {} }
+  self.run = start(options.launch)
+  setmetatable(self, Session):risk(options.risk)
+  self:listen(nil, nil)
+  return self
+end
+
+---Says who pays for a crash, hang or flood, as `run:risk` does. One that follows a new guess is always free.
+---@param part? string|false
+function Session:risk(part)
+  self.at_risk = part
+  self.run:risk(part)
+end
+
+---Whether the referee can type.
+---@return boolean
+function Session:waits() return self.run.waiting and not self.stuck end
+
+---Types a line, and plays on until the game waits for the referee again.
+---@param line string|integer
+---@param steer? Steer It is applied again at each answer, until the program has drawn on chance.
+---@return Reply
+function Session:type(line, steer)
+  local before = steer and self.run:world()
+  self.run:type(line, steer)
+  return self:listen(tostring(line), function()
+    local now = before and self.run:world()
+    return now and now.draws == before.draws and now.entropy_reads == before.entropy_reads and steer or nil
+  end)
+end
+
+---@return Session self
+function Session:close()
+  self.run:close()
+  return self
+end
+Session.__close = Session.close
+
+---The last step of this reply, if the screen is the program's answer to it.
+---@private
+---@return Step?
+function Session:last_answer()
+  local step = self.steps[#self.steps]
+  return step and step.reply == #self.replies and step or nil
+end
+
+---Whether a question is probably the refusal of the step before it.
+---@private
+---@param asked Question
+---@param step Step
+---@return boolean
+function Session:follows_refusal(asked, step)
+  local value = step.try.value
+  if asked.line == "" or asked.said == step.asked.line or not value and asked.line == step.asked.line then
+    return true
+  end
+  local is_outside = type(value) == "number" and (value > (asked.high or value) or value < (asked.low or value))
+  -- The search went from that question straight to others, so a new one objects to this value.
+  return value ~= nil and not self.way.first[asked.id] and (self.way.settled or is_outside and step.try.source == "hint")
+end
+
+---What is left to try at a question, starting with the way's choice.
+---@private
+---@param asked Question
+---@param left Try[]
+---@param is_ready? boolean
+---@return Try[]
+function Session:queue(asked, left, is_ready)
+  local first, own = self.way.first[asked.id], list.set(self.guide.keys or {})
+  local all = tries.at(asked, self, left)
+  if not first and left[1] and left[1].role and all[1].source ~= "person" then all = list.joined(left, all) end
+  all = list.filter(all, function(try)
+    if not try.text then return is_ready ~= false end
+    return not self.way.barred[asked.id .. try.key] and not (is_ready == nil and all[1] == tries.PLAY and own[try.text:upper()])
+  end)
+  local _, place = list.find(all, function(try) return try.key == first end)
+  return place and list.joined(list.slice(all, place), list.slice(all, 1, place - 1)) or all
+end
+
+---Decides what to do at the screen. Nothing, where it is surely the game's own.
+---@private
+---@param queues table<string, Try[]> By question, what has not been tried in this reply.
+---@return Step?
+function Session:decide(queues)
+  local guide, screen, last = self.guide, self.run.text, self:last_answer()
+  local is_ready = guide.ready and guide.ready(screen, self)
+  if is_ready or guide.over and guide.over(self) then return nil end
+  if is_ready == nil and self.way.prompts[text.shape((question.last_line(screen)))] then return nil end
+  local asked = question.read(screen, self.names)
+  if asked.line == "" and last then
+    asked.id, asked.said = last.asked.id:gsub("\t$", "") .. "\t", last.asked.said .. "\t"
+  end
+  local is_known = self.way.first[asked.id] ~= nil
+  if is_ready == nil and not is_known and (self.cautious or not asked.asks and not last and #self.replies > 1) then
+    return nil
+  end
+  local name = asked.id .. asked.said
+  if not queues[name] then
+    local left = last and self:follows_refusal(asked, last) and queues[last.asked.id .. last.asked.said]
+    queues[name] = self:queue(asked, left and list.filter(left, function(try) return try.text end) or {}, is_ready)
+  end
+  local keys = list.distinct(list.map(queues[name], function(try) return try.key end))
+  local try = table.remove(queues[name], 1)
+  local step = { asked = asked, try = try or tries.PLAY, keys = keys, mark = self.run:mark(), reply = #self.replies }
+  self.stuck = not try and step or nil
+  return step
+end
+
+---@private
+---@param step Step
+---@param steer? Steer
+function Session:answer(step, steer)
+  local try, name = step.try, step.asked.id .. step.try.key
+  local is_guess = not self.way.survived[name] and try.source ~= "person"
+  if try.role then self.given[try.role] = try.value end
+  if try.role == "name" then self.names[#self.names + 1] = try.text end
+  if self.guide.answering then self.guide.answering(step, self) end
+  if is_guess then self.run:risk(false) end
+  self.run:type(try.text, steer)
+  self.run:risk(self.at_risk)
+end
+
+---Learns from how the program took an answer.
+---@private
+---@param step Step
+function Session:reflect(step)
+  local name = step.asked.id .. step.try.key
+  if self.run.waiting then
+    self.way.survived[name] = true
+  elseif not self.way.survived[name] and not (self.guide.over and self.guide.over(self)) then
+    self.derailed = step
+    self.way.barred[name] = self.way.settled or nil
+  end
+end
+
+---Gathers a reply, answering what is asked in it.
+---@private
+---@param typed? string
+---@param steering? fun(): Steer?
+---@return Reply
+function Session:listen(typed, steering)
+  local run, queues = self.run, {}
+  local reply = { typed = typed, lines = {}, screens = {} }
+  self.reply, self.replies[#self.replies + 1] = reply, reply
+  for answers = 0, MOST_ANSWERS do
+    local lines, last = run.lines, self:last_answer()
+    reply.screens[#reply.screens + 1], reply.mark, reply.ending = lines, run:mark(), run.ending
+    list.extend(reply.lines, lines)
+    if last then self:reflect(last) end
+    local step = run.waiting and self:decide(queues) or nil
+    self.steps[#self.steps + 1] = step
+    if not step or not step.try.text then break end
+    if answers == MOST_ANSWERS then
+      self.stuck = step
+      break
+    end
+    if lines[#lines] and text.trim(lines[#lines]) == step.asked.line then
+      reply.lines[#reply.lines], reply.screens[#reply.screens] = nil, list.slice(lines, 1, #lines - 1)
+    end
+    if tracing then trace(step.mark, step.asked.line, "a question of its own") end
+    self:answer(step, steering and steering())
+  end
+  return reply
+end
+
+return Session

@@ -1,0 +1,173 @@
+-- What to try at a question, the likeliest first.
+local list = require("referee.list")
+local text = require("referee.text")
+
+local tries = {}
+
+---@class Try
+---@field key string Names it within its question. A role keeps its key whatever its value.
+---@field text? string What to type. Without it, the question is the game's own and the referee goes on.
+---@field role? string What the number or the name stands for.
+---@field value? integer|string The role's value, which a menu may have another key for.
+---@field source "person"|"hint"|"screen"|"guess"
+
+---An integer is kept within the question's limits, or picked from its menu. A string is typed as it is.
+---The later values of a list are tried when the question comes again.
+---@alias RoleValue integer|string|(integer|string)[]
+
+---@type Try
+tries.PLAY = { key = "play", source = "guess" }
+tries.NAMES = { "Ada", "Kim", "Zoe", "Max", "Joy", "Gus", "Ivy", "Rex" }
+
+local SUM = regex([[([0-9]{1,4})\s*([-+x*×])\s*([0-9]{1,4})\s*[=?？]])
+local MOST_WORDS, PAUSES_IN_A_ROW = 6, 3
+
+---@param source "person"|"hint"|"screen"|"guess"
+---@param texts (string|integer)[]
+---@return Try[]
+local function typing(source, texts)
+  return list.flat(texts, function(typed)
+    local try = { key = "=" .. typed, text = tostring(typed), source = source }
+    -- A second pause looks like a refusal of the first one's Enter.
+    return list.map(list.range(1, typed == "" and PAUSES_IN_A_ROW or 1), function() return try end)
+  end)
+end
+
+---@param asked Question
+---@param value integer|string
+---@return string text
+---@return integer|string value
+local function fitted(asked, value)
+  if type(value) == "string" then return value, value end
+  local function number(choice) return text.numbers(choice.label)[1] end
+  local numbered = list.filter(asked.choices, number)
+  local choice = #numbered > 1 and list.best(numbered, function(choice) return -math.abs(number(choice) - value) end)
+  if choice then return choice.key, number(choice) end
+  value = math.max(math.min(value, asked.high or value), asked.low or value)
+  return tostring(value), value
+end
+
+---A try for each of a role's values.
+---@param asked Question
+---@param session Session
+---@param role string
+---@param source "hint"|"guess"
+---@return Try[]
+function tries.of_role(asked, session, role, source)
+  local values = session.values[role]
+  if role == "name" then values = list.slice(values or tries.NAMES --[[@as table]], #session.names + 1) end
+  return list.map(type(values) == "table" and values or { values }, function(wished)
+    local typed, value = fitted(asked, wished)
+    return { key = "role " .. role, text = typed, role = role, value = value, source = source }
+  end)
+end
+
+---@param asked Question
+---@param session Session
+---@return Try[] person
+---@return Try[] hinted
+local function advised(asked, session)
+  local person, hints = answers_for(asked.screen)
+  local hinted = list.flat(hints, function(hint)
+    if session.values[hint.name] or hint.name == "name" then return tries.of_role(asked, session, hint.name, "hint") end
+    return typing("hint", { hint.key or hint.say })
+  end)
+  -- A person's answers go to the same question one after another, and the last one stays.
+  return list.map(person, function(said) return { key = "person", text = said, source = "person" } end), hinted
+end
+
+---@param asked Question
+---@return Try[]
+local function offered(asked)
+  local keys = list.map(asked.choices, function(choice) return choice.key end)
+  local sum = SUM:match(asked.said)
+  if sum then
+    local a, b = tonumber(sum[1]), tonumber(sum[3])
+    keys[#keys + 1] = tostring(({ ["+"] = a + b, ["-"] = a - b })[sum[2]] or a * b)
+  end
+  return typing("screen", list.joined(asked.pauses and { "" } or {}, asked.options, keys))
+end
+
+---Roles that have not been given come first, and of those the ones that the question's limits allow.
+---@param asked Question
+---@param session Session
+---@return Try[]
+local function roles(asked, session)
+  local ranks = { {}, {}, {} }
+  for _, role in ipairs(session.guide.roles or {}) do
+    local found, wished = tries.of_role(asked, session, role, "guess"), session.values[role]
+    local fits = found[1] and found[1].value == (type(wished) == "table" and wished[1] or wished)
+    list.extend(ranks[session.given[role] and 3 or fits and 1 or 2], found)
+  end
+  return list.joined(table.unpack(ranks))
+end
+
+---Commands are often the first words of the lines above the prompt.
+---@param asked Question
+---@return string[]
+local function words_on(asked)
+  local lines = text.said(text.lines(asked.screen))
+  local firsts = list.map(list.slice(lines, #lines - MOST_WORDS, #lines - 1), function(line)
+    return #text.words(line) <= MOST_WORDS and text.words(line)[1] or nil
+  end)
+  local own = text.words(asked.line)
+  return list.joined(firsts, list.slice(own, #own - MOST_WORDS + 1))
+end
+
+---Numbers come before letters, because a letter sends a careless read of a number into an endless loop.
+---@param asked Question
+---@param session Session
+---@return Try[]
+local function guesses(asked, session)
+  local stated = list.filter(text.numbers(asked.said), function(number) return number >= 0 end)
+  local other_case = list.map(asked.options, function(key) return key == key:lower() and key:upper() or key:lower() end)
+  return list.joined(
+    typing("guess", other_case),
+    roles(asked, session),
+    typing("guess", list.joined({ asked.low or 1 }, stated, { 1, 2 })),
+    { tries.PLAY },
+    typing("guess", { "" }),
+    tries.of_role(asked, session, "name", "guess"),
+    typing("guess", list.joined({ "y", "n", 3, 0, 4, 5, "Y", "N" }, words_on(asked)))
+  )
+end
+
+---Whether the question shows one of the keys with which the referee itself plays.
+---@param asked Question
+---@param keys string[]
+---@return boolean
+local function shows_own_key(asked, keys)
+  local shown = list.joined(list.map(asked.choices, function(choice) return choice.key end), asked.options)
+  local capitals = list.set(text.words(asked.said))
+  return list.find(keys, function(key)
+    return capitals[key:upper()] or list.find(shown, function(other) return other:upper() == key:upper() end)
+  end) ~= nil
+end
+
+---Keeps, of the tries with one key, those that stand together at its first place.
+---@param all Try[]
+---@return Try[]
+local function without_repeats(all)
+  local sources, last = {}, nil
+  return list.filter(all, function(try)
+    local is_run = last ~= nil and last.key == try.key and (try == last and try.text == "" or try.key:find("^[rp][oe]"))
+    local is_kept = not sources[try.key] or is_run and sources[try.key] == try.source
+    sources[try.key], last = sources[try.key] or try.source, is_kept and try or nil
+    return is_kept
+  end)
+end
+
+---@param asked Question
+---@param session Session
+---@param left Try[] What is left to try of the question before, where this one may be its refusal.
+---@return Try[]
+function tries.at(asked, session, left)
+  local person, hinted = advised(asked, session)
+  local is_likely_play = shows_own_key(asked, session.guide.keys or {})
+    or not asked.asks and (#session.replies > 1 or #hinted == 0)
+  local play = is_likely_play and { tries.PLAY } or {}
+  local all = without_repeats(list.joined(person, play, hinted, offered(asked), left, guesses(asked, session)))
+  return session.guide.tries and session.guide.tries(asked, all, session) or all
+end
+
+return tries

@@ -1,0 +1,228 @@
+-- Finds the way through a program's own questions to the handout's game, by trying.
+local Session = require("referee.session")
+local list = require("referee.list")
+local text = require("referee.text")
+
+local way_in = {}
+
+---One run of the search.
+---@class Trial
+---@field way Way
+---@field score number
+---@field session Session
+---@field answers Step[] The steps at which something was typed.
+
+---A way that is still to be tried.
+---@class Lead
+---@field from Trial
+---@field cost number How far down its question's tries it lies.
+---@field first? { id: string, key: string }
+---@field bar? string
+
+local MOST_TRIALS, MOST_STALLS, LAUNCHES = 160, 10, 3
+-- A flood is stopped at once. A silent loop takes a while to tell from work.
+local STALL = { hang = 1, flood = 0.3, limit = 1, budget = MOST_STALLS }
+
+---@generic T: table
+---@param map T
+---@return T
+local function copy(map)
+  local copied = {}
+  for key, value in pairs(map) do
+    copied[key] = value
+  end
+  return copied
+end
+
+---@param from? Way
+---@return Way
+local function fork(from)
+  return { first = copy(from and from.first or {}), barred = copy(from and from.barred or {}), survived = {}, prompts = {} }
+end
+
+---@param guide Guide
+---@param way Way
+---@param launch StartOptions
+---@return Trial
+local function try(guide, way, launch)
+  local session <close> = Session.open(guide, way, { launch = launch, risk = false })
+  local score = guide.trial(session)
+  -- A guess that cuts the game short must be bettered, however well it went until then.
+  score = (session.derailed or session.stuck) and score * 0.9 or score
+  local answers = list.filter(session.steps, function(step) return step.try.text end)
+  return { way = way, score = score, session = session, answers = answers }
+end
+
+---A program that breaks on one launch in ten must not be searched on that one.
+---@param guide Guide
+---@return Trial
+---@return StartOptions
+local function first_trial(guide)
+  local best, kept
+  for seed = 1, LAUNCHES do
+    local launch = guide.launch and guide.launch(seed) or { seed = seed }
+    local trial = try(guide, fork(), launch)
+    if not best or trial.score > best.score then
+      best, kept = trial, launch
+    end
+    if (trial.session.run.ending or "exit") == "exit" or trial.score >= 1 then break end
+  end
+  return best, kept
+end
+
+---@param trial Trial
+---@param cost number
+---@return Lead[]
+local function around_last_answer(trial, cost)
+  local step = trial.session.derailed
+  if not step or #step.keys < 2 or step.try.source == "person" then return {} end
+  return { { from = trial, cost = cost, bar = step.asked.id .. step.try.key } }
+end
+
+---Each other try at each question of a trial. A person's answer is not second-guessed.
+---@param trial Trial
+---@return Lead[]
+local function leads_from(trial)
+  local steps = list.distinct(trial.session.steps, function(step) return step.asked.id end)
+  local leads = around_last_answer(trial, 0)
+  for _, step in ipairs(steps) do
+    local is_open = step.try.source ~= "person" and not (step == trial.session.derailed and trial.score == 0)
+    for rank, key in ipairs(is_open and list.slice(step.keys, 2) or {}) do
+      leads[#leads + 1] = { from = trial, cost = rank, first = { id = step.asked.id, key = key } }
+    end
+  end
+  return leads
+end
+
+---@param lead Lead
+---@return Way
+local function way_of(lead)
+  local way = fork(lead.from.way)
+  if lead.first then way.first[lead.first.id] = lead.first.key end
+  if lead.bar then way.barred[lead.bar] = true end
+  return way
+end
+
+---Follows the leads of the best trial so far and, until the game shows at all, of any that met a new question.
+---@param guide Guide
+---@param best Trial
+---@param launch StartOptions
+---@return Trial best Where none saw the game, the first of those that got furthest.
+local function search(guide, best, launch)
+  local met, stalls = {}, 0
+  ---@param trial Trial
+  ---@return boolean
+  local function meets_new(trial)
+    local new = list.filter(trial.session.steps, function(step) return not met[step.asked.id] end)
+    for _, step in ipairs(new) do
+      met[step.asked.id] = true
+    end
+    return #new > 0
+  end
+  meets_new(best)
+  local leads = leads_from(best)
+  for _ = 1, MOST_TRIALS do
+    if best.score >= 1 or #leads == 0 or stalls >= MOST_STALLS then break end
+    local cheapest = list.best(list.range(1, #leads), function(index) return -leads[index].cost end)
+    local lead = table.remove(leads, cheapest)
+    local trial = try(guide, way_of(lead), launch)
+    local is_new = meets_new(trial)
+    stalls = stalls + (STALL[trial.session.run.ending] or 0)
+    if trial.score > best.score then
+      best, leads = trial, leads_from(trial)
+    elseif is_new and trial.score == best.score then
+      leads = list.joined(leads_from(trial), leads)
+    else
+      list.extend(leads, around_last_answer(trial, lead.cost + 1))
+    end
+  end
+  return best
+end
+
+---Leaves out refused answers and detours, where the game is seen as well without them.
+---@param guide Guide
+---@param best Trial
+---@param launch StartOptions
+---@return Trial
+local function shortened(guide, best, launch)
+  for _, step in ipairs(list.distinct(best.answers, function(step) return step.asked.id end)) do
+    local alike = list.filter(best.session.steps, function(other)
+      return other.reply == step.reply and (other.asked.line == step.asked.line or other.asked.id == step.asked.id .. "\t")
+    end)
+    local last = list.best(alike, function(other, index) return other.try.text and index or 0 end)
+    if last and last.try.key ~= step.try.key then
+      local trial = try(guide, way_of({ from = best, cost = 0, first = { id = step.asked.id, key = last.try.key } }), launch)
+      best = trial.score >= best.score and #trial.answers < #best.answers and trial or best
+    end
+  end
+  return best
+end
+
+---Fixes what the trial did, so that later games do the same whatever their values.
+---@param trial Trial
+---@return Way
+local function settled(trial)
+  local way, answered = trial.way, {}
+  for _, step in ipairs(trial.answers) do
+    answered[text.shape(step.asked.line)] = true
+  end
+  for _, step in ipairs(list.distinct(trial.session.steps, function(step) return step.asked.id end)) do
+    local shape = text.shape(step.asked.line)
+    way.first[step.asked.id] = step.try.key
+    way.prompts[shape] = not answered[shape] and shape:find("[%a\128-\255][%a\128-\255]") and true or nil
+  end
+  way.settled = true
+  return way
+end
+
+---@param step Step
+---@return string
+local function told(step)
+  local typed = step.try.text == "" and "Enter" or ("`%s`"):format(step.try.text)
+  return step.asked.line == "" and typed or ("%s at %s"):format(typed, text.quoted(step.asked.said))
+end
+
+---Searches, within a fixed number of runs, and says in the report which way was taken.
+---@param guide Guide
+---@return Way way
+---@return Trial trial The run that went that way. With a score of 0, the game was never seen.
+function way_in.find(guide)
+  local first, launch = first_trial(guide)
+  local best = search(guide, first, launch)
+  if best.score > 0 then
+    best = shortened(guide, best, launch)
+    local shown = list.distinct(best.answers, function(step) return step.asked.id .. step.try.key end)
+    local steps = list.map(list.slice(shown, 1, 16), told)
+    if #steps > 0 then notice(("The program's questions were answered so: %s."):format(table.concat(steps, "; "))) end
+  end
+  return settled(best), best
+end
+
+local ENDINGS = {
+  exit = "ended",
+  crash = "crashed",
+  hang = "hung",
+  flood = "printed without end",
+  limit = "passed a limit",
+  budget = "had used up its time",
+}
+
+---Why a session did not get to the game, or on with it: a finding for `unjudged`.
+---@param session Session
+---@return string? message Nothing, where no question of the program's own was in the way.
+---@return Details? details
+function way_in.obstacle(session)
+  local answers = list.filter(session.steps, function(step) return step.try.text end)
+  local step = session.derailed or session.stuck or answers[#answers]
+  if not step then return nil end
+  local at, asked = session.replies[step.reply].mark, text.quoted(text.trim(step.asked.said))
+  if session.derailed then
+    local message = "The program %s after the answer %s. No other answer that was tried led to the game either."
+    return message:format(ENDINGS[session.run.ending], told(step)), { at = at, stuck = step.mark }
+  end
+  local question = list.find(session.steps, function(other) return other.asked.line == step.asked.line end) or step
+  local message = "The program asks %s, and no answer that was tried led on to the game."
+  return message:format(asked), { at = at, stuck = question.mark }
+end
+
+return way_in

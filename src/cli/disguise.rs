@@ -1,0 +1,67 @@
+//! `ttygrade verify --disguise`: lists each point that a correct solution loses to an extra.
+
+use super::args::PlayArgs;
+use super::output;
+use super::verify::{case_options, paths};
+use crate::check::disguise::{Fitting, fittings};
+use crate::check::verify::Case;
+use crate::error::Result;
+use crate::report::Points;
+use crate::report::terminal::{self, BOLD, DIM, GREEN, RED, paint};
+use crate::spec::Spec;
+use crate::text::{counted, shell_word};
+
+pub const USUAL_COUNT: usize = 200;
+
+/// Deals the disguises out among the solutions, and tells whether each held.
+pub fn run(spec: &Spec, solutions: &[Case], count: usize, play: &PlayArgs) -> Result<Vec<bool>> {
+    let first = play.seed.wrapping_mul(1000);
+    let bar =
+        output::progress(Some(count as u64)).with_message(format!("disguises of {}", spec.name));
+    let (mut held, mut told) = (Vec::new(), String::new());
+    for (index, case) in solutions.iter().enumerate().take(count) {
+        let dealt = (index..count).step_by(solutions.len());
+        let numbers: Vec<u64> = dealt.map(|step| first.wrapping_add(step as u64)).collect();
+        let options = case_options(spec, case, play.seed, play.jobs());
+        let fitted = fittings(spec, case, &numbers, &options, &|| bar.inc(1))?;
+        held.extend(fitted.iter().map(|fitting| fitting.lost.is_empty()));
+        let worn: Vec<_> = fitted.iter().filter(|fitting| !fitting.lost.is_empty()).collect();
+        if worn.is_empty() {
+            let tried = counted(fitted.len(), "disguise");
+            told += &format!(
+                "  {} {}: {tried}\n",
+                paint(GREEN, "✓"),
+                paint(anstyle::Style::new(), &case.name)
+            );
+        }
+        told.extend(worn.into_iter().map(|fitting| describe(spec, case, fitting, play)));
+    }
+    drop(bar);
+    output::styled(&format!("{}\n{told}", paint(BOLD, &spec.name)))?;
+    Ok(held)
+}
+
+fn describe(spec: &Spec, case: &Case, fitting: &Fitting, play: &PlayArgs) -> String {
+    let Fitting { number, extras, lost } = fitting;
+    let extras: Vec<String> = extras.iter().map(ToString::to_string).collect();
+    let points: Points = lost.iter().map(|criterion| criterion.max_score - criterion.score).sum();
+    let mut detail: String = lost
+        .iter()
+        .map(|criterion| match criterion.findings.iter().all(|finding| finding.cause.is_some()) {
+            true => format!("{}\n", terminal::heading(criterion)),
+            false => {
+                format!("{}\n{}", terminal::heading(criterion), terminal::criterion(criterion))
+            }
+        })
+        .collect();
+    let flags = [format!("--disguise={number}"), format!("--seed={}", play.seed)];
+    let words = [spec.argument.clone()].into_iter().chain(flags).chain(paths(spec, case));
+    let words: Vec<String> = words.map(|word| shell_word(&word).into_owned()).collect();
+    detail += &paint(DIM, &format!("Trace: ttygrade trace {}", words.join(" ")));
+    format!(
+        "  {}, disguise {number} ({}): {points} lost\n{}\n",
+        paint(RED, &format!("✗ {}", case.name)),
+        extras.join(", "),
+        textwrap::indent(&detail, "      ")
+    )
+}
