@@ -148,7 +148,9 @@ function Session:queue(asked, left, is_ready)
     return not self.way.barred[asked.id .. try.key] and not (is_ready == nil and all[1] == tries.PLAY and own[try.text:upper()])
   end)
   local _, place = list.find(all, function(try) return try.key == first end)
-  return place and list.joined(list.slice(all, place), list.slice(all, 1, place - 1)) or all
+  if place then return list.joined(list.slice(all, place), list.slice(all, 1, place - 1)) end
+  local literal = first and first:match("^=(.+)")
+  return literal and list.joined({ { key = first, text = literal, source = "guess" } }, all) or all
 end
 
 ---Decides what to do at the screen. Nothing, where it is surely the game's own.

@@ -7,6 +7,7 @@ local test = {}
 ---@param value any
 ---@return string
 local function shown(value)
+  if type(value) == "number" then return ("%.14g"):format(value) end
   if type(value) ~= "table" then return type(value) == "string" and ("%q"):format(value) or tostring(value) end
   local fields = list.map(list.keys(value), function(key, index)
     return (key == index and "" or tostring(key) .. " = ") .. shown(value[key])

@@ -19,7 +19,7 @@ local tries = {}
 tries.PLAY = { key = "play", source = "guess" }
 tries.NAMES = { "Ada", "Kim", "Zoe", "Max", "Joy", "Gus", "Ivy", "Rex" }
 
-local SUM = regex([[([0-9]{1,4})\s*([-+x*×])\s*([0-9]{1,4})\s*[=?？]])
+local SUM = regex([=[([0-9]{1,4})\s*([-+x*×])\s*([0-9]{1,4})\s*[=?？]]=])
 local MOST_WORDS, PAUSES_IN_A_ROW = 6, 3
 
 ---@param source "person"|"hint"|"screen"|"guess"

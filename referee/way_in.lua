@@ -20,6 +20,7 @@ local way_in = {}
 ---@field bar? string
 
 local MOST_TRIALS, MOST_STALLS, LAUNCHES = 160, 10, 3
+local ODD_NUMBER = 739
 -- A flood is stopped at once. A silent loop takes a while to tell from work.
 local STALL = { hang = 1, flood = 0.3, limit = 1, budget = MOST_STALLS }
 
@@ -158,6 +159,33 @@ local function shortened(guide, best, launch)
   return best
 end
 
+---Gives a name wherever the game prints a guessed answer back, so that two players are not both called `1`.
+---A number is tried first, because a letter sends a careless read of a number into an endless loop.
+---@param guide Guide
+---@param best Trial
+---@param launch StartOptions
+---@return Trial
+local function named(guide, best, launch)
+  ---@param step Step
+  ---@param key string
+  ---@return Trial?
+  local function echoing(step, key)
+    local trial = try(guide, way_of({ from = best, cost = 0, first = { id = step.asked.id, key = key } }), launch)
+    local answer = list.find(trial.answers, function(other) return other.asked.id == step.asked.id end)
+    local echoes = answer and list.count(trial.session.replies, function(reply)
+      return table.concat(reply.lines, "\n"):find(answer.try.text, 1, true)
+    end)
+    return trial.score >= best.score and #trial.answers <= #best.answers and (echoes or 0) > 1 and trial or nil
+  end
+  for _, step in ipairs(list.distinct(best.answers, function(step) return step.asked.id end)) do
+    local is_free = step.try.source == "guess" and step.try.text:find("^%d") and not step.asked.high
+    if is_free and #step.asked.choices < 2 and echoing(step, "=" .. ODD_NUMBER) then
+      best = echoing(step, "role name") or best
+    end
+  end
+  return best
+end
+
 ---Fixes what the trial did, so that later games do the same whatever their values.
 ---@param trial Trial
 ---@return Way
@@ -190,7 +218,7 @@ function way_in.find(guide)
   local first, launch = first_trial(guide)
   local best = search(guide, first, launch)
   if best.score > 0 then
-    best = shortened(guide, best, launch)
+    best = named(guide, shortened(guide, best, launch), launch)
     local shown = list.distinct(best.answers, function(step) return step.asked.id .. step.try.key end)
     local steps = list.map(list.slice(shown, 1, 16), told)
     if #steps > 0 then notice(("The program's questions were answered so: %s."):format(table.concat(steps, "; "))) end

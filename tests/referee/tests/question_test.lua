@@ -1,0 +1,32 @@
+local list = require("referee.list")
+local question = require("referee.question")
+local test = require("referee.test")
+
+local function keys(screen)
+  return list.map(question.read(screen).choices, function(choice) return choice.key end)
+end
+
+return {
+  ["the menu nearest to the prompt is read"] = function()
+    test.equal(keys("S = snake\nL = ladder\n\nWelcome to the game\n1. Play\n2. Quit\n> "), { "1", "2" })
+    test.equal(keys("Jouer ...... 1\nQuitter .... 2\nChoix : "), { "1", "2" })
+  end,
+
+  ["limits are read, but a list is not a range"] = function()
+    local asked = question.read("Jugadores (entre 2 y 4): ")
+    test.equal({ asked.low, asked.high }, { 2, 4 })
+    test.equal(question.read("Size (8, 10 or 12): ").low, nil)
+  end,
+
+  ["a question is the same whatever its numbers and names"] = function()
+    test.equal(question.read("Turn 3: Ada, roll? ", { "Ada" }).id, question.read("Turn 14: Kim, roll? ", { "Kim" }).id)
+  end,
+
+  ["a line that only tells something does not ask"] = function()
+    test.equal({ question.read("1 1 5 S 3\n").asks, question.read("Weiter? (j/n)\n").asks }, { false, true })
+  end,
+
+  ["the verb enter is not the key"] = function()
+    test.equal({ question.read("Enter your name: ").pauses, question.read("Hit ENTER").pauses }, { false, true })
+  end,
+}
