@@ -65,7 +65,10 @@ function explain.fewest(events, mistakes, fits, options)
   end
   local witnesses = {}
   for name in pairs(made) do
-    local needing = list.filter(misfits(events, with(made, { name }, nil)), function(event) return fits(event, made) end)
+    local needing = list.filter(
+      misfits(events, with(made, { name }, nil)),
+      function(event) return fits(event, made) end
+    )
     made[name], witnesses[name] = #needing > 0 or nil, #needing > 0 and needing or nil
   end
   local understood = #events > 0 and #events - #strays >= (options.share or 0.9) * #events

@@ -130,7 +130,9 @@ function Session:follows_refusal(asked, step)
   end
   local is_outside = type(value) == "number" and (value > (asked.high or value) or value < (asked.low or value))
   -- The search went from that question straight to others, so a new one objects to this value.
-  return value ~= nil and not self.way.first[asked.id] and (self.way.settled or is_outside and step.try.source == "hint")
+  return value ~= nil
+    and not self.way.first[asked.id]
+    and (self.way.settled or is_outside and step.try.source == "hint")
 end
 
 ---What is left to try at a question, starting with the way's choice.
@@ -145,7 +147,8 @@ function Session:queue(asked, left, is_ready)
   if not first and left[1] and left[1].role and all[1].source ~= "person" then all = list.joined(left, all) end
   all = list.filter(all, function(try)
     if not try.text then return is_ready ~= false end
-    return not self.way.barred[asked.id .. try.key] and not (is_ready == nil and all[1] == tries.PLAY and own[try.text:upper()])
+    return not self.way.barred[asked.id .. try.key]
+      and not (is_ready == nil and all[1] == tries.PLAY and own[try.text:upper()])
   end)
   local _, place = list.find(all, function(try) return try.key == first end)
   if place then return list.joined(list.slice(all, place), list.slice(all, 1, place - 1)) end

@@ -9,9 +9,10 @@ local test = {}
 local function shown(value)
   if type(value) == "number" then return ("%.14g"):format(value) end
   if type(value) ~= "table" then return type(value) == "string" and ("%q"):format(value) or tostring(value) end
-  local fields = list.map(list.keys(value), function(key, index)
-    return (key == index and "" or tostring(key) .. " = ") .. shown(value[key])
-  end)
+  local fields = list.map(
+    list.keys(value),
+    function(key, index) return (key == index and "" or tostring(key) .. " = ") .. shown(value[key]) end
+  )
   return "{ " .. table.concat(fields, ", ") .. " }"
 end
 
@@ -19,7 +20,9 @@ end
 ---@param actual any
 ---@param expected any
 function test.equal(actual, expected)
-  if shown(actual) ~= shown(expected) then error(("expected %s, and got %s"):format(shown(expected), shown(actual)), 2) end
+  if shown(actual) ~= shown(expected) then
+    error(("expected %s, and got %s"):format(shown(expected), shown(actual)), 2)
+  end
 end
 
 ---The lines of a stored screen.

@@ -55,7 +55,9 @@ end
 ---@return Try[]
 function tries.of_role(asked, session, role, source)
   local values = session.values[role]
-  if role == "name" then values = list.slice(values or tries.NAMES --[[@as table]], #session.names + 1) end
+  if role == "name" then
+    values = list.slice(values or tries.NAMES --[[@as table]], #session.names + 1)
+  end
   return list.map(type(values) == "table" and values or { values }, function(wished)
     local typed, value = fitted(asked, wished)
     return { key = "role " .. role, text = typed, role = role, value = value, source = source }
@@ -107,9 +109,10 @@ end
 ---@return string[]
 local function words_on(asked)
   local lines = text.said(text.lines(asked.screen))
-  local firsts = list.map(list.slice(lines, #lines - MOST_WORDS, #lines - 1), function(line)
-    return #text.words(line) <= MOST_WORDS and text.words(line)[1] or nil
-  end)
+  local firsts = list.map(
+    list.slice(lines, #lines - MOST_WORDS, #lines - 1),
+    function(line) return #text.words(line) <= MOST_WORDS and text.words(line)[1] or nil end
+  )
   local own = text.words(asked.line)
   return list.joined(firsts, list.slice(own, #own - MOST_WORDS + 1))
 end

@@ -4,8 +4,10 @@ local list = require("referee.list")
 
 local verdict = {}
 
----@type table<string, "pass"|"fail"|"open"|"skip">
+---@type table<string, "pass"|"fail"|"open"|"skip"|"blocked">
 local said = {}
+---@type table<string, true> Parts, and their criteria.
+local failed = {}
 
 ---@param name string A part, or a criterion.
 ---@return string[]
@@ -15,7 +17,7 @@ end
 
 ---@param part string
 function verdict.pass(part)
-  if not said[part] or said[part] == "skip" then
+  if not said[part] or said[part] == "skip" or said[part] == "blocked" then
     said[part] = "pass"
     pass(part)
   end
@@ -25,7 +27,7 @@ end
 ---@param message string
 ---@param details? Details
 function verdict.fail(part, message, details)
-  said[part] = "fail"
+  said[part], failed[part], failed[part:match("^[^.]*")] = "fail", true, true
   fail(part, message, details)
 end
 
@@ -66,9 +68,12 @@ end
 ---Whether a part, or any part of a criterion, has failed.
 ---@param name string
 ---@return boolean
-function verdict.failed(name)
-  return list.find(parts_of(name), function(part) return said[part] == "fail" end) ~= nil
-end
+function verdict.failed(name) return failed[name] == true end
+
+---Whether a part has evidence for it, and neither a failure nor a doubt.
+---@param part string
+---@return boolean
+function verdict.passed(part) return said[part] == "pass" end
 
 ---The parts that have no evidence yet.
 ---@param names? string[] Parts or criteria. All that the script judges, if left out.
@@ -78,12 +83,14 @@ function verdict.open(names)
 end
 
 ---Gives nothing for those of the parts that have no evidence, because the program's own fault keeps them out of reach.
+---They are no longer open, but later evidence still counts.
 ---@param names? string[] As for `open`.
 ---@param by string The part or criterion that the fault is charged to, or "completes".
 ---@param message string
 ---@param details? Details
 function verdict.block(names, by, message, details)
   for _, part in ipairs(verdict.open(names)) do
+    said[part] = "blocked"
     blocked(part, by, message, details)
   end
 end

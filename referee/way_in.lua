@@ -11,6 +11,7 @@ local way_in = {}
 ---@field score number
 ---@field session Session
 ---@field answers Step[] The steps at which something was typed.
+---@field mixed string[] The questions that were answered with guesses, and then found to be the game's own.
 
 ---A way that is still to be tried.
 ---@class Lead
@@ -48,10 +49,15 @@ end
 local function try(guide, way, launch)
   local session <close> = Session.open(guide, way, { launch = launch, risk = false })
   local score = guide.trial(session)
-  -- A guess that cuts the game short must be bettered, however well it went until then.
-  score = (session.derailed or session.stuck) and score * 0.9 or score
   local answers = list.filter(session.steps, function(step) return step.try.text end)
-  return { way = way, score = score, session = session, answers = answers }
+  local answered = list.set(list.map(answers, function(step) return step.asked.id end))
+  local mixed = list.distinct(list.map(session.steps, function(step)
+    local id = step.asked.id:gsub("\t$", "")
+    return not step.try.text and answered[id] and id or nil
+  end))
+  -- A guess that cuts the game short, or that the game took for a move, must be bettered, however well it went.
+  score = (session.derailed or session.stuck or #mixed > 0) and score * 0.9 or score
+  return { way = way, score = score, session = session, answers = answers, mixed = mixed }
 end
 
 ---A program that breaks on one launch in ten must not be searched on that one.
@@ -86,6 +92,9 @@ end
 local function leads_from(trial)
   local steps = list.distinct(trial.session.steps, function(step) return step.asked.id end)
   local leads = around_last_answer(trial, 0)
+  for _, id in ipairs(trial.mixed) do
+    leads[#leads + 1] = { from = trial, cost = 0, first = { id = id, key = "play" } }
+  end
   for _, step in ipairs(steps) do
     local is_open = step.try.source ~= "person" and not (step == trial.session.derailed and trial.score == 0)
     for rank, key in ipairs(is_open and list.slice(step.keys, 2) or {}) do
@@ -131,13 +140,39 @@ local function search(guide, best, launch)
     stalls = stalls + (STALL[trial.session.run.ending] or 0)
     if trial.score > best.score then
       best, leads = trial, leads_from(trial)
-    elseif is_new and trial.score == best.score then
+    elseif trial.score == best.score and (is_new or lead.cost == 0 and #trial.mixed < #lead.from.mixed) then
       leads = list.joined(leads_from(trial), leads)
     else
       list.extend(leads, around_last_answer(trial, lead.cost + 1))
     end
   end
   return best
+end
+
+---@param trial Trial
+---@param step Step
+---@param key string
+---@return Way
+local function way_with(trial, step, key)
+  return way_of({ from = trial, cost = 0, first = { id = step.asked.id, key = key } })
+end
+
+---What was typed last when a question came again: as it was, in a refusal that ends alike, or in silence.
+---One that comes turn after turn may be the game's own, and have refused every guess.
+---@param trial Trial
+---@param step Step
+---@return string[]
+local function later_keys(trial, step)
+  local asked, last = step.asked, {}
+  for _, other in ipairs(list.filter(trial.answers, function(other) return other.reply == step.reply end)) do
+    if other.asked.id == asked.id then last[1] = other.try.key end
+    if other.asked.line == asked.line or other.asked.id == asked.id .. "\t" then last[2] = other.try.key end
+  end
+  local turns = list.distinct(list.map(trial.answers, function(other)
+    return other.asked.id == asked.id and other.reply or nil
+  end))
+  local keys = list.joined(#turns > 2 and not asked.pauses and step.try.source ~= "person" and { "play" } or {}, last)
+  return list.filter(list.distinct(keys), function(key) return key ~= step.try.key end)
 end
 
 ---Leaves out refused answers and detours, where the game is seen as well without them.
@@ -147,12 +182,8 @@ end
 ---@return Trial
 local function shortened(guide, best, launch)
   for _, step in ipairs(list.distinct(best.answers, function(step) return step.asked.id end)) do
-    local alike = list.filter(best.session.steps, function(other)
-      return other.reply == step.reply and (other.asked.line == step.asked.line or other.asked.id == step.asked.id .. "\t")
-    end)
-    local last = list.best(alike, function(other, index) return other.try.text and index or 0 end)
-    if last and last.try.key ~= step.try.key then
-      local trial = try(guide, way_of({ from = best, cost = 0, first = { id = step.asked.id, key = last.try.key } }), launch)
+    for _, key in ipairs(later_keys(best, step)) do
+      local trial = try(guide, way_with(best, step, key), launch)
       best = trial.score >= best.score and #trial.answers < #best.answers and trial or best
     end
   end
@@ -170,7 +201,7 @@ local function named(guide, best, launch)
   ---@param key string
   ---@return Trial?
   local function echoing(step, key)
-    local trial = try(guide, way_of({ from = best, cost = 0, first = { id = step.asked.id, key = key } }), launch)
+    local trial = try(guide, way_with(best, step, key), launch)
     local answer = list.find(trial.answers, function(other) return other.asked.id == step.asked.id end)
     local echoes = answer and list.count(trial.session.replies, function(reply)
       return table.concat(reply.lines, "\n"):find(answer.try.text, 1, true)
@@ -178,8 +209,9 @@ local function named(guide, best, launch)
     return trial.score >= best.score and #trial.answers <= #best.answers and (echoes or 0) > 1 and trial or nil
   end
   for _, step in ipairs(list.distinct(best.answers, function(step) return step.asked.id end)) do
-    local is_free = step.try.source == "guess" and step.try.text:find("^%d") and not step.asked.high
-    if is_free and #step.asked.choices < 2 and echoing(step, "=" .. ODD_NUMBER) then
+    local asked, is_guess = step.asked, step.try.source == "guess" and step.try.role ~= "name"
+    local is_open = not asked.high and not asked.pauses and #asked.choices < 2
+    if (is_guess or step.try.source == "screen") and is_open and echoing(step, "=" .. ODD_NUMBER) then
       best = echoing(step, "role name") or best
     end
   end

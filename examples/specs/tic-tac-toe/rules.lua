@@ -1,4 +1,5 @@
 local Session = require("referee.session")
+local layout = require("referee.layout")
 local list = require("referee.list")
 local screen = require("screen")
 local text = require("referee.text")
@@ -8,118 +9,118 @@ local way_in = require("referee.way_in")
 local DRAW = { 2, 1, 5, 8, 6, 4, 7, 3, 9 }
 local LINES = { "123", "456", "789", "147", "258", "369", "159", "357" }
 
----@alias Move { square: integer, board: string, before: string, lines: string[], at: Mark, is_new: boolean }
-
----Types each square, and records the board that follows. A board that is not drawn again has not changed.
 ---@param session Session
 ---@param squares integer[]
----@return Move[]
-local function record(session, squares)
-  local board = "........."
+---@return Reply[]
+local function replies(session, squares)
   return list.map(squares, function(square)
-    local reply = session:waits() and session:type(square) or { lines = {}, mark = session.reply.mark }
-    local before = board
-    board = screen.board(reply.lines) or board
-    trace(reply.mark, reply.lines[#reply.lines] or "", "the board is now " .. board)
-    local is_new = #board:gsub("%.", "") > #before:gsub("%.", "")
-    return { square = square, board = board, before = before, lines = reply.lines, at = reply.mark, is_new = is_new }
+    return session:waits() and session:type(square) or { lines = {}, screens = {}, mark = session.reply.mark }
   end)
 end
 
----@param move Move
----@return string? mark What it put into the square that was typed, if that is all that changed.
-local function placed(move)
-  local mark = move.board:sub(move.square, move.square)
-  local expected = move.before:sub(1, move.square - 1) .. mark .. move.before:sub(move.square + 1)
-  return move.is_new and move.board == expected and mark or nil
-end
-
--- 1. Find the way in. The game has been reached when each move adds one mark.
+-- 1. Find the way in. In the game each move adds a mark, and the first square, typed again, adds none.
 ---@type Guide
 local guide = {
   trial = function(session)
-    local is_empty = not (screen.board(session.reply.lines) or ""):find("[XO].*%.")
-    return is_empty and list.count(record(session, list.slice(DRAW, 1, 7)), function(move)
-      return move.is_new and #move.board:gsub("%.", "") == #move.before:gsub("%.", "") + 1
-    end) / 7 or 0
+    local marks = list.map(replies(session, list.slice(DRAW, 1, 8)), function(reply) return screen.marks(reply.lines) end)
+    local rises = list.count(list.range(2, 8), function(turn) return marks[turn] > marks[turn - 1] end)
+    session.cautious = true
+    return rises * (screen.marks(replies(session, { DRAW[1] })[1].lines) > marks[8] and 0.9 or 1) / 7
   end,
 }
 local way, trial = way_in.find(guide)
-if trial.score < 0.4 then
-  local message, details = way_in.obstacle(trial.session)
-  return verdict.leave(nil, message or "No board could be read.", details or { at = trial.session.reply.mark })
-end
 
 ---@param squares integer[]
----@param risk? string The part that pays for a crash.
----@return Move[]
+---@param risk? string|false Who pays for a crash.
+---@return Reply[]
 local function play(squares, risk)
   local session <close> = Session.open(guide, way)
   session.cautious = true
   session:risk(risk)
-  return record(session, squares)
+  return replies(session, squares)
 end
 
--- 2. A drawn game shows the board, the turns, and that nothing ends too soon. Many a last board is never drawn.
+-- 2. Learn the layout: nine games of one move each show where each square is drawn.
+local firsts = list.map(list.range(1, 9), function(square) return play({ square })[1] end)
+local learnt = layout.learn(list.map(firsts, function(reply) return reply.lines end), screen.MARKS)
+if #list.keys(learnt.cells) < 6 then
+  local message, details = way_in.obstacle(trial.session)
+  if trial.score > 0 or not message then message, details = "No board could be read.", { at = firsts[1].mark } end
+  return verdict.leave(nil, message, details)
+end
+for square = 1, 9 do
+  local cell, last = learnt.cells[square], learnt.cells[square - 1] or { row = -1 }
+  local is_placed = cell and (square % 3 == 1 and cell.row > last.row or cell.row == last.row and cell.column > last.column)
+  verdict.check(is_placed, "board", { at = firsts[square].mark }, "The move %d is not shown in its square.", square)
+end
+if #list.keys(learnt.cells) < 9 then return verdict.block(nil, "board", "The game cannot be followed on this board.") end
+
+---The board after each move. One that is not drawn again has not changed.
+---@param moves Reply[]
+---@return string[]
+local function boards(moves)
+  local board = "........."
+  return list.map(moves, function(move)
+    board = screen.board(learnt, move.lines) or board
+    trace(move.mark, move.lines[#move.lines] or "", "the board is now " .. board)
+    return board
+  end)
+end
+
+-- 3. A drawn game shows the turns, and that nothing ends too soon.
 local drawn = play(DRAW)
-for turn, move in ipairs(list.slice(drawn, 1, 8)) do
-  local at, mark, due = { at = move.at }, placed(move), turn % 2 == 1 and "X" or "O"
-  if not verdict.check(move.is_new, "ending.goes-on", at, "Nobody has won, but move %d is not played.", turn) then break end
-  if verdict.check(mark, "board", at, "The move to square %d is not shown there.", move.square) then
-    verdict.check(mark == due, "turns", at, "Move %d is %s's, but it shows %s.", turn, due, mark)
-  end
+local shown = boards(drawn)
+for turn, square in ipairs(list.slice(DRAW, 1, 8)) do
+  local at, mark, due = { at = drawn[turn].mark }, shown[turn]:sub(square, square), turn % 2 == 1 and "X" or "O"
+  if not verdict.check(mark ~= ".", "ending.goes-on", at, "Nobody has won, but move %d is not played.", turn) then break end
+  verdict.check(mark == due, "turns", at, "Move %d is %s's, but it shows %s.", turn, due, mark)
 end
-local fault = list.find({ "ending.goes-on", "board", "turns" }, verdict.failed)
 
--- 3. With a refused move slipped in, the game must come to the same board.
-for part, squares in pairs({ ["refusals.taken"] = { 2 }, ["refusals.range"] = { 0, 10 } }) do
-  for _, square in ipairs(squares) do
-    local last = play({ 2, square, 1, 5 }, part)[4]
-    local message = "After the move %d, which is not allowed, the game does not go on as before."
-    verdict.check(last.board == drawn[3].board, part, { at = last.at }, message, square)
-  end
+-- 4. With a move slipped in that is not allowed, the game must come to the same board.
+for square, part in pairs({ [0] = "refusals.range", [2] = "refusals.taken", [10] = "refusals.range" }) do
+  local moves = play({ 2, square, 1, 5 }, part)
+  local message = "After the move %d, which is not allowed, the game does not go on as before."
+  verdict.check(boards(moves)[4] == shown[3], part, { at = moves[4].mark }, message, square)
 end
-if fault then return verdict.block(nil, fault, "No game can be played to its end.") end
 
----The moves of a game in which one player fills the line, then a move too many. The other's squares make no line.
----@param line string
----@param winner "X"|"O"
----@return integer[]
-local function winning(line, winner)
+-- 5. Every line wins, for the player who starts and for the other. The loser's squares make no line.
+local wins = {}
+for _, line in ipairs(LINES) do
   local own = text.numbers((line:gsub(".", "%0 ")))
   local rest = list.filter({ 2, 4, 9, 3, 8, 6, 1, 7, 5 }, function(square) return not list.has(own, square) end)
-  local game = { rest[1], own[1], rest[2], own[2], rest[3], own[3], rest[4] }
-  return winner == "O" and game or list.slice(game, 2)
-end
-
--- 4. Every line wins for both players. The words are free, so experiments name them: what a win says, and no
--- ordinary move does, is its announcement.
-local ordinary = list.set(list.flat(list.slice(drawn, 1, 8), function(move) return list.map(move.lines, text.shape) end))
----@param move Move
----@return string
-local function news(move)
-  return table.concat(list.filter(screen.messages(move.lines), function(line) return not ordinary[text.shape(line)] end))
-end
-local said = {}
-for _, line in ipairs(LINES) do
-  for _, winner in ipairs({ "X", "O" }) do
-    local moves = play(winning(line, winner), false)
-    local win, extra = moves[#moves - 1], moves[#moves]
-    local message = "%s has the squares %s, but the game takes another move."
-    if verdict.check(not placed(extra), "ending.wins", { at = extra.at }, message, winner, line) then
-      said[winner] = said[winner] or { text = news(win), at = win.at }
+  for skipped = 0, 1 do
+    local moves = play(list.slice({ rest[1], own[1], rest[2], own[2], rest[3], own[3], rest[4] }, 1 + skipped), false)
+    local seen = boards(moves)
+    local won, after = seen[#seen - 1], seen[#seen]
+    local winner = won:sub(own[1], own[1])
+    if won:sub(own[2], own[2]) == winner then
+      local goes_on = after:sub(rest[4], rest[4]) ~= "." and after:sub(own[3], own[3]) == winner
+      local message = "%s has the squares %s, but the game takes another move."
+      if verdict.check(not goes_on, "ending.wins", { at = moves[#moves].mark }, message, winner, line) then
+        wins[winner] = wins[winner] or moves[#moves - 1]
+        verdict.check(won:sub(own[3], own[3]) == winner, "board", { at = wins[winner].mark }, "The last move is not shown.")
+      end
     end
   end
 end
-if not (said.X and said.O) then return verdict.block(nil, "ending.wins", "No win was seen for both players.") end
+local is_full = not shown[9]:find("%.") or verdict.failed("board")
+verdict.check(is_full, "ending.goes-on", { at = drawn[9].mark }, "Nobody has won, but the last move is not played.")
+local fault = list.find({ "turns", "ending" }, verdict.failed)
+if fault and not (wins.X and wins.O and is_full) then
+  return verdict.block(nil, fault, "Not every kind of ending can be reached.")
+end
 
----@param mark string
----@param message string
----@return boolean
-local function names(mark, message) return message:find("%f[%w]" .. mark .. "%f[%W]") ~= nil end
-local is_swapped = names("O", said.X.text) and not names("X", said.X.text) and names("X", said.O.text)
-local is_named = said.X.text ~= said.O.text and not is_swapped
-verdict.check(is_named, "result.winner", { at = said.X.at }, "X has won, but is not named as the winner.")
-local tie = news(drawn[9])
-local is_told = tie ~= "" and tie ~= said.X.text and tie ~= said.O.text
-verdict.check(is_told, "result.draw", { at = drawn[9].at }, "The board is full, but no draw is announced.")
+-- 6. The words are free, so experiments name them: an announcement is what no ordinary move says.
+local ordinary = list.set(list.flat(list.slice(drawn, 1, 8), function(move) return list.map(move.lines, text.shape) end))
+---@param move Reply
+---@return string
+local function news(move)
+  return table.concat(list.filter(move.lines, function(line)
+    return not ordinary[text.shape(line)] and #table.concat(text.words(line)) > screen.marks({ line })
+  end), " ")
+end
+if not (wins.X and wins.O) then return end
+local x, o, tie = news(wins.X), news(wins.O), news(drawn[9])
+local is_swapped = list.has(text.words(x), "O") and not list.has(text.words(x), "X") and list.has(text.words(o), "X")
+verdict.check(x ~= o and not is_swapped, "result.winner", { at = wins.X.mark }, "X has won, but is not named.")
+verdict.check(tie ~= "" and tie ~= x and tie ~= o, "result.draw", { at = drawn[9].mark }, "No draw is announced.")

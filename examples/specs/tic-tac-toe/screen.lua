@@ -1,28 +1,28 @@
--- Reads boards and messages. It plays nothing, so it is tested on stored screens.
-local grid = require("referee.grid")
+-- Reads marks and boards. It plays nothing, so it is tested on stored screens.
+local layout = require("referee.layout")
 local list = require("referee.list")
+local text = require("referee.text")
 
-local screen = {}
+local screen = { MARKS = { "X", "O", "x", "o" } }
 
----@param cell string
----@return boolean
-local function is_cell(cell) return (utf8.len(cell) or 2) <= 1 or not cell:find("%w") end
-
----The fullest board, as nine of `X`, `O` and `.`. An empty one beside it is a key to the squares, or the next game's.
+---How many marks there are that are no part of a word. It needs no knowledge of the board's layout.
 ---@param lines string[]
----@return string?
-function screen.board(lines)
-  local boards = list.map(grid.all(lines, 3, 3, is_cell), function(cells)
-    return table.concat(list.map(cells, function(cell) return cell:upper():match("^[XO]$") or "." end))
-  end)
-  return (list.best(boards, function(board) return #board:gsub("%.", "") end))
+---@return integer
+function screen.marks(lines)
+  local words = list.flat(lines, text.words)
+  return #table.concat(list.filter(words, function(word) return word:find("^[XOxo]+$") end))
 end
 
----The lines that have words.
+---The fullest board, as nine of `X`, `O` and `.`. An empty one beside it is a key to the squares, or the next game's.
+---@param learnt Layout
 ---@param lines string[]
----@return string[]
-function screen.messages(lines)
-  return list.filter(lines, function(line) return line:gsub("\226[\148\149].", ""):find("[%a\128-\255][%a\128-\255]") end)
+---@return string?
+function screen.board(learnt, lines)
+  local boards = list.map(layout.read(learnt, lines, screen.MARKS), function(cells)
+    return table.concat(list.map(list.range(1, 9), function(square) return (cells[square] or ""):match(".") or "." end))
+  end)
+  local fullest = list.best(boards, function(board) return #board:gsub("%.", "") end)
+  return fullest and fullest:upper()
 end
 
 return screen
