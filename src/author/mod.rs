@@ -8,7 +8,7 @@ pub mod update;
 mod vary;
 mod write;
 
-use crate::submission::File;
+use crate::model::File;
 
 fn text_file(path: &str, text: &str) -> File {
     File { path: path.to_owned(), bytes: text.as_bytes().into() }

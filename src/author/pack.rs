@@ -5,9 +5,8 @@ use std::collections::BTreeSet;
 use toml::{Table, Value};
 
 use super::text_file;
-use crate::error::{Error, Result};
+use crate::model::{Error, File, Result};
 use crate::spec::{Criterion, MANIFEST, Spec};
-use crate::submission::File;
 
 /// The spec without its hidden criteria, what only they use, its solutions and its faults.
 pub fn files(spec: &Spec, share_scripts: bool) -> Result<Vec<File>> {

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{vary, write};
-use crate::error::{Error, Result};
-use crate::judge::diagnosis::OutOfStep;
-use crate::judge::plan::Plan;
-use crate::judge::play::Stage;
-use crate::run::{Ending, Launch, Stop};
+use crate::model::{Error, Launch, Result};
+use crate::play::diagnosis::OutOfStep;
+use crate::play::plan::Plan;
+use crate::play::stage::Stage;
+use crate::run::{Ending, Stop};
 
 /// A die that is rolled once shows the same face under all of these seeds once in 10^12 times.
 const OTHER_SEEDS: u64 = 16;

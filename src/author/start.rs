@@ -5,9 +5,8 @@ use std::path::Path;
 use toml_edit::DocumentMut;
 
 use super::text_file;
-use crate::error::{Error, Result};
+use crate::model::{Error, File, Result};
 use crate::spec::{MANIFEST, Manifest, Spec};
-use crate::submission::File;
 
 const TEMPLATE: [(&str, &str); 4] = [
     (MANIFEST, include_str!("template/spec.toml")),

@@ -5,12 +5,11 @@ use std::sync::Arc;
 use super::recording::Recording;
 use super::start::parse_manifest;
 use super::{carry, write};
-use crate::error::Result;
-use crate::judge::diagnosis::OutOfStep;
-use crate::judge::plan::Plan;
-use crate::judge::play::Stage;
 use crate::judge::transcript;
-use crate::spec::Document;
+use crate::model::{Document, Result};
+use crate::play::diagnosis::OutOfStep;
+use crate::play::plan::Plan;
+use crate::play::stage::Stage;
 use crate::spec::transcript::{Ends, Transcript, split_settings};
 
 pub enum Update {

@@ -1,6 +1,6 @@
 //! Screens and inputs to a transcript's text.
 
-use crate::run::{Input, Steer};
+use crate::model::{Input, Steer};
 use crate::spec::transcript::quote;
 
 /// Printed text, with whatever would be read as a mark put in quotation marks.

@@ -11,10 +11,9 @@ use super::project::{Project, units};
 use super::toolchain::Compiler;
 use super::workspace::{Ran, Workspace};
 use super::{Attempt, Failure, Method, Outcome, Request, diagnostics, rust};
-use crate::error::{Error, Result};
-use crate::language::Language;
+use crate::model::{Error, Language, Result, path};
 use crate::run::Tool;
-use crate::submission::{is_litter, path};
+use crate::submission::is_litter;
 
 const WRAPPERS: &str = "compilers";
 

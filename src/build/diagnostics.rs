@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Failure;
 use super::project::Tree;
-use crate::report::Location;
-use crate::submission::path;
+use crate::model::{Location, path};
 use crate::text::{harmless, shorten};
 
 const SHOWN_ERRORS: usize = 5;

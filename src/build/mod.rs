@@ -10,7 +10,6 @@ mod native;
 mod project;
 mod repair;
 mod rust;
-mod settings;
 mod survey;
 mod toolchain;
 mod workspace;
@@ -19,21 +18,19 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
-use crate::error::Result;
-use crate::language::Language;
-use crate::report::Location;
-use crate::run::{Program, Rand};
-use crate::submission::{File, Source, Submission};
+use crate::model::{File, Language, Location, Rand, Result, Source};
+use crate::run::Program;
+use crate::spec::BuildSettings;
+use crate::submission::Submission;
 use project::{FileId, Project};
 use repair::Repair;
-pub use settings::Settings;
 pub use survey::survey;
 use workspace::Workspace;
 
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
     pub submission: &'a Submission,
-    pub settings: &'a Settings,
+    pub settings: &'a BuildSettings,
     /// The files in the spec's `supplied/` folder.
     pub supplied: &'a [File],
     pub languages: &'a [Language],

@@ -3,8 +3,7 @@
 use super::rust;
 use super::toolchain::Compiler;
 use super::workspace::Workspace;
-use crate::error::Result;
-use crate::language::Language;
+use crate::model::{Language, Result};
 
 /// The state of one language's tools. Each `Err` says what is wrong and how to mend it.
 #[derive(Debug, Clone)]

@@ -8,8 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cache::{self, Cache};
 use super::workspace::Workspace;
-use crate::error::{Error, Result};
-use crate::language::Language;
+use crate::model::{Error, Language, Result};
 use crate::run::Tool;
 use crate::text::{harmless, shorten};
 

@@ -8,9 +8,8 @@ use std::time::Duration;
 use rustix::process::Signal;
 
 use super::Failure;
-use crate::error::{Error, Result};
+use crate::model::{Error, Result, path};
 use crate::run::{Ending, Scratch, Tool};
-use crate::submission::path;
 
 /// For each process of a build.
 const CPU_TIME: Duration = Duration::from_secs(30);

@@ -1,6 +1,6 @@
 //! Tells a cause once, with what follows from it.
 
-use crate::report::{Criterion, Finding, Status};
+use crate::model::{Criterion, Finding, FindingCode, Status};
 use crate::text::enumerated;
 
 /// Where one run leaves several criteria without a verdict, the first shows it and the others point there.
@@ -25,7 +25,7 @@ pub fn tell_doubts_once(criteria: &mut [Criterion]) {
                         cause: Some(id.clone()),
                         replay: found.replay.take(),
                         hidden: found.hidden,
-                        ..Finding::new(message)
+                        ..Finding::new(FindingCode::NoVerdict, message)
                     };
                     followers.push(format!("`{}`", criterion.id));
                 }

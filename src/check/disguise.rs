@@ -2,10 +2,9 @@
 
 use super::verify::Case;
 use super::{Candidate, Options, Prepared, judge};
-use crate::error::Result;
 use crate::jobs;
-use crate::judge::disguise::Disguise;
-use crate::report::{Criterion, Points, Status};
+use crate::model::{Criterion, Points, Result, Status};
+use crate::play::disguise::Disguise;
 use crate::spec::{Extra, Spec};
 
 pub struct Fitting {

@@ -4,18 +4,19 @@ use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, OnceLock};
 
 use super::{Candidate, Options, Prepared, Scope};
-use crate::error::Result;
 use crate::jobs;
-use crate::judge::diagnosis::Mishap;
-use crate::judge::disguise::Disguise;
 use crate::judge::evidence::{Evidence, Examples, Observation, Risk, Tally};
-use crate::judge::play::{Mark, Stage};
 use crate::judge::rules::Referee;
-use crate::judge::source::{Code, Verdict};
-use crate::judge::{hang, transcript};
-use crate::report::{Finding, Points};
+use crate::judge::source::Verdict;
+use crate::judge::transcript;
+use crate::model::{Finding, FindingCode, Points, Result};
+use crate::play::diagnosis::Mishap;
+use crate::play::disguise::Disguise;
+use crate::play::hang;
+use crate::play::stage::{Mark, Stage};
 use crate::run::Program;
 use crate::spec::{Basis, Criterion, Memory, PartId};
+use crate::syntax::Code;
 
 const DEFAULT_SPREAD: usize = 12;
 
@@ -167,8 +168,10 @@ impl<'a> Gatherer<'a> {
             match code.judge(rule) {
                 // An empty file has no long function and no global, and has earned nothing by it.
                 Verdict::Holds if build.outcome.is_err() && code.is_blank() => {
-                    let finding =
-                        Finding::new("The source has no function, so there is nothing to check.");
+                    let finding = Finding::new(
+                        FindingCode::MissingInSource,
+                        "The source has no function, so there is nothing to check.",
+                    );
                     evidence.part(id).against.add(finding.into());
                 }
                 Verdict::Holds => evidence.part(id).passed = true,
@@ -187,7 +190,11 @@ impl<'a> Gatherer<'a> {
             .filter(|(_, criterion)| self.scope.has(criterion))
         {
             let notes = criterion.gather.iter().flat_map(|what| code.gather(*what));
-            evidence.notes.entry(index).or_default().extend(notes.map(Observation::from));
+            evidence
+                .notes
+                .entry(index)
+                .or_default()
+                .extend(notes.map(|note| Finding { code: FindingCode::Note, ..note }.into()));
         }
         evidence
     }
@@ -262,7 +269,7 @@ impl<'a> Gatherer<'a> {
                     "A bad access also spoiled what `{}` checks. It is charged here alone.",
                     criterion.id
                 );
-                evidence.note(memory.criterion, Finding::new(message).into());
+                evidence.note(memory.criterion, Finding::new(FindingCode::Note, message).into());
             }
         }
         Ok(())

@@ -17,13 +17,14 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use crate::build::{self, Build, Request};
-use crate::error::{Error, Result};
 use crate::judge::evidence::Evidence;
-use crate::language::Language;
-use crate::report::{self, BuildSummary, Provenance, Report, Timing};
+use crate::model::{
+    self, BUILD, BuildSummary, COMPLETES, Error, File, Language, Provenance, Report, Result,
+    Timing, suggestion,
+};
 use crate::run::{self, Program};
-use crate::spec::{Answers, BUILD, COMPLETES, Criterion, Part, Spec, suggestion};
-use crate::submission::{File, Submission};
+use crate::spec::{Answers, Criterion, Part, Spec};
+use crate::submission::Submission;
 
 /// What is graded.
 #[derive(Clone, Copy)]
@@ -111,7 +112,7 @@ impl<'a> Prepared<'a> {
             .transpose()
     }
 
-    pub fn sources(&self) -> &[crate::submission::Source] {
+    pub fn sources(&self) -> &[crate::model::Source] {
         self.build.as_ref().map_or(&[], |build| &build.sources)
     }
 
@@ -209,7 +210,7 @@ fn judge(
     causes::tell_doubts_once(&mut criteria);
 
     let mut report = Report {
-        format: report::FORMAT,
+        format: model::REPORT_FORMAT,
         spec: spec.name.clone(),
         title: spec.title.clone(),
         full_score: spec.criteria.iter().map(|criterion| criterion.points).sum(),
@@ -240,7 +241,7 @@ fn judge(
     if report
         .criteria
         .iter()
-        .any(|criterion| criterion.id == COMPLETES && criterion.status == report::Status::Fail)
+        .any(|criterion| criterion.id == COMPLETES && criterion.status == model::Status::Fail)
         && prepared.program().is_some()
     {
         report.penalty = spec.crash_penalty;
@@ -252,7 +253,7 @@ fn judge(
 fn notices(evidence: &Evidence, presenter: &present::Presenter) -> Vec<String> {
     let varies = "The program does not do the same when it is given the same input and the same random numbers, so its marks may vary too. Look for a variable that is read before it is set.";
     let over_budget = "So many runs hung or flooded that the rest were not played.";
-    let unflushed = crate::judge::diagnosis::OutOfStep::Unflushed.to_string();
+    let unflushed = crate::play::diagnosis::OutOfStep::Unflushed.to_string();
     let seen = [
         (presenter.saw_variation(), varies),
         (evidence.over_budget, over_budget),

@@ -1,11 +1,11 @@
 //! Holds a spec against small faults in its model solution.
 
 use super::{Candidate, Options, Prepared, check};
-use crate::error::{Error, Exit, Result};
-use crate::judge::source::{Code, Mutant};
-use crate::report::{Report, Status};
-use crate::spec::{BUILD, Basis, Criterion, Spec};
-use crate::submission::{File, Submission};
+use crate::judge::source::Mutant;
+use crate::model::{BUILD, Error, Exit, File, Report, Result, Status};
+use crate::spec::{Basis, Criterion, Spec};
+use crate::submission::Submission;
+use crate::syntax::Code;
 
 /// What the spec made of one mutant.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -5,12 +5,11 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
 use super::Options;
-use crate::error::Result;
 use crate::judge::evidence::Observation;
-use crate::judge::plan::{self, Plan};
-use crate::judge::play::Mark;
-use crate::judge::screen;
-use crate::report::{Earlier, Finding, Playback, Turn};
+use crate::model::{Earlier, Finding, Playback, Result, Turn};
+use crate::play::plan::{self, Plan};
+use crate::play::screen;
+use crate::play::stage::Mark;
 use crate::spec::Spec;
 
 /// A finding keeps this much of the turns before its last one.

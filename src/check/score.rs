@@ -2,10 +2,9 @@
 
 use super::present::Presenter;
 use super::{Prepared, Scope};
-use crate::error::Result;
 use crate::judge::evidence::{Evidence, Examples, Tally};
-use crate::report::{self, Finding, Points, Status};
-use crate::spec::{self, BUILD, Basis, COMPLETES, PartId, Unjudged};
+use crate::model::{self, BUILD, COMPLETES, Finding, FindingCode, Points, Result, Status};
+use crate::spec::{self, Basis, PartId, Unjudged};
 
 const NOT_BUILT: &str = "The program could not be built, so this could not be tried.";
 const NOT_SEEN: &str = "No run got far enough to show this, so it has no verdict.";
@@ -15,7 +14,7 @@ pub fn criteria(
     scope: &Scope,
     evidence: &Evidence,
     presenter: &Presenter,
-) -> Result<Vec<report::Criterion>> {
+) -> Result<Vec<model::Criterion>> {
     let scorer = Scorer { prepared, scope, evidence, presenter };
     let own = prepared
         .spec
@@ -45,7 +44,11 @@ struct Scorer<'a> {
 
 pub fn failure_finding(failure: &crate::build::Failure) -> Finding {
     let log = Some(failure.log.clone()).filter(|log| !log.is_empty());
-    Finding { log, location: failure.location.clone(), ..Finding::new(&failure.message) }
+    Finding {
+        log,
+        location: failure.location.clone(),
+        ..Finding::new(FindingCode::BuildFailed, &failure.message)
+    }
 }
 
 fn verdict(tally: Option<&Tally>) -> Status {
@@ -60,26 +63,29 @@ fn verdict(tally: Option<&Tally>) -> Status {
 }
 
 impl Scorer<'_> {
-    fn build(&self) -> report::Criterion {
-        let criterion = |status| report::Criterion::new(BUILD, "The program builds", status);
+    fn build(&self) -> model::Criterion {
+        let criterion = |status| model::Criterion::new(BUILD, "The program builds", status);
         match self.prepared.build.as_ref().map(|build| &build.outcome) {
             None => criterion(Status::Skipped),
             Some(Ok(_)) => criterion(Status::Pass),
-            Some(Err(failure)) => report::Criterion {
+            Some(Err(failure)) => model::Criterion {
                 findings: vec![failure_finding(failure)],
                 ..criterion(Status::Fail)
             },
         }
     }
 
-    fn completes(&self) -> Result<report::Criterion> {
+    fn completes(&self) -> Result<model::Criterion> {
         let criterion =
-            |status| report::Criterion::new(COMPLETES, "It never crashes, hangs or floods", status);
+            |status| model::Criterion::new(COMPLETES, "It never crashes, hangs or floods", status);
         let tally = &self.evidence.completes;
         Ok(if self.prepared.program().is_none() {
-            report::Criterion { findings: vec![Finding::new(NOT_BUILT)], ..criterion(Status::Fail) }
+            model::Criterion {
+                findings: vec![Finding::new(FindingCode::NotBuilt, NOT_BUILT)],
+                ..criterion(Status::Fail)
+            }
         } else if tally.passed {
-            report::Criterion {
+            model::Criterion {
                 findings: self.findings(&tally.against)?,
                 ..criterion(verdict(Some(tally)))
             }
@@ -97,14 +103,14 @@ impl Scorer<'_> {
         examples.iter().map(present).collect()
     }
 
-    fn criterion(&self, index: usize, written: &spec::Criterion) -> Result<report::Criterion> {
-        let mut criterion = report::Criterion {
+    fn criterion(&self, index: usize, written: &spec::Criterion) -> Result<model::Criterion> {
+        let mut criterion = model::Criterion {
             max_score: written.points,
             advice: written.points == Points::ZERO,
             hidden: written.hidden,
             hint: written.hint.clone(),
             digest: written.digest.clone(),
-            ..report::Criterion::new(&written.id, &written.title, Status::Skipped)
+            ..model::Criterion::new(&written.id, &written.title, Status::Skipped)
         };
         if !self.scope.has(written) {
             return Ok(criterion);
@@ -141,7 +147,7 @@ impl Scorer<'_> {
 
     fn add_part(
         &self,
-        criterion: &mut report::Criterion,
+        criterion: &mut model::Criterion,
         id: PartId,
         written: &spec::Criterion,
         part: &spec::Part,
@@ -150,7 +156,7 @@ impl Scorer<'_> {
         let (status, findings) = match (verdict(tally), tally) {
             _ if !self.scope.has_part(written, part) => (Status::Skipped, Vec::new()),
             _ if self.prepared.program().is_none() && !matches!(part.basis, Basis::Source(_)) => {
-                (Status::Fail, vec![Finding::new(NOT_BUILT)])
+                (Status::Fail, vec![Finding::new(FindingCode::NotBuilt, NOT_BUILT)])
             }
             (Status::Fail, Some(tally)) if tally.against.is_empty() => {
                 (Status::Fail, self.findings(&tally.blocks)?)
@@ -159,10 +165,12 @@ impl Scorer<'_> {
             (Status::Unjudged, Some(tally)) if !tally.doubts.is_empty() => {
                 (Status::Unjudged, self.findings(&tally.doubts)?)
             }
-            (Status::Unjudged, _) => (Status::Unjudged, vec![Finding::new(NOT_SEEN)]),
+            (Status::Unjudged, _) => {
+                (Status::Unjudged, vec![Finding::new(FindingCode::NoVerdict, NOT_SEEN)])
+            }
             (status, _) => (status, Vec::new()),
         };
-        criterion.parts.push(report::Part { id: part.id.clone(), status });
+        criterion.parts.push(model::Part { id: part.id.clone(), status });
         for mut finding in findings {
             // A finding that several parts share is told once, and names them all.
             let same = |known: &&mut Finding| {
@@ -183,7 +191,7 @@ impl Scorer<'_> {
 }
 
 /// Sets the criterion's status and points from those of its parts.
-fn share_points(criterion: &mut report::Criterion, written: &spec::Criterion, unjudged: Unjudged) {
+fn share_points(criterion: &mut model::Criterion, written: &spec::Criterion, unjudged: Unjudged) {
     let parts = || written.parts.iter().zip(criterion.parts.iter().map(|part| part.status));
     let weight = |status| {
         parts().filter(|(_, has)| *has == status).map(|(part, _)| part.weight).sum::<f64>()

@@ -2,10 +2,9 @@
 
 use super::verify::{Case, Subject};
 use super::{Candidate, Options, check};
-use crate::error::Result;
-use crate::report::{Points, Status};
-use crate::spec::{BUILD, Spec};
-use crate::submission::{File, Submission};
+use crate::model::{BUILD, File, Points, Result, Status};
+use crate::spec::Spec;
+use crate::submission::Submission;
 
 /// Two faults in one solution.
 pub struct Pair {

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::{Candidate, Options, Prepared, judge, require_known};
-use crate::error::Result;
 use crate::judge::evidence::{Evidence, Reading};
-use crate::judge::plan;
-use crate::judge::play::Mark;
+use crate::model::Result;
+use crate::play::plan;
+use crate::play::stage::Mark;
 use crate::spec::Spec;
 
 pub struct Traced {

@@ -1,13 +1,12 @@
 //! Holds a spec against what it knows: a reference, good solutions and faults.
 
 use super::{Candidate, Options, Prepared, check};
-use crate::error::{Error, Result};
-use crate::judge::play::Stage;
 use crate::judge::transcript;
-use crate::report::{Criterion, Finding, Report, Status};
+use crate::model::{Criterion, Error, File, Finding, Report, Result, Status};
+use crate::play::stage::Stage;
 use crate::run::Program;
 use crate::spec::{KnownFault, Spec};
-use crate::submission::{File, Submission};
+use crate::submission::Submission;
 
 pub enum Subject {
     Reference(Program),

@@ -6,8 +6,7 @@ use std::path::Path;
 use super::folder::Folder;
 use super::ledger::Ledger;
 use super::standing::Standing;
-use crate::error::Result;
-use crate::report::{Finding, Points};
+use crate::model::{Finding, Points, Result};
 use crate::spec::Answers;
 
 pub const FILE: &str = "answers.txt";

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::error::{Error, Result};
+use crate::model::{Error, Result};
 
 /// Where the folder keeps what only ttygrade reads.
 pub const STATE: &str = ".ttygrade";

@@ -10,10 +10,9 @@ use super::register::{Assignment, Heading};
 use super::roster::Student;
 use super::{Class, store};
 use crate::check::{self, Candidate};
-use crate::error::{Error, Result};
 use crate::jobs;
-use crate::report::{Points, Report};
-use crate::spec::{Answers, BUILD, COMPLETES, Spec};
+use crate::model::{BUILD, COMPLETES, Error, Points, Report, Result};
+use crate::spec::{Answers, Spec};
 
 pub struct Grader<'a> {
     pub spec: &'a Spec,

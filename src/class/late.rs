@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::sheet;
 use super::time::{BadTime, DAY, Moment};
-use crate::report::Points;
+use crate::model::Points;
 
 /// Points, or a percentage of the most that can be had.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]

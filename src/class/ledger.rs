@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::folder::Folder;
 use super::marks::Version;
 use super::standing::Standing;
-use crate::error::Result;
+use crate::model::Result;
 
 const FILE: &str = "ledger.json";
 

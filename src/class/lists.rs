@@ -6,7 +6,7 @@ use super::folder::Folder;
 use super::gradebook::{Gradebook, Target};
 use super::roster::{self, Listed};
 use super::sheet;
-use crate::error::{Error, Result};
+use crate::model::{Error, Result};
 
 const ROSTER: &str = "lists/roster.csv";
 const GRADEBOOK: &str = "lists/gradebook.csv";

@@ -24,8 +24,7 @@ mod standing;
 mod store;
 mod time;
 
-use crate::error::{Error, Result};
-use crate::spec::suggestion;
+use crate::model::{Error, Result, suggestion};
 pub use folder::Folder;
 use gradebook::{Gradebook, Target};
 pub use late::LatePolicy;

@@ -9,9 +9,8 @@ use std::io::{BufRead, BufReader};
 use serde::{Deserialize, Serialize};
 
 use super::folder::{FORMAT, Folder, STATE, fingerprint};
-use crate::error::Result;
-use crate::judge::prompts::from_person;
-use crate::report::{Diff, DiffLine, Finding, Points, Report};
+use crate::model::{Diff, DiffLine, Finding, Points, Report, Result};
+use crate::play::prompts::from_person;
 use crate::spec::Answers;
 use crate::text::shorten;
 

@@ -7,8 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::folder::Folder;
 use super::settings::Pick;
 use super::time::Moment;
-use crate::error::Result;
-use crate::report::Points;
+use crate::model::{Points, Result};
 
 const FILE: &str = "class.json";
 

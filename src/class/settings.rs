@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::folder::{FORMAT, Folder};
 use super::late::LatePolicy;
 use super::time::Moment;
-use crate::error::{Error, Result};
+use crate::model::{Error, Result};
 
 pub const FILE: &str = "settings.toml";
 const PREAMBLE: &str =

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::error::{Error, Result};
+use crate::model::{Error, Result};
 use crate::text;
 
 const LARGEST_FILE: u64 = 32 << 20;

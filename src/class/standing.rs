@@ -6,7 +6,8 @@ use super::marks::{self, Adjustments, Doubt, Given};
 use super::record::{Job, Record};
 use super::register::{Assignment, Attempt, Content, Lms};
 use super::roster::Student;
-use crate::report::{self, Criterion, Points, Report, Status};
+use crate::model;
+use crate::model::{Criterion, Points, Report, Status};
 
 pub struct Standing<'a> {
     pub student: &'a Student,
@@ -252,13 +253,13 @@ fn blank_report(assignment: &Assignment, why: &State) -> Report {
     });
     let full_score = assignment.full_score();
     Report {
-        format: report::FORMAT,
+        format: model::REPORT_FORMAT,
         spec: assignment.name.clone(),
         title: assignment.title.clone(),
         max_score: full_score,
         pending: full_score,
         full_score,
-        provenance: report::Provenance {
+        provenance: model::Provenance {
             version: env!("CARGO_PKG_VERSION").into(),
             ..Default::default()
         },

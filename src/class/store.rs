@@ -3,8 +3,8 @@
 use std::io::{self, Read};
 
 use super::folder::{Folder, STATE};
-use crate::error::Result;
-use crate::submission::{File, Submission};
+use crate::model::{File, Result};
+use crate::submission::Submission;
 
 fn place(name: &str) -> String {
     format!("{STATE}/submissions/{name}.tar")

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::check::{self, Candidate, Prepared};
-use crate::error::{Error, Result};
-use crate::judge::play::Stage;
+use crate::model::{Error, Result};
+use crate::play::stage::Stage;
 use crate::run::Program;
 use crate::spec::{Answers, Spec};
 use crate::submission::Submission;

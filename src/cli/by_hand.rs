@@ -5,10 +5,10 @@ use std::io::{self, BufRead, IsTerminal, Read};
 use rustix::termios::{LocalModes, OptionalActions, SpecialCodeIndex, tcgetattr, tcsetattr};
 
 use super::output;
-use crate::error::{Error, Result};
-use crate::judge::play::Run;
-use crate::judge::{plan, screen};
-use crate::run::{self, Input, LONGEST_LINE, Steer, Stop};
+use crate::model::{Error, Input, LONGEST_LINE, Result, Steer};
+use crate::play::stage::Run;
+use crate::play::{plan, screen};
+use crate::run::{self, Stop};
 use crate::text;
 
 const CTRL_C: &str = "\x03";

@@ -6,7 +6,7 @@ use super::args::{CandidateArgs, PlayArgs, read_answers};
 use super::format::Format;
 use super::output;
 use crate::check::{Options, Progress, check};
-use crate::error::{Exit, Result};
+use crate::model::{Exit, Result};
 use crate::spec::Spec;
 
 #[derive(clap::Args)]

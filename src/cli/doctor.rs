@@ -4,9 +4,9 @@ use std::ffi::OsString;
 
 use super::output;
 use crate::build;
-use crate::error::{Exit, Result};
+use crate::model::{Exit, Input, Launch, Limits, Rand, Result, Steer};
 use crate::report::terminal::{BOLD, GREEN, RED, paint};
-use crate::run::{self, Ending, Input, Launch, Limits, Program, Rand, Runner, Steer, Stop};
+use crate::run::{self, Ending, Program, Runner, Stop};
 
 const WIDTH: usize = 100;
 /// Of the mark and the name before each line's text.
@@ -35,7 +35,7 @@ fn compilers() -> Vec<Line> {
     let mut lines = Vec::new();
     for tools in build::survey() {
         let has_sanitizers =
-            tools.compiler.is_ok() && tools.language != crate::language::Language::Rust;
+            tools.compiler.is_ok() && tools.language != crate::model::Language::Rust;
         lines.push((tools.language.to_string(), tools.compiler));
         if has_sanitizers {
             let state = tools.sanitizers.map(|()| "address and bounds checks".to_owned());

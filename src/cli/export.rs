@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use super::args::{read_answers, read_file};
 use super::output;
 use crate::check::DEFAULT_SEED;
-use crate::error::{Error, Exit, Result};
 use crate::export::{self, Autograder, Glibc};
-use crate::report::Points;
+use crate::model::{Error, Exit, Points, Result};
 use crate::spec::Spec;
 
 #[derive(clap::Args)]

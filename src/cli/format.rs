@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::args::Loaded;
 use super::output;
-use crate::error::{Error, Result};
+use crate::model::{Error, Report, Result};
 use crate::report::platform::{github, gradescope, junit};
-use crate::report::{Report, html, terminal};
+use crate::report::{html, terminal};
 use crate::run;
 
 #[derive(Clone, Copy, clap::ValueEnum)]

@@ -3,7 +3,7 @@
 use clap::CommandFactory;
 
 use super::output;
-use crate::error::{Exit, Result};
+use crate::model::{Exit, Result};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -10,7 +10,7 @@ use super::output;
 use crate::class::grading::{Failure, Grader};
 use crate::class::intake::{self, Download};
 use crate::class::{Class, Folder, Lms, Register, answers, publish};
-use crate::error::{Error, Exit, Result};
+use crate::model::{Error, Exit, Result};
 use crate::run::{self, Gap};
 use crate::spec::Spec;
 use crate::submission::Submission;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::class::{self, Decisions, Summary};
 use crate::class::{Class, Folder, Register, publish};
-use crate::error::{Error, Exit, Result};
+use crate::model::{Error, Exit, Result};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::output;
-use crate::error::{Error, Exit, Result};
+use crate::model::{Error, Exit, Result};
 use crate::spec::Spec;
 
 #[derive(clap::Args)]

@@ -1,8 +1,7 @@
 //! `ttygrade list`: the built-in specs, or one spec's rubric.
 
 use super::output;
-use crate::error::{Exit, Result};
-use crate::report::Points;
+use crate::model::{Exit, Points, Result};
 use crate::report::terminal::{BOLD, paint};
 use crate::spec::{self, Spec};
 use crate::text::harmless;

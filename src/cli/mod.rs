@@ -32,7 +32,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::error::{Error, Exit, Result};
+use crate::model::{Error, Exit, Result};
 
 /// Grades interactive console programs written in C, C++ or Rust.
 #[derive(Parser)]

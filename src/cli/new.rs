@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::output;
 use crate::author::start;
-use crate::error::{Exit, Result};
+use crate::model::{Exit, Result};
 use crate::spec::Spec;
 use crate::text::shell_word;
 

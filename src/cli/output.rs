@@ -6,7 +6,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use miette::{GraphicalReportHandler, GraphicalTheme};
 
-use crate::error::{Error, Exit, Result};
+use crate::model::{Error, Exit, Result};
 use crate::report::terminal::{RED, paint};
 
 /// Prints styled text: with colour on a terminal, and without in a pipe or under NO_COLOR.
@@ -86,7 +86,7 @@ pub fn progress(length: Option<u64>) -> ProgressBar {
 }
 
 /// Writes files below a folder, unless any of them is there already.
-pub fn new_files(folder: &std::path::Path, files: &[crate::submission::File]) -> Result<()> {
+pub fn new_files(folder: &std::path::Path, files: &[crate::model::File]) -> Result<()> {
     if let Some(taken) = files
         .iter()
         .map(|file| folder.join(&file.path))

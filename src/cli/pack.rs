@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::output;
 use crate::author::pack;
-use crate::error::{Error, Exit, Result};
+use crate::model::{Error, Exit, Result};
 use crate::spec::Spec;
 
 #[derive(clap::Args)]

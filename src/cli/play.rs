@@ -3,9 +3,9 @@
 use super::args::{self, CandidateArgs};
 use super::{by_hand, output};
 use crate::check::{DEFAULT_SEED, Prepared};
-use crate::error::{Exit, Result};
+use crate::model::{Exit, Launch, Result};
 use crate::report::terminal::{DIM, RED, paint};
-use crate::run::{self, Ending, Launch, Stop};
+use crate::run::{self, Ending, Stop};
 use crate::spec::Spec;
 use crate::text;
 

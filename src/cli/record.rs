@@ -8,10 +8,10 @@ use super::args::{self, CandidateArgs, read_file};
 use super::{by_hand, output, review};
 use crate::author::recording::{Recording, Variation};
 use crate::check::Prepared;
-use crate::error::{Error, Exit, Result};
-use crate::judge::plan::{Plan, stays_inside};
-use crate::judge::play::Stage;
-use crate::run::{Input, Launch, Steer};
+use crate::model::path::stays_inside;
+use crate::model::{Error, Exit, Input, Launch, Result, Steer};
+use crate::play::plan::Plan;
+use crate::play::stage::Stage;
 use crate::spec::Spec;
 use crate::text;
 

@@ -3,12 +3,11 @@
 use super::args::{self, CandidateArgs};
 use super::output;
 use crate::check::Prepared;
-use crate::error::{Exit, Result};
-use crate::judge::disguise::Disguise;
-use crate::judge::plan::{self, Plan};
-use crate::judge::play::{Run, Stage};
-use crate::judge::screen;
-use crate::report::Turn;
+use crate::model::{Exit, Result, Turn};
+use crate::play::disguise::Disguise;
+use crate::play::plan::{self, Plan};
+use crate::play::screen;
+use crate::play::stage::{Run, Stage};
 use crate::report::terminal::{self, DIM, RED, paint};
 use crate::run::{Ending, Stop};
 use crate::spec::Spec;
@@ -61,7 +60,7 @@ fn last_word(run: &Run, unread: usize) -> String {
     match (run.mishap(), run.stop()) {
         (Some(mishap), _) => paint(RED, &format!("── {mishap}")),
         (None, Stop::Ended(_)) if unread > 0 => {
-            paint(RED, &format!("── {}", crate::judge::diagnosis::OutOfStep::EndedEarly { unread }))
+            paint(RED, &format!("── {}", crate::play::diagnosis::OutOfStep::EndedEarly { unread }))
         }
         (None, Stop::Ended(Ending::Exited(code))) => {
             paint(DIM, &format!("── The program ended, with exit code {code}."))

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use similar::TextDiff;
 
 use super::output;
-use crate::error::{Error, Result};
+use crate::model::{Error, Result};
 use crate::report::terminal::{BOLD, DIM, GREEN, RED, paint};
 use crate::spec::Spec;
 

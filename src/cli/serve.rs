@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::value_parser;
 
 use super::args::PlayArgs;
-use crate::error::{Error, Exit, Result};
+use crate::model::{Error, Exit, Result};
 use crate::run;
 use crate::serve::{self, Settings};
 use crate::spec::{MANIFEST, Spec};

@@ -1,9 +1,9 @@
 //! `ttygrade test`: a spec's Lua unit tests.
 
 use super::output;
-use crate::error::{Error, Exit, Result};
 use crate::jobs;
 use crate::judge::rules::{UnitTest, unit_tests};
+use crate::model::{Error, Exit, Result};
 use crate::report::terminal::{BOLD, GREEN, RED, paint};
 use crate::spec::Spec;
 use crate::text::harmless;

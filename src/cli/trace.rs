@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 use super::check::Judging;
 use super::output;
 use crate::check::trace::{Traced, trace};
-use crate::error::{Error, Exit, Result};
+use crate::model::{Error, Exit, Result};
 use crate::report::terminal::{BOLD, DIM, GREEN, RED, paint};
 use crate::text::{harmless, shell_word};
 

@@ -4,9 +4,9 @@ use super::args::{self, CandidateArgs};
 use super::{output, review};
 use crate::author::update::{Update, update};
 use crate::check::Prepared;
-use crate::error::{Error, Exit, Result};
+use crate::model::{Error, Exit, Result, suggestion};
 use crate::report::terminal::{RED, paint};
-use crate::spec::{Spec, suggestion};
+use crate::spec::Spec;
 use crate::text::counted;
 
 #[derive(clap::Args)]

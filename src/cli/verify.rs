@@ -6,9 +6,8 @@ use super::args::{self, PlayArgs};
 use super::{disguise, mutate, output, stack};
 use crate::check::Options;
 use crate::check::verify::{self, Case, Subject, Surprise};
-use crate::error::{Error, Exit, Result};
 use crate::jobs;
-use crate::report::Report;
+use crate::model::{Error, Exit, Report, Result};
 use crate::report::terminal::{self, BOLD, GREEN, RED, paint};
 use crate::spec::Spec;
 

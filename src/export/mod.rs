@@ -7,8 +7,7 @@ use std::io::{Cursor, Write};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::error::{Error, Result};
-use crate::language::Language;
+use crate::model::{Error, Language, Result};
 use crate::spec::Spec;
 pub use glibc::{Glibc, needed_by};
 

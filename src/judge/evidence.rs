@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::diagnosis::Mishap;
-use super::play::{Mark, Run};
-use crate::report::Finding;
+use crate::model::{Finding, FindingCode};
+use crate::play::diagnosis::Mishap;
+use crate::play::stage::{Mark, Run};
 use crate::spec::PartId;
 
 /// Further kinds of mistake in one part add nothing to its verdict, and are not kept.
@@ -24,12 +24,16 @@ pub struct Observation {
 }
 
 impl Observation {
-    pub fn of(message: impl ToString, run: &Run) -> Self {
-        Self { finding: Finding::new(message.to_string()), at: Some(run.mark()), ..Self::default() }
+    pub fn of(code: FindingCode, message: impl ToString, run: &Run) -> Self {
+        Self {
+            finding: Finding::new(code, message.to_string()),
+            at: Some(run.mark()),
+            ..Self::default()
+        }
     }
 
     pub fn of_mishap(mishap: &Mishap, run: &Run) -> Self {
-        let mut observation = Self { kind: mishap.kind(), ..Self::of(mishap, run) };
+        let mut observation = Self { kind: mishap.kind(), ..Self::of(mishap.code(), mishap, run) };
         if let Mishap::BadAccess(fault) = mishap {
             observation.finding.location.clone_from(&fault.location);
         }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::Report;
+use crate::model::Report;
 
 /// Text that would act in a terminal, a page, an XML file or a workflow's log, if it could.
 pub const HOSTILE: &str =

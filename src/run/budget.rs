@@ -8,7 +8,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Mutex;
 use std::time::Duration;
 
-use super::{Limits, lock};
+use super::lock;
+use crate::model::Limits;
 
 /// A program gets the spec's full time until it has hung this often.
 const HANGS_IN_FULL: u32 = 2;

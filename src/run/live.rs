@@ -6,12 +6,12 @@ use std::time::{Duration, Instant};
 
 use super::budget::{Budget, Place};
 use super::late_prompt::LatePrompts;
-use super::limits::megabytes;
 use super::supervisor::{Started, Supervisor};
 use super::terminal::{Mode, Terminal};
 use super::wait::{self, FLOOD_KEPT, Heard, Patience, Reads, Verdict};
 use super::world::World;
-use super::{Ending, Input, Scratch, Steer, Stop, Stretch};
+use super::{Ending, Scratch, Stop, Stretch};
+use crate::model::{Input, Steer, megabytes};
 
 /// The pause before a survey, which doubles from the shortest while a wait is likely.
 const SHORTEST_PAUSE: Duration = Duration::from_micros(50);

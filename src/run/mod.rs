@@ -11,10 +11,8 @@ mod budget;
 mod confine;
 mod interrupt;
 mod late_prompt;
-mod limits;
 mod live;
 mod machine;
-mod plan;
 mod processes;
 mod reach;
 mod ready_made;
@@ -35,9 +33,7 @@ use serde::{Deserialize, Serialize};
 
 pub use confine::files::open_to_programs;
 pub use interrupt::{on_interrupt, stop_everything};
-pub use limits::Limits;
 pub use machine::{gaps, layers};
-pub use plan::{Input, Launch, Rand, Steer};
 pub use runner::Runner;
 pub use scratch::Scratch;
 pub use session::Session;
@@ -124,9 +120,6 @@ pub struct WorldLog {
     pub entropy_reads: u64,
     pub clock_reads: u64,
 }
-
-/// The longest line that `Session::send` delivers, in bytes.
-pub const LONGEST_LINE: usize = 1 << 20;
 
 #[derive(Debug, Clone)]
 pub struct ToolOutput {

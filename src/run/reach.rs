@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 
 use super::scratch::{PASSABLE, Scratch};
 use super::supervisor::Job;
-use crate::error::{Error, Result};
+use crate::model::{Error, Result};
 
 /// Whether every user can read this file, or enter this folder.
 pub fn is_public(path: &Path) -> bool {

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use regex::bytes::Regex;
 
 use super::Program;
-use crate::error::{Error, Result};
+use crate::model::{Error, Result};
 
 /// These run the file that is named after them, though it is not marked as executable.
 const INTERPRETERS: [&str; 9] =

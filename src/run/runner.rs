@@ -9,7 +9,6 @@ use std::{fs, io};
 
 use super::budget::Budget;
 use super::confine::user;
-use super::limits::{Limits, megabytes};
 use super::live::Live;
 use super::machine::machine;
 use super::reach::Mirror;
@@ -17,8 +16,8 @@ use super::session::Session;
 use super::supervisor::{Caps, Job, Supervisor};
 use super::terminal::Terminal;
 use super::world::{self, LIBRARY_FD, World};
-use super::{Ending, Launch, Program, Rand, Scratch, Stretch, lock};
-use crate::error::{Error, Result};
+use super::{Ending, Program, Scratch, Stretch, lock};
+use crate::model::{Error, Launch, Limits, Rand, Result, megabytes};
 
 pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 

@@ -9,7 +9,7 @@ use std::sync::Mutex;
 
 use super::machine::machine;
 use super::{interrupt, lock, reach, supervisor};
-use crate::error::{Error, Result};
+use crate::model::{Error, Result};
 
 /// The folder that holds all others, and the process that removes it if we are killed outright.
 static ROOT: Mutex<Option<(PathBuf, Child)>> = Mutex::new(None);

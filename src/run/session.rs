@@ -4,10 +4,9 @@ use std::io::Read;
 
 use rustix::fs::{Mode as FileMode, OFlags};
 
-use super::limits::megabytes;
 use super::live::Live;
-use super::{Ending, Input, LONGEST_LINE, Steer, Stop, Stretch, WorldLog};
-use crate::error::{Error, Result};
+use super::{Ending, Stop, Stretch, WorldLog};
+use crate::model::{Error, Input, LONGEST_LINE, Result, Steer, megabytes};
 
 /// One live run. Dropping it ends every process of the run and removes its folder.
 pub struct Session(pub(super) Option<Live>);

@@ -14,7 +14,8 @@ use rustix::termios::{
     tcsetattr, tcsetwinsize,
 };
 
-use super::{Input, wait};
+use super::wait;
+use crate::model::Input;
 
 const SIZE: Winsize = Winsize { ws_row: 50, ws_col: 200, ws_xpixel: 0, ws_ypixel: 0 };
 /// Ctrl-D hands the program what has been typed of a line, which at its start is the end of input.

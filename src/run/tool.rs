@@ -14,7 +14,7 @@ use super::runner::SYSTEM_PATH;
 use super::supervisor::{Caps, Job, Supervisor};
 use super::wait::{self, Listener};
 use super::{Ending, Scratch, ToolOutput, lock, processes};
-use crate::error::{Error, Result};
+use crate::model::{Error, Result};
 
 const GIGABYTE: u64 = 1 << 30;
 /// What a tool prints beyond this is read and dropped.

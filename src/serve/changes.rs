@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::report::{Criterion, Points, Report, Status};
+use crate::model::{Criterion, Points, Report, Status};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Changes {

@@ -27,7 +27,7 @@ use tokio::sync::oneshot;
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 
-use crate::error::{Error, Result};
+use crate::model::{Error, Result};
 use crate::spec::Spec;
 use crate::text::counted;
 use access::Gate;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use axum::http::StatusCode;
 
 use super::{in_words, log};
-use crate::error::Error;
+use crate::model::Error;
 
 #[derive(Debug, Clone, thiserror::Error)]
 pub enum Refusal {

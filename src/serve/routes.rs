@@ -23,7 +23,7 @@ use super::reply::{self, Format};
 use super::store::{Checked, Id, Outcome, Record};
 use super::upload::{Form, Upload};
 use super::{Server, log};
-use crate::error::Error;
+use crate::model::Error;
 use crate::spec::Spec;
 
 type Shared = State<Arc<Server>>;

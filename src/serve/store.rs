@@ -10,9 +10,7 @@ use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
 use super::changes::Changes;
-use crate::error::{Error, Result};
-use crate::report::Report;
-use crate::submission::Source;
+use crate::model::{Error, Report, Result, Source};
 
 const FORMAT: u32 = 1;
 const UPLOAD_PREFIX: &str = "upload-";

@@ -13,8 +13,7 @@ use tokio::time::{Instant, timeout_at};
 
 use super::refusal::Refusal;
 use super::store::Store;
-use crate::error::Error;
-use crate::submission::File;
+use crate::model::{Error, File};
 
 /// A slower sender loses its connection. A poor mobile link is ten times as fast.
 const LEAST_BYTES_A_SECOND: f64 = 4096.0;

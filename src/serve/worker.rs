@@ -11,7 +11,7 @@ use super::store::{Checked, Id, Outcome, Record};
 use super::upload::{Form, Upload};
 use super::{Server, log};
 use crate::check::{self, Candidate, Options};
-use crate::error::{Error, Result};
+use crate::model::{Error, Result};
 use crate::report::html;
 use crate::spec::Spec;
 use crate::submission::Submission;

@@ -4,9 +4,7 @@ use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
 use super::manifest;
-use super::mistake::{Checked, Document};
-use crate::error::Result;
-use crate::run::LONGEST_LINE;
+use crate::model::{Checked, Document, LONGEST_LINE, Result};
 
 /// One of the spec's `[[answers]]`.
 #[derive(Debug)]

@@ -5,8 +5,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::mistake::Checked;
 use super::rubric::{Checker, Criterion};
+use crate::model::Checked;
 
 /// What `verify --disguise` dresses the solutions in.
 #[derive(Debug, Deserialize, JsonSchema)]

@@ -2,9 +2,8 @@
 
 use diffy::patch_set::{FileOperation, ParseOptions, PatchSet};
 
-use super::mistake::{Checked, Document};
-use super::{BUILD, COMPLETES, Spec};
-use crate::submission::File;
+use super::Spec;
+use crate::model::{BUILD, COMPLETES, Checked, Document, File};
 
 const KEYS: [&str; 5] = ["format", "solution", "fails", "may-fail", "may-be-unjudged"];
 

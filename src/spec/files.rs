@@ -7,8 +7,7 @@ use std::sync::Arc;
 use include_dir::{Dir, DirEntry, include_dir};
 use walkdir::WalkDir;
 
-use super::mistake::{Document, suggestion};
-use crate::error::{Error, Result};
+use crate::model::{Document, Error, Result, suggestion};
 
 static SPECS: Dir = include_dir!("$CARGO_MANIFEST_DIR/specs");
 static TRANSCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/transcripts");

@@ -6,11 +6,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::BuildSettings;
 use super::parameters::Parameter;
+use super::source_rule::{Gather, Rule};
 use super::transcript::MatchKeys;
-use crate::judge::source;
-use crate::language::Language;
-use crate::{build, run};
+use crate::model::{Language, Limits, Rand};
 
 /// A ttygrade spec: one assignment's settings and rubric.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -29,9 +29,9 @@ pub struct Manifest {
     #[serde(default)]
     pub languages: Vec<Language>,
     #[serde(default)]
-    pub build: build::Settings,
+    pub build: BuildSettings,
     #[serde(default)]
-    pub limits: run::Limits,
+    pub limits: Limits,
     #[serde(default)]
     pub world: World,
     /// Which differences from a transcript count.
@@ -64,7 +64,7 @@ pub struct Manifest {
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct World {
-    pub rand: run::Rand,
+    pub rand: Rand,
 }
 
 /// How verdicts become a score.
@@ -185,7 +185,7 @@ pub struct Criterion {
     pub manual: bool,
     /// Evidence from the source, for the marker.
     #[serde(default)]
-    pub gather: Vec<source::Gather>,
+    pub gather: Vec<Gather>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -199,7 +199,7 @@ pub struct Part {
     #[serde(default)]
     pub essential: bool,
     /// A rule about the source. Without one, the criterion's script judges the part.
-    pub source: Option<source::Rule>,
+    pub source: Option<Rule>,
     /// It is skipped for other languages.
     #[serde(default)]
     pub languages: Vec<Language>,

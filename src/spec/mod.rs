@@ -1,34 +1,31 @@
 //! spec.toml and the files beside it, to a checked `Spec`.
 
 mod answers;
+mod build;
 mod digest;
 mod disguise;
 mod fault;
 mod files;
 mod manifest;
-mod mistake;
 mod parameters;
 mod rubric;
 mod scripts;
+pub mod source_rule;
 pub mod transcript;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use crate::error::{Error, Result};
-use crate::language::Language;
-use crate::report::{Points, Row};
-use crate::submission::File;
-use crate::{build, run};
+use crate::model::{Document, Error, File, Language, Limits, Points, Rand, Result, Row};
 pub use answers::{AnswerRule, Answers};
+pub use build::BuildSettings;
 pub use disguise::{Extra, Freedoms};
 pub use fault::KnownFault;
 use files::Files;
 pub use files::{MANIFEST, built_in_names, is_unit_test};
 pub use manifest::{Manifest, Memory, Scoring, Unjudged, Verify};
-pub use mistake::{Document, Mistake, bad_regex, suggestion};
 pub use parameters::{Parameter, Value};
-pub use rubric::{BUILD, Basis, COMPLETES, Criterion, Part, PartId};
+pub use rubric::{Basis, Criterion, Part, PartId};
 use transcript::{Conventions, Transcript};
 
 /// A spec with its parameters set. Cloning it is cheap.
@@ -41,9 +38,9 @@ pub struct Contents {
     pub name: String,
     pub title: String,
     pub languages: Vec<Language>,
-    pub build: build::Settings,
-    pub limits: run::Limits,
-    pub rand: run::Rand,
+    pub build: BuildSettings,
+    pub limits: Limits,
+    pub rand: Rand,
     pub crash_penalty: Points,
     pub scoring: Scoring,
     pub verify: Verify,

@@ -6,8 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::mistake::{Document, suggestion};
-use crate::error::{Error, Result};
+use crate::model::{Document, Error, Result, suggestion};
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -4,13 +4,9 @@ use toml::Spanned;
 
 use super::files::Files;
 use super::manifest::{self, Memory};
-use super::mistake::{Checked, Document};
-use crate::judge::source;
-use crate::language::Language;
-use crate::report::{Band, Points, Row};
+use super::source_rule::{Gather, Rule};
+use crate::model::{BUILD, Band, COMPLETES, Checked, Document, Language, Points, Row};
 
-pub const BUILD: &str = "build";
-pub const COMPLETES: &str = "completes";
 const MOST_POINTS: f64 = 1e6;
 
 #[derive(Debug)]
@@ -24,7 +20,7 @@ pub struct Criterion {
     /// All, where empty.
     pub languages: Vec<Language>,
     pub script: Option<String>,
-    pub gather: Vec<source::Gather>,
+    pub gather: Vec<Gather>,
     /// None for a manual criterion.
     pub parts: Vec<Part>,
     /// Of all that decides its verdict.
@@ -49,7 +45,7 @@ pub enum Basis {
     Transcript,
     /// The criterion's script.
     Script,
-    Source(Box<source::Rule>),
+    Source(Box<Rule>),
     Memory(Memory),
 }
 

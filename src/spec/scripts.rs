@@ -6,7 +6,7 @@ use mlua::chunk::ChunkMode;
 use mlua::{Lua, LuaOptions, StdLib};
 
 use super::files::Files;
-use crate::error::{Error, Result};
+use crate::model::{Error, Result};
 
 /// Bytecode, by path.
 pub type Scripts = BTreeMap<String, Vec<u8>>;

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::gather::Gathering;
-use super::{Reason, Refusal, archive, litter, path};
-use crate::language::Language;
+use super::{archive, litter};
+use crate::model::{Language, Reason, Refusal, path};
 
 /// Files are named from the innermost folder that holds all of `paths`.
 pub fn read(paths: &[PathBuf], gathering: &mut Gathering) -> Result<(), Refusal> {

@@ -5,8 +5,8 @@ use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
 use super::archive::{self, Archive, Kind};
-use super::{File, Reason, Refusal, litter, path};
-use crate::language::Language;
+use super::litter;
+use crate::model::{File, Language, Reason, Refusal, path};
 
 /// Litter counts, so this is far above the size of any program.
 const MOST_FILES: usize = 20_000;

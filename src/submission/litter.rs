@@ -1,6 +1,6 @@
 //! What editors, build tools and operating systems leave in a project.
 
-use super::path;
+use crate::model::path;
 use crate::text::listed;
 
 /// Hidden folders (`.git`, `.vs`, `.idea`) are litter too.

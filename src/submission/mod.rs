@@ -4,23 +4,12 @@ pub mod archive;
 mod disk;
 mod gather;
 pub mod litter;
-pub mod path;
-mod refusal;
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use crate::error::Result;
+use crate::model::{File, Result, path};
 use gather::Gathering;
 pub use litter::is_file as is_litter;
-pub use refusal::{Reason, Refusal};
-
-#[derive(Debug, Clone)]
-pub struct File {
-    /// Relative, with `/` between its parts.
-    pub path: String,
-    pub bytes: Arc<[u8]>,
-}
 
 /// What one student handed in, without litter.
 #[derive(Debug, Clone)]
@@ -58,21 +47,5 @@ impl Submission {
             hasher.update(&(part.len() as u64).to_le_bytes()).update(part);
         }
         hasher.finalize().to_hex().to_string()
-    }
-}
-
-/// A source file's text, as `text::decode` gives it.
-#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
-pub struct Source {
-    pub path: String,
-    pub text: String,
-}
-
-impl Source {
-    /// A line of this file, counted from 1.
-    pub fn location(&self, line: usize) -> Option<crate::report::Location> {
-        let text = self.text.lines().nth(line.checked_sub(1)?)?;
-        let text = crate::text::shorten(text.trim_end(), 200).into_owned();
-        Some(crate::report::Location { file: self.path.clone(), line, text })
     }
 }

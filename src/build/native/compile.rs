@@ -9,8 +9,7 @@ use crate::build::project::{Edits, Project, Target};
 use crate::build::toolchain::Compiler;
 use crate::build::workspace::{Ran, Workspace};
 use crate::build::{Failure, Request};
-use crate::error::Result;
-use crate::language::Language;
+use crate::model::{Language, Result};
 
 /// One build, plain or sanitized.
 pub struct Session<'a> {

@@ -8,8 +8,7 @@ use crate::build::Outcome;
 use crate::build::diagnostics::{self, Level};
 use crate::build::project::FileId;
 use crate::build::workspace::Ran;
-use crate::error::Result;
-use crate::language::Language;
+use crate::model::{Language, Result};
 
 /// The most times that one file is compiled.
 const MOST_TRIES: usize = 12;

@@ -6,7 +6,7 @@ use super::windows;
 use crate::build::project::{FileId, Tree};
 use crate::build::repair::Repair;
 use crate::build::toolchain::Compiler;
-use crate::language::Language;
+use crate::model::Language;
 
 /// What newer compilers refuse in C, and the compilers that students have only warn of.
 const OLD_C: [&str; 5] = [

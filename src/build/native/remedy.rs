@@ -6,8 +6,7 @@ use super::{standard, windows};
 use crate::build::diagnostics::{self, Diagnostic, Level};
 use crate::build::project::{Edits, FileId, Project, edits, system, units};
 use crate::build::toolchain::Compiler;
-use crate::error::Result;
-use crate::language::Language;
+use crate::model::{Language, Result};
 use crate::text;
 
 /// Parts of the messages which say that a name is not known,

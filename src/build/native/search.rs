@@ -6,8 +6,7 @@ use super::{Unit, language_of, mend, symbols};
 use crate::build::diagnostics::LinkErrors;
 use crate::build::project::{FileId, edits, units};
 use crate::build::{Failure, Outcome};
-use crate::error::Result;
-use crate::language::Language;
+use crate::model::{Language, Result};
 
 /// How many files one build may compile beyond the likely ones.
 const MOST_FROM_RESERVE: usize = 60;

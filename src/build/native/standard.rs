@@ -1,6 +1,6 @@
 //! Names from the standard library, and the headers that other compilers pull in unasked.
 
-use crate::language::Language;
+use crate::model::Language;
 use crate::text::listed;
 
 /// The header in C, the header in C++, and what they declare.

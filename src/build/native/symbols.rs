@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::Unit;
 use super::compile::Session;
 use crate::build::toolchain;
-use crate::error::{Error, Result};
+use crate::model::{Error, Result};
 
 #[derive(Default)]
 struct Symbols {

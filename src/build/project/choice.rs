@@ -7,8 +7,7 @@ use super::outline::Main;
 use super::tree::{FileId, Origin, Tree};
 use super::{names, units};
 use crate::build::repair::some_of;
-use crate::error::{Error, Result};
-use crate::submission::path;
+use crate::model::{Error, Result, path};
 use crate::text::{self, harmless, listed};
 
 /// Past this many equally likely programs, none is looked at more closely.

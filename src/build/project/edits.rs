@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::lex::Token;
 use super::tree::{FileId, Target, Tree};
 use crate::build::repair::Repair;
-use crate::submission::path;
+use crate::model::path;
 use crate::text;
 
 /// Microsoft's `RAND_MAX`, as wide as the name so that columns stay true.

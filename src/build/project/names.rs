@@ -1,6 +1,7 @@
 //! What a path says about a file that is probably not the program to grade.
 
-use crate::submission::{archive, path};
+use crate::model::path;
+use crate::submission::archive;
 use crate::text::listed;
 
 const TESTS: &str = "test tests testing tester unittest unittests gtest googletest doctest prueba \

@@ -8,8 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::lex::{Kind, Tokens};
 use super::outline::{Include, Outline};
 use super::system;
-use crate::language::Language;
-use crate::submission::{File, Source, path};
+use crate::model::{File, Language, Source, path};
 use crate::text;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -9,7 +9,7 @@ use super::Toolchain;
 use crate::build::cache::{self, Cache, Entry};
 use crate::build::workspace::Workspace;
 use crate::build::{Failure, Outcome, diagnostics};
-use crate::error::{Error, Result};
+use crate::model::{Error, Result};
 
 /// How Cargo says that the request is wrong, as against the network or the machine.
 const BAD_REQUEST: [&str; 3] =

@@ -7,8 +7,7 @@ use crate::build::project::{FileId, Project};
 use crate::build::repair::Repair;
 use crate::build::workspace::Workspace;
 use crate::build::{Failure, Outcome, Request, diagnostics};
-use crate::error::Result;
-use crate::submission::path;
+use crate::model::{Result, path};
 use crate::text::{self, harmless, shorten};
 
 const PROGRAM: &str = Workspace::PROGRAM;

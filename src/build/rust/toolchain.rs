@@ -8,10 +8,8 @@ use std::sync::OnceLock;
 use crate::build::diagnostics;
 use crate::build::toolchain::Compiler;
 use crate::build::workspace::{Ran, Workspace};
-use crate::error::{Error, Result};
-use crate::language::Language;
+use crate::model::{Error, Language, Result, path};
 use crate::run::Tool;
-use crate::submission::path;
 
 pub struct Toolchain {
     sysroot: PathBuf,

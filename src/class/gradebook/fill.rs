@@ -7,8 +7,7 @@ use csv::QuoteStyle;
 use super::{BLACKBOARD_COLUMN, END_OF_LINE, Gradebook, Target};
 use crate::class::register::Lms;
 use crate::class::sheet::{Row, identifier, number, squash, text_cell, to_csv};
-use crate::error::Result;
-use crate::report::Points;
+use crate::model::{Points, Result};
 
 /// Canvas knows its columns by their places.
 const CANVAS_ORDER: [&str; 9] = [

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::download::Item;
 use super::{Claim, Naming};
 use crate::class::register::{Circumstances, Identity};
-use crate::submission::File;
+use crate::model::File;
 
 pub fn claims(items: &[Item]) -> Vec<Option<Claim>> {
     let mut claims: Vec<_> =

@@ -6,9 +6,9 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use crate::class::folder::Folder;
-use crate::error::{Error, Result};
+use crate::model::{Error, File, Reason, Result, path};
 use crate::submission::archive::{self, Archive, Entry, Kind};
-use crate::submission::{File, Reason, Submission, is_litter, path};
+use crate::submission::{Submission, is_litter};
 
 const MOST_ENTRIES: usize = 1_000_000;
 const MOST_BYTES: u64 = 64 << 30;

@@ -8,7 +8,7 @@ use super::download::{Download, Item};
 use super::{Claim, Naming};
 use crate::class::register::{Circumstances, Identity};
 use crate::class::time::Moment;
-use crate::error::{Error, Result};
+use crate::model::{Error, Result};
 
 pub const METADATA: &str = "submission_metadata.yml";
 

@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use crate::report::{Criterion, Finding, Points, Report, Status};
-use crate::spec::COMPLETES;
+use crate::model::{COMPLETES, Criterion, Finding, FindingCode, Points, Report, Status};
 
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Adjustments {
@@ -86,5 +85,5 @@ fn mark(criterion: &mut Criterion, points: Points, why: String) {
     (criterion.score, criterion.pending) = (points, Points::ZERO);
     criterion.status = if full { Status::Pass } else { Status::Fail };
     let said = if full { &mut criterion.notes } else { &mut criterion.findings };
-    said.insert(0, Finding::new(why));
+    said.insert(0, Finding::new(FindingCode::Marked, why));
 }

@@ -10,7 +10,7 @@ use super::folder::Folder;
 use super::register::Register;
 use super::roster::{Index, Student};
 use super::sheet::{self, Sheet, identifier};
-use crate::error::{Error, Result};
+use crate::model::{Error, Result};
 pub use adjust::{Adjustments, Given};
 pub use settle::{Doubt, Version, settle};
 

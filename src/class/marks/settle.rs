@@ -9,8 +9,7 @@ use super::{Address, DECIDING_SHEET, Entry};
 use crate::class::folder::fingerprint;
 use crate::class::late::{Amount, Extension};
 use crate::class::sheet::{number, squash};
-use crate::report::{Points, Report};
-use crate::spec::suggestion;
+use crate::model::{Points, Report, suggestion};
 use crate::text::shorten;
 
 /// Something about a student's marks that a person should look at.

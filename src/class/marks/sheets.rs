@@ -7,8 +7,7 @@ use crate::class::Class;
 use crate::class::ledger::Ledger;
 use crate::class::sheet::{squash, text_cell, to_csv_for_excel};
 use crate::class::standing::{Standing, State};
-use crate::error::Result;
-use crate::report::Points;
+use crate::model::{Points, Result};
 
 const HEADER: [&str; 7] = ["student", "name", "criterion", "out_of", "points", "reason", "version"];
 const ONLY_MARKER: &str = "marks";

@@ -1,7 +1,7 @@
 //! A few lines for a student: the score, and where points were lost.
 
 use crate::class::standing::Standing;
-use crate::report::{Criterion, DiffLine, Finding, Points, Report, Status};
+use crate::model::{Criterion, DiffLine, Finding, Points, Report, Status};
 use crate::text::{counted, shorten};
 
 pub fn text(standing: &Standing) -> String {

@@ -7,8 +7,8 @@ use crate::class::ledger::Likeness;
 use crate::class::similarity::{self, Fingerprints};
 use crate::class::standing::Standing;
 use crate::class::{Class, store};
-use crate::error::Result;
 use crate::jobs;
+use crate::model::Result;
 use crate::submission::Submission;
 
 pub const PAGE: &str = "similarity.html";

@@ -7,13 +7,12 @@ pub mod pages;
 mod tables;
 mod upload;
 
+use super::Class;
 use super::answers::{self, Stuck};
-use super::marks::sheets;
+use super::marks::{self, sheets};
 use super::standing::{Flag, Standing, State};
-use super::{Class, marks};
-use crate::error::Result;
 use crate::jobs;
-use crate::report::Points;
+use crate::model::{Points, Result};
 use crate::submission::Submission;
 pub use tables::{CHANGES, FEEDBACK, GRADES, Move};
 pub use upload::Upload;

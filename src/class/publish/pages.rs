@@ -6,8 +6,8 @@ use std::{fs, io};
 use crate::class::folder::{STAMPS, fingerprint};
 use crate::class::standing::{Standing, State};
 use crate::class::{Class, store};
-use crate::error::Result;
-use crate::report::{Report, html};
+use crate::model::{Report, Result};
+use crate::report::html;
 use crate::submission::Submission;
 
 const STUDENTS: &str = "students";
@@ -76,7 +76,7 @@ pub fn write(class: &Class, standing: &Standing) -> Result<()> {
 fn lay_out(submission: &Submission, root: &std::path::Path) -> io::Result<()> {
     fs::create_dir(root)?;
     for file in &submission.files {
-        fs::create_dir_all(root.join(crate::submission::path::folder(&file.path)))?;
+        fs::create_dir_all(root.join(crate::model::path::folder(&file.path)))?;
         fs::write(root.join(&file.path), &file.bytes)?;
     }
     Ok(())

@@ -5,8 +5,7 @@ use crate::class::Class;
 use crate::class::register::Heading;
 use crate::class::sheet::{text_cell, to_csv_for_excel};
 use crate::class::standing::{Standing, State};
-use crate::error::Result;
-use crate::report::{Criterion, Points, Report, Status};
+use crate::model::{Criterion, Points, Report, Result, Status};
 
 pub const GRADES: &str = "grades.csv";
 pub const FEEDBACK: &str = "feedback.csv";
@@ -179,7 +178,7 @@ pub fn moves<'a>(standings: &'a [Standing]) -> Vec<Move<'a>> {
 /// What a criterion added to the score.
 fn worth(report: &Report, id: &str) -> Points {
     match report.criteria.iter().find(|criterion| criterion.id == id) {
-        _ if id == crate::spec::COMPLETES => Points::ZERO - report.penalty,
+        _ if id == crate::model::COMPLETES => Points::ZERO - report.penalty,
         found => found.map_or(Points::ZERO, |criterion| criterion.score),
     }
 }

@@ -11,7 +11,7 @@ use crate::class::folder::fingerprint;
 use crate::class::gradebook::Entry;
 use crate::class::standing::Standing;
 use crate::class::{Class, Lms};
-use crate::error::Result;
+use crate::model::Result;
 
 const MOODLE_FEEDBACK: &str = "upload/moodle-feedback.zip";
 

@@ -2,10 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use crate::judge::source::lexer::{self, Kind, Token};
-use crate::judge::source::{is_header, within_limits};
-use crate::language::Language;
-use crate::submission::{Source, Submission};
+use crate::model::{Language, Source};
+use crate::submission::Submission;
+use crate::syntax::lexer::{self, Kind, Token};
+use crate::syntax::{is_header, within_limits};
 use crate::text;
 
 /// The tokens in one run.

@@ -7,9 +7,9 @@ use serde::Serialize;
 use super::fingerprint::sources;
 use super::rank::{Pair, Ranking};
 use super::stretches::{Side, stretches};
-use crate::error::Result;
+use crate::model::{Result, Source};
 use crate::report::html::Page;
-use crate::submission::{Source, Submission};
+use crate::submission::Submission;
 use crate::text;
 
 const MAX_LISTED: usize = 500;

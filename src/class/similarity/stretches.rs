@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use super::fingerprint::{RUN, Run, runs};
-use crate::submission::Source;
+use crate::model::Source;
 
 /// Matches this many tokens apart are one stretch with an edit in it.
 const MAX_GAP: usize = 3 * RUN;

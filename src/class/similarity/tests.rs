@@ -1,5 +1,6 @@
 use super::*;
-use crate::submission::{File, Submission};
+use crate::model::File;
+use crate::submission::Submission;
 
 /// Functions that differ with the seed, as two students' would. `§` marks the start of each name.
 fn functions(seed: u64) -> Vec<String> {

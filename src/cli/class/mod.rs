@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::class::settings::{EVERYONE, Pick, Settings, Written};
 use crate::class::{Folder, LatePolicy, Lists, Moment};
-use crate::error::Result;
+use crate::model::Result;
 pub use summary::{Summary, some_of};
 
 #[derive(clap::Args)]

@@ -2,7 +2,7 @@
 
 use mlua::{FromLua, Lua, Table, Value};
 
-use crate::spec::suggestion;
+use crate::model::suggestion;
 
 /// A table of options, whose keys are all known.
 pub struct Fields(Option<Table>);

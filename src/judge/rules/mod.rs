@@ -12,8 +12,8 @@ mod verdicts;
 use std::sync::Arc;
 
 use super::evidence::Evidence;
-use super::play::Stage;
-use crate::error::Result;
+use crate::model::Result;
+use crate::play::stage::Stage;
 use crate::spec::{Answers, PartId, Spec};
 pub use unit_tests::{UnitTest, unit_tests};
 

@@ -6,7 +6,7 @@ use mlua::{Function, IntoLua, Lua, Table, Value};
 
 use super::state::{self, Native, Role, State};
 use crate::jobs;
-use crate::judge::play::Mark;
+use crate::play::stage::Mark;
 
 const DEEPEST: usize = 64;
 const MOST_VALUES: usize = 2_000_000;

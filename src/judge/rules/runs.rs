@@ -7,13 +7,14 @@ use mlua::{IntoLua, Lua, Table, UserData, UserDataFields, Value};
 use super::fields::{Fields, Text};
 use super::state::{Native, State, unknown};
 use super::{strings, verdicts};
-use crate::judge::diagnosis::Mishap;
 use crate::judge::evidence::Risk;
-use crate::judge::plan::{MOST_DRAWS, stays_inside};
-use crate::judge::play::{Mark, Run};
-use crate::judge::prompts::{self, Override};
-use crate::run::{Ending, Input, LONGEST_LINE, Launch, Steer, Stop, WorldLog};
-use crate::spec::suggestion;
+use crate::model::path::stays_inside;
+use crate::model::{Input, LONGEST_LINE, Launch, Steer, suggestion};
+use crate::play::diagnosis::Mishap;
+use crate::play::plan::MOST_DRAWS;
+use crate::play::prompts::{self, Override};
+use crate::play::stage::{Mark, Run};
+use crate::run::{Ending, Stop, WorldLog};
 
 const MOST_OPEN: usize = 8;
 /// What a run and an input cost of the script's time, in instructions.

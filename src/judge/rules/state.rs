@@ -11,10 +11,9 @@ use mlua::{
 };
 
 use super::{API, Referee, library, parallel, runs, strings, verdicts};
-use crate::error::{Error, Result};
 use crate::judge::evidence::Evidence;
-use crate::run::Rand;
-use crate::spec::{self, Spec, suggestion};
+use crate::model::{Error, Rand, Result, suggestion};
+use crate::spec::{self, Spec};
 
 const SANDBOX: &str = include_str!("sandbox.lua");
 const MOST_MEMORY: usize = 64 << 20;

@@ -9,8 +9,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::fields::Text;
 use super::state::Native;
-use crate::judge::choices::{Choice, choices};
-use crate::spec::bad_regex;
+use crate::model::bad_regex;
+use crate::play::choices::{Choice, choices};
 
 const MOST_CACHED: usize = 2000;
 /// Edit distance takes time by the square of the length.

@@ -6,7 +6,7 @@ use mlua::{Function, Table};
 
 use super::Referee;
 use super::state::{self, Role};
-use crate::error::Result;
+use crate::model::Result;
 use crate::spec::{Answers, Spec};
 
 pub struct UnitTest {

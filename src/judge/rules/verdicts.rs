@@ -6,11 +6,12 @@ use super::fields::{Fields, Text};
 use super::state::{Native, State};
 use super::{Referee, runs};
 use crate::judge::evidence::{Observation, Reading, Tally};
-use crate::judge::play::Mark;
-use crate::judge::{prompts, transcript};
-use crate::report::Finding;
+use crate::judge::transcript;
+use crate::model::{COMPLETES, Finding, FindingCode, suggestion};
+use crate::play::prompts;
+use crate::play::stage::Mark;
 use crate::spec::transcript::Expected;
-use crate::spec::{Basis, COMPLETES, Criterion, Part, PartId, suggestion};
+use crate::spec::{Basis, Criterion, Part, PartId};
 use crate::text;
 
 const LONGEST_MESSAGE: usize = 2000;
@@ -23,7 +24,7 @@ pub fn define(native: &Native) -> mlua::Result<()> {
         Ok(())
     })?;
     native.define("fail", |_, state, (name, message, details): Said| {
-        let observation = observe(state, message, details)?;
+        let observation = observe(state, FindingCode::BrokenRule, message, details)?;
         // A run that was never started shows nothing against the program.
         let void = observation.at.as_ref().is_some_and(|at| at.void);
         record(state, one_part(state, &name)?.filter(|_| !void), |tally| {
@@ -32,14 +33,14 @@ pub fn define(native: &Native) -> mlua::Result<()> {
         Ok(())
     })?;
     native.define("unjudged", |_, state, (name, message, details): Said| {
-        let observation = observe(state, message, details)?;
+        let observation = observe(state, FindingCode::NoVerdict, message, details)?;
         record(state, parts(state, &name)?, |tally| tally.doubts.add(observation.clone()));
         Ok(())
     })?;
     native.define(
         "blocked",
         |_, state, (name, by, message, details): (String, String, _, _)| {
-            let mut observation = observe(state, message, details)?;
+            let mut observation = observe(state, FindingCode::Blocked, message, details)?;
             let by = by.split('.').next().unwrap_or_default();
             let is_counted = by == COMPLETES || criterion_named(state, by)?.is_some();
             observation.finding.cause = is_counted.then(|| by.to_owned());
@@ -65,7 +66,7 @@ pub fn define(native: &Native) -> mlua::Result<()> {
         Ok(())
     })?;
     native.define("note", |_, state, (name, message, details): Said| {
-        let note = observe(state, message, details)?;
+        let note = observe(state, FindingCode::Note, message, details)?;
         if let Some(criterion) = criterion(state, &name)? {
             state.evidence.borrow_mut().note(criterion, note);
         }
@@ -207,15 +208,19 @@ fn mark_of(state: &State, value: Value, key: &str) -> mlua::Result<Option<Mark>>
 
 fn observe(
     state: &State,
+    code: FindingCode,
     Text(message): Text,
     details: Option<Table>,
 ) -> mlua::Result<Observation> {
     let details = Fields::new(details, &["at", "earlier", "expected", "printed", "kind", "stuck"])?;
     let mark = |key| mark_of(state, details.get(key)?.unwrap_or(Value::Nil), key);
     let at = mark("at")?;
-    let mut finding = Finding::new(sentence(&message));
+    let mut finding = Finding::new(code, sentence(&message));
     finding.hidden = state.referee.hidden;
     if let Some(expected) = details.text("expected")? {
+        if code == FindingCode::BrokenRule {
+            finding.code = FindingCode::WrongText;
+        }
         finding.diff = transcript::diff(
             &Expected::literal(&expected),
             &details.text("printed")?.unwrap_or_default(),
@@ -227,6 +232,9 @@ fn observe(
     };
     if let Some(Mark { screen, .. }) = asking {
         state.evidence.borrow_mut().meet_question(prompts::foot(&screen));
+        if code == FindingCode::NoVerdict {
+            finding.code = FindingCode::UnansweredQuestion;
+        }
         finding.question = Some(prompts::quotable(&prompts::question(&screen)));
     }
     Ok(Observation {

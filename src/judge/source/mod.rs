@@ -1,58 +1,19 @@
-//! Rules about a program's source, judged on syntax trees.
-//!
-//! Text → `preprocess` → `syntax` → `read` → `facts`, which `check` and `style` consult.
+//! Rules about a program's source, judged on what `syntax` has read.
 
-mod arithmetic;
 mod check;
-mod facts;
-mod gaps;
-pub mod lexer;
-mod macros;
 mod mutants;
-mod preprocess;
-mod read;
-mod rule;
 mod style;
-mod syntax;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
-use std::ops::RangeInclusive;
-
-use schemars::JsonSchema;
-use serde::Deserialize;
-
-use crate::language::Language;
-use crate::report::{Finding, Location};
-use crate::submission::Source;
-use facts::{Facts, Place};
-use gaps::Gap;
+use crate::model::{Finding, FindingCode};
+use crate::spec::source_rule::{Gather, Rule};
+use crate::syntax::Code;
+use crate::syntax::facts::Place;
 pub use mutants::Mutant;
-use preprocess::Preprocessed;
-pub use preprocess::is_header;
-pub use rule::Rule;
-use syntax::Tree;
 
-/// A larger file is left unread, and so are files past the total.
-const MAX_FILE_BYTES: usize = 512 << 10;
-const MAX_TOTAL_BYTES: usize = 2 << 20;
 /// The most lines that one rule points at.
 const MAX_FINDINGS: usize = 8;
-
-/// What to gather for the person who marks a criterion: `gather = [...]` in a spec.
-#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Gather {
-    /// Names of one or two letters, apart from loop counters.
-    ShortNames,
-    /// The share of lines that have a comment.
-    CommentShare,
-    /// Statements that do not line up with the others of their block.
-    UnevenIndentation,
-    /// Stretches of lines that occur again.
-    RepeatedBlocks,
-}
 
 #[derive(Debug, Clone)]
 pub enum Verdict {
@@ -62,92 +23,7 @@ pub enum Verdict {
     Unread(Box<Finding>),
 }
 
-/// One program's parsed source.
-pub struct Code {
-    language: Language,
-    sources: Vec<Source>,
-    /// Everything that was handed in.
-    paths: Vec<String>,
-    /// Each with its index in `sources`.
-    trees: Vec<(usize, Tree)>,
-    lines_turned_off: HashMap<usize, Vec<RangeInclusive<usize>>>,
-    facts: Facts,
-}
-
 impl Code {
-    pub fn parse(language: Language, sources: &[Source]) -> Self {
-        let files: Vec<_> =
-            within_limits(0..sources.len(), |file| sources[*file].text.len()).collect();
-        let mut prepared = match language {
-            Language::C | Language::Cpp => preprocess::preprocess(language, sources, &files),
-            Language::Rust => {
-                let as_written = |file: usize| Preprocessed {
-                    file,
-                    text: Some(sources[file].text.clone()),
-                    ..Preprocessed::default()
-                };
-                files.into_iter().map(as_written).collect()
-            }
-        };
-        let parse =
-            |file: &mut Preprocessed| Some((file.file, Tree::parse(language, file.text.take()?)?));
-        let trees: Vec<_> = prepared.iter_mut().filter_map(parse).collect();
-
-        let mut facts = read::facts(language, &trees);
-        let parsed: HashMap<_, _> = trees.iter().map(|(file, tree)| (*file, tree)).collect();
-        for (file, source) in sources.iter().enumerate() {
-            match parsed.get(&file) {
-                Some(tree) => facts.gaps.extend(gaps::find(file, tree, language)),
-                None => facts.gaps.push(Gap::whole_file(file, &source.text, language)),
-            }
-        }
-        let mut lines_turned_off = HashMap::new();
-        for Preprocessed { file, includes, numbers_in_macros, lines_turned_off: off, .. } in
-            prepared
-        {
-            facts
-                .headers
-                .extend(includes.into_iter().map(|(header, line)| (header, Place { file, line })));
-            facts.constant_numbers.extend(numbers_in_macros);
-            lines_turned_off.insert(file, off);
-        }
-        let paths = sources.iter().map(|source| source.path.clone()).collect();
-        Self { language, sources: sources.to_vec(), paths, trees, lines_turned_off, facts }
-    }
-
-    /// Names everything that was handed in, for `file` rules. Without it they see only the sources.
-    pub fn with_files(self, paths: impl IntoIterator<Item = String>) -> Self {
-        Self { paths: paths.into_iter().collect(), ..self }
-    }
-
-    /// Whether it has no function, and no unread part that could hold one.
-    pub fn is_blank(&self) -> bool {
-        self.facts.functions.is_empty() && self.facts.gaps.is_empty()
-    }
-
-    /// The name and place of the first of the linker's symbols that is a function of the program's own.
-    pub fn first_own(&self, symbols: &[String]) -> Option<(&str, Location)> {
-        const LIBRARIES: [&str; 7] =
-            ["_ZSt", "_ZNSt", "_ZNKSt", "_ZN9__gnu", "_ZNK9__gnu", "_ZN3std", "_ZN4core"];
-        let mut own =
-            symbols.iter().filter(|symbol| !LIBRARIES.iter().any(|s| symbol.starts_with(s)));
-        own.find_map(|symbol| {
-            // C++ and Rust write each part of a name after its length.
-            let position = |name: &str| symbol.find(&format!("{}{name}", name.len()));
-            let fits = |function: &&facts::Function| {
-                *symbol == function.name
-                    || (position(&function.name).is_some()
-                        && function.owner.as_deref().is_none_or(|owner| position(owner).is_some()))
-            };
-            // A constructor's name is also in the symbols of its class's other functions.
-            let function = self.facts.functions.iter().filter(fits).min_by_key(|function| {
-                (function.is_main(), function.owner.as_ref() == Some(&function.name))
-            })?;
-            let Place { file, line } = function.place;
-            Some((function.name.as_str(), self.sources[file].location(line)?))
-        })
-    }
-
     pub fn judge(&self, rule: &Rule) -> Verdict {
         check::judge(self, rule)
     }
@@ -162,7 +38,10 @@ impl Code {
     }
 
     fn finding(&self, place: Place, message: String) -> Finding {
-        Finding { location: self.sources[place.file].location(place.line), ..Finding::new(message) }
+        Finding {
+            location: self.sources[place.file].location(place.line),
+            ..Finding::new(FindingCode::BrokenSourceRule, message)
+        }
     }
 
     /// The first few, in order of place, and a count of the others.
@@ -175,25 +54,9 @@ impl Code {
             .take(MAX_FINDINGS)
             .map(|(place, message)| self.finding(place, message));
         shown
-            .chain((others > 0).then(|| Finding::new(format!("And {others} more like this."))))
+            .chain((others > 0).then(|| {
+                Finding::new(FindingCode::BrokenSourceRule, format!("And {others} more like this."))
+            }))
             .collect()
     }
-
-    fn is_turned_off(&self, place: Place) -> bool {
-        let ranges = self.lines_turned_off.get(&place.file).map_or(&[][..], Vec::as_slice);
-        let next = ranges.partition_point(|range| *range.end() < place.line);
-        ranges.get(next).is_some_and(|range| range.contains(&place.line))
-    }
-}
-
-/// The files that are small enough to read, until they come to too much.
-pub fn within_limits<T>(
-    files: impl Iterator<Item = T>,
-    size: impl Fn(&T) -> usize + Copy,
-) -> impl Iterator<Item = T> {
-    let mut total = 0;
-    files.filter(move |file| size(file) <= MAX_FILE_BYTES).take_while(move |file| {
-        total += size(file);
-        total <= MAX_TOTAL_BYTES
-    })
 }

@@ -3,12 +3,11 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::facts::Place;
-use super::read::test_item;
-use super::syntax::{Node, Tree};
-use super::{Code, arithmetic};
-use crate::language::Language;
-use crate::submission::Source;
+use crate::model::{Language, Source};
+use crate::syntax::facts::Place;
+use crate::syntax::read::test_item;
+use crate::syntax::tree::{Node, Tree};
+use crate::syntax::{Code, arithmetic};
 use crate::text;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::Code;
-use super::facts::Place;
-use super::lexer::{self, Kind};
-use super::syntax::Node;
-use crate::report::Finding;
+use crate::model::{Finding, FindingCode};
+use crate::syntax::Code;
+use crate::syntax::facts::Place;
+use crate::syntax::lexer::{self, Kind};
+use crate::syntax::tree::Node;
 use crate::text::counted;
 
 /// The fewest lines of code that make a repeated block.
@@ -15,7 +15,7 @@ const TAB_WIDTHS: [usize; 3] = [4, 8, 2];
 
 /// A summary, then the lines behind it.
 fn evidence(code: &Code, summary: String, lines: Vec<(Place, String)>) -> Vec<Finding> {
-    std::iter::once(Finding::new(summary)).chain(code.findings(lines)).collect()
+    std::iter::once(Finding::new(FindingCode::Note, summary)).chain(code.findings(lines)).collect()
 }
 
 pub fn short_names(code: &Code) -> Vec<Finding> {
@@ -61,14 +61,17 @@ pub fn comment_share(code: &Code) -> Vec<Finding> {
         let mut lines = function.place.line.saturating_sub(2)..=function.last_line;
         lines.any(|line| commented.contains(&Place { line, ..function.place }))
     });
-    vec![Finding::new(format!(
-        "Lines with a comment: {} of {} ({}%). Functions with a comment above or inside: {} of {}.",
-        commented.len(),
-        written.len(),
-        commented.len() * 100 / written.len().max(1),
-        described.count(),
-        functions.len()
-    ))]
+    vec![Finding::new(
+        FindingCode::Note,
+        format!(
+            "Lines with a comment: {} of {} ({}%). Functions with a comment above or inside: {} of {}.",
+            commented.len(),
+            written.len(),
+            commented.len() * 100 / written.len().max(1),
+            described.count(),
+            functions.len()
+        ),
+    )]
 }
 
 pub fn uneven_indentation(code: &Code) -> Vec<Finding> {

@@ -4,7 +4,7 @@ use similar::{Algorithm, DiffTag, capture_diff_slices};
 use unicode_width::UnicodeWidthChar;
 
 use super::align::{self, Aligned, Numbered};
-use crate::report::{Diff, DiffLine, Pointer};
+use crate::model::{Diff, DiffLine, Pointer};
 use crate::spec::transcript::Expected;
 use crate::text;
 

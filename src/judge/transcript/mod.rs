@@ -7,13 +7,12 @@ mod tests;
 
 use std::sync::Arc;
 
-use super::diagnosis::OutOfStep;
 use super::evidence::{Evidence, Observation, Risk};
-use super::plan;
-use super::play::{Mark, Run, Stage};
-use crate::error::Result;
-use crate::report::{Diff, Finding};
-use crate::run::{Ending, Steer, Stop};
+use crate::model::{Diff, Finding, FindingCode, Result, Steer};
+use crate::play::diagnosis::OutOfStep;
+use crate::play::plan;
+use crate::play::stage::{Mark, Run, Stage};
+use crate::run::{Ending, Stop};
 use crate::spec::transcript::{Ends, Expected, Transcript};
 use crate::text;
 pub use align::{Aligned, align, matches};
@@ -102,8 +101,10 @@ fn attempt(
     let mismatch = match (first, run.mishap()) {
         (_, Some(mishap)) if transcript.risky => Some(Observation::of_mishap(mishap, &run)),
         (Some(Difference { at, cause, .. }), _) => {
+            let code = cause.map_or(FindingCode::WrongText, OutOfStep::code);
             let cause = cause.map(|cause| format!(" {cause}")).unwrap_or_default();
             Some(differs(
+                code,
                 &format!("The screen differs from the transcript “{name}”"),
                 diff.finish(),
                 &cause,
@@ -115,12 +116,13 @@ fn attempt(
     Ok(Attempt { run, mismatch, had_valid_input })
 }
 
-fn differs(opening: &str, diff: Diff, cause: &str, at: Mark) -> Observation {
+fn differs(code: FindingCode, opening: &str, diff: Diff, cause: &str, at: Mark) -> Observation {
     let place = diff
         .pointer
         .map(|at| format!(" at line {}, column {}", at.line, at.column))
         .unwrap_or_default();
-    let finding = Finding { diff: Some(diff), ..Finding::new(format!("{opening}{place}.{cause}")) };
+    let finding =
+        Finding { diff: Some(diff), ..Finding::new(code, format!("{opening}{place}.{cause}")) };
     Observation { at: Some(at), ..finding.into() }
 }
 
@@ -149,33 +151,41 @@ fn came_late(first: &Difference, next: &str) -> bool {
 fn wrong_ending(run: &Run, transcript: &Transcript) -> Option<Observation> {
     let unread = transcript.inputs.len() - run.inputs();
     let wants_more = unread > 0 || transcript.ends == Ends::Waiting;
-    let message = match (run.stop(), run.mishap(), transcript.exit) {
+    let out_of_step = |how: OutOfStep| (how.code(), how.to_string());
+    let (code, message) = match (run.stop(), run.mishap(), transcript.exit) {
         (Stop::Waiting { .. }, ..) if transcript.ends == Ends::Exit => {
-            OutOfStep::StillAsking.to_string()
+            out_of_step(OutOfStep::StillAsking)
         }
-        (_, Some(mishap), exit) if wants_more || exit.is_some() => mishap.to_string(),
-        (Stop::Ended(_), ..) if unread > 0 => OutOfStep::EndedEarly { unread }.to_string(),
+        (_, Some(mishap), exit) if wants_more || exit.is_some() => {
+            (mishap.code(), mishap.to_string())
+        }
+        (Stop::Ended(_), ..) if unread > 0 => out_of_step(OutOfStep::EndedEarly { unread }),
         (Stop::Ended(_), ..) if wants_more => {
-            "The program ended where it should have asked for more input.".to_owned()
+            let message = "The program ended where it should have asked for more input.";
+            (FindingCode::EndedEarly, message.to_owned())
         }
         (Stop::Ended(Ending::Exited(code)), _, Some(wanted)) if *code != wanted => {
-            format!("The program ended with exit code {code}, and should end with {wanted}.")
+            let message =
+                format!("The program ended with exit code {code}, and should end with {wanted}.");
+            (FindingCode::WrongExitCode, message)
         }
         _ => return None,
     };
-    Some(Observation::of(message, run))
+    Some(Observation::of(code, message, run))
 }
 
 fn wrong_file(run: &Run, transcript: &Transcript) -> Option<Observation> {
     transcript.writes.iter().find_map(|(name, expected)| {
         let Some(bytes) = run.read_file(name) else {
             return Some(Observation::of(
+                FindingCode::MissingFile,
                 format!("The program should write the file {name}, and there is none."),
                 run,
             ));
         };
         let diff = diff(expected, &text::decode(&bytes))?;
         Some(differs(
+            FindingCode::WrongFile,
             &format!("The file {name} differs from what it should hold"),
             diff,
             "",

@@ -1,8 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::report::DiffLine;
-use crate::spec::Document;
+use crate::model::{DiffLine, Document};
 use crate::spec::transcript::Conventions;
 
 fn expected(text: &str) -> Expected {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::report::{Diff, DiffLine};
+use crate::model::{Diff, DiffLine};
 
 #[derive(Debug, PartialEq, Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]

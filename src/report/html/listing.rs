@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
-use crate::report::Report;
-use crate::submission::{Source, Submission};
+use crate::model::{Report, Source};
+use crate::submission::Submission;
 use crate::text;
 
 /// Past this much source, only lines with findings are shown, so that the page stays quick.

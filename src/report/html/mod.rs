@@ -8,8 +8,7 @@ use std::sync::LazyLock;
 
 use serde::Serialize;
 
-use super::{Criterion, Report, Row};
-use crate::submission::Source;
+use crate::model::{Criterion, Report, Row, Source};
 use listing::Listing;
 pub use listing::sources;
 pub use page::Page;
@@ -105,7 +104,7 @@ mod tests {
     #[test]
     fn after_a_failed_build_only_the_compiler_and_the_source_are_explained() {
         let mut report = report("Hello Ann");
-        report.criteria[0].status = crate::report::Status::Fail;
+        report.criteria[0].status = crate::model::Status::Fail;
         let page = render(&report, &[]);
         assert!(
             page.contains("id=\"criterion-build\"") && page.contains("id=\"criterion-wording\"")

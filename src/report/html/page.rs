@@ -7,7 +7,7 @@ use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use super::diff::side_by_side;
-use crate::report::Diff;
+use crate::model::Diff;
 use crate::text;
 
 const SHARED_TEMPLATES: [(&str, &str); 3] = [

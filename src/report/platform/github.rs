@@ -1,7 +1,8 @@
 //! GitHub Actions: a log with annotations, and a step summary.
 
 use super::{clipped, details, headline, verdict};
-use crate::report::{Criterion, Finding, Points, Report, Status, terminal};
+use crate::model::{Criterion, Finding, Points, Report, Status};
+use crate::report::terminal;
 use crate::text::{harmless, shorten};
 
 /// GitHub drops a summary of 1 MiB, and shows ten annotations of each level, of 4,096 characters.

@@ -4,8 +4,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{clipped, details, headline, verdict};
-use crate::report::{Criterion, Points, Report, Status};
-use crate::spec::COMPLETES;
+use crate::model::{COMPLETES, Criterion, Points, Report, Status};
 use crate::text::harmless;
 
 /// Gradescope states no limit. With JSON's escapes, this keeps the file under 1 MB.

@@ -5,8 +5,7 @@ use std::time::Duration;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::{details, headline, verdict};
-use crate::error::{Error, Result};
-use crate::report::{Criterion, Report, Status};
+use crate::model::{Criterion, Error, Report, Result, Status};
 use crate::text::{harmless, shorten};
 
 /// Escaping can make text six times as long, and GitLab reads 30 MB.

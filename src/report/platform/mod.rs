@@ -4,7 +4,8 @@ pub mod github;
 pub mod gradescope;
 pub mod junit;
 
-use super::{Criterion, Points, Report, Status, terminal};
+use super::terminal;
+use crate::model::{Criterion, Points, Report, Status};
 use crate::text::harmless;
 
 const CUT: &str = "\n[The rest is cut. Run ttygrade check to see it all.]";

@@ -1,9 +1,8 @@
 use serde_json::Value;
 
 use super::{github, gradescope, junit};
-use crate::language::Language;
+use crate::model::{BuildSummary, Criterion, Language, Points, Report, Status};
 use crate::report::sample::{HOSTILE, report};
-use crate::report::{BuildSummary, Criterion, Points, Report, Status};
 
 fn gradescope(report: &Report) -> (f64, f64) {
     let results: Value = serde_json::from_str(&gradescope::render(report, &[])).unwrap();

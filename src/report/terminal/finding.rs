@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::{BOLD, DIM, GREEN, RED, TYPED, paint, paragraph};
-use crate::report::{Diff, DiffLine, Finding, Playback, Turn};
+use crate::model::{Diff, DiffLine, Finding, Playback, Turn};
 use crate::text::{counted, harmless, shorten};
 
 /// The turn before the failing one is shown from this many lines above its end.

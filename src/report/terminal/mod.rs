@@ -6,7 +6,7 @@ mod finding;
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use super::{Criterion, Points, Report, Status};
+use crate::model::{Criterion, Finding, Points, Report, Status};
 use crate::text::harmless;
 pub use finding::{finding, screen};
 
@@ -52,7 +52,7 @@ pub fn render(report: &Report) -> String {
             build.repairs.iter().map(|repair| paragraph("  ", &format!("Repair: {repair}"))),
         );
     }
-    let mut told: Vec<(&super::Finding, &str)> = Vec::new();
+    let mut told: Vec<(&Finding, &str)> = Vec::new();
     for criterion in report.with_news().filter(|criterion| !criterion.findings.is_empty()) {
         let mut body = String::new();
         for found in &criterion.findings {

@@ -11,7 +11,8 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, ftruncate, memfd_create};
 use rustix::mm::{MapFlags, ProtFlags, mmap, munmap};
 
-use super::{Launch, Rand, Steer, WorldLog};
+use super::WorldLog;
+use crate::model::{Launch, Rand, Steer};
 
 const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/world.so"));
 

@@ -9,8 +9,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::mistake::{Checked, Document};
-use crate::run::{Input, Launch, Steer};
+use crate::model::{Checked, Document, Input, Launch, Steer};
 pub use line::{Line, LinePattern, Piece};
 pub use parse::{quote, split_settings};
 

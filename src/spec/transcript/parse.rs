@@ -9,8 +9,7 @@ use toml::Spanned;
 use super::{
     Conventions, Ends, Expected, Line, LinePattern, MatchKeys, Matching, Piece, Transcript,
 };
-use crate::run::{Input, LONGEST_LINE, Launch, Steer};
-use crate::spec::mistake::{Checked, Document, Mistake, bad_regex};
+use crate::model::{Checked, Document, Input, LONGEST_LINE, Launch, Mistake, Steer, bad_regex};
 
 const FENCE: &str = "+++";
 const COMMANDS: [&str; 5] = ["keys", "eof", "rand", "draws", "clock"];
@@ -58,7 +57,7 @@ impl Transcript {
             fenced.start + value.span().start..fenced.start + value.span().end
         };
         for (name, text) in settings.files.iter().chain(&settings.writes) {
-            if !crate::judge::plan::stays_inside(name) {
+            if !crate::model::path::stays_inside(name) {
                 return Err(document.mistake(
                     place(text),
                     format!("`{name}` is not a name within the program's folder"),

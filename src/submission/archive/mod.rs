@@ -12,7 +12,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use encoding_rs::Encoding;
 
-use super::{Reason, Refusal, path};
+use crate::model::{Reason, Refusal, path};
 use crate::text::listed;
 pub use names::decode as decode_name;
 

@@ -5,8 +5,7 @@ use std::collections::BTreeSet;
 use super::Unit;
 use crate::build::project::{FileId, Target, Tree};
 use crate::build::workspace::Workspace;
-use crate::error::Result;
-use crate::language::Language;
+use crate::model::{Language, Result};
 use crate::text::listed;
 
 /// Beside the submission's copy.

@@ -9,8 +9,7 @@ use super::Who;
 use crate::class::Class;
 use crate::class::register::Heading;
 use crate::class::standing::Standing;
-use crate::report::{Criterion, DiffLine, Finding, Status};
-use crate::spec::BUILD;
+use crate::model::{BUILD, Criterion, DiffLine, Finding, Status};
 
 const BARS: usize = 10;
 const MISTAKES_SHOWN: usize = 12;

@@ -14,8 +14,8 @@ use crate::class::ledger::Likeness;
 use crate::class::register::Heading;
 use crate::class::standing::{Standing, State};
 use crate::class::{Class, answers};
+use crate::model::{Points, Status};
 use crate::report::html::Page;
-use crate::report::{Points, Status};
 
 const ESCAPED_IN_LINKS: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');

@@ -3,9 +3,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::judge::source::facts::{Array, Facts, Mutability, Scope, Shape, Uses, Variable};
-use crate::judge::source::rule::ArrayRule;
-use crate::judge::source::{Code, Verdict};
+use crate::judge::source::Verdict;
+use crate::spec::source_rule::ArrayRule;
+use crate::syntax::Code;
+use crate::syntax::facts::{Array, Facts, Mutability, Scope, Shape, Uses, Variable};
 
 /// An unread part with one of these may make an array.
 const ARRAY_WORDS: [&str; 7] = ["[", "array", "vector", "malloc", "calloc", "Vec", "collect"];

@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::judge::source::Code;
-use crate::judge::source::facts::{Facts, Function, FunctionId, FunctionKind, Mention, Role};
-use crate::language::Language;
+use crate::model::Language;
+use crate::syntax::Code;
+use crate::syntax::facts::{Facts, Function, FunctionId, FunctionKind, Mention, Role};
 
 /// Bounds the search among overloads.
 const MAX_NAMESAKES: usize = 256;

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::judge::source::facts::{Facts, Mutability, Scope, Variable};
-use crate::judge::source::gaps::Gap;
-use crate::judge::source::rule::{ConstantsRule, GlobalsRule};
-use crate::judge::source::{Code, Verdict};
-use crate::report::Finding;
+use crate::judge::source::Verdict;
+use crate::model::{Finding, FindingCode};
+use crate::spec::source_rule::{ConstantsRule, GlobalsRule};
+use crate::syntax::Code;
+use crate::syntax::facts::{Facts, Mutability, Scope, Variable};
+use crate::syntax::gaps::Gap;
 use crate::text;
 
 pub fn globals(code: &Code, rule: &GlobalsRule) -> Verdict {
@@ -60,7 +61,10 @@ pub fn globals(code: &Code, rule: &GlobalsRule) -> Verdict {
             "Make it a constant, or a local variable that is passed to the functions that need it.";
         (variable.place, format!("`{}` is a global variable. {advice}", variable.name))
     });
-    let findings = summary.map(Finding::new).into_iter().chain(code.findings(each.collect()));
+    let findings = summary
+        .map(|text| Finding::new(FindingCode::BrokenSourceRule, text))
+        .into_iter()
+        .chain(code.findings(each.collect()));
     code.unless(doubt, Verdict::Broken(findings.collect()))
 }
 

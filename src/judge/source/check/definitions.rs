@@ -3,18 +3,22 @@
 use std::collections::{HashMap, HashSet};
 
 use super::calls::Calls;
-use crate::judge::source::facts::{Class, FunctionId, FunctionKind, split_name};
-use crate::judge::source::preprocess::is_header;
-use crate::judge::source::rule::{ClassRule, FileRule, FunctionCountRule, FunctionRule};
-use crate::judge::source::{Code, Verdict};
-use crate::report::Finding;
+use crate::judge::source::Verdict;
+use crate::model::{Finding, FindingCode};
+use crate::spec::source_rule::{ClassRule, FileRule, FunctionCountRule, FunctionRule};
+use crate::syntax::Code;
+use crate::syntax::facts::{Class, FunctionId, FunctionKind, split_name};
+use crate::syntax::preprocess::is_header;
 use crate::text;
 
 pub fn file(code: &Code, rule: &FileRule) -> Verdict {
     if rule.matcher().is_ok_and(|matcher| code.paths.iter().any(|path| matcher.is_match(path))) {
         return Verdict::Holds;
     }
-    Verdict::Broken(vec![Finding::new(format!("No file named `{}` was handed in.", rule.name))])
+    Verdict::Broken(vec![Finding::new(
+        FindingCode::MissingInSource,
+        format!("No file named `{}` was handed in.", rule.name),
+    )])
 }
 
 pub fn function(code: &Code, rule: &FunctionRule) -> Verdict {

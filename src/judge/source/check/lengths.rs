@@ -2,12 +2,11 @@
 
 use std::collections::HashMap;
 
-use crate::judge::source::facts::{
-    Binding, Facts, Function, Mutability, Shape, Variable, split_name,
-};
-use crate::judge::source::gaps::Gap;
-use crate::judge::source::rule::LengthRule;
-use crate::judge::source::{Code, Verdict};
+use crate::judge::source::Verdict;
+use crate::spec::source_rule::LengthRule;
+use crate::syntax::Code;
+use crate::syntax::facts::{Binding, Facts, Function, Mutability, Shape, Variable, split_name};
+use crate::syntax::gaps::Gap;
 
 /// How many calls of one function are looked at.
 const MAX_CALLS: usize = 64;

@@ -8,12 +8,12 @@ mod lengths;
 mod names;
 mod query;
 
-use super::facts::Place;
-use super::gaps::Gap;
-use super::rule::Rule;
-use super::{Code, Verdict};
-use crate::report::Finding;
-pub use query::compile as compile_query;
+use super::Verdict;
+use crate::model::{Finding, FindingCode};
+use crate::spec::source_rule::Rule;
+use crate::syntax::Code;
+use crate::syntax::facts::Place;
+use crate::syntax::gaps::Gap;
 
 pub fn judge(code: &Code, rule: &Rule) -> Verdict {
     match rule {
@@ -34,7 +34,8 @@ pub fn judge(code: &Code, rule: &Rule) -> Verdict {
 impl Code {
     fn unread(&self, place: Place) -> Verdict {
         let message = "This rule could not be checked, because the code here could not be read.";
-        Verdict::Unread(Box::new(self.finding(place, message.into())))
+        let finding = self.finding(place, message.into());
+        Verdict::Unread(Box::new(Finding { code: FindingCode::UnreadSource, ..finding }))
     }
 
     /// The verdict, unless an unread part could change it.
@@ -57,8 +58,10 @@ impl Code {
             self.facts.functions.iter().find(|function| function.is_main()).map(|main| main.place)
         };
         Verdict::Broken(vec![match place.or_else(main) {
-            Some(place) => self.finding(place, message),
-            None => Finding::new(message),
+            Some(place) => {
+                Finding { code: FindingCode::MissingInSource, ..self.finding(place, message) }
+            }
+            None => Finding::new(FindingCode::MissingInSource, message),
         }])
     }
 }

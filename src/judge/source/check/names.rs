@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 
 use super::calls::Calls;
-use crate::judge::source::facts::{Facts, FunctionKind, Mention, Place, Role, split_name};
-use crate::judge::source::gaps::Gap;
-use crate::judge::source::rule::Names;
-use crate::judge::source::{Code, Verdict};
-use crate::language::Language;
+use crate::judge::source::Verdict;
+use crate::model::Language;
+use crate::spec::source_rule::Names;
+use crate::syntax::Code;
+use crate::syntax::facts::{Facts, FunctionKind, Mention, Place, Role, split_name};
+use crate::syntax::gaps::Gap;
 
 pub fn forbid(code: &Code, names: &Names) -> Verdict {
     let (mut faults, mut doubt) = (Vec::new(), None);

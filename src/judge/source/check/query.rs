@@ -5,26 +5,14 @@ use std::ops::ControlFlow;
 
 use tree_sitter::{Query, QueryCursor, QueryCursorOptions, QueryCursorState, StreamingIterator};
 
-use crate::judge::source::facts::Place;
-use crate::judge::source::rule::QueryRule;
-use crate::judge::source::{Code, Verdict, syntax};
-use crate::language::Language;
+use crate::judge::source::Verdict;
+use crate::spec::source_rule::QueryRule;
+use crate::syntax::facts::Place;
+use crate::syntax::query::compile;
+use crate::syntax::{Code, tree};
 
 /// Partial matches that are followed at once.
 const MATCH_LIMIT: u32 = 256;
-
-/// The error continues the words "the query".
-pub fn compile(language: Language, text: &str) -> Result<Query, String> {
-    let query = Query::new(&syntax::grammar(language), text)
-        .map_err(|error| format!("does not parse: {error}"))?;
-    if query.capture_names().is_empty() {
-        return Err("needs a capture, such as `@here`, to say which line is meant".into());
-    }
-    match (0..query.pattern_count()).find_map(|pattern| query.general_predicates(pattern).first()) {
-        Some(predicate) => Err(format!("uses `#{}`, which is not supported", predicate.operator)),
-        None => Ok(query),
-    }
-}
 
 pub fn judge(code: &Code, rule: &QueryRule) -> Verdict {
     // A spec is refused if a query does not compile, and the rule is skipped where it has none.
@@ -53,7 +41,7 @@ pub fn judge(code: &Code, rule: &QueryRule) -> Verdict {
 /// The line of each match in one file, or nothing if the search had to be cut short.
 fn matches(code: &Code, query: &Query, file: usize) -> Option<Vec<Place>> {
     let text = &code.sources[file].text;
-    let tree = syntax::parse(code.language, text)?;
+    let tree = tree::parse(code.language, text)?;
     let mut cursor = QueryCursor::new();
     cursor.set_match_limit(MATCH_LIMIT);
     let (mut rounds, mut cut_short) = (0..200 + text.len() / 10, false);

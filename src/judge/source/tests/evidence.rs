@@ -1,5 +1,5 @@
 use super::*;
-use crate::judge::source::Gather;
+use crate::spec::source_rule::Gather;
 
 fn gathered(language: Language, text: &str, what: Gather) -> Vec<String> {
     single(language, text).gather(what).iter().map(located).collect()

@@ -8,9 +8,11 @@ mod mutants;
 mod names;
 mod unread;
 
-use super::{Code, Rule, Verdict};
-use crate::language::Language::{self, C, Cpp, Rust};
-use crate::submission::Source;
+use super::Verdict;
+use crate::model::Language::{self, C, Cpp, Rust};
+use crate::model::Source;
+use crate::spec::source_rule::Rule;
+use crate::syntax::Code;
 
 fn rule(toml: &str) -> Rule {
     let rule: Rule = toml::from_str(toml).unwrap();
@@ -42,7 +44,7 @@ fn findings(code: &Code, toml: &str) -> Vec<String> {
     findings.iter().map(located).collect()
 }
 
-fn located(finding: &crate::report::Finding) -> String {
+fn located(finding: &crate::model::Finding) -> String {
     format!(
         "{}: {}",
         finding.location.as_ref().map_or(0, |location| location.line),

@@ -56,7 +56,7 @@ fn braces_in_alternative_branches_parse() {
 
 #[test]
 fn a_file_past_the_limit_is_unread() {
-    let huge = format!("int a; {}", " ".repeat(crate::judge::source::MAX_FILE_BYTES));
+    let huge = format!("int a; {}", " ".repeat(crate::syntax::MAX_FILE_BYTES));
     expect("unread", C, NO_GLOBALS, &[&huge]);
 }
 

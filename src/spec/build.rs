@@ -3,13 +3,12 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
-use crate::language::Language;
-use crate::submission::path;
+use crate::model::{Language, path};
 
 /// How submissions are built.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Settings {
+pub struct BuildSettings {
     /// Help code that was written for Windows or for another compiler.
     pub repairs: bool,
     /// Added when C is compiled and linked. A `-std=` here is the only standard tried.
@@ -28,7 +27,7 @@ pub struct Settings {
     pub program: Option<String>,
 }
 
-impl Default for Settings {
+impl Default for BuildSettings {
     fn default() -> Self {
         Self {
             repairs: true,
@@ -42,8 +41,8 @@ impl Default for Settings {
     }
 }
 
-impl Settings {
-    pub(super) fn flags(&self, language: Language) -> &[String] {
+impl BuildSettings {
+    pub fn flags(&self, language: Language) -> &[String] {
         match language {
             Language::C => &self.c_flags,
             Language::Cpp => &self.cpp_flags,

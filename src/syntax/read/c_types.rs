@@ -1,8 +1,8 @@
 //! The type of a C or C++ declaration, with aliases seen through.
 
 use super::{NEARBY, Reader, name_of};
-use crate::judge::source::facts::{Mutability, Shape};
-use crate::judge::source::syntax::Node;
+use crate::syntax::facts::{Mutability, Shape};
+use crate::syntax::tree::Node;
 
 const MAX_LAYERS: usize = 8;
 

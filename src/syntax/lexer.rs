@@ -1,6 +1,6 @@
 //! Source text to tokens. It accepts any text, so it also serves where no syntax tree can be had.
 
-use crate::language::Language;
+use crate::model::Language;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {

@@ -7,8 +7,7 @@ use std::ops::RangeInclusive;
 use super::arithmetic;
 use super::lexer::{self, Kind, Token};
 use super::macros::{Macros, Piece};
-use crate::language::Language;
-use crate::submission::Source;
+use crate::model::{Language, Source};
 
 /// Bytes that macros may add to one program.
 const EXPANSION_BUDGET: usize = 512 << 10;

@@ -1,8 +1,8 @@
 //! What a Rust program defines.
 
 use super::{Context, NEARBY, Reader, name_of};
-use crate::judge::source::facts::{Array, Class, FunctionKind, Mutability, Scope, Shape, Variable};
-use crate::judge::source::syntax::Node;
+use crate::syntax::facts::{Array, Class, FunctionKind, Mutability, Scope, Shape, Variable};
+use crate::syntax::tree::Node;
 
 impl<'a> Reader<'a> {
     /// Items may be used before they are defined, so these are gathered first.

@@ -8,13 +8,12 @@ mod rust_names;
 
 use std::collections::{HashMap, HashSet};
 
-use super::arithmetic;
 use super::facts::{
     Binding, Facts, Function, FunctionId, FunctionKind, Mention, Place, Role, Scope, Uses, Variable,
 };
-use super::lexer;
-use super::syntax::{Node, Tree};
-use crate::language::Language;
+use super::tree::{Node, Tree};
+use super::{arithmetic, lexer};
+use crate::model::Language;
 pub use rust::test_item;
 
 /// How far a search up or down from one node goes, which keeps the whole pass linear.

@@ -9,8 +9,8 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::screen;
-use crate::error::{Error, Result};
-use crate::run::{Ending, Input, Stop, Stretch};
+use crate::model::{Error, Input, Result};
+use crate::run::{Ending, Stop, Stretch};
 use crate::spec::{Extra, Freedoms, Spec};
 use question::{Question, Reply};
 use wardrobe::{Tongue, pick};

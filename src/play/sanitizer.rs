@@ -5,8 +5,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use crate::report::Location;
-use crate::submission::{Source, path};
+use crate::model::{Location, Source, path};
 use crate::text::{counted, shorten};
 
 /// A bad access or a leak. `Display` words it as one sentence for a student.

@@ -6,7 +6,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use crate::language::Language;
+use crate::model::Language;
 
 /// What a part of a criterion asks of the source: `source = { KIND = { ... } }` in a spec.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
@@ -245,7 +245,7 @@ fn not_a_name<'a>(names: impl IntoIterator<Item = &'a String>) -> Option<String>
 }
 
 impl FileRule {
-    pub(super) fn matcher(&self) -> Result<GlobMatcher, globset::Error> {
+    pub fn matcher(&self) -> Result<GlobMatcher, globset::Error> {
         let pattern = format!("**/{}", self.name);
         let glob =
             GlobBuilder::new(&pattern).case_insensitive(true).literal_separator(true).build();
@@ -268,7 +268,7 @@ impl Names {
 }
 
 impl QueryRule {
-    pub(super) fn text(&self, language: Language) -> Option<&str> {
+    pub fn text(&self, language: Language) -> Option<&str> {
         match language {
             Language::C => self.c.as_deref(),
             Language::Cpp => self.cpp.as_deref(),
@@ -289,8 +289,22 @@ impl QueryRule {
             _ => {}
         }
         languages.into_iter().find_map(|language| {
-            let mistake = super::check::compile_query(language, self.text(language)?).err()?;
+            let mistake = crate::syntax::query::compile(language, self.text(language)?).err()?;
             Some(format!("the {language} query {mistake}"))
         })
     }
+}
+
+/// What to gather for the person who marks a criterion: `gather = [...]` in a spec.
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Gather {
+    /// Names of one or two letters, apart from loop counters.
+    ShortNames,
+    /// The share of lines that have a comment.
+    CommentShare,
+    /// Statements that do not line up with the others of their block.
+    UnevenIndentation,
+    /// Stretches of lines that occur again.
+    RepeatedBlocks,
 }

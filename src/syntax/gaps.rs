@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 
 use super::facts::Place;
 use super::lexer::{self, Token};
-use super::syntax::{Node, Tree};
-use crate::language::Language;
+use super::tree::{Node, Tree};
+use crate::model::Language;
 
 /// A node that spans fewer lines is too small to have swallowed a function.
 const FEW_LINES: usize = 3;

@@ -1,6 +1,7 @@
 //! The ways in which a run goes wrong, each with its own plain sentence.
 
-use super::memory;
+use super::sanitizer;
+use crate::model::FindingCode;
 use crate::run::Ending;
 use crate::text;
 
@@ -31,7 +32,7 @@ pub enum Mishap {
     OverDisk,
     OverProcesses,
     /// A sanitizer stopped it.
-    BadAccess(memory::Fault),
+    BadAccess(sanitizer::Fault),
 }
 
 impl Mishap {
@@ -74,6 +75,16 @@ impl Mishap {
         }
     }
 
+    pub fn code(&self) -> FindingCode {
+        match (self, self.word()) {
+            (Self::BadAccess(_), _) => FindingCode::BadMemoryAccess,
+            (_, "crash") => FindingCode::Crash,
+            (_, "hang") => FindingCode::Hang,
+            (_, "flood") => FindingCode::Flood,
+            _ => FindingCode::OverLimit,
+        }
+    }
+
     /// Equal for mishaps that are one mistake.
     pub fn kind(&self) -> String {
         match self {
@@ -112,6 +123,16 @@ pub enum OutOfStep {
     StillAsking,
     EndedEarly { unread: usize },
     Unflushed,
+}
+
+impl OutOfStep {
+    pub fn code(self) -> FindingCode {
+        match self {
+            Self::StillAsking => FindingCode::StillAsking,
+            Self::EndedEarly { .. } => FindingCode::EndedEarly,
+            Self::Unflushed => FindingCode::UnflushedPrompt,
+        }
+    }
 }
 
 impl std::fmt::Display for OutOfStep {

@@ -4,7 +4,7 @@ use std::ops::{ControlFlow, Range};
 
 use tree_sitter::{ParseOptions, ParseState, Parser};
 
-use crate::language::Language;
+use crate::model::Language;
 
 pub fn grammar(language: Language) -> tree_sitter::Language {
     match language {

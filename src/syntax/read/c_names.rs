@@ -2,9 +2,9 @@
 
 use super::c_types::last_part;
 use super::{Context, NEARBY, Reader, name_of};
-use crate::judge::source::facts::{Argument, Binding, Role};
-use crate::judge::source::syntax::Node;
-use crate::language::Language;
+use crate::model::Language;
+use crate::syntax::facts::{Argument, Binding, Role};
+use crate::syntax::tree::Node;
 
 /// The ends of the names of library functions that read a C string, and that otherwise use one.
 const READERS: [&str; 3] = ["scanf", "gets", "getline"];

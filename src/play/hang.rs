@@ -3,8 +3,8 @@
 use object::{Object, ObjectSymbol};
 
 use super::plan::Plan;
-use super::play::Stage;
-use crate::error::Result;
+use super::stage::Stage;
+use crate::model::Result;
 use crate::run::{LOOP_REPORT, Program};
 use crate::spec::Spec;
 

@@ -57,3 +57,6 @@ pub struct Steer {
     /// generator moves on at each call as usual, and answers once these are used up.
     pub draws: Vec<u32>,
 }
+
+/// The longest line that can be typed, in bytes.
+pub const LONGEST_LINE: usize = 1 << 20;

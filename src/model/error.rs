@@ -8,7 +8,7 @@ pub enum Error {
     Usage(String),
     /// A mistake at a known place in a spec, a transcript or a rule script.
     #[error(transparent)]
-    Spec(#[from] Box<crate::spec::Mistake>),
+    Spec(#[from] Box<super::Mistake>),
     /// A setting of the spec that only a tool can find wrong, such as a compiler's flag.
     #[error("{0}")]
     Setting(String),

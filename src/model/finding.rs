@@ -2,10 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::FindingCode;
+
 /// All text in it is bounded in length, and may hold anything that a student wrote or printed.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Finding {
+    pub code: FindingCode,
     pub message: String,
     /// The part of the criterion that it is about.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -40,8 +43,8 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), ..Self::default() }
+    pub fn new(code: FindingCode, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), ..Self::default() }
     }
 
     /// The replay command, where it shows a run. A reader of the report has no use for the other kind.

@@ -1,8 +1,8 @@
 //! What a Rust program does with each name.
 
 use super::{Context, NEARBY, Reader, name_of};
-use crate::judge::source::facts::Role;
-use crate::judge::source::syntax::Node;
+use crate::syntax::facts::Role;
+use crate::syntax::tree::Node;
 
 /// A name with what stands around it, whether in an expression or among a macro's arguments.
 struct Occurrence<'a> {

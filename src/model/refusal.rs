@@ -1,6 +1,6 @@
 //! Why something handed in cannot be read.
 
-use crate::error::Error;
+use super::Error;
 use crate::text::{harmless, shorten};
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

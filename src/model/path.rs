@@ -84,6 +84,11 @@ fn is_absolute(path: &str) -> bool {
     matches!(path.as_bytes(), [b'/' | b'\\', ..] | [b'A'..=b'Z' | b'a'..=b'z', b':', b'/' | b'\\', ..])
 }
 
+/// Whether a file's name keeps it within the run's folder.
+pub fn stays_inside(name: &str) -> bool {
+    name.split('/').all(|part| !part.is_empty() && part != "..")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

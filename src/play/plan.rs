@@ -2,7 +2,8 @@
 
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
-use crate::run::{Input, LONGEST_LINE, Launch, Steer};
+use crate::model::path::stays_inside;
+use crate::model::{Input, LONGEST_LINE, Launch, Steer};
 
 /// What would confuse the words, or a shell's single quotes.
 const ESCAPED: &AsciiSet =
@@ -110,11 +111,6 @@ impl Plan {
         }
         Some(())
     }
-}
-
-/// Whether a file's name keeps it within the run's folder.
-pub fn stays_inside(name: &str) -> bool {
-    name.split('/').all(|part| !part.is_empty() && part != "..")
 }
 
 fn read_input(word: &str) -> Option<(Input, Steer)> {

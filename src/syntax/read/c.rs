@@ -2,10 +2,10 @@
 
 use super::c_types::{Declared, Layer, Type, last_part};
 use super::{Context, NEARBY, Reader, name_of};
-use crate::judge::source::facts::{
+use crate::syntax::facts::{
     Array, Class, FunctionId, FunctionKind, Mutability, Scope, Shape, Variable,
 };
-use crate::judge::source::syntax::Node;
+use crate::syntax::tree::Node;
 
 impl<'a> Reader<'a> {
     pub(super) fn visit_c(&mut self, node: Node<'a>, context: &mut Context<'a>) {

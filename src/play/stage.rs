@@ -6,11 +6,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::diagnosis::Mishap;
 use super::disguise::{Disguise, Dressed};
 use super::plan::{MOST_INPUTS, Plan};
-use super::{memory, screen};
-use crate::error::Result;
-use crate::run::{Ending, Input, Launch, Program, Runner, Session, Steer, Stop, Stretch, WorldLog};
+use super::{sanitizer, screen};
+use crate::model::{Input, Launch, Result, Source, Steer};
+use crate::run::{Ending, Program, Runner, Session, Stop, Stretch, WorldLog};
 use crate::spec::Spec;
-use crate::submission::Source;
 
 /// A mark keeps a longer screen only as an excerpt.
 const MARKED_BYTES: usize = 16 << 10;
@@ -166,7 +165,7 @@ impl Run {
                 .stage
                 .sanitized
                 .as_ref()
-                .and_then(|sources| memory::read(&screen, sources));
+                .and_then(|sources| sanitizer::read(&screen, sources));
             self.mishap = match bad_access {
                 Some(fault) => {
                     screen.truncate(screen.floor_char_boundary(fault.report_start));

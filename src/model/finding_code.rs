@@ -1,0 +1,44 @@
+//! The kinds of finding. Their names in JSON never change.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum FindingCode {
+    BuildFailed,
+    NotBuilt,
+
+    Crash,
+    Hang,
+    Flood,
+    OverLimit,
+    BadMemoryAccess,
+    StillAsking,
+    EndedEarly,
+    UnflushedPrompt,
+
+    WrongText,
+    WrongExitCode,
+    MissingFile,
+    WrongFile,
+
+    /// A referee saw a rule of the game broken.
+    BrokenRule,
+    /// A fault of the program's own keeps the rule out of reach.
+    Blocked,
+    UnansweredQuestion,
+    NoVerdict,
+
+    /// Something that the source must have is not there.
+    MissingInSource,
+    BrokenSourceRule,
+    UnreadSource,
+
+    Marked,
+    Hidden,
+    Note,
+    /// What a stored report has in place of a code that it lacks, or that a later release gave it.
+    #[default]
+    #[serde(other)]
+    Other,
+}

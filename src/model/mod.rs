@@ -1,0 +1,31 @@
+//! Plain data that all the other layers share.
+
+mod error;
+mod file;
+mod finding;
+mod finding_code;
+mod language;
+mod launch;
+mod limits;
+mod mistake;
+pub mod path;
+mod points;
+mod refusal;
+mod report;
+mod totals;
+
+pub use error::{Error, Exit, Result};
+pub use file::{File, Source};
+pub use finding::{Diff, DiffLine, Earlier, Finding, Location, Playback, Pointer, Turn};
+pub use finding_code::FindingCode;
+pub use language::Language;
+pub use launch::{Input, LONGEST_LINE, Launch, Rand, Steer};
+pub use limits::{Limits, megabytes};
+pub use mistake::{Checked, Document, Mistake, bad_regex, suggestion};
+pub use points::Points;
+pub use refusal::{Reason, Refusal};
+pub use report::{
+    BUILD, BuildSummary, COMPLETES, Criterion, Part, Provenance, REPORT_FORMAT, Report, Status,
+    Timing,
+};
+pub use totals::{Band, Row};

@@ -1,0 +1,206 @@
+//! The result of one check, which every format reads.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Exit, Finding, FindingCode, Language, Points, Row};
+
+/// The version of the JSON report.
+pub const REPORT_FORMAT: u32 = 1;
+
+/// The two criteria that every spec has.
+pub const BUILD: &str = "build";
+pub const COMPLETES: &str = "completes";
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    pub format: u32,
+    pub spec: String,
+    pub title: String,
+    /// After the penalty, and never below zero.
+    pub score: Points,
+    /// Without skipped criteria.
+    pub max_score: Points,
+    /// Points that wait for a person.
+    pub pending: Points,
+    /// The spec's total, to which gradebooks scale.
+    pub full_score: Points,
+    /// Taken off once where `completes` fails.
+    pub penalty: Points,
+    pub provenance: Provenance,
+    /// Absent for a ready-made program.
+    pub build: Option<BuildSummary>,
+    /// Things to know that belong to no criterion, such as a missing protection.
+    pub notices: Vec<String>,
+    /// The program's own questions, as far as an answers file could change what they were told. Students'
+    /// copies leave them out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub questions: Vec<String>,
+    pub rows: Vec<Row>,
+    /// `build` and `completes`, then the spec's own in order.
+    pub criteria: Vec<Criterion>,
+    /// The only part that differs between two checks of one submission.
+    pub timing: Timing,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Provenance {
+    pub version: String,
+    pub compiler: Option<String>,
+    pub seed: u64,
+    pub spec_digest: String,
+    pub submission_digest: String,
+    pub parameters: BTreeMap<String, String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct BuildSummary {
+    pub language: Language,
+    pub files: Vec<String>,
+    pub repairs: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Timing {
+    pub total_ms: u64,
+    pub build_ms: u64,
+    pub runs: u64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Criterion {
+    pub id: String,
+    pub title: String,
+    pub status: Status,
+    pub score: Points,
+    pub max_score: Points,
+    /// The points of its parts that wait for a person.
+    pub pending: Points,
+    /// Worth nothing, and without effect on the exit code.
+    pub advice: bool,
+    /// Students see its score and no detail.
+    pub hidden: bool,
+    pub hint: Option<String>,
+    /// Changes when the spec changes how this criterion is judged.
+    pub digest: String,
+    pub parts: Vec<Part>,
+    /// What went wrong, or why there is no verdict.
+    pub findings: Vec<Finding>,
+    /// What was seen: coverage, and evidence for a marker.
+    pub notes: Vec<Finding>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Part {
+    pub id: String,
+    pub status: Status,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Pass,
+    /// Anything short of full marks.
+    Fail,
+    /// No evidence either way.
+    Unjudged,
+    /// A person marks it.
+    Manual,
+    /// It does not apply.
+    Skipped,
+}
+
+impl std::fmt::Display for Status {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.pad(match self {
+            Self::Pass => "pass",
+            Self::Fail => "fail",
+            Self::Unjudged => "unjudged",
+            Self::Manual => "manual",
+            Self::Skipped => "skipped",
+        })
+    }
+}
+
+impl Criterion {
+    /// One that is worth nothing and has nothing to say.
+    pub fn new(id: &str, title: &str, status: Status) -> Self {
+        Self {
+            id: id.to_owned(),
+            title: title.to_owned(),
+            status,
+            score: Points::ZERO,
+            max_score: Points::ZERO,
+            pending: Points::ZERO,
+            advice: false,
+            hidden: false,
+            hint: None,
+            digest: String::new(),
+            parts: Vec::new(),
+            findings: Vec::new(),
+            notes: Vec::new(),
+        }
+    }
+}
+
+impl Report {
+    pub fn exit(&self) -> Exit {
+        let any = |status| self.criteria.iter().any(|c| !c.advice && c.status == status);
+        if any(Status::Fail) {
+            Exit::Failed
+        } else if any(Status::Unjudged) {
+            Exit::Unjudged
+        } else {
+            Exit::Passed
+        }
+    }
+
+    /// The criteria worth explaining. After a failed build, only the compiler and the source have
+    /// anything to say.
+    pub fn with_news(&self) -> impl Iterator<Item = &Criterion> {
+        let is_build = |criterion: &Criterion| criterion.id == BUILD;
+        let built = !self.criteria.iter().any(|c| is_build(c) && c.status == Status::Fail);
+        self.criteria.iter().filter(|criterion| self.cause_of(criterion).is_none()).filter(
+            move |criterion| {
+                built
+                    || is_build(criterion)
+                    || criterion.findings.iter().any(|finding| finding.location.is_some())
+            },
+        )
+    }
+
+    /// The other criterion that explains all that this one has lost.
+    pub fn cause_of<'a>(&self, criterion: &'a Criterion) -> Option<&'a str> {
+        let is_told = |id: &&str| {
+            let tells =
+                |other: &Criterion| other.findings.iter().any(|found| found.cause.is_none());
+            *id != criterion.id && self.criteria.iter().any(|other| other.id == *id && tells(other))
+        };
+        let causes = criterion.findings.iter().map(|found| found.cause.as_deref().filter(is_told));
+        causes.collect::<Option<Vec<_>>>()?.first().copied()
+    }
+
+    /// The student's copy: the same marks, with nothing that gives a hidden run away.
+    pub fn for_student(mut self) -> Self {
+        self.questions.clear();
+        for criterion in &mut self.criteria {
+            criterion.notes.retain(|note| !note.hidden);
+            let had_findings = !criterion.findings.is_empty();
+            criterion.findings.retain(|finding| !finding.hidden);
+            if criterion.hidden {
+                criterion.findings.clear();
+                criterion.notes.clear();
+                criterion.parts.clear();
+                criterion.hint = None;
+            }
+            if had_findings && criterion.findings.is_empty() {
+                criterion.findings.push(Finding::new(
+                    FindingCode::Hidden,
+                    "Your instructor keeps the details of this check hidden.",
+                ));
+            }
+        }
+        self
+    }
+}

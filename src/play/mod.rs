@@ -1,0 +1,11 @@
+//! A run as a referee sees it: its screens, its plan, its questions, and how it went wrong.
+
+pub mod choices;
+pub mod diagnosis;
+pub mod disguise;
+pub mod hang;
+pub mod plan;
+pub mod prompts;
+pub mod sanitizer;
+pub mod screen;
+pub mod stage;

@@ -1,0 +1,19 @@
+//! The reader of C, C++ and Rust source.
+//!
+//! Text → `preprocess` → `tree` → `read` → `facts`, which `Code` holds.
+
+pub mod arithmetic;
+mod code;
+pub mod facts;
+pub mod gaps;
+pub mod lexer;
+mod macros;
+pub mod preprocess;
+pub mod query;
+pub mod read;
+pub mod tree;
+
+#[cfg(test)]
+pub use code::MAX_FILE_BYTES;
+pub use code::{Code, within_limits};
+pub use preprocess::is_header;
