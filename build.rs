@@ -1,5 +1,6 @@
-//! Compiles the library that every run preloads, which the harness embeds.
+//! Compiles the library that every run preloads, which the harness embeds, and digests the engine.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 
 const FOLDER: &str = "src/run/world";
@@ -9,10 +10,23 @@ fn main() {
     // The built-in specs are embedded, and a new file among them must be noticed too.
     println!("cargo::rerun-if-changed=specs");
     println!("cargo::rerun-if-changed=transcripts");
-    println!("cargo::rerun-if-changed=referee");
-    for file in SOURCES.iter().chain(&["world.h"]) {
-        println!("cargo::rerun-if-changed={FOLDER}/{file}");
+    println!("cargo::rustc-env=TTYGRADE_ENGINE={:016x}", engine_digest());
+    compile_world();
+}
+
+/// Changes with all that can change a verdict, apart from the spec, which has a digest of its own.
+fn engine_digest() -> u64 {
+    let mut hasher = DefaultHasher::new();
+    for root in ["src", "referee", "Cargo.lock"] {
+        println!("cargo::rerun-if-changed={root}");
+        for entry in walkdir::WalkDir::new(root).sort_by_file_name().into_iter().flatten() {
+            (entry.path(), std::fs::read(entry.path()).ok()).hash(&mut hasher);
+        }
     }
+    hasher.finish()
+}
+
+fn compile_world() {
     let out = PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     let status = cc::Build::new()
         .opt_level(2)

@@ -3,37 +3,19 @@
 use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::Encoding;
 
-/// The encoding of a text file: by its byte order mark, else by its content.
-pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
-    if let Some((encoding, _)) = Encoding::for_bom(bytes) {
-        return encoding;
-    }
-    let start = &bytes[..bytes.len().min(512)];
-    let zeros_from =
-        |offset| start.iter().skip(offset).step_by(2).filter(|byte| **byte == 0).count();
-    if zeros_from(1) > start.len() / 4 {
-        UTF_16LE
-    } else if zeros_from(0) > start.len() / 4 {
-        UTF_16BE
-    } else if std::str::from_utf8(bytes).is_ok() {
-        UTF_8
-    } else {
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(bytes, true);
-        detector.guess(None, Utf8Detection::Deny)
-    }
+/// A file's text and its encoding, as the libraries find them. A byte order mark decides, and is dropped.
+pub fn decoded(bytes: &[u8]) -> (Cow<'_, str>, &'static Encoding) {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let (text, encoding, _) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    (text, encoding)
 }
 
-/// A file's text, whatever its encoding, with `\n` for every line end and no byte order mark.
+/// A file's text, with `\n` for every line end and no null characters.
 pub fn decode(bytes: &[u8]) -> String {
-    let (text, _, _) = encoding_of(bytes).decode(bytes);
-    if text.contains('\r') {
-        text.replace("\r\n", "\n").replace('\r', "\n")
-    } else {
-        text.into_owned()
-    }
+    decoded(bytes).0.replace('\0', "").replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// The private-use character that stands for a byte that is not UTF-8. One character a byte keeps a
@@ -116,8 +98,29 @@ pub fn listed(list: &str, word: &str) -> bool {
 
 /// The text as one word of a shell command.
 pub fn shell_word(text: &str) -> Cow<'_, str> {
-    if !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "-_./:=@+,%".contains(c)) {
-        return Cow::Borrowed(text);
+    shlex::try_quote(text).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_reads_the_same_however_it_was_saved() {
+        let (clean, saved) = ("José Muñoz,1\nZoë Müller,2\n", "José Muñoz,1\r\nZoë Müller,2\r\n");
+        let marked = format!("\u{feff}{saved}");
+        let utf16 =
+            |text: &str, order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect();
+        let forms: [Vec<u8>; 6] = [
+            marked.clone().into(),
+            encoding_rs::WINDOWS_1252.encode(saved).0.into(),
+            utf16(&marked, u16::to_le_bytes),
+            utf16(&marked, u16::to_be_bytes),
+            utf16(saved, u16::to_le_bytes),
+            utf16(saved, u16::to_be_bytes),
+        ];
+        for bytes in forms {
+            assert_eq!(decode(&bytes), clean, "{bytes:?}");
+        }
     }
-    Cow::Owned(format!("'{}'", text.replace('\'', r"'\''")))
 }

@@ -103,8 +103,7 @@ impl Autograder {
 #[test]
 fn the_exported_autograder_grades_in_gradescopes_layout() {
     if !rustix::process::geteuid().is_root() {
-        assert!(std::env::var_os("CI").is_none(), "CI must run as root");
-        return eprintln!("skipped: Gradescope runs its scripts as root");
+        return common::skip("Gradescope runs its scripts as root");
     }
     let autograder = Autograder::set_up();
     assert!(!autograder.path("source/spec/solutions").exists());

@@ -85,7 +85,9 @@ impl Case {
 
     fn blame(&self, error: Error) -> Error {
         match error {
-            Error::Usage(message) => Error::Usage(format!("{}: {message}", self.name)),
+            Error::Usage(message) | Error::Submission(message) => {
+                Error::Usage(format!("{}: {message}", self.name))
+            }
             other => other,
         }
     }

@@ -139,7 +139,7 @@ impl Folder {
         make: impl FnOnce() -> Result<()>,
     ) -> Result<()> {
         let (name, stamp) =
-            (format!("{STAMPS}/{name}"), format!("{stamp} {}", env!("CARGO_PKG_VERSION")));
+            (format!("{STAMPS}/{name}"), format!("{stamp} {}", crate::model::ENGINE));
         let there = outputs.iter().all(|output| self.path(output).exists());
         if there && self.read(&name)?.is_some_and(|made_from| made_from == stamp.as_bytes()) {
             return Ok(());

@@ -48,7 +48,7 @@ impl Grader<'_> {
             name: spec.name.clone(),
             title: spec.title.clone(),
             argument: spec.argument.clone(),
-            basis: fingerprint(&(spec.digest(), self.seed, env!("CARGO_PKG_VERSION"))),
+            basis: fingerprint(&(spec.digest(), self.seed, crate::model::ENGINE)),
             rubric: common.into_iter().chain(own).collect(),
         }
     }
@@ -123,10 +123,12 @@ impl Grader<'_> {
         let outcome: Result<Report, String> =
             match check::check(self.spec, Candidate::Submission(&submission), &options, &|_| {}) {
                 Ok(report) => Ok(report),
-                Err(Error::Usage(reason)) if had_report() => {
-                    return Err(Error::Usage(format!("it was graded before, but now: {reason}")));
+                Err(Error::Submission(reason)) if had_report() => {
+                    return Err(Error::Submission(format!(
+                        "it was graded before, but now: {reason}"
+                    )));
                 }
-                Err(Error::Usage(reason)) => Err(reason),
+                Err(Error::Submission(reason)) => Err(reason),
                 Err(ours) => return Err(ours),
             };
         let has_report = outcome.is_ok();

@@ -30,6 +30,7 @@ mod verify;
 
 use std::process::ExitCode;
 
+use clap::builder::FalseyValueParser;
 use clap::{Parser, Subcommand};
 
 use crate::model::{Error, Exit, Result};
@@ -40,6 +41,19 @@ use crate::model::{Error, Exit, Result};
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// Logs what is built, run and typed, on standard error
+    #[arg(short = 'v', long = "log", global = true, env = "TTYGRADE_LOG", value_parser = FalseyValueParser::new())]
+    log: bool,
+}
+
+impl Cli {
+    fn run(self) -> Result<Exit> {
+        if self.log {
+            let log = tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false);
+            log.with_timer(tracing_subscriber::fmt::time::uptime()).init();
+        }
+        self.command.run()
+    }
 }
 
 #[derive(Subcommand)]
@@ -112,7 +126,7 @@ pub fn main() -> ExitCode {
         return code;
     }
     // A defect of ours must not look like a verdict to whoever reads the exit code.
-    let outcome = std::panic::catch_unwind(|| Cli::parse().command.run());
+    let outcome = std::panic::catch_unwind(|| Cli::parse().run());
     match outcome
         .unwrap_or_else(|_| Err(Error::Fault("ttygrade met a defect of its own".to_owned())))
     {

@@ -6,6 +6,9 @@ pub enum Error {
     /// The command line, or a file that it names, cannot be used.
     #[error("{0}")]
     Usage(String),
+    /// One student's work cannot be graded. The command is right, and the others' work may be.
+    #[error("{0}")]
+    Submission(String),
     /// A mistake at a known place in a spec, a transcript or a rule script.
     #[error(transparent)]
     Spec(#[from] Box<super::Mistake>),
@@ -27,7 +30,7 @@ impl Error {
 
     pub fn exit(&self) -> Exit {
         match self {
-            Self::Usage(_) | Self::Spec(_) | Self::Setting(_) => Exit::Usage,
+            Self::Usage(_) | Self::Submission(_) | Self::Spec(_) | Self::Setting(_) => Exit::Usage,
             Self::Fault(_) => Exit::Fault,
         }
     }

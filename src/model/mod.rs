@@ -29,3 +29,6 @@ pub use report::{
     Timing,
 };
 pub use totals::{Band, Row};
+
+/// A digest of the harness's own source. What is stored under it is worked out again after any mend.
+pub const ENGINE: &str = env!("TTYGRADE_ENGINE");

@@ -65,7 +65,7 @@ impl From<Refusal> for Error {
     fn from(refusal: Refusal) -> Self {
         match refusal.reason {
             Reason::NoRoom(_) => Self::Fault(refusal.to_string()),
-            _ => Self::Usage(refusal.to_string()),
+            _ => Self::Submission(refusal.to_string()),
         }
     }
 }

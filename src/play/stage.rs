@@ -56,7 +56,8 @@ impl Stage {
 
     /// Starts a run and plays it up to its first wait.
     pub fn start(self: &Arc<Self>, launch: Launch) -> Result<Run> {
-        self.runs.fetch_add(1, Ordering::Relaxed);
+        let number = self.runs.fetch_add(1, Ordering::Relaxed) + 1;
+        tracing::info!(run = number, sanitized = self.is_sanitized(), seed = launch.seed, args = ?launch.args, "start");
         let (session, mut stretch) = self.runner.start(&launch)?;
         let mut dressed = self.disguise.clone().map(Dressed::new);
         if let Some(dressed) = &mut dressed {
@@ -65,6 +66,7 @@ impl Stage {
         let record =
             Record { stage: self.clone(), plan: Mutex::new(Plan { launch, inputs: Vec::new() }) };
         let mut run = Run {
+            number,
             session,
             dressed,
             record: Arc::new(record),
@@ -120,6 +122,8 @@ impl Record {
 }
 
 pub struct Run {
+    /// Tells its lines in the log from those of other runs.
+    number: u64,
     session: Session,
     dressed: Option<Dressed>,
     record: Arc<Record>,
@@ -135,6 +139,7 @@ impl Run {
     /// Types, and plays up to the next wait. A run that has ended takes no notice.
     pub fn send(&mut self, input: Input, steer: Steer) -> Result<()> {
         let Stop::Waiting { echo, .. } = self.stop else { return Ok(()) };
+        tracing::info!(run = self.number, ?input, "type");
         let stretch = match &mut self.dressed {
             Some(dressed) if dressed.is_asking() => dressed.hear(&input),
             Some(dressed) => dressed.dress(self.session.send(&input, &steer)?),
@@ -160,6 +165,7 @@ impl Run {
         }
         (self.stop, self.late_prompt) = (stop, late_prompt);
         if let Stop::Ended(ending) = &self.stop {
+            tracing::info!(run = self.number, ?ending, "end");
             let bad_access = self
                 .record
                 .stage

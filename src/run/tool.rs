@@ -43,6 +43,7 @@ pub struct Tool {
 impl Tool {
     /// One scratch folder serves one tool at a time.
     pub fn run(&self, scratch: &Scratch) -> Result<ToolOutput> {
+        tracing::info!(program = ?self.program, args = ?self.args, "build");
         let mut job = self.job(scratch.path());
         if machine().needs_mirrors() {
             // Shared by all tools, because a toolchain is large.

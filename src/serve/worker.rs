@@ -75,12 +75,12 @@ fn judge(
     };
     let unpacked_bytes = Some(3 * server.settings.upload_bytes);
     let submission = match Submission::from_files_within(form.files, unpacked_bytes) {
-        Err(Error::Usage(reason)) => return Ok(Outcome::Unusable { reason }),
+        Err(Error::Submission(reason)) => return Ok(Outcome::Unusable { reason }),
         unpacked => unpacked?,
     };
     let advance = |progress| server.desk.advance(id, progress);
     let report = match check::check(spec, Candidate::Submission(&submission), &options, &advance) {
-        Err(Error::Usage(reason)) => return Ok(Outcome::Unusable { reason }),
+        Err(Error::Submission(reason)) => return Ok(Outcome::Unusable { reason }),
         checked => checked?.for_student(),
     };
     let changes = match previous.and_then(|id| server.store.load(id)).map(|record| record.outcome) {

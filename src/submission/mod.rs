@@ -19,7 +19,7 @@ pub struct Submission {
 }
 
 impl Submission {
-    /// Reads source files, folders and archives. Every refusal is an `Error::Usage`.
+    /// Reads source files, folders and archives. Every refusal is an `Error::Submission`.
     pub fn load(paths: &[PathBuf]) -> Result<Self> {
         let mut gathering = Gathering::default();
         disk::read(paths, &mut gathering)?;

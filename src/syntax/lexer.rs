@@ -1,5 +1,7 @@
 //! Source text to tokens. It accepts any text, so it also serves where no syntax tree can be had.
 
+use std::ops::Range;
+
 use crate::model::Language;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -9,8 +11,12 @@ pub enum Kind {
     /// A string literal.
     Text,
     Character,
+    /// What an `#include` names, with its delimiters.
+    Header,
     Symbol,
     Comment,
+    /// A space that compilers refuse, as text pasted from a web page has.
+    OddSpace,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -23,11 +29,26 @@ pub struct Token<'a> {
     pub line: usize,
     /// Only spaces and comments come before it on its line. A backslash joins two lines.
     pub opens_line: bool,
+    /// Part of a preprocessor line.
+    pub in_directive: bool,
 }
 
 impl Token<'_> {
     pub fn end(&self) -> usize {
         self.start + self.text.len()
+    }
+
+    pub fn span(&self) -> Range<usize> {
+        self.start..self.end()
+    }
+
+    /// A string or a header without its delimiters.
+    pub fn inside(&self) -> &str {
+        self.text.trim_start_matches(['"', '<']).trim_end_matches(['"', '>'])
+    }
+
+    pub fn is_code(&self) -> bool {
+        !matches!(self.kind, Kind::Comment | Kind::OddSpace)
     }
 
     pub fn last_line(&self) -> usize {
@@ -44,6 +65,7 @@ const OPERATORS: [&str; 27] = [
 /// Every token, comments included.
 pub fn tokens(text: &str, language: Language) -> impl Iterator<Item = Token<'_>> {
     let (mut start, mut line, mut opens_line) = (0, 1, true);
+    let (mut in_directive, mut names_header) = (false, false);
     std::iter::from_fn(move || {
         loop {
             let rest = &text[start..];
@@ -52,22 +74,43 @@ pub fn tokens(text: &str, language: Language) -> impl Iterator<Item = Token<'_>>
                 (start, line) = (start + 2, line + 1);
             } else if first == '\n' {
                 (start, line, opens_line) = (start + 1, line + 1, true);
-            } else if first.is_whitespace() || first == '\x1a' {
+                (in_directive, names_header) = (false, false);
+            } else if first.is_ascii_whitespace() || matches!(first, '\x0b' | '\x1a') {
                 start += first.len_utf8();
             } else {
-                let (kind, length) = token_at(rest, first, language);
-                let token = Token { kind, text: &rest[..length], start, line, opens_line };
+                let (kind, length) = match first {
+                    '<' | '"' if names_header => (Kind::Header, header(rest)),
+                    _ => token_at(rest, first, language),
+                };
+                in_directive |= opens_line && first == '#' && language != Language::Rust;
+                let text = &rest[..length];
+                let token = Token { kind, text, start, line, opens_line, in_directive };
                 (start, line) = (token.end(), token.last_line());
-                opens_line &= kind == Kind::Comment;
+                if token.is_code() {
+                    (opens_line, names_header) = (false, in_directive && text == "include");
+                }
                 return Some(token);
             }
         }
     })
 }
 
-/// Every token but the comments.
+/// Every token but comments and odd spaces.
 pub fn code_tokens(text: &str, language: Language) -> impl Iterator<Item = Token<'_>> {
-    tokens(text, language).filter(|token| token.kind != Kind::Comment)
+    tokens(text, language).filter(Token::is_code)
+}
+
+/// Each preprocessor line by itself, and the code between them.
+pub fn stretches<'a, 'b>(tokens: &'b [Token<'a>]) -> impl Iterator<Item = &'b [Token<'a>]> {
+    tokens.chunk_by(|a, b| a.in_directive == b.in_directive && !(b.in_directive && b.opens_line))
+}
+
+/// A backslash in it escapes nothing.
+fn header(rest: &str) -> usize {
+    match rest[1..].find(['>', '"', '\n']).map(|at| at + 1) {
+        Some(at) => at + usize::from(!rest[at..].starts_with('\n')),
+        None => rest.len(),
+    }
 }
 
 fn token_at(rest: &str, first: char, language: Language) -> (Kind, usize) {
@@ -79,6 +122,9 @@ fn token_at(rest: &str, first: char, language: Language) -> (Kind, usize) {
         '\'' if rust && is_lifetime(rest) => (Kind::Symbol, 1),
         '\'' => (Kind::Character, quoted(rest, b'\'', false)),
         '0'..='9' => (Kind::Number, number(rest, rust)),
+        _ if first.is_whitespace() || matches!(first, '\u{200b}' | '\u{feff}') => {
+            (Kind::OddSpace, first.len_utf8())
+        }
         _ if is_word_character(first) => word_or_literal(rest, language),
         _ => {
             let operator = OPERATORS.iter().find(|operator| rest.starts_with(**operator));
@@ -193,6 +239,14 @@ mod tests {
             texts("r#\"a\"b\"# r#move 'a' &'b /* /* */ */ 0..=1.5", Language::Rust),
             ["r#\"a\"b\"#", "r#move", "'a'", "&", "'", "b", "/* /* */ */", "0", "..=", "1.5"]
         );
+    }
+
+    #[test]
+    fn a_header_is_one_token_of_its_directive() {
+        let text = "\u{a0}#include <a//b.h>\n#include \"c\\\"\nx < y";
+        let found = code_tokens(text, Language::C).filter(|token| token.in_directive);
+        let found: Vec<_> = found.map(|token| token.text).collect();
+        assert_eq!(found, ["#", "include", "<a//b.h>", "#", "include", "\"c\\\""]);
     }
 
     proptest! {

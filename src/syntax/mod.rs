@@ -4,10 +4,12 @@
 
 pub mod arithmetic;
 mod code;
+mod conditions;
 pub mod facts;
 pub mod gaps;
 pub mod lexer;
 mod macros;
+pub mod outline;
 pub mod preprocess;
 pub mod query;
 pub mod read;

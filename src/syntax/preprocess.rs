@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 
 use super::arithmetic;
+use super::conditions::{Conditions, Holds};
 use super::lexer::{self, Kind, Token};
 use super::macros::{Macros, Piece};
 use crate::model::{Language, Source};
@@ -83,47 +84,39 @@ struct Preprocessor<'a> {
     reread_budget: usize,
 }
 
-/// Where one `#if` chain stands.
-#[derive(Clone, Copy, PartialEq)]
-enum Branch {
-    Taken,
-    NotYet,
-    Past,
-}
-
 impl<'a> Preprocessor<'a> {
     fn read(&mut self, file: usize, depth: usize) {
-        let Some(mut rest) = self.tokens.get(&file).map(Vec::as_slice) else { return };
+        let Some(tokens) = self.tokens.get(&file).map(Vec::as_slice) else { return };
         if depth > MAX_INCLUDE_DEPTH || !self.included.insert(file) {
             return;
         }
         let first_reading = self.started.insert(file);
         if !first_reading {
-            let Some(left) = self.reread_budget.checked_sub(rest.len()) else { return };
+            let Some(left) = self.reread_budget.checked_sub(tokens.len()) else { return };
             self.reread_budget = left;
         }
         let mut result = Preprocessed { file, ..Preprocessed::default() };
         let mut code = first_reading.then(Vec::new);
-        let mut branches = Vec::new();
-        let is_directive = |token: &Token| token.opens_line && token.text == "#";
-        while let Some((first, others)) = rest.split_first() {
-            let ends =
-                |token: &Token| is_directive(token) || (is_directive(first) && token.opens_line);
-            let stretch;
-            (stretch, rest) =
-                rest.split_at(1 + others.iter().position(ends).unwrap_or(others.len()));
-            let live = is_live(&branches);
+        let mut conditions = Conditions::default();
+        for stretch in lexer::stretches(tokens) {
+            let (first, live) = (&stretch[0], conditions.reached() == Holds::Always);
             if !live {
                 result.lines_turned_off.push(first.line..=stretch.last().unwrap_or(first).line);
             }
             match stretch {
-                [_, name, operands @ ..] if is_directive(first) => {
-                    self.branch(name.text, operands, &mut branches);
+                [_, name, operands @ ..] if first.in_directive => {
+                    conditions.follow(name.text, || {
+                        if self.condition(name.text, operands) {
+                            Holds::Always
+                        } else {
+                            Holds::Never
+                        }
+                    });
                     if live {
                         self.obey(name, operands, &mut result, depth);
                     }
                 }
-                _ if live && !is_directive(first) => {
+                _ if live && !first.in_directive => {
                     code = code.and_then(|mut code| {
                         code.extend(self.macros.expand(stretch, &mut self.expansion_budget)?);
                         Some(code)
@@ -181,23 +174,6 @@ impl<'a> Preprocessor<'a> {
         self.by_name.get(&file_name(header))?.iter().copied().take(64).max_by_key(shared)
     }
 
-    fn branch(&mut self, directive: &str, operands: &[Token<'a>], branches: &mut Vec<Branch>) {
-        let before = match directive {
-            "if" | "ifdef" | "ifndef" if is_live(branches) => Branch::NotYet,
-            "if" | "ifdef" | "ifndef" => Branch::Past,
-            "elif" | "elifdef" | "elifndef" | "else" | "endif" => match branches.pop() {
-                Some(branch) if directive != "endif" => branch,
-                _ => return,
-            },
-            _ => return,
-        };
-        branches.push(match before {
-            Branch::NotYet if self.condition(directive, operands) => Branch::Taken,
-            Branch::NotYet => Branch::NotYet,
-            Branch::Taken | Branch::Past => Branch::Past,
-        });
-    }
-
     /// A condition that cannot be worked out, such as `__has_include(<x>)`, is taken to hold.
     fn condition(&mut self, directive: &str, operands: &[Token<'a>]) -> bool {
         let language = self.language;
@@ -205,7 +181,6 @@ impl<'a> Preprocessor<'a> {
             self.macros.is_defined(name.text) || predefined(name.text, language).is_some()
         };
         match directive {
-            "else" => return true,
             "ifdef" | "elifdef" => return operands.first().is_some_and(defined),
             "ifndef" | "elifndef" => return !operands.first().is_some_and(defined),
             _ => {}
@@ -225,11 +200,6 @@ impl<'a> Preprocessor<'a> {
         let value_of = |name: &str| predefined(name, language).or(Some(i64::from(name == "true")));
         arithmetic::evaluate(pieces.iter().map(|piece| &*piece.text), value_of) != Some(0)
     }
-}
-
-/// A chain inside a branch that is off is `Past` from its start, so the innermost decides.
-fn is_live(branches: &[Branch]) -> bool {
-    branches.last().is_none_or(|branch| *branch == Branch::Taken)
 }
 
 fn predefined(name: &str, language: Language) -> Option<i64> {

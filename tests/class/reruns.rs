@@ -160,9 +160,8 @@ fn a_full_disk_is_our_fault_even_where_only_the_program_meets_it() {
         shell.args(["--mount", "sh", "-c", &script, crate::common::HARNESS]);
         shell.current_dir(course.path("")).assert()
     };
-    // Only root can mount one.
     if on_a_small_disk("true").try_success().is_err() {
-        return;
+        return crate::common::skip("a small disk cannot be mounted here");
     }
     on_a_small_disk("\"$0\" grade spec class --out out").code(3).stderr(contains("is full"));
     assert_eq!(course.grades(&["status", "score"]), ["not graded|"]);

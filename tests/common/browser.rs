@@ -19,8 +19,7 @@ const ELEMENT: &str = "element-6066-11e4-a52e-4f735466cecf";
 pub fn tool(name: &str) -> Option<PathBuf> {
     let found = which::which(name).or_else(|_| which::which(format!("/usr/sbin/{name}"))).ok();
     if found.is_none() {
-        assert!(std::env::var_os("CI").is_none(), "{name} is not installed");
-        eprintln!("skipped: {name} is not installed");
+        super::skip(&format!("{name} is not installed"));
     }
     found
 }

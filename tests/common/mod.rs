@@ -63,3 +63,12 @@ pub fn with_status<'a>(report: &'a Value, status: &str) -> Vec<&'a str> {
     let criteria = report["criteria"].as_array().unwrap();
     criteria.iter().filter(|c| c["status"] == status).map(|c| c["id"].as_str().unwrap()).collect()
 }
+
+/// Leaves a test out where this machine cannot run it, and says so. In CI it fails.
+pub fn skip(reason: &str) {
+    use std::io::Write;
+    assert!(std::env::var_os("CI").is_none(), "{reason}");
+    // Not `eprintln!`, whose text the test runner hides for a test that passes.
+    let test = std::thread::current().name().unwrap_or_default().to_owned();
+    writeln!(std::io::stderr(), "skipped {test}: {reason}").unwrap();
+}

@@ -41,7 +41,7 @@ impl Setting {
         if is_root() {
             users.extend([User::Root, User::RootWithoutPtrace]);
         } else {
-            eprintln!("skipped: the cases that need root");
+            super::skip("some of its cases need root");
         }
         let settings = |user| disabled.iter().map(move |&disabled| Self { user, disabled });
         users.into_iter().flat_map(settings).collect()

@@ -71,7 +71,7 @@ fn the_same_file_is_open_to_a_run_with_no_layers() {
 #[test]
 fn root_without_landlock_or_a_listener_still_grades_as_another_user() {
     if !is_root() {
-        return eprintln!("skipped: this needs root");
+        return crate::common::skip("this needs root");
     }
     let rig = rig("");
     set_mode(&rig.path(""), 0o700);

@@ -7,6 +7,7 @@ use crate::build::diagnostics::{self, Diagnostic, Level};
 use crate::build::project::{Edits, FileId, Project, edits, system, units};
 use crate::build::toolchain::Compiler;
 use crate::model::{Language, Result};
+use crate::syntax::lexer::Kind;
 use crate::text;
 
 /// Parts of the messages which say that a name is not known,
@@ -66,7 +67,7 @@ pub fn named(project: &Project, file: FileId, setup: &Setup, log: &str) -> Setup
     }
     if diagnostics::errors(log).next().is_some() {
         for token in files.iter().flat_map(|file| tree.tokens(*file)) {
-            next.edits.odd_spaces |= edits::is_odd_space(token.text);
+            next.edits.odd_spaces |= token.kind == Kind::OddSpace;
             next.recipe.names.extend(windows::keyword(token.text).filter(|_| !token.in_directive));
         }
     }
@@ -144,9 +145,8 @@ pub fn guesses(session: &Session, file: FileId, setup: &Setup, log: &str) -> Res
                 .map(|standard| Recipe { standard: Some(standard), ..recipe.clone() }),
         );
     }
-    let is_legacy = |file: &FileId| {
-        text::encoding_of(&tree[*file].bytes).output_encoding() != encoding_rs::UTF_8
-    };
+    let is_legacy =
+        |file: &FileId| text::decoded(&tree[*file].bytes).1.output_encoding() != encoding_rs::UTF_8;
     let undecoded = files.iter().any(is_legacy).then(|| Setup {
         recipe: recipe.clone(),
         edits: Edits { keep_encoding: true, ..edits.clone() },

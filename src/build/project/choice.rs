@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashSet};
 
-use super::outline::Main;
 use super::tree::{FileId, Origin, Tree};
 use super::{names, units};
 use crate::build::repair::some_of;
 use crate::model::{Error, Result, path};
+use crate::syntax::outline::Main;
 use crate::text::{self, harmless, listed};
 
 /// Past this many equally likely programs, none is looked at more closely.
@@ -39,7 +39,8 @@ pub fn choose(tree: &Tree, sources: &[FileId], wanted: Option<&str>) -> Result<C
     let with_main: Vec<_> =
         sources.iter().copied().filter(|file| main_of(tree, *file) != Main::Absent).collect();
     let entry = match narrow(tree, with_main.clone())[..] {
-        [] => likeliest(tree, sources).ok_or_else(|| Error::Usage("there is no source".into()))?,
+        [] => likeliest(tree, sources)
+            .ok_or_else(|| Error::Submission("there is no source".into()))?,
         [entry] => entry,
         ref rivals => return Err(unclear(tree, rivals)),
     };
@@ -158,7 +159,7 @@ fn in_project_file(tree: &Tree, file: FileId) -> bool {
 fn unclear(tree: &Tree, rivals: &[FileId]) -> Error {
     let mut names: Vec<_> = rivals.iter().map(|file| tree[*file].path.clone()).collect();
     names.sort();
-    Error::Usage(format!(
+    Error::Submission(format!(
         "it is unclear which program to grade: there is a `main` in each of {}; choose one with \
          --main FILE",
         harmless(&some_of(&names))
@@ -182,7 +183,7 @@ fn named(tree: &Tree, sources: &[FileId], wanted: &str) -> Result<FileId> {
                 text::nearest(wanted, sources.iter().map(|file| tree[*file].path.as_str()));
             let hint = nearest.map(|path| format!("; did you mean {path}?")).unwrap_or_default();
             let message = format!("--main {wanted} names no source file of the submission{hint}");
-            Err(Error::Usage(harmless(&message).into()))
+            Err(Error::Submission(harmless(&message).into()))
         }
         _ => Err(unclear(tree, &fitting)),
     }

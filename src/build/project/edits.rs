@@ -3,16 +3,14 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::lex::Token;
 use super::tree::{FileId, Target, Tree};
 use crate::build::repair::Repair;
 use crate::model::path;
+use crate::syntax::lexer::{Kind, Token};
 use crate::text;
 
 /// Microsoft's `RAND_MAX`, as wide as the name so that columns stay true.
 const SMALL_RAND_MAX: &str = "0x007fff";
-const ODD_SPACES: [&str; 7] =
-    ["\u{a0}", "\u{2003}", "\u{2009}", "\u{200b}", "\u{202f}", "\u{3000}", "\u{feff}"];
 
 /// Changes to all the C and C++ files of a build.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -68,7 +66,7 @@ impl Edits {
         }
         edited.push_str(original.get(done..).unwrap_or_default());
         if self.keep_encoding {
-            return text::encoding_of(&tree[file].bytes).encode(&edited).0.into_owned();
+            return text::decoded(&tree[file].bytes).1.encode(&edited).0.into_owned();
         }
         edited.into_bytes()
     }
@@ -84,7 +82,7 @@ impl Edits {
                 "RAND_MAX" if self.small_rand_max && !names_macro => {
                     Some(SMALL_RAND_MAX.to_owned())
                 }
-                space if self.odd_spaces && is_odd_space(space) => Some(" ".to_owned()),
+                _ if self.odd_spaces && token.kind == Kind::OddSpace => Some(" ".to_owned()),
                 name if self.renamed.contains(name) => Some(format!("{name}_own")),
                 _ => None,
             }
@@ -96,10 +94,6 @@ impl Edits {
         }
         changes
     }
-}
-
-pub fn is_odd_space(token: &str) -> bool {
-    ODD_SPACES.contains(&token)
 }
 
 /// Whether the file gives `RAND_MAX` a value of its own, other than as a fallback.
@@ -130,7 +124,7 @@ fn include_changes(tree: &Tree, file: FileId) -> impl Iterator<Item = Change> {
 /// The `exception` in `throw exception("why")`. Only Microsoft's takes a text.
 pub fn exceptions_with_text(tree: &Tree, file: FileId) -> Vec<Range<usize>> {
     let mut tokens: Vec<_> = tree.tokens(file).collect();
-    tokens.retain(|token| !matches!(token.text, "std" | ":" | "new"));
+    tokens.retain(|token| !matches!(token.text, "std" | "::" | "new"));
     let thrown = tokens.windows(4).filter_map(|four| match four {
         [throw, class, open, first] if first.text != ")" => ([throw.text, class.text, open.text]
             == ["throw", "exception", "("])

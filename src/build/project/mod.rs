@@ -2,9 +2,7 @@
 
 mod choice;
 pub mod edits;
-mod lex;
 mod names;
-mod outline;
 pub mod system;
 mod tree;
 pub mod units;
@@ -16,6 +14,7 @@ use super::Request;
 use super::repair::{Repair, some_of};
 use super::workspace::Workspace;
 use crate::model::{Error, File, Language, Rand, Result, path};
+use crate::syntax::lexer::Kind;
 use crate::text::{self, harmless, listed};
 pub use edits::Edits;
 pub use tree::{FileId, Origin, Target, Tree};
@@ -43,7 +42,7 @@ impl Project {
             count if count > MOST_SOURCES => {
                 let message =
                     format!("there are {count} source files, past the limit of {MOST_SOURCES}");
-                return Err(Error::Usage(message));
+                return Err(Error::Submission(message));
             }
             _ => {}
         }
@@ -99,7 +98,7 @@ impl Project {
             if node.origin == Origin::Replaced {
                 repairs.push(Repair::Replaced { file: path(file) });
             }
-            let encoding = text::encoding_of(&node.bytes);
+            let encoding = text::decoded(&node.bytes).1;
             if encoding != encoding_rs::UTF_8 {
                 repairs.push(Repair::Decoded { file: path(file), encoding: encoding.name() });
             }
@@ -123,13 +122,7 @@ impl Project {
     pub fn data_files(&self, program: &BTreeSet<FileId>) -> Vec<(String, Arc<[u8]>)> {
         let tree = &self.tree;
         let tokens = program.iter().flat_map(|file| tree.tokens(*file));
-        let strings: String = tokens
-            .filter(|t| t.kind == lex::Kind::Quoted && !t.in_directive)
-            .map(|t| t.text)
-            .collect();
-        let macros = program.iter().flat_map(|file| tree.code(*file).text.lines());
-        let strings =
-            macros.filter(|line| line.contains("#define")).fold(strings, |all, line| all + line);
+        let strings: String = tokens.filter(|t| t.kind == Kind::Text).map(|t| t.text).collect();
         let is_wanted = |file: &FileId| {
             let (node, extension) = (&tree[*file], path::extension(&tree[*file].path));
             let is_named = strings.contains(path::name(&node.path))
@@ -199,5 +192,8 @@ fn no_source(request: Request) -> Error {
         [] => "it is empty, or holds only built programs and editors' files".to_owned(),
         _ => format!("it holds {}", harmless(&some_of(&names))),
     };
-    Error::Usage(format!("the submission has no source file in {}: {found}", accepted.join(" or ")))
+    Error::Submission(format!(
+        "the submission has no source file in {}: {found}",
+        accepted.join(" or ")
+    ))
 }

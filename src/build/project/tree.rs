@@ -5,10 +5,10 @@ use std::sync::{Arc, OnceLock};
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::lex::{Kind, Tokens};
-use super::outline::{Include, Outline};
 use super::system;
 use crate::model::{File, Language, Source, path};
+use crate::syntax::lexer::{self, Kind, Token};
+use crate::syntax::outline::{Include, Outline};
 use crate::text;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -122,7 +122,7 @@ impl Tree {
         self[file].code.get_or_init(|| {
             let mut text = text::decode(&self[file].bytes);
             // DOS ended a text file with Ctrl-Z, and some editors still do.
-            text.truncate(text.trim_end_matches(['\x1a', '\0']).len());
+            text.truncate(text.trim_end_matches('\x1a').len());
             let rust = self.is_rust(file);
             let outline = if rust { Outline::of_rust(&text) } else { Outline::of_c(&text) };
             let resolve = if rust { Self::resolve_module } else { Self::resolve_include };
@@ -131,8 +131,9 @@ impl Tree {
         })
     }
 
-    pub fn tokens(&self, file: FileId) -> Tokens<'_> {
-        Tokens::new(&self.code(file).text, self.is_rust(file))
+    pub fn tokens(&self, file: FileId) -> impl Iterator<Item = Token<'_>> {
+        let language = if self.is_rust(file) { Language::Rust } else { Language::Cpp };
+        lexer::tokens(&self.code(file).text, language).filter(|token| token.kind != Kind::Comment)
     }
 
     /// These files and all that they include, at any depth.

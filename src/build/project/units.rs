@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use super::choice::main_of;
 use super::names::demerits;
-use super::outline::Main;
 use super::tree::{FileId, Origin, Tree};
 use crate::model::path;
+use crate::syntax::outline::Main;
 
 /// What the student most likely compiled, with `entry` first and the surest next: the file behind
 /// each header in use, the supplied files, and the files beside `entry`. In Rust it is the crate's

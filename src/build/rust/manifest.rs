@@ -188,7 +188,7 @@ fn is_used(project: &Project, name: &str) -> bool {
     tree.files().filter(|file| tree.is_rust(*file)).any(|file| {
         let mut pairs = tree.tokens(file).zip(tree.tokens(file).skip(1));
         pairs.any(|(first, second)| {
-            (first.text, second.text) == (&name, ":")
+            (first.text, second.text) == (&name, "::")
                 || (matches!(first.text, "use" | "crate") && second.text == name)
         })
     })

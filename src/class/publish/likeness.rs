@@ -24,7 +24,7 @@ pub fn write(
     let with_files = standings.iter().filter(|standing| !standing.work().is_empty());
     // A group's work is compared once.
     let work: BTreeMap<&str, &str> = with_files.map(|s| (s.marked_as(), s.work())).collect();
-    let stamp = fingerprint(&(&work, given_code.digest(), env!("CARGO_PKG_VERSION")));
+    let stamp = fingerprint(&(&work, given_code.digest(), crate::model::ENGINE));
     if stamp == likeness.stamp && class.folder.path(PAGE).exists() {
         return Ok(());
     }

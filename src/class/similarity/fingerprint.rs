@@ -85,13 +85,8 @@ pub fn runs(sources: &[Source]) -> Vec<Run> {
 
 fn telling_tokens(source: &Source) -> Vec<Token<'_>> {
     let language = Language::of_path(&source.path).unwrap_or(Language::Cpp);
-    let mut in_directive = false;
-    let tokens = lexer::code_tokens(&source.text, language).filter(|token| {
-        if token.opens_line {
-            in_directive = token.text == "#";
-        }
-        !in_directive && !NOISE.contains(&token.text)
-    });
+    let tokens = lexer::code_tokens(&source.text, language)
+        .filter(|token| !token.in_directive && !NOISE.contains(&token.text));
     let mut tokens: Vec<_> = tokens.collect();
     // A long text may be split over lines.
     tokens.dedup_by(|next, kept| next.kind == Kind::Text && kept.kind == Kind::Text);

@@ -1,11 +1,15 @@
 //! `parallel`: one call for each item, each in a Lua state of its own.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use mlua::{Function, IntoLua, Lua, Table, Value};
 
-use super::state::{self, Native, Role, State};
+use super::referee::Referee;
+use super::state::{Native, Role, State};
 use crate::jobs;
+use crate::judge::evidence::Evidence;
+use crate::model::Result;
 use crate::play::stage::Mark;
 
 const DEEPEST: usize = 64;
@@ -14,7 +18,7 @@ const MOST_VALUES: usize = 2_000_000;
 const STATE_COST: u64 = 50_000;
 
 /// A value on its way between two states.
-enum Plain {
+pub enum Plain {
     Nil,
     Boolean(bool),
     Integer(i64),
@@ -83,13 +87,18 @@ impl IntoLua for &Plain {
     }
 }
 
-pub fn define(native: &Native) -> mlua::Result<()> {
-    native.define("parallel", parallel)
+/// Does some work in a fresh Lua state.
+type InFreshState =
+    fn(&Arc<Referee>, Role, &dyn Fn(&Lua) -> mlua::Result<Plain>) -> Result<(Plain, Evidence)>;
+
+pub fn define(native: &Native, run: InFreshState) -> mlua::Result<()> {
+    native.define("parallel", move |lua, state, arguments| parallel(lua, state, run, arguments))
 }
 
 fn parallel(
     lua: &Lua,
     state: &State,
+    run: InFreshState,
     (items, module, field): (Vec<Value>, String, String),
 ) -> mlua::Result<Table> {
     if state.role != Role::Main {
@@ -106,14 +115,14 @@ fn parallel(
             let module: Table = lua.globals().get::<Function>("require")?.call(module.as_str())?;
             Plain::copy(module.get::<Function>(field.as_str())?.call(item)?)
         };
-        let outcome = (!failed.load(Ordering::Relaxed))
-            .then(|| state::run(referee, Role::Worker(*index), call))?;
+        let outcome =
+            (!failed.load(Ordering::Relaxed)).then(|| run(referee, Role::Worker(*index), &call))?;
         failed.fetch_or(outcome.is_err(), Ordering::Relaxed);
         Some(outcome)
     });
     let results = lua.create_table_with_capacity(items.len(), 0)?;
     for (index, outcome) in outcomes.into_iter().flatten().enumerate() {
-        let (result, evidence) = state.vital(outcome)?;
+        let (result, evidence) = state.or_end_script(outcome)?;
         state.evidence.borrow_mut().merge(evidence);
         results.raw_set(index + 1, &result)?;
     }

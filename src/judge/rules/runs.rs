@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 use mlua::{IntoLua, Lua, Table, UserData, UserDataFields, Value};
 
 use super::fields::{Fields, Text};
-use super::state::{Native, State, unknown};
-use super::{strings, verdicts};
+use super::state::{Native, Open, State, unknown};
+use super::{parts, strings};
 use crate::judge::evidence::Risk;
 use crate::model::path::stays_inside;
 use crate::model::{Input, LONGEST_LINE, Launch, Steer, suggestion};
@@ -23,13 +23,6 @@ pub const INPUT_COST: u64 = 1_000;
 /// The key under which a run's table holds its number, and then what it leaves behind.
 const HANDLE: i64 = 0;
 
-struct Open {
-    run: Run,
-    risk: Risk,
-    /// How often each question has been answered, where a person has given answers.
-    asked: HashMap<String, usize>,
-}
-
 /// What can still be asked of a run that has been closed.
 struct Closed {
     mark: Mark,
@@ -37,12 +30,6 @@ struct Closed {
 }
 
 impl UserData for Closed {}
-
-#[derive(Default)]
-pub struct Runs {
-    open: BTreeMap<i64, Open>,
-    started: i64,
-}
 
 impl UserData for Mark {
     fn add_fields<F: UserDataFields<Self>>(fields: &mut F) {
@@ -74,7 +61,7 @@ pub fn define(native: &Native) -> mlua::Result<()> {
         let risk = match part {
             Value::Nil => Risk::Completes,
             Value::Boolean(false) => Risk::Free,
-            part => verdicts::one_part(state, &part.to_string()?)?.map_or(Risk::Free, Risk::Part),
+            part => parts::one_part(state, &part.to_string()?)?.map_or(Risk::Free, Risk::Part),
         };
         with_open(state, &run, |open| {
             open.risk = risk;
@@ -149,7 +136,7 @@ fn start(lua: &Lua, state: &State, options: Option<Table>) -> mlua::Result<Table
     };
     make_room(state)?;
     let open = Open {
-        run: state.vital(state.referee.stage()?.start(launch))?,
+        run: state.or_end_script(state.referee.stage()?.start(launch))?,
         risk: Risk::Completes,
         asked: HashMap::new(),
     };
@@ -207,7 +194,7 @@ fn send(
         if !state.referee.answers.entries().is_empty() {
             *open.asked.entry(prompts::question(open.run.screen())).or_default() += 1;
         }
-        state.vital(open.run.send(input, steer))?;
+        state.or_end_script(open.run.send(input, steer))?;
         publish(state, run, open)?;
         run.raw_get("text")
     })

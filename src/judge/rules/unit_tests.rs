@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use mlua::{Function, Table};
 
-use super::Referee;
-use super::state::{self, Role};
+use super::interpreter;
+use super::referee::Referee;
+use super::state::Role;
 use crate::model::Result;
 use crate::spec::{Answers, Spec};
 
@@ -30,7 +31,7 @@ pub fn unit_tests(spec: &Spec) -> Result<Vec<UnitTest>> {
             seed: 1,
             jobs: 1,
         });
-        let (mut names, _) = state::run(&referee, Role::Main, |lua| {
+        let (mut names, _) = interpreter::run(&referee, Role::Main, |lua| {
             let named = load(lua, &referee)?;
             named
                 .pairs::<String, Function>()
@@ -44,7 +45,8 @@ pub fn unit_tests(spec: &Spec) -> Result<Vec<UnitTest>> {
 }
 
 fn load(lua: &mlua::Lua, referee: &Referee) -> mlua::Result<Table> {
-    let returned: mlua::Value = state::load_script(lua, &referee.spec, &referee.script)?.call(())?;
+    let returned: mlua::Value =
+        interpreter::load_script(lua, &referee.spec, &referee.script)?.call(())?;
     returned.as_table().cloned().ok_or_else(|| {
         mlua::Error::runtime("a file of tests must return a table of functions, by their names")
     })
@@ -60,6 +62,6 @@ impl UnitTest {
         let test = |lua: &mlua::Lua| {
             load(lua, &self.referee)?.get::<Function>(self.name.as_str())?.call(())
         };
-        state::run(&self.referee, Role::Main, test).map(|((), _)| ())
+        interpreter::run(&self.referee, Role::Main, test).map(|((), _)| ())
     }
 }

@@ -3,8 +3,10 @@
 use mlua::{Table, Value};
 
 use super::fields::{Fields, Text};
+use super::parts::{criterion, criterion_named, one_part, parts};
+use super::referee::Referee;
+use super::runs;
 use super::state::{Native, State};
-use super::{Referee, runs};
 use crate::judge::evidence::{Observation, Reading, Tally};
 use crate::judge::transcript;
 use crate::model::{COMPLETES, Finding, FindingCode, suggestion};
@@ -104,7 +106,7 @@ fn hold_to_transcript(state: &State, name: &str, part: &str) -> mlua::Result<boo
     }
     let part = one_part(state, part)?;
     state.spend(runs::START_COST + runs::INPUT_COST * written.inputs.len() as u64)?;
-    let attempt = state.vital(transcript::play(referee.stage()?, name, written))?;
+    let attempt = state.or_end_script(transcript::play(referee.stage()?, name, written))?;
     if attempt.run.is_void() {
         return Ok(false);
     }
@@ -121,76 +123,6 @@ fn hold_to_transcript(state: &State, name: &str, part: &str) -> mlua::Result<boo
 fn record(state: &State, parts: impl IntoIterator<Item = PartId>, change: impl Fn(&mut Tally)) {
     let mut evidence = state.evidence.borrow_mut();
     parts.into_iter().for_each(|part| change(evidence.part(part)));
-}
-
-/// The index of a criterion; none where the rubric leaves it out on purpose.
-fn criterion_named(state: &State, id: &str) -> mlua::Result<Option<usize>> {
-    let spec = &state.referee.spec;
-    let index = spec.criteria.iter().position(|criterion| criterion.id == id);
-    if index.is_some() || spec.scoring.ignore.iter().any(|ignored| ignored == id) {
-        return Ok(index);
-    }
-    let help = suggestion(id, spec.criteria.iter().map(|criterion| criterion.id.as_str()));
-    let leave_out = "(to leave it out on purpose, list it under `ignore` in [scoring])";
-    Err(mlua::Error::runtime(format!("the spec has no criterion named `{id}` {leave_out}; {help}")))
-}
-
-/// The same; none too where what this script says of it does not count.
-fn criterion(state: &State, id: &str) -> mlua::Result<Option<usize>> {
-    let referee = &state.referee;
-    let criteria = &referee.spec.criteria;
-    let Some(index) = criterion_named(state, id)? else { return Ok(None) };
-    match referee.memory {
-        Some(part) => Ok((part.criterion == index).then_some(index)),
-        None if criteria[index].script.as_ref() == Some(&referee.script) => Ok(Some(index)),
-        None => Err(mlua::Error::runtime(format!(
-            "the criterion `{id}` does not name {} as its `script`",
-            referee.script
-        ))),
-    }
-}
-
-/// The parts that `criterion` or `criterion.part` names.
-fn parts(state: &State, name: &str) -> mlua::Result<Vec<PartId>> {
-    let (id, part_id) = name.split_once('.').map_or((name, None), |(id, part)| (id, Some(part)));
-    let Some(index) = criterion(state, id)? else { return Ok(Vec::new()) };
-    if let Some(memory) = state.referee.memory {
-        return Ok(vec![memory]);
-    }
-    let judged = || {
-        state.referee.spec.criteria[index]
-            .parts
-            .iter()
-            .enumerate()
-            .filter(|(_, part)| matches!(part.basis, Basis::Script))
-    };
-    let named = judged().filter(|(_, part)| part_id.is_none_or(|id| part.id == id));
-    let named: Vec<PartId> = named.map(|(part, _)| PartId { criterion: index, part }).collect();
-    match part_id {
-        Some(part) if named.is_empty() => {
-            let help = suggestion(part, judged().map(|(_, part)| part.id.as_str()));
-            Err(mlua::Error::runtime(format!(
-                "`{id}` has no part named `{part}` for a script to judge; {help}"
-            )))
-        }
-        None if named.is_empty() => Err(mlua::Error::runtime(format!(
-            "a person marks `{id}`, so a script can only `note` things for it"
-        ))),
-        _ => Ok(named),
-    }
-}
-
-pub fn one_part(state: &State, name: &str) -> mlua::Result<Option<PartId>> {
-    match parts(state, name)?[..] {
-        [] => Ok(None),
-        [part] => Ok(Some(part)),
-        [first, ..] => {
-            let example = &state.referee.spec.criteria[first.criterion].parts[first.part].id;
-            Err(mlua::Error::runtime(format!(
-                "`{name}` has several parts; name one, as in `{name}.{example}`"
-            )))
-        }
-    }
 }
 
 fn sentence(message: &str) -> String {

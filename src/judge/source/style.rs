@@ -49,7 +49,9 @@ pub fn short_names(code: &Code) -> Vec<Finding> {
 pub fn comment_share(code: &Code) -> Vec<Finding> {
     let (mut written, mut commented) = (HashSet::new(), HashSet::new());
     for (file, _) in &code.trees {
-        for token in lexer::tokens(&code.sources[*file].text, code.language) {
+        for token in lexer::tokens(&code.sources[*file].text, code.language)
+            .filter(|token| token.kind != Kind::OddSpace)
+        {
             let places = (token.line..=token.last_line()).map(|line| Place { file: *file, line });
             written.extend(places.clone());
             commented.extend(places.filter(|_| token.kind == Kind::Comment));

@@ -3,7 +3,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::judge::source::Verdict;
+use crate::judge::source::verdict::Verdict;
 use crate::spec::source_rule::ArrayRule;
 use crate::syntax::Code;
 use crate::syntax::facts::{Array, Facts, Mutability, Scope, Shape, Uses, Variable};

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::judge::source::Verdict;
+use crate::judge::source::verdict::Verdict;
 use crate::model::{Finding, FindingCode};
 use crate::spec::source_rule::{ConstantsRule, GlobalsRule};
 use crate::syntax::Code;

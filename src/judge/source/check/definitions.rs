@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::calls::Calls;
-use crate::judge::source::Verdict;
+use crate::judge::source::verdict::Verdict;
 use crate::model::{Finding, FindingCode};
 use crate::spec::source_rule::{ClassRule, FileRule, FunctionCountRule, FunctionRule};
 use crate::syntax::Code;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::judge::source::Verdict;
+use crate::judge::source::verdict::Verdict;
 use crate::spec::source_rule::LengthRule;
 use crate::syntax::Code;
 use crate::syntax::facts::{Binding, Facts, Function, Mutability, Shape, Variable, split_name};

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::calls::Calls;
-use crate::judge::source::Verdict;
+use crate::judge::source::verdict::Verdict;
 use crate::model::Language;
 use crate::spec::source_rule::Names;
 use crate::syntax::Code;

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use tree_sitter::{Query, QueryCursor, QueryCursorOptions, QueryCursorState, StreamingIterator};
 
-use crate::judge::source::Verdict;
+use crate::judge::source::verdict::Verdict;
 use crate::spec::source_rule::QueryRule;
 use crate::syntax::facts::Place;
 use crate::syntax::query::compile;

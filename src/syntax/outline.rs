@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::lex::{Kind, Token, Tokens};
+use super::conditions::{Conditions, Holds};
+use super::lexer::{self, Kind, Token};
+use crate::model::Language;
 
 /// Whether a file defines `main`, from the least sure to the most.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,78 +37,53 @@ pub struct Outline {
     pub tokens: usize,
 }
 
-/// One open `#if`.
-#[derive(Clone, Copy, PartialEq)]
-enum Branch {
-    Never,
-    Maybe,
-    /// An include guard, or the `#else` of `#if 0`.
-    Always,
-}
-
 impl Outline {
+    /// No macro is known here, so every `#if` may hold, apart from `#if 0` and an include guard.
     pub fn of_c(text: &str) -> Self {
-        let mut outline = Self::default();
-        let mut branches = Branches::default();
-        let mut tokens = Tokens::new(text, false).peekable();
+        let (mut outline, mut conditions) = (Self::default(), Conditions::default());
         let mut finder = MainFinder::default();
-        while let Some(token) = tokens.next() {
-            if token.in_directive {
-                let line: Vec<_> =
-                    std::iter::from_fn(|| tokens.next_if(|t| !t.starts_line)).collect();
-                outline.directive(&line, &mut branches);
-            } else if branches.never == 0 {
-                outline.has_body = true;
-                outline.tokens += 1;
-                let most = if branches.maybe == 0 { Main::Present } else { Main::Doubtful };
-                outline.main = outline.main.max(finder.see(token).min(most));
+        let tokens: Vec<_> = lexer::code_tokens(text, Language::Cpp).collect();
+        let mut stretches = lexer::stretches(&tokens).peekable();
+        while let Some(stretch) = stretches.next() {
+            let reached = conditions.reached();
+            match (&directive(stretch)[..], stretch) {
+                ([], _) if reached == Holds::Never || stretch[0].in_directive => {}
+                ([], code) => {
+                    outline.has_body = true;
+                    outline.tokens += code.len();
+                    let most =
+                        if reached == Holds::Always { Main::Present } else { Main::Doubtful };
+                    for token in code {
+                        outline.main = outline.main.max(finder.see(*token).min(most));
+                    }
+                }
+                (["include", ..], [_, _, header, ..]) if header.kind == Kind::Header => {
+                    outline.includes.extend((reached != Holds::Never).then(|| Include {
+                        name: header.inside().to_owned(),
+                        angled: header.text.starts_with('<'),
+                        span: header.span(),
+                        leading: !outline.has_body,
+                    }));
+                }
+                (["ifndef", name], _)
+                    if stretches.next_if(|next| directive(next) == ["define", name]).is_some() =>
+                {
+                    conditions.follow("ifndef", || Holds::Always);
+                    outline.has_body |= !is_plain_guard(name);
+                }
+                (
+                    ["pragma", "once" | "warning" | "comment", ..]
+                    | ["define", "_CRT_SECURE_NO_WARNINGS", ..],
+                    _,
+                ) => {}
+                ([name, operands @ ..], _) => {
+                    let holds = if operands == ["0"] { Holds::Never } else { Holds::Maybe };
+                    conditions.follow(name, || holds);
+                    outline.has_body = true;
+                }
             }
         }
         outline
-    }
-
-    fn directive(&mut self, line: &[Token], branches: &mut Branches) {
-        let words: Vec<_> = line.iter().take(3).map(|token| token.text).collect();
-        let guard = branches.guard.take();
-        let mut harmless = false;
-        match (&words[..], line) {
-            (["include", ..], [_, header, ..]) if header.kind == Kind::Quoted => {
-                let (name, span) = (header.inside().to_owned(), header.span());
-                let (angled, leading) =
-                    (header.text.starts_with('<'), !self.has_body && guard.is_none());
-                if branches.never == 0 {
-                    self.includes.push(Include { name, angled, span, leading });
-                }
-                harmless = guard.is_none();
-            }
-            (["ifndef", name], _) => {
-                branches.open(Branch::Maybe);
-                branches.guard = Some((*name).to_owned());
-                harmless = guard.is_none();
-            }
-            (["define", name], _) if guard.as_deref() == Some(name) => {
-                branches.switch(|_| Branch::Always);
-                harmless = is_plain_guard(name);
-            }
-            (["if", "0"], _) => branches.open(Branch::Never),
-            (["if" | "ifdef" | "ifndef", ..], _) => branches.open(Branch::Maybe),
-            (["else", ..], _) => {
-                branches.switch(
-                    |was| if was == Branch::Never { Branch::Always } else { Branch::Maybe },
-                );
-            }
-            (["elif", ..], _) => branches.switch(|_| Branch::Maybe),
-            (["endif", ..], _) => drop(branches.close()),
-            (
-                ["pragma", "once" | "warning" | "comment", ..]
-                | ["define", "_CRT_SECURE_NO_WARNINGS", ..],
-                _,
-            ) => {
-                harmless = guard.is_none();
-            }
-            _ => {}
-        }
-        self.has_body |= !harmless;
     }
 
     pub fn of_rust(text: &str) -> Self {
@@ -115,7 +92,7 @@ impl Outline {
         // One entry for each open brace: the name, where it opens a module.
         let mut blocks: Vec<Option<&str>> = Vec::new();
         let (mut path, mut for_tests) = (None, false);
-        for token in Tokens::new(text, true) {
+        for token in lexer::code_tokens(text, Language::Rust) {
             recent.rotate_left(1);
             recent[3] = token.text;
             outline.tokens += 1;
@@ -143,40 +120,16 @@ impl Outline {
     }
 }
 
+/// The first words after a `#`. Code has none.
+fn directive<'a>(stretch: &[Token<'a>]) -> Vec<&'a str> {
+    let words = stretch.iter().take_while(|token| token.in_directive).skip(1);
+    words.take(3).map(|token| token.text).collect()
+}
+
 /// A guard that no standard header looks at. `_STDIO_H` and `NDEBUG` are not.
 fn is_plain_guard(name: &str) -> bool {
     !name.starts_with('_')
         && ["_H", "_HPP", "_H_INCLUDED"].iter().any(|end| name.trim_end_matches('_').ends_with(end))
-}
-
-#[derive(Default)]
-struct Branches {
-    open: Vec<Branch>,
-    never: usize,
-    maybe: usize,
-    /// The name in an `#ifndef` on the directive before.
-    guard: Option<String>,
-}
-
-impl Branches {
-    fn open(&mut self, branch: Branch) {
-        self.never += usize::from(branch == Branch::Never);
-        self.maybe += usize::from(branch == Branch::Maybe);
-        self.open.push(branch);
-    }
-
-    fn close(&mut self) -> Option<Branch> {
-        let branch = self.open.pop()?;
-        self.never -= usize::from(branch == Branch::Never);
-        self.maybe -= usize::from(branch == Branch::Maybe);
-        Some(branch)
-    }
-
-    fn switch(&mut self, next: impl FnOnce(Branch) -> Branch) {
-        if let Some(branch) = self.close() {
-            self.open(next(branch));
-        }
-    }
 }
 
 /// Follows C tokens for a definition of `main`, as against a call or a prototype.
@@ -190,14 +143,14 @@ struct MainFinder<'a> {
 
 impl<'a> MainFinder<'a> {
     fn see(&mut self, token: Token<'a>) -> Main {
-        let has_body = token.text == "{" || token.text == "-" || token.kind == Kind::Word;
+        let has_body = token.text == "{" || token.text == "->" || token.kind == Kind::Word;
         let found = match (std::mem::take(&mut self.after_parameters) && has_body, self.depth) {
             (false, _) => Main::Absent,
             (true, 0) => Main::Present,
             (true, _) => Main::Doubtful,
         };
         match token.text {
-            "main" | "_tmain" if matches!(self.before, ":" | "." | "class" | "struct") => {
+            "main" | "_tmain" if matches!(self.before, "::" | "." | "->" | "class" | "struct") => {
                 self.before = "";
                 return found;
             }
