@@ -25,11 +25,12 @@ function Recap:new_among(keys, least)
     return is_new
   end)
   if #keys <= least then return all end
-  if #fresh >= least and #fresh < #keys then
+  if #fresh >= math.max(least, 1) and #fresh < #keys then
     habit.seen, habit.last = true, fresh[1] ~= 1
   end
   if #fresh >= least then return fresh end
-  if not habit.seen then return all end
+  -- A summary at the end of the game may be the first recap.
+  if not habit.seen then return #keys > 2 * least and fresh or all end
   return habit.last and list.slice(all, #keys - least + 1) or list.slice(all, 1, least)
 end
 

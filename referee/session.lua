@@ -14,6 +14,8 @@ local tries = require("referee.tries")
 ---@field roles? string[] The roles to try at a question that no hint fits, in the order in which programs tend to ask.
 ---@field launch? fun(seed: integer): StartOptions
 ---@field tries? fun(asked: Question, tries: Try[], session: Session): Try[] Changes what is tried.
+---@field worth? fun(way: Way, trial: Trial): number Plays whole games, and says from 0 to 1 how like the handout's
+---they are. It decides between answers that all lead to a game, such as the numbers of a set-up.
 ---@field answering? fun(step: Step, session: Session) Is called just before an answer is typed.
 
 ---What has been learnt of a program's questions. It is plain data, so `parallel` can copy it.
@@ -29,6 +31,7 @@ local tries = require("referee.tries")
 ---@field asked Question
 ---@field try Try
 ---@field keys string[] The keys of all that could be tried.
+---@field others Try[] What was left to try.
 ---@field mark Mark
 ---@field reply integer The reply that it came in. The first is the program's opening.
 
@@ -63,6 +66,8 @@ Session.__index = Session
 ---@field risk? string|false As for `run:risk`, from the first screen on.
 
 local MOST_ANSWERS = 60
+-- Each read that follows an answer in silence is a question of its own, and its id has one more tab, up to this.
+local LAST_SILENCE = ("\t"):rep(10) .. "$"
 
 ---Starts the program, and answers its questions up to the game's first wait.
 ---@param guide Guide
@@ -111,7 +116,6 @@ end
 Session.__close = Session.close
 
 ---The last step of this reply, if the screen is the program's answer to it.
----@private
 ---@return Step?
 function Session:last_answer()
   local step = self.steps[#self.steps]
@@ -144,7 +148,8 @@ end
 function Session:queue(asked, left, is_ready)
   local first, own = self.way.first[asked.id], list.set(self.guide.keys or {})
   local all = tries.at(asked, self, left)
-  if not first and left[1] and left[1].role and all[1].source ~= "person" then all = list.joined(left, all) end
+  local is_placed = all[1].source == "person" or all[1].listed
+  if not first and left[1] and left[1].role and not is_placed then all = list.joined(left, all) end
   all = list.filter(all, function(try)
     if not try.text then return is_ready ~= false end
     return not self.way.barred[asked.id .. try.key]
@@ -167,7 +172,8 @@ function Session:decide(queues)
   if is_ready == nil and self.way.prompts[text.shape((question.last_line(screen)))] then return nil end
   local asked = question.read(screen, self.names)
   if asked.line == "" and last then
-    asked.id, asked.said = last.asked.id:gsub("\t$", "") .. "\t", last.asked.said .. "\t"
+    asked.id = last.asked.id .. (last.asked.id:find(LAST_SILENCE) and "" or "\t")
+    asked.said = last.asked.said .. "\t"
   end
   local is_known = self.way.first[asked.id] ~= nil
   if is_ready == nil and not is_known and (self.cautious or not asked.asks and not last and #self.replies > 1) then
@@ -181,6 +187,7 @@ function Session:decide(queues)
   local keys = list.distinct(list.map(queues[name], function(try) return try.key end))
   local try = table.remove(queues[name], 1)
   local step = { asked = asked, try = try or tries.PLAY, keys = keys, mark = self.run:mark(), reply = #self.replies }
+  step.others = list.slice(queues[name], 1)
   self.stuck = not try and step or nil
   return step
 end

@@ -9,6 +9,7 @@ local tries = {}
 ---@field text? string What to type. Without it, the question is the game's own and the referee goes on.
 ---@field role? string What the number or the name stands for.
 ---@field value? integer|string The role's value, which a menu may have another key for.
+---@field listed? boolean The question wants several values, and this is the one that is due.
 ---@field source "person"|"hint"|"screen"|"guess"
 
 ---An integer is kept within the question's limits, or picked from its menu. A string is typed as it is.
@@ -20,6 +21,7 @@ tries.PLAY = { key = "play", source = "guess" }
 tries.NAMES = { "Ada", "Kim", "Zoe", "Max", "Joy", "Gus", "Ivy", "Rex" }
 
 local SUM = regex([=[([0-9]{1,4})\s*([-+x*×])\s*([0-9]{1,4})\s*[=?？]]=])
+local BETWEEN_ITEMS = regex([[\s*[,;]\s*|\s+(?i:and|y|e|et|und|&)\s+]])
 local MOST_WORDS, PAUSES_IN_A_ROW = 6, 3
 
 ---@param source "person"|"hint"|"screen"|"guess"
@@ -64,6 +66,26 @@ function tries.of_role(asked, session, role, source)
   end)
 end
 
+---One question may want several values, as in `Enter tiles, snakes and turns:`. The later reads are silent.
+---@param asked Question
+---@param session Session
+---@return Try[]
+local function listed(asked, session)
+  local said, silences = asked.said:match("^(.-)(\t*)$")
+  local items = text.lines(BETWEEN_ITEMS:replace(said:gsub("%b()", ""), "\n"))
+  local roles = list.map(#items > 1 and items or {}, function(item)
+    local _, hints = answers_for(item .. ":")
+    local hint = not item:find("%d") and list.find(hints, function(hint) return session.values[hint.name] end)
+    return hint and hint.name or nil
+  end)
+  local due = #roles > 1 and roles[#silences + 1]
+  local found = due and tries.of_role(asked, session, due, "hint") or {}
+  for _, try in ipairs(found) do
+    try.listed = true
+  end
+  return found
+end
+
 ---@param asked Question
 ---@param session Session
 ---@return Try[] person
@@ -75,7 +97,8 @@ local function advised(asked, session)
     return typing("hint", { hint.key or hint.say })
   end)
   -- A person's answers go to the same question one after another, and the last one stays.
-  return list.map(person, function(said) return { key = "person", text = said, source = "person" } end), hinted
+  return list.map(person, function(said) return { key = "person", text = said, source = "person" } end),
+    list.joined(listed(asked, session), hinted)
 end
 
 ---@param asked Question

@@ -22,6 +22,9 @@ local way_in = {}
 
 local MOST_TRIALS, MOST_STALLS, LAUNCHES = 160, 10, 3
 local ODD_NUMBER = 739
+-- A number that a hint has named is doubted only after this many tries at each of the other questions.
+local TRUST_IN_HINTS = 6
+local MOST_RIVALS = 8
 -- A flood is stopped at once. A silent loop takes a while to tell from work.
 local STALL = { hang = 1, flood = 0.3, limit = 1, budget = MOST_STALLS }
 
@@ -52,7 +55,7 @@ local function try(guide, way, launch)
   local answers = list.filter(session.steps, function(step) return step.try.text end)
   local answered = list.set(list.map(answers, function(step) return step.asked.id end))
   local mixed = list.distinct(list.map(session.steps, function(step)
-    local id = step.asked.id:gsub("\t$", "")
+    local id = step.asked.id:gsub("\t+$", "")
     return not step.try.text and answered[id] and id or nil
   end))
   -- A guess that cuts the game short, or that the game took for a move, must be bettered, however well it went.
@@ -97,8 +100,9 @@ local function leads_from(trial)
   end
   for _, step in ipairs(steps) do
     local is_open = step.try.source ~= "person" and not (step == trial.session.derailed and trial.score == 0)
+    local trust = step.try.source == "hint" and step.try.role and TRUST_IN_HINTS or 0
     for rank, key in ipairs(is_open and list.slice(step.keys, 2) or {}) do
-      leads[#leads + 1] = { from = trial, cost = rank, first = { id = step.asked.id, key = key } }
+      leads[#leads + 1] = { from = trial, cost = trust + rank, first = { id = step.asked.id, key = key } }
     end
   end
   return leads
@@ -166,7 +170,7 @@ local function later_keys(trial, step)
   local asked, last = step.asked, {}
   for _, other in ipairs(list.filter(trial.answers, function(other) return other.reply == step.reply end)) do
     if other.asked.id == asked.id then last[1] = other.try.key end
-    if other.asked.line == asked.line or other.asked.id == asked.id .. "\t" then last[2] = other.try.key end
+    if other.asked.line == asked.line or other.asked.id:match("^(.-)\t+$") == asked.id then last[2] = other.try.key end
   end
   local turns = list.distinct(list.map(trial.answers, function(other)
     return other.asked.id == asked.id and other.reply or nil
@@ -235,6 +239,47 @@ local function settled(trial)
   return way
 end
 
+---The other answers that may set up another game. A number that a hint has named is not second-guessed, because
+---another value could hide a mistake, unless two questions were taken to ask for it.
+---@param trial Trial
+---@param step Step
+---@return Try[]
+local function rivals(trial, step)
+  local taken = step.try
+  local function asks_the_same(other) return other.try.role == taken.role and other.asked.id ~= step.asked.id end
+  local is_named = taken.source == "hint" and taken.role and not list.find(trial.answers, asks_the_same)
+  local open = list.filter(step.others, function(other)
+    if taken.source == "person" or other.text == taken.text then return false end
+    if is_named then return other.source == "hint" and other.key ~= taken.key end
+    return other.source ~= "guess" or other.role and tonumber(taken.text or "") and #step.asked.choices < 2
+  end)
+  return list.slice(list.distinct(open, function(other) return other.text or other end), 1, MOST_RIVALS)
+end
+
+---Changes one answer at a time, and keeps each change after which whole games are more like the handout's.
+---@param guide Guide
+---@param best Trial
+---@param launch StartOptions
+---@return Trial
+local function tuned(guide, best, launch)
+  local worth, stalls, seen = guide.worth(settled(best), best), 0, {}
+  while worth < 1 do
+    local step = list.find(best.answers, function(step) return not seen[step.asked.id] end)
+    if not step then break end
+    seen[step.asked.id] = true
+    for _, rival in ipairs(rivals(best, step)) do
+      if worth >= 1 or stalls >= MOST_STALLS then break end
+      local trial = try(guide, way_with(best, step, rival.key), launch)
+      stalls = stalls + (STALL[trial.session.run.ending] or 0)
+      local found = trial.score >= best.score and guide.worth(settled(trial), trial) or 0
+      if found > worth then
+        best, worth = trial, found
+      end
+    end
+  end
+  return best
+end
+
 ---@param step Step
 ---@return string
 local function told(step)
@@ -251,6 +296,7 @@ function way_in.find(guide)
   local best = search(guide, first, launch)
   if best.score > 0 then
     best = named(guide, shortened(guide, best, launch), launch)
+    best = guide.worth and tuned(guide, best, launch) or best
     local shown = list.distinct(best.answers, function(step) return step.asked.id .. step.try.key end)
     local steps = list.map(list.slice(shown, 1, 16), told)
     if #steps > 0 then notice(("The program's questions were answered so: %s."):format(table.concat(steps, "; "))) end
