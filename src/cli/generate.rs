@@ -1,7 +1,5 @@
 //! `ttygrade generate`: files for editors and shells, made from the code.
 
-use clap::CommandFactory;
-
 use super::output;
 use crate::model::{Exit, Result};
 
@@ -27,7 +25,7 @@ pub fn run(args: Args) -> Result<Exit> {
         What::Lua => crate::judge::rules::annotations(),
         What::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut super::Cli::command(), "ttygrade", &mut script);
+            clap_complete::generate(shell, &mut super::command_line(), "ttygrade", &mut script);
             String::from_utf8_lossy(&script).into_owned()
         }
     })?;

@@ -13,6 +13,7 @@ mod grade;
 mod gradebook;
 mod handout;
 mod list;
+mod log;
 mod mutate;
 mod new;
 mod output;
@@ -30,8 +31,7 @@ mod verify;
 
 use std::process::ExitCode;
 
-use clap::builder::FalseyValueParser;
-use clap::{Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::model::{Error, Exit, Result};
 
@@ -41,19 +41,6 @@ use crate::model::{Error, Exit, Result};
 struct Cli {
     #[command(subcommand)]
     command: Command,
-    /// Logs what is built, run and typed, on standard error
-    #[arg(short = 'v', long = "log", global = true, env = "TTYGRADE_LOG", value_parser = FalseyValueParser::new())]
-    log: bool,
-}
-
-impl Cli {
-    fn run(self) -> Result<Exit> {
-        if self.log {
-            let log = tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false);
-            log.with_timer(tracing_subscriber::fmt::time::uptime()).init();
-        }
-        self.command.run()
-    }
 }
 
 #[derive(Subcommand)]
@@ -121,12 +108,21 @@ impl Command {
     }
 }
 
+fn command_line() -> clap::Command {
+    log::with_flag(Cli::command())
+}
+
+fn dispatch(matches: &ArgMatches) -> Result<Exit> {
+    log::start_if_asked(matches);
+    Cli::from_arg_matches(matches).unwrap_or_else(|error| error.exit()).command.run()
+}
+
 pub fn main() -> ExitCode {
     if let Some(code) = crate::run::init() {
         return code;
     }
     // A defect of ours must not look like a verdict to whoever reads the exit code.
-    let outcome = std::panic::catch_unwind(|| Cli::parse().run());
+    let outcome = std::panic::catch_unwind(|| dispatch(&command_line().get_matches()));
     match outcome
         .unwrap_or_else(|_| Err(Error::Fault("ttygrade met a defect of its own".to_owned())))
     {
@@ -135,5 +131,13 @@ pub fn main() -> ExitCode {
             output::error(&error);
             error.exit().into()
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn no_two_flags_clash() {
+        super::command_line().debug_assert();
     }
 }

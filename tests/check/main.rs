@@ -3,6 +3,7 @@
 mod bad_input;
 #[path = "../common/mod.rs"]
 mod common;
+mod referee_tools;
 mod reports;
 mod scoring;
 mod scripts;
