@@ -55,6 +55,19 @@ fn the_librarys_own_unit_tests_pass() {
 }
 
 #[test]
+fn the_guide_quotes_the_example_as_it_stands() {
+    let read = |path: &str| std::fs::read_to_string(common::repository(path)).unwrap();
+    let files = ["game", "rules", "screen"];
+    let example = files.map(|name| read(&format!("examples/specs/tic-tac-toe/{name}.lua"))).concat();
+    let guide = read("docs/referee-guide.md");
+    let quoted: Vec<_> = guide.split("```lua\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
+    assert!(!quoted.is_empty());
+    for code in quoted {
+        assert!(example.contains(code), "{code}");
+    }
+}
+
+#[test]
 fn a_unit_test_that_fails_shows_its_line() {
     let tests = r#"local test = require("referee.test")
         return { counts = function()

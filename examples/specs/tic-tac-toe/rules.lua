@@ -1,4 +1,4 @@
-local Session = require("referee.session")
+local game = require("game")
 local layout = require("referee.layout")
 local list = require("referee.list")
 local screen = require("screen")
@@ -6,54 +6,28 @@ local text = require("referee.text")
 local verdict = require("referee.verdict")
 local way_in = require("referee.way_in")
 
-local DRAW = { 2, 1, 5, 8, 6, 4, 7, 3, 9 }
+local DRAW, play = game.DRAW, game.play
 local LINES = { "123", "456", "789", "147", "258", "369", "159", "357" }
 
----@param session Session
----@param squares integer[]
----@return Reply[]
-local function replies(session, squares)
-  return list.map(squares, function(square)
-    return session:waits() and session:type(square) or { lines = {}, screens = {}, mark = session.reply.mark }
-  end)
-end
-
--- 1. Find the way in. In the game each move adds a mark, and the first square, typed again, adds none.
----@type Guide
-local guide = {
-  trial = function(session)
-    local marks = list.map(replies(session, list.slice(DRAW, 1, 8)), function(reply) return screen.marks(reply.lines) end)
-    local rises = list.count(list.range(2, 8), function(turn) return marks[turn] > marks[turn - 1] end)
-    session.cautious = true
-    return rises * (screen.marks(replies(session, { DRAW[1] })[1].lines) > marks[8] and 0.9 or 1) / 7
-  end,
-}
-local way, trial = way_in.find(guide)
-
----@param squares integer[]
----@param risk? string|false Who pays for a crash.
----@return Reply[]
-local function play(squares, risk)
-  local session <close> = Session.open(guide, way)
-  session.cautious = true
-  session:risk(risk)
-  return replies(session, squares)
-end
-
--- 2. Learn the layout: nine games of one move each show where each square is drawn.
+-- Learn the layout: nine games of one move each show where each square is drawn.
 local firsts = list.map(list.range(1, 9), function(square) return play({ square })[1] end)
 local learnt = layout.learn(list.map(firsts, function(reply) return reply.lines end), screen.MARKS)
 if #list.keys(learnt.cells) < 6 then
-  local message, details = way_in.obstacle(trial.session)
-  if trial.score > 0 or not message then message, details = "No board could be read.", { at = firsts[1].mark } end
+  local message, details = way_in.obstacle(game.trial.session)
+  if game.trial.score > 0 or not message then
+    message, details = "No board could be read.", { at = firsts[1].mark }
+  end
   return verdict.leave(nil, message, details)
 end
 for square = 1, 9 do
   local cell, last = learnt.cells[square], learnt.cells[square - 1] or { row = -1 }
-  local is_placed = cell and (square % 3 == 1 and cell.row > last.row or cell.row == last.row and cell.column > last.column)
+  local is_placed = cell
+    and (square % 3 == 1 and cell.row > last.row or cell.row == last.row and cell.column > last.column)
   verdict.check(is_placed, "board", { at = firsts[square].mark }, "The move %d is not shown in its square.", square)
 end
-if #list.keys(learnt.cells) < 9 then return verdict.block(nil, "board", "The game cannot be followed on this board.") end
+if #list.keys(learnt.cells) < 9 then
+  return verdict.block(nil, "board", "The game cannot be followed on this board.")
+end
 
 ---The board after each move. One that is not drawn again has not changed.
 ---@param moves Reply[]
@@ -67,23 +41,25 @@ local function boards(moves)
   end)
 end
 
--- 3. A drawn game shows the turns, and that nothing ends too soon.
+-- A drawn game shows the turns, and that nothing ends too soon.
 local drawn = play(DRAW)
 local shown = boards(drawn)
 for turn, square in ipairs(list.slice(DRAW, 1, 8)) do
   local at, mark, due = { at = drawn[turn].mark }, shown[turn]:sub(square, square), turn % 2 == 1 and "X" or "O"
-  if not verdict.check(mark ~= ".", "ending.goes-on", at, "Nobody has won, but move %d is not played.", turn) then break end
+  if not verdict.check(mark ~= ".", "ending.goes-on", at, "Nobody has won, but move %d is not played.", turn) then
+    break
+  end
   verdict.check(mark == due, "turns", at, "Move %d is %s's, but it shows %s.", turn, due, mark)
 end
 
--- 4. With a move slipped in that is not allowed, the game must come to the same board.
+-- With a move slipped in that is not allowed, the game must come to the same board.
 for square, part in pairs({ [0] = "refusals.range", [2] = "refusals.taken", [10] = "refusals.range" }) do
   local moves = play({ 2, square, 1, 5 }, part)
   local message = "After the move %d, which is not allowed, the game does not go on as before."
   verdict.check(boards(moves)[4] == shown[3], part, { at = moves[4].mark }, message, square)
 end
 
--- 5. Every line wins, for the player who starts and for the other. The loser's squares make no line.
+-- Every line wins, for the player who starts and for the other. The loser's squares make no line.
 local wins = {}
 for _, line in ipairs(LINES) do
   local own = text.numbers((line:gsub(".", "%0 ")))
@@ -98,7 +74,12 @@ for _, line in ipairs(LINES) do
       local message = "%s has the squares %s, but the game takes another move."
       if verdict.check(not goes_on, "ending.wins", { at = moves[#moves].mark }, message, winner, line) then
         wins[winner] = wins[winner] or moves[#moves - 1]
-        verdict.check(won:sub(own[3], own[3]) == winner, "board", { at = wins[winner].mark }, "The last move is not shown.")
+        verdict.check(
+          won:sub(own[3], own[3]) == winner,
+          "board",
+          { at = wins[winner].mark },
+          "The last move is not shown."
+        )
       end
     end
   end
@@ -110,14 +91,21 @@ if fault and not (wins.X and wins.O and is_full) then
   return verdict.block(nil, fault, "Not every kind of ending can be reached.")
 end
 
--- 6. The words are free, so experiments name them: an announcement is what no ordinary move says.
-local ordinary = list.set(list.flat(list.slice(drawn, 1, 8), function(move) return list.map(move.lines, text.shape) end))
+-- The words are free, so experiments name them: an announcement is what no ordinary move says.
+local ordinary =
+  list.set(list.flat(list.slice(drawn, 1, 8), function(move) return list.map(move.lines, text.shape) end))
 ---@param move Reply
 ---@return string
 local function news(move)
-  return table.concat(list.filter(move.lines, function(line)
-    return not ordinary[text.shape(line)] and #table.concat(text.words(line)) > screen.marks({ line })
-  end), " ")
+  return table.concat(
+    list.filter(
+      move.lines,
+      function(line)
+        return not ordinary[text.shape(line)] and #table.concat(text.words(line)) > screen.marks({ lines = { line } })
+      end
+    ),
+    " "
+  )
 end
 if not (wins.X and wins.O) then return end
 local x, o, tie = news(wins.X), news(wins.O), news(drawn[9])

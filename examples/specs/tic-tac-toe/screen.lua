@@ -6,10 +6,10 @@ local text = require("referee.text")
 local screen = { MARKS = { "X", "O", "x", "o" } }
 
 ---How many marks there are that are no part of a word. It needs no knowledge of the board's layout.
----@param lines string[]
+---@param reply { lines: string[] }
 ---@return integer
-function screen.marks(lines)
-  local words = list.flat(lines, text.words)
+function screen.marks(reply)
+  local words = list.flat(reply.lines, text.words)
   return #table.concat(list.filter(words, function(word) return word:find("^[XOxo]+$") end))
 end
 

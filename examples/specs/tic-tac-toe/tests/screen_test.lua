@@ -22,5 +22,5 @@ return {
     test.equal(screen.board(learnt, test.screen("key-and-board")), "X...O....")
   end,
 
-  ["letters in words are no marks"] = function() test.equal(screen.marks({ "XO.", "Next box, O?" }), 3) end,
+  ["letters in words are no marks"] = function() test.equal(screen.marks({ lines = { "XO.", "Next box, O?" } }), 3) end,
 }
