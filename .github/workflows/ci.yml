@@ -19,6 +19,13 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          micromamba-binary-path: /usr/local/bin/micromamba
+          init-shell: none
       - run: rustup component add clippy rustfmt
       - run: .ci/run
 

@@ -58,9 +58,11 @@ fn the_librarys_own_unit_tests_pass() {
 fn the_guide_quotes_the_example_as_it_stands() {
     let read = |path: &str| std::fs::read_to_string(common::repository(path)).unwrap();
     let files = ["game", "rules", "screen"];
-    let example = files.map(|name| read(&format!("examples/specs/tic-tac-toe/{name}.lua"))).concat();
+    let example =
+        files.map(|name| read(&format!("examples/specs/tic-tac-toe/{name}.lua"))).concat();
     let guide = read("docs/referee-guide.md");
-    let quoted: Vec<_> = guide.split("```lua\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
+    let quoted: Vec<_> =
+        guide.split("```lua\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
     assert!(!quoted.is_empty());
     for code in quoted {
         assert!(example.contains(code), "{code}");
