@@ -82,39 +82,29 @@ tracing = native.tracing
 ---Starts the program and plays it up to its first wait.
 ---@param options? StartOptions
 ---@return Run
-function start(options)
-  return native.adopt(Run, options)
-end
+function start(options) return native.adopt(Run, options) end
 
 ---Types a line and plays up to the next wait.
 ---@param line string|integer
 ---@param steer? Steer
 ---@return string printed
-function Run:type(line, steer)
-  return native.type(self, line, steer)
-end
+function Run:type(line, steer) return native.type(self, line, steer) end
 
 ---Types exact characters, with no Enter.
 ---@param keys string
 ---@param steer? Steer
 ---@return string printed
-function Run:keys(keys, steer)
-  return native.keys(self, keys, steer)
-end
+function Run:keys(keys, steer) return native.keys(self, keys, steer) end
 
 ---Ends the input.
 ---@return string printed
-function Run:end_input()
-  return native.end_input(self)
-end
+function Run:end_input() return native.end_input(self) end
 
 ---Finds the answer to the question on the screen, without typing it.
 ---@param values? AnswerValues
 ---@return string? name
 ---@return string? text
-function Run:suggest(values)
-  return native.suggest(self, values)
-end
+function Run:suggest(values) return native.suggest(self, values) end
 
 ---Answers the question on the screen, if an answer fits.
 ---@param values? AnswerValues
@@ -123,55 +113,39 @@ end
 ---@return string? text
 function Run:answer(values, steer)
   local name, text = self:suggest(values)
-  if text then
-    self:type(text, steer)
-  end
+  if text then self:type(text, steer) end
   return name, text
 end
 
 ---What the program has asked of the world.
 ---@return WorldLog
-function Run:world()
-  return native.world(self)
-end
+function Run:world() return native.world(self) end
 
 ---The text of a file in the run's folder.
 ---@param name string
 ---@return string?
-function Run:file(name)
-  return native.file(self, name)
-end
+function Run:file(name) return native.file(self, name) end
 
 ---This turn, to point at later.
 ---@return Mark
-function Run:mark()
-  return native.mark(self)
-end
+function Run:mark() return native.mark(self) end
 
 ---Says who pays for a crash, hang or flood from now on: a part, nobody (false), or `completes` (nil).
 ---@param part? string|false
-function Run:risk(part)
-  native.risk(self, part)
-end
+function Run:risk(part) native.risk(self, part) end
 
 ---Ends the run. Its fields stay.
-function Run:close()
-  native.close(self)
-end
+function Run:close() native.close(self) end
 
 ---Evidence for a part.
 ---@param part string
-function pass(part)
-  native.pass(part)
-end
+function pass(part) native.pass(part) end
 
 ---Evidence against a part.
 ---@param part string
 ---@param message string
 ---@param details? Details
-function fail(part, message, details)
-  native.fail(part, message, details)
-end
+function fail(part, message, details) native.fail(part, message, details) end
 
 ---Evidence for the part if `holds`, else against it.
 ---@param holds any
@@ -192,117 +166,85 @@ end
 ---@param part string
 ---@param message string
 ---@param details? Details
-function unjudged(part, message, details)
-  native.unjudged(part, message, details)
-end
+function unjudged(part, message, details) native.unjudged(part, message, details) end
 
 ---Says that the program's own fault keeps a part, or a whole criterion, out of reach. It earns nothing.
 ---@param part string
 ---@param by string The criterion that the fault is charged to, or "completes".
 ---@param message string
 ---@param details? Details
-function blocked(part, by, message, details)
-  native.blocked(part, by, message, details)
-end
+function blocked(part, by, message, details) native.blocked(part, by, message, details) end
 
 ---Says that a part, or a whole criterion, does not apply.
 ---@param part string
-function skip(part)
-  native.skip(part)
-end
+function skip(part) native.skip(part) end
 
 ---Something seen, with no effect on the mark.
 ---@param criterion string
 ---@param message string
 ---@param details? Details
-function note(criterion, message, details)
-  native.note(criterion, message, details)
-end
+function note(criterion, message, details) native.note(criterion, message, details) end
 
 ---Something that the reader of the report should know, and that belongs to no criterion.
 ---@param message string
-function notice(message)
-  native.notice(message)
-end
+function notice(message) native.notice(message) end
 
 ---Says how a line was read, for `ttygrade trace`.
 ---@param at Run|Mark The turn that printed it, or a later one.
 ---@param line string
 ---@param meaning string
-function trace(at, line, meaning)
-  native.trace(at, line, meaning)
-end
+function trace(at, line, meaning) native.trace(at, line, meaning) end
 
 ---Plays a stored transcript, as evidence for or against the part.
 ---@param name string Without `.txt`.
 ---@param part string
 ---@return boolean held
-function transcript(name, part)
-  return native.transcript(name, part)
-end
+function transcript(name, part) return native.transcript(name, part) end
 
 ---The names of all the parts that this script judges.
 ---@return string[]
-function judged_parts()
-  return native.judged_parts()
-end
+function judged_parts() return native.judged_parts() end
 
 ---False where this check leaves the criterion out.
 ---@param criterion string
 ---@return boolean
-function wanted(criterion)
-  return native.wanted(criterion)
-end
+function wanted(criterion) return native.wanted(criterion) end
 
 ---Calls `work` for every item, on all cores, each in a fresh Lua state.
 ---@generic Item, Result
 ---@param items Item[]
 ---@param work fun(item: Item): Result A field of a module loaded by `require`.
 ---@return Result[]
-function parallel(items, work)
-  return native.parallel(items, native.address_of(work))
-end
+function parallel(items, work) return native.parallel(items, native.address_of(work)) end
 
 ---A regular expression, in the syntax of Rust's `regex` crate.
 ---@param pattern string
 ---@return Regex
-function regex(pattern)
-  return native.regex(pattern)
-end
+function regex(pattern) return native.regex(pattern) end
 
 ---How alike two texts are, from 0 to 1, by edit distance.
 ---@param a string
 ---@param b string
 ---@return number
-function likeness(a, b)
-  return native.likeness(a, b)
-end
+function likeness(a, b) return native.likeness(a, b) end
 
 ---The width of a text on a terminal.
 ---@param text string
 ---@return integer
-function columns(text)
-  return native.columns(text)
-end
+function columns(text) return native.columns(text) end
 
 ---The menu choices in a text.
 ---@param text string
 ---@return { key: string, label: string }[]
-function choices(text)
-  return native.choices(text)
-end
+function choices(text) return native.choices(text) end
 
 ---What is known of the question that a screen ends in.
 ---@param text string
 ---@return string[] person The answers from `--answers`, in the order in which to give them.
 ---@return Hint[] hints
-function answers_for(text)
-  return native.answers_for(text)
-end
+function answers_for(text) return native.answers_for(text) end
 
 ---In a unit test, the text of `tests/screens/NAME.txt`.
 ---@param name string
 ---@return string
-function stored(name)
-  return native.stored(name)
-end
+function stored(name) return native.stored(name) end

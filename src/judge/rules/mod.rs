@@ -35,7 +35,9 @@ pub fn annotations() -> String {
     for line in interpreter::API.lines().skip_while(|line| !line.is_empty()) {
         match line.split_once(" = native.") {
             _ if line.starts_with("  ") || line == "end" => {}
-            _ if line.starts_with("function") => lines.push(format!("{line} end")),
+            _ if line.starts_with("function") => {
+                lines.extend(line.split_once(')').map(|(head, _)| format!("{head}) end")));
+            }
             Some((name, _)) => lines.push(format!("{name} = nil")),
             None => lines.push(line.to_owned()),
         }

@@ -7,9 +7,7 @@ local modules, loading = {}, {}
 ---@return any
 function require(name)
   if modules[name] == nil then
-    if loading[name] then
-      error(("the module `%s` requires itself"):format(name), 2)
-    end
+    if loading[name] then error(("the module `%s` requires itself"):format(name), 2) end
     loading[name] = true
     local module = native.module(name)(name)
     modules[name] = module == nil or module
@@ -34,9 +32,7 @@ end
 ---@param subject table
 ---@return fun(): any, any
 function pairs(subject)
-  if type(subject) ~= "table" then
-    error(("`pairs` needs a table, and got %s"):format(type(subject)), 2)
-  end
+  if type(subject) ~= "table" then error(("`pairs` needs a table, and got %s"):format(type(subject)), 2) end
   local keys, count, kind = {}, 0, type((next(subject)))
   for key in next, subject do
     count = count + 1
@@ -49,9 +45,7 @@ function pairs(subject)
     while index < count do
       index = index + 1
       local key = keys[index]
-      if subject[key] ~= nil then
-        return key, subject[key]
-      end
+      if subject[key] ~= nil then return key, subject[key] end
     end
   end
 end
@@ -63,9 +57,7 @@ end
 function native.address_of(work)
   for name, module in pairs(modules) do
     for field, value in pairs(type(module) == "table" and module or {}) do
-      if value == work and type(field) == "string" then
-        return name, field
-      end
+      if value == work and type(field) == "string" then return name, field end
     end
   end
   error("`parallel` needs a function that is a field of a module loaded by `require`", 0)
@@ -80,9 +72,7 @@ function native.adopt(methods, options)
   run_metatable = run_metatable
     or {
       __close = native.close,
-      __index = function(run, key)
-        return methods[key] or native.field(run, key, methods)
-      end,
+      __index = function(run, key) return methods[key] or native.field(run, key, methods) end,
     }
   return setmetatable(native.start(options), run_metatable)
 end
@@ -103,9 +93,7 @@ local set_metatable = setmetatable
 ---@param metatable? table
 ---@return table
 function setmetatable(subject, metatable)
-  if type(metatable) == "table" and rawget(metatable, "__gc") then
-    error("a script cannot use `__gc`", 2)
-  end
+  if type(metatable) == "table" and rawget(metatable, "__gc") then error("a script cannot use `__gc`", 2) end
   return set_metatable(subject, metatable)
 end
 
