@@ -95,18 +95,32 @@ end
 ---@return boolean
 function Session:waits() return self.run.waiting and not self.stuck end
 
+---@private
+---@param steer? Steer
+---@return fun(): Steer? steering Gives the steer until the program has drawn on chance.
+function Session:until_drawn(steer)
+  local before = steer and self.run:world()
+  return function()
+    local now = before and self.run:world()
+    return now and now.draws == before.draws and now.entropy_reads == before.entropy_reads and steer or nil
+  end
+end
+
 ---Types a line, and plays on until the game waits for the referee again.
 ---@param line string|integer
 ---@param steer? Steer It is applied again at each answer, until the program has drawn on chance.
 ---@return Reply
 function Session:type(line, steer)
-  local before = steer and self.run:world()
+  local steering = self:until_drawn(steer)
   self.run:type(line, steer)
-  return self:listen(tostring(line), function()
-    local now = before and self.run:world()
-    return now and now.draws == before.draws and now.entropy_reads == before.entropy_reads and steer or nil
-  end)
+  return self:listen(tostring(line), steering)
 end
+
+---For a game whose handout names no keys: looks at the screen again, so that the way answers it once the guide is
+---no longer ready. The reply begins with that screen.
+---@param steer? Steer As for `type`.
+---@return Reply
+function Session:go_on(steer) return self:listen(nil, self:until_drawn(steer)) end
 
 ---@return Session self
 function Session:close()

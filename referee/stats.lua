@@ -9,15 +9,22 @@ local SURPRISE = 20
 ---@return number
 local function divergence(share, chance) return share > 0 and share * math.log(share / chance) or 0 end
 
+---How unlikely so many hits are for this chance. A fair source gives more than s less than twice in e^s samples.
+---@param hits integer
+---@param tries integer
+---@param chance number
+---@return number
+function stats.surprise(hits, tries, chance)
+  local share = hits / math.max(tries, 1)
+  return tries * (divergence(share, chance) + divergence(1 - share, 1 - chance))
+end
+
 ---Whether so many hits are too many or too few for this chance, by Chernoff's bound.
 ---@param hits integer
 ---@param tries integer
 ---@param chance number
 ---@return boolean
-function stats.is_implausible(hits, tries, chance)
-  local share = hits / math.max(tries, 1)
-  return tries * (divergence(share, chance) + divergence(1 - share, 1 - chance)) > SURPRISE
-end
+function stats.is_implausible(hits, tries, chance) return stats.surprise(hits, tries, chance) > SURPRISE end
 
 ---How many tries it takes to meet something of this chance. Fewer are no ground for saying that it never happens.
 ---@param chance number

@@ -33,6 +33,20 @@ local function insist(ask, prompt, wanted, again)
 end
 
 return {
+  ["the way answers the game's own prompt when it is told to go on"] = function()
+    test.program(function(say, ask)
+      insist(ask, "Type 'go': ", "go")
+      say("Moved.\n")
+      ask("Type 'go': ")
+    end)
+    local is_held = true
+    local guide = { ready = function(screen) return is_held or screen:find("Moved") ~= nil end }
+    local session = Session.open(guide, { first = {}, barred = {}, survived = {}, prompts = {} })
+    is_held = false
+    session:go_on()
+    test.equal(typed(session), { "go" })
+  end,
+
   ["a game with no questions gets no answers and no notice"] = function()
     local answers, notices = way_through(game.play)
     test.equal({ answers, notices }, { {}, {} })
