@@ -70,7 +70,7 @@ pub fn run(args: Args) -> Result<Exit> {
         queue: args.queue.into(),
         rate: args.rate,
         upload_bytes: args.max_upload << 20,
-        patience: args.client_timeout,
+        client_timeout: args.client_timeout,
     };
     serve::serve(specs, settings).map(|()| Exit::Passed)
 }

@@ -21,7 +21,7 @@ const WRONG_CODES_A_MINUTE: u32 = 60;
 pub enum Client {
     Named(Hash),
     /// All who send from one origin with neither a cookie nor a name.
-    Crowd(Origin),
+    Anonymous(Origin),
 }
 
 /// The sender of one request.
@@ -41,12 +41,12 @@ impl Visitor {
             (None, Some(name)) => {
                 Client::Named(blake3::hash(format!("{:?} {name}", self.origin).as_bytes()))
             }
-            (None, None) => Client::Crowd(self.origin),
+            (None, None) => Client::Anonymous(self.origin),
         }
     }
 }
 
-pub struct Gate {
+pub struct Access {
     /// Signs cookies. It depends on the code, so a new code ends every old pass.
     key: [u8; 32],
     /// A hash, because hashes compare in constant time.
@@ -55,7 +55,7 @@ pub struct Gate {
     wrong_codes: Mutex<Rate<Origin>>,
 }
 
-impl Gate {
+impl Access {
     pub fn new(secret: &[u8], code: Option<&str>, behind_proxy: bool) -> Self {
         let material = [secret, code.unwrap_or_default().as_bytes()].concat();
         Self {

@@ -39,18 +39,18 @@ pub async fn accept(listener: TcpListener, server: Arc<Server>) {
             sleep(Duration::from_millis(50)).await;
             continue;
         };
-        let (router, patience) = (router.clone(), server.settings.patience);
+        let (router, client_timeout) = (router.clone(), server.settings.client_timeout);
         if let Some(slot) = open.take(peer.ip().into()) {
-            let visit = server.desk.visit();
+            let open = server.connections.subscribe();
             tokio::spawn(async move {
-                converse(&mut stream, Peer(peer.ip()), router, patience).await;
-                drop(visit);
+                converse(&mut stream, Peer(peer.ip()), router, client_timeout).await;
+                drop(open);
                 close(stream).await;
                 drop(slot);
             });
         } else if let Some(slot) = turned_away.take(peer.ip().into()) {
             tokio::spawn(async move {
-                refuse(&mut stream, Refusal::Busy { wait: patience }).await;
+                refuse(&mut stream, Refusal::Busy { wait: client_timeout }).await;
                 close(stream).await;
                 drop(slot);
             });
@@ -68,7 +68,7 @@ fn connection_limit() -> usize {
     (getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX) / 4).min(MOST_CONNECTIONS) as usize
 }
 
-async fn converse(stream: &mut TcpStream, peer: Peer, router: Router, patience: Duration) {
+async fn converse(stream: &mut TcpStream, peer: Peer, router: Router, client_timeout: Duration) {
     let answered = Notify::new();
     let router = TowerToHyperService::new(router);
     let service = service_fn(|mut request: Request<_>| {
@@ -80,11 +80,11 @@ async fn converse(stream: &mut TcpStream, peer: Peer, router: Router, patience: 
         .keep_alive(false)
         .max_buf_size(BUFFER_BYTES)
         .timer(TokioTimer::new())
-        .header_read_timeout(patience)
+        .header_read_timeout(client_timeout)
         .serve_connection(TokioIo::new(&mut *stream), service);
     let slow_to_read = async {
         answered.notified().await;
-        sleep(4 * patience).await;
+        sleep(4 * client_timeout).await;
     };
     let slow_to_ask = tokio::select! {
         ended = connection => ended.is_err_and(|error| error.is_timeout()),

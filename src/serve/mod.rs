@@ -1,18 +1,18 @@
 //! The students' upload page.
 //!
 //! One thread serves every connection; checks and the rendering of reports run on others. An upload
-//! goes connection → routes → upload → desk (queue, worker) → store, and comes back through pages.
+//! goes connection → routes → upload → scheduler (queue, worker) → store, and comes back through pages.
 
 mod access;
 mod changes;
 mod connection;
-mod desk;
 mod limits;
 mod pages;
 mod queue;
 mod refusal;
 mod reply;
 mod routes;
+mod scheduler;
 mod store;
 mod upload;
 mod worker;
@@ -23,16 +23,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::net::{TcpListener, TcpSocket};
-use tokio::sync::oneshot;
+use tokio::sync::{oneshot, watch};
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 
 use crate::model::{Error, Result};
 use crate::spec::Spec;
 use crate::text::counted;
-use access::Gate;
-use desk::Desk;
+use access::Access;
 use limits::Slots;
+use scheduler::Scheduler;
 use store::Store;
 
 /// How long running checks may take to finish once the server is told to stop.
@@ -53,17 +53,18 @@ pub struct Settings {
     /// Uploads a minute, for one client.
     pub rate: u32,
     pub upload_bytes: u64,
-    /// How long a client may send nothing.
-    pub patience: Duration,
+    pub client_timeout: Duration,
 }
 
 struct Server {
     settings: Settings,
     specs: Vec<Spec>,
-    gate: Gate,
-    desk: Desk,
+    access: Access,
+    scheduler: Scheduler,
     store: Store,
     arriving: Slots,
+    /// Has a receiver for each open connection.
+    connections: watch::Sender<()>,
 }
 
 impl Server {
@@ -77,9 +78,10 @@ pub fn serve(specs: Vec<Spec>, settings: Settings) -> Result<()> {
     let store = Store::open(&settings.data, settings.keep)?;
     let server = Server {
         specs,
-        gate: Gate::new(&store.secret()?, settings.code.as_deref(), settings.behind_proxy),
-        desk: Desk::new(&settings),
+        access: Access::new(&store.secret()?, settings.code.as_deref(), settings.behind_proxy),
+        scheduler: Scheduler::new(&settings),
         arriving: Slots::new(UPLOADS_AT_ONCE),
+        connections: watch::Sender::new(()),
         store,
         settings,
     };
@@ -114,12 +116,12 @@ async fn run(server: Arc<Server>) -> Result<()> {
     tokio::spawn(connection::accept(listener, server.clone()));
 
     let _ = told_to_stop.await;
-    server.desk.close();
+    server.scheduler.close();
     log(format_args!("Stopping. Running checks have {} seconds to finish.", GRACE.as_secs()));
     let _ = timeout(GRACE, async { while workers.join_next().await.is_some() {} }).await;
     workers.shutdown().await;
     // Clients that waited for a report still have to be sent it, or be told to upload again.
-    let _ = timeout(Duration::from_secs(2), server.desk.deserted()).await;
+    let _ = timeout(Duration::from_secs(2), server.connections.closed()).await;
     Ok(())
 }
 

@@ -16,10 +16,10 @@ use tokio::sync::oneshot;
 
 use super::access::Visitor;
 use super::connection::Peer;
-use super::desk::Job;
 use super::pages::{self, Waiting};
 use super::refusal::Refusal;
 use super::reply::{self, Format};
+use super::scheduler::PendingCheck;
 use super::store::{Checked, Id, Outcome, Record};
 use super::upload::{Form, Upload};
 use super::{Server, log};
@@ -59,7 +59,7 @@ async fn around(
     let format = asked.as_ref().ok().and_then(|asked| asked.format);
     let format = format.unwrap_or(Format::accepted(request.headers()));
     let root = "../".repeat(request.uri().path().matches('/').count().saturating_sub(1));
-    let visitor = server.gate.identify(peer, request.headers(), request.method() == Method::POST);
+    let visitor = server.access.identify(peer, request.headers(), request.method() == Method::POST);
 
     let mut response = match (visitor, asked) {
         (Err(refusal), _) => refusal.into_response(),
@@ -82,7 +82,7 @@ async fn first_page(
     Extension(visitor): Extension<Visitor>,
     Extension(asked): Extension<Asked>,
 ) -> Answer {
-    if server.gate.admit(&visitor, None).is_err() {
+    if server.access.admit(&visitor, None).is_err() {
         return Ok(pages::code());
     }
     let page = match chosen_spec(&server, asked.spec.as_deref()) {
@@ -133,13 +133,13 @@ async fn check(
     struct Place<'a>(&'a Server, Id);
     impl Drop for Place<'_> {
         fn drop(&mut self) {
-            self.0.desk.withdraw(self.1);
+            self.0.scheduler.withdraw(self.1);
         }
     }
 
-    let (id, over) = submit(&server, &visitor, request).await?;
+    let (id, done) = submit(&server, &visitor, request).await?;
     let _place = Place(&server, id);
-    let _ = over.await;
+    let _ = done.await;
     let format = asked.format.unwrap_or(Format::Text);
     let report = stored(&server, id, move |_, checked| reply::report(checked, format)).await?;
     Ok(with_pass(&server, &visitor, ([(CONTENT_LOCATION, format!("reports/{id}"))], report)))
@@ -153,7 +153,7 @@ async fn report(
 ) -> Answer {
     let id = Id::parse(&id).ok_or_else(|| not_found(&server))?;
     let format = asked.format.unwrap_or(Format::accepted(&headers));
-    if let Some(waiting) = server.desk.stage(id).map(Waiting::from) {
+    if let Some(waiting) = server.scheduler.stage(id).map(Waiting::from) {
         let answer = match format {
             Format::Html => pages::waiting(id, &waiting),
             Format::Json => Json(waiting).into_response(),
@@ -173,7 +173,7 @@ async fn report(
 
 /// What the waiting page polls: `null` once there is nothing to wait for.
 async fn status(State(server): Shared, Path(id): Path<String>) -> Json<Option<Waiting>> {
-    Json(Id::parse(&id).and_then(|id| server.desk.stage(id)).map(Waiting::from))
+    Json(Id::parse(&id).and_then(|id| server.scheduler.stage(id)).map(Waiting::from))
 }
 
 /// Reads a form from a visitor who has a pass, or sends the class code in it.
@@ -183,20 +183,23 @@ async fn receive(
     request: Request,
 ) -> Result<(Upload, Form), Refusal> {
     let settings = &server.settings;
-    let _slot =
-        server.arriving.take(visitor.origin).ok_or(Refusal::Busy { wait: settings.patience })?;
+    let _slot = server
+        .arriving
+        .take(visitor.origin)
+        .ok_or(Refusal::Busy { wait: settings.client_timeout })?;
     if !server.store.has_room() {
         log("error: uploads are refused, because the data folder's disk is nearly full");
         return Err(Refusal::Busy { wait: Duration::from_secs(600) });
     }
     let upload =
-        Upload::receive(request, &server.store, settings.upload_bytes, settings.patience).await?;
+        Upload::receive(request, &server.store, settings.upload_bytes, settings.client_timeout)
+            .await?;
     let form = upload.form().await?;
-    server.gate.admit(visitor, form.field("code"))?;
+    server.access.admit(visitor, form.field("code"))?;
     Ok((upload, form))
 }
 
-/// The receiver wakes when the job is over, checked or not.
+/// The receiver wakes when the check is done or dropped.
 async fn submit(
     server: &Server,
     visitor: &Visitor,
@@ -209,9 +212,16 @@ async fn submit(
     }
     let id = Id::random().map_err(Refusal::fault)?;
     server.store.save(id, &Record::new(&spec.name, Outcome::Unfinished)).map_err(Refusal::fault)?;
-    let (_over, wakes) = oneshot::channel();
-    let job = Job { id, spec, upload, previous: form.field("previous").and_then(Id::parse), _over };
-    let admitted = server.desk.admit(job, visitor.client(form.field("client")), visitor.origin);
+    let (_done, wakes) = oneshot::channel();
+    let check = PendingCheck {
+        id,
+        spec,
+        upload,
+        previous: form.field("previous").and_then(Id::parse),
+        _done,
+    };
+    let admitted =
+        server.scheduler.admit(check, visitor.client(form.field("client")), visitor.origin);
     admitted.map(|()| (id, wakes)).inspect_err(|_| server.store.remove(id))
 }
 
@@ -244,7 +254,7 @@ fn chosen_spec<'a>(server: &'a Server, name: Option<&str>) -> Result<&'a Spec, R
 }
 
 fn with_pass(server: &Server, visitor: &Visitor, answer: impl IntoResponse) -> Response {
-    (server.gate.cookie(visitor).map(|cookie| [(SET_COOKIE, cookie)]), answer).into_response()
+    (server.access.cookie(visitor).map(|cookie| [(SET_COOKIE, cookie)]), answer).into_response()
 }
 
 fn not_found(server: &Server) -> Refusal {

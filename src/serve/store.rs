@@ -55,7 +55,7 @@ impl Record {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Outcome {
-    /// Waiting or being checked; or else dropped, if the desk does not know it.
+    /// Waiting or being checked; or else dropped, if the scheduler does not know it.
     Unfinished,
     /// The files are no submission, such as a damaged archive.
     Unusable {

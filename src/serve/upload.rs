@@ -44,7 +44,7 @@ impl Upload {
         request: Request,
         store: &Store,
         limit: u64,
-        patience: Duration,
+        client_timeout: Duration,
     ) -> Result<Self, Refusal> {
         let content_type = request.headers().get(CONTENT_TYPE).cloned().ok_or(Refusal::NoForm)?;
         let mut body = request.into_body();
@@ -57,7 +57,7 @@ impl Upload {
         let (started, mut received) = (Instant::now(), 0);
         loop {
             let earned = Duration::from_secs_f64(received as f64 / LEAST_BYTES_A_SECOND);
-            let deadline = Instant::now().min(started + earned) + patience;
+            let deadline = Instant::now().min(started + earned) + client_timeout;
             let next = std::future::poll_fn(|task| Pin::new(&mut body).poll_frame(task));
             let Some(frame) = timeout_at(deadline, next).await.map_err(|_| Refusal::TooSlow)?
             else {

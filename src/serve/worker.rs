@@ -1,4 +1,4 @@
-//! Takes uploads from the desk, checks them, and stores what a student may see.
+//! Takes uploads from the scheduler, checks them, and stores what a student may see.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -6,7 +6,7 @@ use std::time::Instant;
 use tokio::task::spawn_blocking;
 
 use super::changes::Changes;
-use super::desk::Job;
+use super::scheduler::PendingCheck;
 use super::store::{Checked, Id, Outcome, Record};
 use super::upload::{Form, Upload};
 use super::{Server, log};
@@ -17,7 +17,9 @@ use crate::spec::Spec;
 use crate::submission::Submission;
 
 pub async fn work(server: Arc<Server>) {
-    while let Some(Job { id, spec, upload, previous, _over }) = server.desk.next().await {
+    while let Some(PendingCheck { id, spec, upload, previous, _done }) =
+        server.scheduler.next().await
+    {
         let started = Instant::now();
         let outcome =
             outcome(&server, spec.clone(), id, previous, upload).await.unwrap_or_else(|fault| {
@@ -37,7 +39,7 @@ pub async fn work(server: Arc<Server>) {
         if let Ok(Err(fault)) = spawn_blocking(move || saver.store.save(id, &record)).await {
             log(format_args!("error: {fault}"));
         }
-        server.desk.finish(id, started.elapsed());
+        server.scheduler.finish(id, started.elapsed());
     }
 }
 
@@ -78,7 +80,7 @@ fn judge(
         Err(Error::Submission(reason)) => return Ok(Outcome::Unusable { reason }),
         unpacked => unpacked?,
     };
-    let advance = |progress| server.desk.advance(id, progress);
+    let advance = |progress| server.scheduler.advance(id, progress);
     let report = match check::check(spec, Candidate::Submission(&submission), &options, &advance) {
         Err(Error::Submission(reason)) => return Ok(Outcome::Unusable { reason }),
         checked => checked?.for_student(),

@@ -10,8 +10,8 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::changes::Changes;
-use super::desk::Stage;
 use super::refusal::Refusal;
+use super::scheduler::Stage;
 use super::store::{Checked, Id};
 use super::{Server, in_words};
 use crate::check::Progress;

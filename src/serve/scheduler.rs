@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use tokio::sync::{Notify, oneshot, watch};
+use tokio::sync::{Notify, oneshot};
 
 use super::Settings;
 use super::access::Client;
@@ -18,16 +18,16 @@ use crate::spec::Spec;
 
 const WAITING_FOR_ONE_CLIENT: usize = 3;
 /// Clients that cannot be told apart share the rate of this many.
-const CROWD: u32 = 30;
+const ANONYMOUS_SHARE: u32 = 30;
 
-pub struct Job {
+pub struct PendingCheck {
     pub id: Id,
     pub spec: Spec,
     pub upload: Upload,
     /// The report to compare the new one with.
     pub previous: Option<Id>,
-    /// Dropped with the job, which wakes whoever waits for it.
-    pub _over: oneshot::Sender<()>,
+    /// Dropped with the check, which wakes whoever waits for it.
+    pub _done: oneshot::Sender<()>,
 }
 
 /// How far an unfinished upload has come.
@@ -37,19 +37,17 @@ pub enum Stage {
     Checking(Progress),
 }
 
-pub struct Desk {
+pub struct Scheduler {
     state: Mutex<State>,
     places: Slots,
     changed: Notify,
-    /// Has a receiver for each open connection.
-    visitors: watch::Sender<()>,
     queue: usize,
     rate: u32,
     jobs: usize,
 }
 
 struct State {
-    waiting: FairQueue<Client, (Job, Slot)>,
+    waiting: FairQueue<Client, (PendingCheck, Slot)>,
     running: HashMap<Id, Progress>,
     uploads: Rate<Client>,
     /// A moving average of how long a check takes.
@@ -57,7 +55,7 @@ struct State {
     closed: bool,
 }
 
-impl Desk {
+impl Scheduler {
     pub fn new(settings: &Settings) -> Self {
         let state = State {
             waiting: FairQueue::new(),
@@ -70,18 +68,24 @@ impl Desk {
             state: Mutex::new(state),
             places: Slots::new(settings.queue),
             changed: Notify::new(),
-            visitors: watch::Sender::new(()),
             queue: settings.queue,
             rate: settings.rate,
             jobs: settings.jobs,
         }
     }
 
-    pub fn admit(&self, job: Job, client: Client, origin: Origin) -> Result<(), Refusal> {
+    pub fn admit(
+        &self,
+        check: PendingCheck,
+        client: Client,
+        origin: Origin,
+    ) -> Result<(), Refusal> {
         let (mut state, now) = (lock(&self.state), Instant::now());
         let (most_waiting, rate) = match client {
             Client::Named(_) => (WAITING_FOR_ONE_CLIENT, self.rate),
-            Client::Crowd(_) => (self.queue.div_ceil(2), self.rate.saturating_mul(CROWD)),
+            Client::Anonymous(_) => {
+                (self.queue.div_ceil(2), self.rate.saturating_mul(ANONYMOUS_SHARE))
+            }
         };
         if state.closed {
             return Err(Refusal::Stopping);
@@ -97,13 +101,13 @@ impl Desk {
         let full = Refusal::Busy { wait: self.time_for(self.queue / 10, &state) };
         let place = self.places.take(origin).ok_or(full)?;
         state.uploads.count(client, rate, now);
-        state.waiting.push(client, (job, place));
+        state.waiting.push(client, (check, place));
         self.changed.notify_waiters();
         Ok(())
     }
 
-    /// Waits for the next job; `None` once the desk is closed.
-    pub async fn next(&self) -> Option<Job> {
+    /// Waits for the next check; `None` once the scheduler is closed.
+    pub async fn next(&self) -> Option<PendingCheck> {
         loop {
             let changed = self.changed.notified();
             {
@@ -111,9 +115,9 @@ impl Desk {
                 if state.closed {
                     return None;
                 }
-                if let Some((job, _place)) = state.waiting.pop() {
-                    state.running.insert(job.id, Progress::Building);
-                    return Some(job);
+                if let Some((check, _place)) = state.waiting.pop() {
+                    state.running.insert(check.id, Progress::Building);
+                    return Some(check);
                 }
             }
             changed.await;
@@ -130,9 +134,9 @@ impl Desk {
         state.typical = (state.typical * 4 + took) / 5;
     }
 
-    /// Takes a job out of the queue, unless its check has begun.
+    /// Takes a check out of the queue, unless it has begun.
     pub fn withdraw(&self, id: Id) {
-        lock(&self.state).waiting.retain(|(job, _)| job.id != id);
+        lock(&self.state).waiting.retain(|(check, _)| check.id != id);
     }
 
     pub fn stage(&self, id: Id) -> Option<Stage> {
@@ -140,7 +144,7 @@ impl Desk {
         if let Some(progress) = state.running.get(&id) {
             return Some(Stage::Checking(*progress));
         }
-        let ahead = state.waiting.ahead_of(|(job, _)| job.id == id)?;
+        let ahead = state.waiting.ahead_of(|(check, _)| check.id == id)?;
         Some(Stage::Queued { ahead, wait: self.time_for(ahead, &state) })
     }
 
@@ -150,16 +154,6 @@ impl Desk {
         state.closed = true;
         state.waiting.retain(|_| false);
         self.changed.notify_waiters();
-    }
-
-    /// Counts as a visitor until it is dropped.
-    pub fn visit(&self) -> watch::Receiver<()> {
-        self.visitors.subscribe()
-    }
-
-    /// Waits until the last visitor has left.
-    pub async fn deserted(&self) {
-        self.visitors.closed().await;
     }
 
     fn time_for(&self, checks: usize, state: &State) -> Duration {
