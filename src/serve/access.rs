@@ -8,12 +8,14 @@ use axum::http::header::{COOKIE, HOST};
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderValue};
 use blake3::Hash;
+use cookie::{Cookie, CookieJar, Key, SameSite};
+use sha2::{Digest, Sha512};
 
 use super::limits::{Origin, Rate, lock};
 use super::refusal::Refusal;
 use super::store::Id;
 
-const COOKIE_NAME: &str = "ttygrade=";
+const COOKIE_NAME: &str = "ttygrade";
 const WRONG_CODES_A_MINUTE: u32 = 60;
 
 /// Who takes a turn in the queue.
@@ -29,14 +31,14 @@ pub enum Client {
 pub struct Visitor {
     pub origin: Origin,
     /// From a cookie that this server gave, under the present class code.
-    pub pass: Option<Id>,
+    pub session: Option<Id>,
     over_tls: bool,
 }
 
 impl Visitor {
     pub fn client(&self, name: Option<&str>) -> Client {
-        match (self.pass, name) {
-            (Some(pass), _) => Client::Named(blake3::hash(pass.to_string().as_bytes())),
+        match (self.session, name) {
+            (Some(session), _) => Client::Named(blake3::hash(session.to_string().as_bytes())),
             // Names can be guessed, so nobody elsewhere may use one up.
             (None, Some(name)) => {
                 Client::Named(blake3::hash(format!("{:?} {name}", self.origin).as_bytes()))
@@ -47,8 +49,8 @@ impl Visitor {
 }
 
 pub struct Access {
-    /// Signs cookies. It depends on the code, so a new code ends every old pass.
-    key: [u8; 32],
+    /// Signs cookies. It depends on the code, so a new code ends every old session.
+    key: Key,
     /// A hash, because hashes compare in constant time.
     code: Option<Hash>,
     behind_proxy: bool,
@@ -57,9 +59,9 @@ pub struct Access {
 
 impl Access {
     pub fn new(secret: &[u8], code: Option<&str>, behind_proxy: bool) -> Self {
-        let material = [secret, code.unwrap_or_default().as_bytes()].concat();
+        let material = Sha512::digest([secret, code.unwrap_or_default().as_bytes()].concat());
         Self {
-            key: blake3::derive_key("ttygrade serve cookies 1", &material),
+            key: Key::from(&material),
             code: code.map(code_hash),
             behind_proxy,
             wrong_codes: Mutex::new(Rate::new()),
@@ -83,19 +85,17 @@ impl Access {
         }
         let forwarded = |name| header(name).filter(|_| self.behind_proxy)?.rsplit(',').next();
         let address = forwarded("x-forwarded-for").and_then(|last| last.trim().parse().ok());
-        let pass = headers
-            .get_all(COOKIE)
-            .iter()
-            .filter_map(|line| std::str::from_utf8(line.as_bytes()).ok())
-            .flat_map(|line| line.split(';'))
-            .find_map(|cookie| self.verified(cookie.trim().strip_prefix(COOKIE_NAME)?));
+        let lines = headers.get_all(COOKIE).iter().flat_map(|line| str::from_utf8(line.as_bytes()));
+        let session = (lines.flat_map(Cookie::split_parse).flatten())
+            .filter_map(|cookie| CookieJar::new().signed(&self.key).verify(cookie.into_owned()))
+            .find_map(|cookie| Id::parse(cookie.value()));
         let over_tls = forwarded("x-forwarded-proto") == Some("https");
-        Ok(Visitor { origin: address.unwrap_or(peer).into(), pass, over_tls })
+        Ok(Visitor { origin: address.unwrap_or(peer).into(), session, over_tls })
     }
 
-    /// Lets in a visitor who has a pass or the class code.
+    /// Lets in a visitor who has a session or the class code.
     pub fn admit(&self, visitor: &Visitor, offered: Option<&str>) -> Result<(), Refusal> {
-        let Some(code) = self.code.filter(|_| visitor.pass.is_none()) else { return Ok(()) };
+        let Some(code) = self.code.filter(|_| visitor.session.is_none()) else { return Ok(()) };
         let offered = offered.ok_or(Refusal::NoCode)?;
         let (mut wrong_codes, now) = (lock(&self.wrong_codes), Instant::now());
         if let Some(wait) = wrong_codes.wait(&visitor.origin, WRONG_CODES_A_MINUTE, now) {
@@ -108,23 +108,14 @@ impl Access {
         Ok(())
     }
 
-    /// A `Set-Cookie` value for an admitted visitor who has no pass yet. It names no path, so it
+    /// A `Set-Cookie` value for an admitted visitor who has no session yet. It names no path, so it
     /// holds for whatever folder a proxy shows the server in.
     pub fn cookie(&self, visitor: &Visitor) -> Option<HeaderValue> {
-        let pass = Id::random().ok().filter(|_| visitor.pass.is_none())?;
-        let secure = if visitor.over_tls { "; Secure" } else { "" };
-        let signature = self.signature(pass);
-        format!("{COOKIE_NAME}{pass}.{signature}; HttpOnly; SameSite=Lax{secure}").try_into().ok()
-    }
-
-    fn verified(&self, cookie: &str) -> Option<Id> {
-        let (pass, signature) = cookie.split_once('.')?;
-        Id::parse(pass)
-            .filter(|pass| Hash::from_hex(signature).is_ok_and(|s| s == self.signature(*pass)))
-    }
-
-    fn signature(&self, pass: Id) -> Hash {
-        blake3::keyed_hash(&self.key, pass.to_string().as_bytes())
+        let session = Id::random().ok().filter(|_| visitor.session.is_none())?;
+        let cookie = Cookie::build((COOKIE_NAME, session.to_string())).same_site(SameSite::Lax);
+        let mut jar = CookieJar::new();
+        jar.signed_mut(&self.key).add(cookie.http_only(true).secure(visitor.over_tls));
+        jar.get(COOKIE_NAME)?.to_string().try_into().ok()
     }
 }
 

@@ -90,7 +90,7 @@ async fn first_page(
         Err(_) if asked.spec.is_none() => pages::assignments(&server),
         Err(refusal) => return Err(refusal),
     };
-    Ok(with_pass(&server, &visitor, page))
+    Ok(with_session(&server, &visitor, page))
 }
 
 /// Takes the class code, and leads back to the page that asked for it.
@@ -101,7 +101,7 @@ async fn enter(
 ) -> Answer {
     let back = format!("./?{}", request.uri().query().unwrap_or_default());
     receive(&server, &visitor, request).await?;
-    Ok(with_pass(&server, &visitor, Redirect::to(back.trim_end_matches('?'))))
+    Ok(with_session(&server, &visitor, Redirect::to(back.trim_end_matches('?'))))
 }
 
 /// Queues an upload, and names the address at which its report will be.
@@ -119,7 +119,7 @@ async fn upload(
         }
         _ => Redirect::to(&address).into_response(),
     };
-    Ok(with_pass(&server, &visitor, answer))
+    Ok(with_session(&server, &visitor, answer))
 }
 
 /// Queues an upload, and waits for its report.
@@ -142,7 +142,7 @@ async fn check(
     let _ = done.await;
     let format = asked.format.unwrap_or(Format::Text);
     let report = stored(&server, id, move |_, checked| reply::report(checked, format)).await?;
-    Ok(with_pass(&server, &visitor, ([(CONTENT_LOCATION, format!("reports/{id}"))], report)))
+    Ok(with_session(&server, &visitor, ([(CONTENT_LOCATION, format!("reports/{id}"))], report)))
 }
 
 async fn report(
@@ -176,7 +176,7 @@ async fn status(State(server): Shared, Path(id): Path<String>) -> Json<Option<Wa
     Json(Id::parse(&id).and_then(|id| server.scheduler.stage(id)).map(Waiting::from))
 }
 
-/// Reads a form from a visitor who has a pass, or sends the class code in it.
+/// Reads a form from a visitor who has a session, or sends the class code in it.
 async fn receive(
     server: &Server,
     visitor: &Visitor,
@@ -253,7 +253,7 @@ fn chosen_spec<'a>(server: &'a Server, name: Option<&str>) -> Result<&'a Spec, R
     chosen.ok_or_else(|| Refusal::UnknownSpec { known: known() })
 }
 
-fn with_pass(server: &Server, visitor: &Visitor, answer: impl IntoResponse) -> Response {
+fn with_session(server: &Server, visitor: &Visitor, answer: impl IntoResponse) -> Response {
     (server.access.cookie(visitor).map(|cookie| [(SET_COOKIE, cookie)]), answer).into_response()
 }
 

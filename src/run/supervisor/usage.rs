@@ -17,7 +17,7 @@ const LEAST_ENTRY: u64 = 4096;
 pub fn excess(job: &Job, reaped_cpu_time: Duration) -> Option<Ending> {
     let all = processes::descendants(std::process::id());
     let sum = |measure: fn(&Status) -> u64| all.iter().map(measure).sum::<u64>();
-    let cpu_time = reaped_cpu_time + all.iter().map(|process| process.cpu_time).sum();
+    let cpu_time = reaped_cpu_time + all.iter().map(|process| process.cpu_time).sum::<Duration>();
     // SAFETY: the call takes no pointer.
     let page_size = unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as u64;
     if sum(|process| process.threads) > job.caps.processes {
