@@ -24,6 +24,7 @@ local tries = require("referee.tries")
 ---@field barred table<string, true> Questions with a try that ends the program.
 ---@field survived table<string, true> Questions with a try that the program has gone on after.
 ---@field prompts table<string, true> The shapes of last lines at which the game waits for the referee.
+---@field pauses? table<string, { asked: Question, try: Try, keys: string[] }> By its last line, a pause that Enter passes.
 ---@field settled? boolean The search is over.
 
 ---One question, and what was done at it.
@@ -77,6 +78,7 @@ local LAST_SILENCE = ("\t"):rep(10) .. "$"
 function Session.open(guide, way, options)
   options = options or {}
   local values = setmetatable(options.values or {}, { __index = guide.values })
+  way.pauses = way.pauses or {}
   local self = { guide = guide, way = way, values = values, given = {}, names = {}, replies = {}, steps = {} }
   self.run = start(options.launch)
   setmetatable(self, Session):risk(options.risk)
@@ -130,6 +132,7 @@ end
 Session.__close = Session.close
 
 ---The last step of this reply, if the screen is the program's answer to it.
+---@private
 ---@return Step?
 function Session:last_answer()
   local step = self.steps[#self.steps]
@@ -183,7 +186,13 @@ function Session:decide(queues)
   local guide, screen, last = self.guide, self.run.text, self:last_answer()
   local is_ready = guide.ready and guide.ready(screen, self)
   if is_ready or guide.over and guide.over(self) then return nil end
-  if is_ready == nil and self.way.prompts[text.shape((question.last_line(screen)))] then return nil end
+  local line = question.last_line(screen)
+  if is_ready == nil and self.way.prompts[text.shape(line)] then return nil end
+  -- A pause may come in every turn, so one that Enter has passed is not read again.
+  local pause = not last and self.way.pauses[line]
+  if pause then
+    return { asked = pause.asked, try = pause.try, keys = pause.keys, others = {}, mark = self.run:mark(), reply = #self.replies }
+  end
   local asked = question.read(screen, self.names)
   if asked.line == "" and last then
     asked.id = last.asked.id .. (last.asked.id:find(LAST_SILENCE) and "" or "\t")
@@ -227,6 +236,8 @@ function Session:reflect(step)
   local name = step.asked.id .. step.try.key
   if self.run.waiting then
     self.way.survived[name] = true
+    local is_passed = self.way.settled and step.try.text == "" and step.asked.pauses and #step.asked.choices < 2
+    if is_passed then self.way.pauses[step.asked.line] = { asked = step.asked, try = step.try, keys = step.keys } end
   elseif not self.way.survived[name] and not (self.guide.over and self.guide.over(self)) then
     self.derailed = step
     self.way.barred[name] = self.way.settled or nil

@@ -24,7 +24,7 @@ local MOST_TRIALS, MOST_STALLS, LAUNCHES = 160, 10, 3
 local ODD_NUMBER = 739
 -- A number that a hint has named is doubted only after this many tries at each of the other questions.
 local TRUST_IN_HINTS = 6
-local MOST_RIVALS = 8
+local MOST_RIVALS, TUNING_ROUNDS, FAR_OFF = 8, 3, 0.6
 -- A flood is stopped at once. A silent loop takes a while to tell from work.
 local STALL = { hang = 1, flood = 0.3, limit = 1, budget = MOST_STALLS }
 
@@ -99,9 +99,11 @@ local function leads_from(trial)
     leads[#leads + 1] = { from = trial, cost = 0, first = { id = id, key = "play" } }
   end
   for _, step in ipairs(steps) do
-    local is_open = step.try.source ~= "person" and not (step == trial.session.derailed and trial.score == 0)
+    -- Where an answer ended the program, barring one after another tries them all, as far as the game's own key.
+    local _, play = list.find(step.keys, function(key) return key == "play" end)
+    local skipped = step == trial.session.derailed and trial.score == 0 and (play or #step.keys) or 1
     local trust = step.try.source == "hint" and step.try.role and TRUST_IN_HINTS or 0
-    for rank, key in ipairs(is_open and list.slice(step.keys, 2) or {}) do
+    for rank, key in ipairs(step.try.source ~= "person" and list.slice(step.keys, skipped + 1) or {}) do
       leads[#leads + 1] = { from = trial, cost = trust + rank, first = { id = step.asked.id, key = key } }
     end
   end
@@ -240,14 +242,16 @@ local function settled(trial)
 end
 
 ---The other answers that may set up another game. A number that a hint has named is not second-guessed, because
----another value could hide a mistake, unless two questions were taken to ask for it.
+---another value could hide a mistake, unless two questions were taken to ask for it or the game is far off.
 ---@param trial Trial
 ---@param step Step
+---@param worth number
 ---@return Try[]
-local function rivals(trial, step)
+local function rivals(trial, step, worth)
   local taken = step.try
   local function asks_the_same(other) return other.try.role == taken.role and other.asked.id ~= step.asked.id end
-  local is_named = taken.source == "hint" and taken.role and not list.find(trial.answers, asks_the_same)
+  local is_named = taken.source == "hint" and taken.role and worth > FAR_OFF
+  is_named = is_named and not list.find(trial.answers, asks_the_same)
   local open = list.filter(step.others, function(other)
     if taken.source == "person" or other.text == taken.text then return false end
     if is_named then return other.source == "hint" and other.key ~= taken.key end
@@ -262,20 +266,22 @@ end
 ---@param launch StartOptions
 ---@return Trial
 local function tuned(guide, best, launch)
-  local worth, stalls, seen = guide.worth(settled(best), best), 0, {}
-  while worth < 1 do
-    local step = list.find(best.answers, function(step) return not seen[step.asked.id] end)
-    if not step then break end
-    seen[step.asked.id] = true
-    for _, rival in ipairs(rivals(best, step)) do
-      if worth >= 1 or stalls >= MOST_STALLS then break end
-      local trial = try(guide, way_with(best, step, rival.key), launch)
-      stalls = stalls + (STALL[trial.session.run.ending] or 0)
-      local found = trial.score >= best.score and guide.worth(settled(trial), trial) or 0
-      if found > worth then
-        best, worth = trial, found
+  local worth, stalls = guide.worth(settled(best), best), 0
+  for _ = 1, TUNING_ROUNDS do
+    local before = worth
+    for _, id in ipairs(list.distinct(list.map(best.answers, function(step) return step.asked.id end))) do
+      local step = list.find(best.answers, function(step) return step.asked.id == id end)
+      for _, rival in ipairs(step and rivals(best, step, worth) or {}) do
+        if not step or worth >= 1 or stalls >= MOST_STALLS then break end
+        local trial = try(guide, way_with(best, step, rival.key), launch)
+        stalls = stalls + (STALL[trial.session.run.ending] or 0)
+        local found = trial.score >= best.score and guide.worth(settled(trial), trial) or 0
+        if found > worth then
+          best, worth = trial, found
+        end
       end
     end
+    if worth < before + 0.1 then break end
   end
   return best
 end
