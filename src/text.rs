@@ -7,10 +7,15 @@ use encoding_rs::Encoding;
 
 /// A file's text and its encoding, as the libraries find them. A byte order mark decides, and is dropped.
 pub fn decoded(bytes: &[u8]) -> (Cow<'_, str>, &'static Encoding) {
+    let (text, encoding, _) = encoding(bytes, None).decode(bytes);
+    (text, encoding)
+}
+
+/// The library's guess. `region` is the top-level domain of the country that the text may be from.
+pub fn encoding(bytes: &[u8], region: Option<&str>) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    let (text, encoding, _) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
-    (text, encoding)
+    detector.guess(region.map(str::as_bytes), Utf8Detection::Allow)
 }
 
 /// A file's text, with `\n` for every line end and no null characters.

@@ -53,3 +53,32 @@ fn no_import_runs_upward() {
     }
     assert!(upward.is_empty(), "{upward:#?}");
 }
+
+/// Modules are taken away for as long as one uses none of the others. A circle would be left.
+#[test]
+fn no_modules_of_run_import_each_other() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/run");
+    let mut uses = std::collections::BTreeMap::<String, BTreeSet<String>>::new();
+    for entry in walkdir::WalkDir::new(&root) {
+        let file = entry.unwrap().into_path();
+        let inside = file.strip_prefix(&root).unwrap().to_str().unwrap();
+        let Some(inside) = inside.strip_suffix(".rs").filter(|name| *name != "mod") else {
+            continue;
+        };
+        let mut source = std::fs::read_to_string(&file).unwrap().replace("crate::run::", "@");
+        if !inside.trim_end_matches("/mod").contains('/') {
+            source = source.replace("super::", "@");
+        }
+        let module = inside.split('/').next().unwrap();
+        let used = used_by(&source.replace("crate::", "").replace('@', "crate::"));
+        uses.entry(module.into()).or_default().extend(used.into_iter().filter(|it| it != module));
+    }
+    assert!(uses["runner"].contains("supervisor"));
+    let is_free =
+        |used: &BTreeSet<String>, left: &[String]| left.iter().all(|it| !used.contains(it));
+    let mut left = Vec::from_iter(uses.keys().cloned());
+    while let Some(at) = left.iter().position(|module| is_free(&uses[module], &left)) {
+        left.remove(at);
+    }
+    assert!(left.is_empty(), "there is a circle among {left:?}");
+}

@@ -47,9 +47,8 @@ pub fn sanitized(
     request: Request,
 ) -> Result<Outcome<PathBuf>> {
     let is_sanitized = |program: &Path| {
-        let mark = b"__asan_init";
-        std::fs::read(program)
-            .is_ok_and(|bytes| bytes.windows(mark.len()).any(|window| window == mark))
+        let is_marked = |bytes: Vec<u8>| memchr::memmem::find(&bytes, b"__asan_init").is_some();
+        std::fs::read(program).is_ok_and(is_marked)
     };
     Ok(run(project, workspace, request, true)?.and_then(|program| match is_sanitized(&program) {
         true => Ok(program),

@@ -253,7 +253,7 @@ fn locate(language: Language) -> Result<(PathBuf, Vec<String>)> {
 
 /// A file or folder, and for a program in a `bin` the parts of its prefix that a toolchain uses. The
 /// prefix itself may be a home folder.
-pub fn installation(place: &Path) -> Vec<PathBuf> {
+fn installation(place: &Path) -> Vec<PathBuf> {
     let Ok(real) = place.canonicalize() else { return Vec::new() };
     if real.starts_with("/usr") && place.starts_with("/usr") {
         return Vec::new();

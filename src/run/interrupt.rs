@@ -1,16 +1,14 @@
 //! Leaves no process and no folder behind, at exit and on Ctrl-C.
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 
-use super::{lock, scratch, supervisor};
+use super::{lock, scratch, stopping, supervisor};
 
 const INTERRUPTED: i32 = 130;
 
-static STOPPING: AtomicBool = AtomicBool::new(false);
 static HANDLER: Mutex<Option<Box<dyn FnOnce() + Send>>> = Mutex::new(None);
 
 pub fn install() {
@@ -45,25 +43,14 @@ pub fn on_interrupt(handler: impl FnOnce() + Send + 'static) {
 
 /// Kills every run, removes every scratch folder, and exits with code 130.
 pub fn stop_everything() -> ! {
-    STOPPING.store(true, Ordering::SeqCst);
-    supervisor::dismiss_all();
+    stopping::begin();
+    supervisor::shut_down_all();
     scratch::remove_all();
     signal_hook::low_level::exit(INTERRUPTED)
 }
 
-pub fn is_stopping() -> bool {
-    STOPPING.load(Ordering::SeqCst)
-}
-
-/// Never returns once everything is being stopped, so that no thread reports what that does to it.
-pub fn halt_if_stopping() {
-    while is_stopping() {
-        std::thread::park();
-    }
-}
-
 extern "C" fn clean_up() {
-    halt_if_stopping();
-    supervisor::dismiss_all();
+    stopping::halt_if_stopping();
+    supervisor::shut_down_all();
     scratch::remove_all();
 }

@@ -4,14 +4,9 @@
 
 use memchr::memmem;
 
-use super::wait::memory;
-
 /// How many of a run's first waits are looked into.
 const MOST_WAITS: usize = 2;
 const PROMPT_LENGTHS: std::ops::Range<usize> = 2..120;
-/// A buffer is among a program's variables, or near the start of its heap.
-const MOST_PER_MAPPING: u64 = 64 << 10;
-const MOST_MAPPINGS: usize = 16;
 
 #[derive(Default)]
 pub struct LatePrompts {
@@ -54,19 +49,4 @@ impl LatePrompts {
         self.waits += 1;
         self.held = data;
     }
-}
-
-/// The variables and the heap of a thread's process. Its constants, where the text of every prompt
-/// is, are not among them.
-pub fn data_of(thread: u32) -> Vec<Vec<u8>> {
-    let maps = std::fs::read_to_string(format!("/proc/{thread}/maps")).unwrap_or_default();
-    let is_data = |line: &&str| {
-        line.contains(" rw-p ") && !line.contains("/libc.so.") && !line.ends_with("[stack]")
-    };
-    let read = |line: &str| {
-        let (start, end) = line.split(' ').next()?.split_once('-')?;
-        let [start, end] = [start, end].map(|address| u64::from_str_radix(address, 16).ok());
-        memory(thread, start?, end?.checked_sub(start?)?.min(MOST_PER_MAPPING) as usize)
-    };
-    maps.lines().filter(is_data).take(MOST_MAPPINGS).filter_map(read).collect()
 }

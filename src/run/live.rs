@@ -6,9 +6,10 @@ use std::time::{Duration, Instant};
 
 use super::budget::{Budget, Place};
 use super::late_prompt::LatePrompts;
+use super::poll::poll;
 use super::supervisor::{Started, Supervisor};
 use super::terminal::{Mode, Terminal};
-use super::wait::{self, FLOOD_KEPT, Heard, Patience, Reads, Verdict};
+use super::wait::{FLOOD_KEPT, Heard, Reads, Verdict, Watchdog};
 use super::world::World;
 use super::{Ending, Scratch, Stop, Stretch};
 use crate::model::{Input, Steer, megabytes};
@@ -84,8 +85,8 @@ impl Live {
     pub fn play(&mut self) -> io::Result<Stretch> {
         let most = self.output_left.min((self.budget.limits.output_kb.get() as usize) << 10);
         self.terminal.limit_output(most);
-        let mut patience = Patience::new(self.place);
-        let stop = self.next_stop(&mut patience)?;
+        let mut watchdog = Watchdog::new(self.place);
+        let stop = self.next_stop(&mut watchdog)?;
         if !matches!(stop, Stop::Ended(Ending::OverDisk))
             && self.folder.lacks_room(LEAST_FREE_BYTES)
         {
@@ -96,10 +97,10 @@ impl Live {
         self.prints_much = printed.len() > USUAL_OUTPUT;
         match &stop {
             Stop::Waiting { .. } | Stop::Ended(Ending::Exited(_) | Ending::Signalled(_)) => {
-                self.budget.needed(patience.spent());
+                self.budget.needed(watchdog.spent());
             }
             Stop::Ended(_) => {
-                self.budget.hung(self.place, patience.spent());
+                self.budget.hung(self.place, watchdog.spent());
                 printed.truncate(FLOOD_KEPT.min(most));
             }
         }
@@ -128,7 +129,7 @@ impl Live {
         }
     }
 
-    fn next_stop(&mut self, patience: &mut Patience) -> io::Result<Stop> {
+    fn next_stop(&mut self, watchdog: &mut Watchdog) -> io::Result<Stop> {
         let mut pause = self.first_pause();
         let mut next_survey = Instant::now() + pause;
         // The terminal holds what a usual stretch prints, so at first output need not wake us.
@@ -137,7 +138,7 @@ impl Live {
             let screen = follows_output.then(|| self.terminal.screen());
             let until_survey = next_survey.saturating_duration_since(Instant::now());
             let fds = [self.reads.fd(), Some(self.supervisor.socket()), screen];
-            let [calls, ended, output] = wait::poll(fds, until_survey)?;
+            let [calls, ended, output] = poll(fds, until_survey)?;
             if ended != 0 {
                 return self.ended_by_itself().map(Stop::Ended);
             }
@@ -148,7 +149,7 @@ impl Live {
             let verdict = match heard {
                 Heard::Waits(reader) => Verdict::Waits(reader),
                 _ if until_survey.is_zero() => {
-                    let verdict = self.survey(patience)?;
+                    let verdict = self.survey(watchdog)?;
                     follows_output = true;
                     pause = (pause * 2).min(LONGEST_PAUSE);
                     next_survey = Instant::now() + pause;
@@ -176,10 +177,10 @@ impl Live {
         if self.reads.will_hear() { LONGEST_PAUSE } else { SHORTEST_PAUSE }
     }
 
-    fn survey(&mut self, patience: &mut Patience) -> io::Result<Verdict> {
+    fn survey(&mut self, watchdog: &mut Watchdog) -> io::Result<Verdict> {
         let sleeps = self.world.recent_sleeps();
         let survey = self.reads.survey(self.supervisor.pid(), &mut self.terminal)?;
-        let verdict = patience.judge(&survey, self.terminal.printed().len(), sleeps, &self.budget);
+        let verdict = watchdog.judge(&survey, self.terminal.printed().len(), sleeps, &self.budget);
         if matches!(verdict, Verdict::Waits(_)) {
             if self.reads.give_owed_turn() {
                 return Ok(Verdict::GoesOn);
@@ -223,13 +224,13 @@ impl Live {
 
     /// Ends a run that hangs, and says how it ended.
     fn kill(&mut self, ending: Ending) -> Ending {
-        self.end_job();
+        self.end_process();
         // A stream that has met the end of input fails at once from then on, without reading.
         let is_loop = matches!(ending, Ending::Spun | Ending::Flooded);
         if is_loop && self.reads_at_end.is_some() { Ending::LoopedAtEndOfInput } else { ending }
     }
 
-    fn end_job(&mut self) {
+    fn end_process(&mut self) {
         if let Some(outcome) = self.supervisor.kill() {
             self.budget.charge(outcome.cpu_time);
         }
@@ -242,6 +243,6 @@ fn shows_prompt(printed: &[u8]) -> bool {
 
 impl Drop for Live {
     fn drop(&mut self) {
-        self.end_job();
+        self.end_process();
     }
 }

@@ -1,15 +1,8 @@
-//! Which protections this machine can give, found by trying each once.
+//! Which protections a machine gives, and what follows where one is missing.
 
-use std::sync::OnceLock;
-
-use rustix::thread::{CapabilitySet, capabilities};
 use serde::{Deserialize, Serialize};
 
 use super::Gap;
-use super::confine::{files, syscalls, user};
-
-/// Names the layers to do without, separated by commas.
-const DISABLE: &str = "TTYGRADE_DISABLE";
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Machine {
@@ -29,37 +22,6 @@ pub struct Machine {
     pub may_pass_folders: bool,
 }
 
-pub fn machine() -> &'static Machine {
-    static MACHINE: OnceLock<Machine> = OnceLock::new();
-    MACHINE.get_or_init(|| {
-        let disabled = std::env::var(DISABLE).unwrap_or_default();
-        let wanted = |layer: &str| !disabled.split(',').any(|name| name.trim() == layer);
-        let held = capabilities(None).map_or(CapabilitySet::empty(), |sets| sets.effective);
-        let root = rustix::process::geteuid().is_root();
-        let version = if wanted("landlock") { files::landlock_version() } else { 0 };
-        let seccomp = wanted("seccomp") && on_spare_thread(syscalls::can_filter);
-        Machine {
-            landlock: version > 0,
-            scoped_signals: version >= files::SCOPES_SINCE && wanted("scopes"),
-            seccomp,
-            listener: seccomp && wanted("listener") && on_spare_thread(syscalls::can_listen),
-            root,
-            other_user: root
-                && wanted("user")
-                && held.contains(CapabilitySet::KILL | CapabilitySet::CHOWN)
-                && held.contains(CapabilitySet::DAC_OVERRIDE | CapabilitySet::FOWNER)
-                && on_spare_thread(user::can_switch),
-            may_trace: held.contains(CapabilitySet::SYS_PTRACE),
-            may_pass_folders: version > 0 && seccomp && held.contains(CapabilitySet::SETPCAP),
-        }
-    })
-}
-
-/// Filters and user ids belong to a thread, and go with it.
-fn on_spare_thread(trial: fn() -> bool) -> bool {
-    std::thread::Builder::new().spawn(trial).is_ok_and(|thread| thread.join().unwrap_or(false))
-}
-
 impl Machine {
     pub fn needs_mirrors(&self) -> bool {
         self.other_user && !self.may_pass_folders
@@ -71,25 +33,6 @@ pub struct Layer {
     pub name: &'static str,
     /// How it is given, or what is missing.
     pub state: Result<&'static str, Gap>,
-}
-
-/// What this machine lacks; empty under full confinement.
-pub fn gaps() -> Vec<Gap> {
-    layers().into_iter().filter_map(|layer| layer.state.err()).collect()
-}
-
-pub fn layers() -> Vec<Layer> {
-    let machine = machine();
-    [
-        ("wait detection", machine.wait_detection()),
-        ("files", machine.files()),
-        ("file modes", machine.file_modes()),
-        ("network", machine.network()),
-        ("signals", machine.signals()),
-        ("user", machine.user()),
-    ]
-    .map(|(name, state)| Layer { name, state })
-    .into()
 }
 
 type State = Result<&'static str, Gap>;
@@ -106,6 +49,18 @@ fn gap(message: &str, remedy: &'static str) -> Gap {
 }
 
 impl Machine {
+    pub fn layers(&self) -> Vec<Layer> {
+        let layers = [
+            ("wait detection", self.wait_detection()),
+            ("files", self.files()),
+            ("file modes", self.file_modes()),
+            ("network", self.network()),
+            ("signals", self.signals()),
+            ("user", self.user()),
+        ];
+        layers.map(|(name, state)| Layer { name, state }).into()
+    }
+
     fn wait_detection(&self) -> State {
         let message = "There is no seccomp listener, so waits for input are found through /proc, \
             which is slower.";

@@ -9,16 +9,23 @@
 
 mod budget;
 mod confine;
+mod elf;
 mod interrupt;
 mod late_prompt;
+mod listener;
 mod live;
 mod machine;
+mod poll;
+mod probe;
+mod process_spec;
 mod processes;
 mod reach;
 mod ready_made;
+mod remove;
 mod runner;
 mod scratch;
 mod session;
+mod stopping;
 mod supervisor;
 mod terminal;
 mod tool;
@@ -33,7 +40,7 @@ use serde::{Deserialize, Serialize};
 
 pub use confine::files::open_to_programs;
 pub use interrupt::{on_interrupt, stop_everything};
-pub use machine::{gaps, layers};
+pub use probe::{gaps, layers};
 pub use runner::Runner;
 pub use scratch::Scratch;
 pub use session::Session;

@@ -2,9 +2,13 @@
 
 use std::fs::{self, File};
 use std::io::Read;
+use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::sync::LazyLock;
 use std::time::Duration;
+
+use procfs_core::FromRead;
+use procfs_core::process::{MMPermissions, MMapPath, MemoryMaps, Stat};
 
 /// The kernel counts CPU time for /proc in hundredths of a second.
 const TICK: Duration = Duration::from_millis(10);
@@ -23,25 +27,23 @@ pub struct Status {
 
 impl Status {
     pub fn of_process(id: u32) -> Option<Self> {
-        Self::parse(id, &read(format!("/proc/{id}/stat"))?)
+        Self::read(id, &format!("/proc/{id}/stat"))
     }
 
     pub fn of_thread(id: u32) -> Option<Self> {
-        Self::parse(id, &read(format!("/proc/{id}/task/{id}/stat"))?)
+        Self::read(id, &format!("/proc/{id}/task/{id}/stat"))
     }
 
-    fn parse(id: u32, stat: &str) -> Option<Self> {
-        // The second field is the program's name in brackets, and may hold anything.
-        let fields: Vec<_> = stat.rsplit_once(") ")?.1.splitn(23, ' ').collect();
-        let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
-        let ticks = (14..=17).map(field).sum::<Option<u64>>()?;
+    fn read(id: u32, path: &str) -> Option<Self> {
+        let stat = Stat::from_file(path).ok()?;
+        let ticks = stat.utime + stat.stime + u64::try_from(stat.cutime + stat.cstime).ok()?;
         Some(Self {
             id,
-            parent: field(4)?.try_into().ok()?,
-            state: fields.first()?.chars().next()?,
-            threads: field(20)?,
+            parent: stat.ppid.try_into().ok()?,
+            state: stat.state,
+            threads: stat.num_threads.try_into().ok()?,
             cpu_time: TICK * u32::try_from(ticks).ok()?,
-            resident_pages: field(24)?,
+            resident_pages: stat.rss,
         })
     }
 
@@ -94,4 +96,29 @@ pub fn read(path: impl AsRef<Path>) -> Option<String> {
     let mut bytes = Vec::with_capacity(2048);
     File::open(path).ok()?.take(1 << 20).read_to_end(&mut bytes).ok()?;
     Some(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// Up to `length` bytes of a thread's memory.
+pub fn memory(thread: u32, address: u64, length: usize) -> Option<Vec<u8>> {
+    let mut bytes = vec![0; length];
+    let read = File::open(format!("/proc/{thread}/mem")).ok()?.read_at(&mut bytes, address).ok()?;
+    bytes.truncate(read);
+    Some(bytes)
+}
+
+/// The start of each mapping that holds variables or the heap of a thread's process. Its constants,
+/// its stack and the C library's variables are not among them.
+pub fn data_of(thread: u32) -> Vec<Vec<u8>> {
+    const MOST_PER_MAPPING: u64 = 64 << 10;
+    const MOST_MAPPINGS: usize = 16;
+    let maps = MemoryMaps::from_file(format!("/proc/{thread}/maps")).into_iter().flatten();
+    let data = maps.filter(|map| match &map.pathname {
+        MMapPath::Stack => false,
+        MMapPath::Path(file) if file.ends_with("libc.so.6") => false,
+        _ => map.perms.contains(MMPermissions::WRITE | MMPermissions::PRIVATE),
+    });
+    let read = |(start, end): (u64, u64)| {
+        memory(thread, start, end.checked_sub(start)?.min(MOST_PER_MAPPING) as usize)
+    };
+    data.take(MOST_MAPPINGS).filter_map(|map| read(map.address)).collect()
 }

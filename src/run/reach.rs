@@ -4,26 +4,15 @@ use std::ffi::{OsStr, OsString};
 use std::fs::{self, Permissions};
 use std::io;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
-use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
 use regex::bytes::{Captures, Regex};
 use walkdir::WalkDir;
 
-use super::scratch::{PASSABLE, Scratch};
-use super::supervisor::Job;
+use super::process_spec::ProcessSpec;
+use super::scratch::{PASSABLE, Scratch, is_open_to_all, is_public};
 use crate::model::{Error, Result};
-
-/// Whether every user can read this file, or enter this folder.
-pub fn is_public(path: &Path) -> bool {
-    let is_open = |path: &Path| fs::metadata(path).is_ok_and(|found| is_open_to_all(&found));
-    path.canonicalize().is_ok_and(|real| real.ancestors().chain(path.ancestors()).all(is_open))
-}
-
-fn is_open_to_all(metadata: &fs::Metadata) -> bool {
-    let needed = if metadata.is_dir() { 0o001 } else { 0o004 | (metadata.mode() & 0o100) >> 6 };
-    metadata.mode() & needed == needed
-}
 
 /// A public folder of hard links to private files, or copies, each under its full original path.
 pub struct Mirror(Scratch);
@@ -35,16 +24,16 @@ impl Mirror {
         Ok(Self(scratch))
     }
 
-    /// Mirrors what the job must read and could not, and points the job at the mirror.
-    pub fn serve(&self, job: &mut Job) -> Result<()> {
+    /// Mirrors what the program must read and could not, and points the program at the mirror.
+    pub fn serve(&self, process: &mut ProcessSpec) -> Result<()> {
         let is_private = |path: &&PathBuf| {
             path.is_absolute()
                 && path.exists()
-                && !path.starts_with(&job.folder)
+                && !path.starts_with(&process.folder)
                 && !is_public(path)
         };
         let private: Vec<_> =
-            job.readable.iter().chain([&job.program]).filter(is_private).collect();
+            process.readable.iter().chain([&process.program]).filter(is_private).collect();
         if private.is_empty() {
             return Ok(());
         }
@@ -58,11 +47,11 @@ impl Mirror {
             let mirrored = |found: &Captures| [top, &found[0]].concat();
             OsString::from_vec(mention.replace_all(text.as_bytes(), mirrored).into_owned())
         };
-        job.program = redirect(job.program.as_os_str()).into();
-        for text in job.args.iter_mut().chain(job.env.iter_mut().map(|(_, value)| value)) {
+        process.program = redirect(process.program.as_os_str()).into();
+        for text in process.args.iter_mut().chain(process.env.iter_mut().map(|(_, value)| value)) {
             *text = redirect(text);
         }
-        job.readable.push(self.0.path().to_owned());
+        process.readable.push(self.0.path().to_owned());
         Ok(())
     }
 

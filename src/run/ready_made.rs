@@ -6,8 +6,6 @@ use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use regex::bytes::Regex;
-
 use super::Program;
 use crate::model::{Error, Result};
 
@@ -16,7 +14,7 @@ const INTERPRETERS: [&str; 9] =
     ["sh", "bash", "dash", "zsh", "python", "perl", "ruby", "node", "lua"];
 /// Wrappers may start wrappers, but not without end.
 const MOST_READABLE: usize = 100;
-/// A script's commands, and a binary's table of symbols, lie within this many bytes of its start.
+/// A script's commands lie within this many bytes of its start.
 const HEAD: u64 = 256 << 10;
 
 impl Program {
@@ -45,30 +43,6 @@ impl Program {
         add_what_they_need(&mut readable);
         Ok(Self { path, args, readable, windows_console: true, ..Self::default() })
     }
-
-    /// Whether it, or a program that it may start, has AddressSanitizer in it, whoever built it.
-    pub(super) fn has_sanitizer(&self) -> bool {
-        let is_marked = |mark: Regex| self.readable.iter().any(|path| mark.is_match(&head(path)));
-        self.sanitized
-            || Regex::new(r"\x00__(asan_init|sanitizer_malloc_hook)").is_ok_and(is_marked)
-    }
-
-    /// Whether it, or a program that it may start, names musl's loader, which cannot load the world.
-    pub(super) fn needs_musl(&self) -> bool {
-        self.readable.iter().any(|path| names_loader(&head(path), b"/ld-musl-"))
-    }
-
-    /// Whether it is started by glibc's loader, which reads the world's library before any code of
-    /// the program's runs.
-    pub(super) fn has_usual_loader(&self) -> bool {
-        let start = head(&self.path);
-        start.starts_with(b"\x7fELF") && names_loader(&start, b"/ld-linux-") && !self.needs_musl()
-    }
-}
-
-fn names_loader(start: &[u8], loader: &[u8]) -> bool {
-    const FIRST_PAGE: usize = 4096;
-    memchr::memmem::find(start, loader).is_some_and(|at| at < FIRST_PAGE)
 }
 
 fn find(name: &OsStr) -> Result<PathBuf> {

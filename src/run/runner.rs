@@ -10,16 +10,15 @@ use std::{fs, io};
 use super::budget::Budget;
 use super::confine::user;
 use super::live::Live;
-use super::machine::machine;
+use super::probe::machine;
+use super::process_spec::{ProcessSpec, Resources, SYSTEM_PATH};
 use super::reach::Mirror;
 use super::session::Session;
-use super::supervisor::{Caps, Job, Supervisor};
+use super::supervisor::Supervisor;
 use super::terminal::Terminal;
 use super::world::{self, LIBRARY_FD, World};
 use super::{Ending, Program, Scratch, Stretch, lock};
 use crate::model::{Error, Launch, Limits, Rand, Result, megabytes};
-
-pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
 /// Sanitizers keep a shadow of memory, and hold freed blocks back.
 const SANITIZED_MEMORY: u64 = 3;
@@ -29,7 +28,7 @@ pub struct Runner {
     program: Program,
     rand: Rand,
     /// What all its runs have in common.
-    job: Job,
+    process: ProcessSpec,
     budget: Arc<Budget>,
     /// Absent where nothing would hold a spare run back.
     spares: Option<Mutex<Spares>>,
@@ -38,9 +37,9 @@ pub struct Runner {
 
 impl Runner {
     pub fn new(program: Program, limits: &Limits, rand: Rand) -> Result<Self> {
-        let sanitized = program.has_sanitizer();
+        let sanitized = program.sanitized || program.has_address_sanitizer();
         let memory_factor = if sanitized { SANITIZED_MEMORY } else { 1 };
-        let mut job = Job {
+        let mut process = ProcessSpec {
             program: program.path.clone(),
             args: [shown_name(&program.path)].into_iter().chain(program.args.clone()).collect(),
             env: environment(&program, sanitized),
@@ -49,7 +48,7 @@ impl Runner {
             readable: program.readable.clone(),
             interactive: true,
             sanitized,
-            caps: Caps {
+            resources: Resources {
                 cpu_time: Duration::from_secs_f64(limits.total_seconds),
                 memory: megabytes(limits.memory_mb) * memory_factor,
                 processes: limits.processes.get().into(),
@@ -61,11 +60,11 @@ impl Runner {
         };
         let mirror = machine().needs_mirrors().then(Mirror::new).transpose()?;
         if let Some(mirror) = &mirror {
-            mirror.serve(&mut job)?;
+            mirror.serve(&mut process)?;
         }
         let budget = Arc::new(Budget::new(limits.clone(), program.sanitized));
         let spares = (machine().listener && program.has_usual_loader()).then(Mutex::default);
-        Ok(Self { program, rand, job, budget, spares, _mirror: mirror })
+        Ok(Self { program, rand, process, budget, spares, _mirror: mirror })
     }
 
     /// Starts a run and plays it up to its first wait.
@@ -80,13 +79,13 @@ impl Runner {
                 spare
             }
             None => {
-                let (mut ready, job) = self.prepare(launch, Scratch::new()?).map_err(failed)?;
+                let (mut ready, process) = self.prepare(launch, Scratch::new()?).map_err(failed)?;
                 self.begin(&mut ready, launch);
-                ready.order(job).map_err(failed)?;
+                ready.spawn(process).map_err(failed)?;
                 ready
             }
         };
-        self.order_spare(launch);
+        self.spawn_spare(launch);
         let started = ready.supervisor.started().map_err(failed)?;
         let Ready { supervisor, folder, terminal, world } = ready;
         let mut run = Live::new(supervisor, started, folder, terminal, world, self.budget.clone());
@@ -105,14 +104,14 @@ impl Runner {
 
     /// After two runs that start alike, the next probably will too. If it cannot be made now, the
     /// run that needs it will report why.
-    fn order_spare(&self, launch: &Launch) {
+    fn spawn_spare(&self, launch: &Launch) {
         let Some(spares) = self.spares.as_ref().filter(|_| launch.files.is_empty()) else { return };
         let is_usual = |spares: &Spares| spares.args.as_ref() == Some(&launch.args);
         if !is_usual(&lock(spares)) {
             *lock(spares) = Spares { args: Some(launch.args.clone()), ready: VecDeque::new() };
         } else if let Ok(folder) = Scratch::new()
-            && let Ok((mut ready, job)) = self.prepare(launch, folder)
-            && ready.order(job).is_ok()
+            && let Ok((mut ready, process)) = self.prepare(launch, folder)
+            && ready.spawn(process).is_ok()
             && let mut spares = lock(spares)
             && is_usual(&spares)
         {
@@ -120,28 +119,28 @@ impl Runner {
         }
     }
 
-    fn prepare(&self, launch: &Launch, folder: Scratch) -> io::Result<(Ready, Job)> {
-        let supervisor = Supervisor::hire()?;
-        let mut job = self.job.clone();
-        job.args.extend(launch.args.iter().map(OsString::from));
-        (job.directory, job.folder) = (folder.path().into(), folder.path().into());
-        job.user = supervisor.user();
+    fn prepare(&self, launch: &Launch, folder: Scratch) -> io::Result<(Ready, ProcessSpec)> {
+        let supervisor = Supervisor::acquire()?;
+        let mut process = self.process.clone();
+        process.args.extend(launch.args.iter().map(OsString::from));
+        (process.directory, process.folder) = (folder.path().into(), folder.path().into());
+        process.user = supervisor.user();
 
         let own = self.program.files.iter().map(|(name, bytes)| (name, &bytes[..]));
         let given = launch.files.iter().map(|(name, text)| (name, text.as_bytes()));
         for (name, bytes) in own.chain(given) {
             lay_file(folder.path(), Path::new(name), bytes)?;
-            job.caps.disk += (bytes.len() as u64 + 1).next_multiple_of(4096);
+            process.resources.disk += (bytes.len() as u64 + 1).next_multiple_of(4096);
         }
-        if let Some(id) = job.user {
+        if let Some(id) = process.user {
             user::hand_over(folder.path(), id)?;
         }
-        let (terminal, world) = (Terminal::open(job.user)?, World::new()?);
-        Ok((Ready { supervisor, folder, terminal, world }, job))
+        let (terminal, world) = (Terminal::open(process.user)?, World::new()?);
+        Ok((Ready { supervisor, folder, terminal, world }, process))
     }
 }
 
-/// All that one run needs. The supervisor is dropped first, which ends its job.
+/// All that one run needs. The supervisor is dropped first, which ends its program.
 struct Ready {
     supervisor: Supervisor,
     folder: Scratch,
@@ -150,9 +149,9 @@ struct Ready {
 }
 
 impl Ready {
-    fn order(&mut self, job: Job) -> io::Result<()> {
+    fn spawn(&mut self, process: ProcessSpec) -> io::Result<()> {
         let fds = [self.terminal.slave(), self.world.memory(), world::library()?];
-        self.supervisor.order(job, &fds)
+        self.supervisor.spawn(process, &fds)
     }
 }
 

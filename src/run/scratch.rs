@@ -2,13 +2,14 @@
 
 use std::fs::{self, Permissions};
 use std::io;
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::process::Child;
 use std::sync::Mutex;
 
-use super::machine::machine;
-use super::{interrupt, lock, reach, supervisor};
+use super::probe::machine;
+use super::remove::remove_tree;
+use super::{lock, stopping, supervisor};
 use crate::model::{Error, Result};
 
 /// The folder that holds all others, and the process that removes it if we are killed outright.
@@ -26,7 +27,7 @@ pub struct Scratch(PathBuf);
 impl Scratch {
     pub fn new() -> Result<Self> {
         let made = root().and_then(|root| fresh_folder(&root, "", PRIVATE));
-        interrupt::halt_if_stopping();
+        stopping::halt_if_stopping();
         made.map(Self).map_err(|error| {
             let parent = std::env::temp_dir();
             Error::io(format!("make a scratch folder in {} (TMPDIR)", parent.display()), error)
@@ -49,7 +50,7 @@ impl Scratch {
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        remove(&self.0);
+        remove_tree(&self.0);
     }
 }
 
@@ -58,16 +59,16 @@ fn root() -> io::Result<PathBuf> {
     if let Some((path, _)) = &*root {
         return Ok(path.clone());
     }
-    if interrupt::is_stopping() {
+    if stopping::is_stopping() {
         return Err(io::ErrorKind::Interrupted.into());
     }
     let mut parent = std::env::temp_dir().canonicalize()?;
-    if machine().needs_mirrors() && !reach::is_public(&parent) {
+    if machine().needs_mirrors() && !is_public(&parent) {
         parent = "/tmp".into();
     }
     let path = fresh_folder(&parent, "ttygrade-", PASSABLE)?;
-    let janitor = supervisor::start_janitor(&path).inspect_err(|_| remove(&path))?;
-    *root = Some((path.clone(), janitor));
+    let cleaner = supervisor::start_cleaner(&path).inspect_err(|_| remove_tree(&path))?;
+    *root = Some((path.clone(), cleaner));
     Ok(path)
 }
 
@@ -78,37 +79,20 @@ fn fresh_folder(parent: &Path, prefix: &str, mode: u32) -> io::Result<PathBuf> {
 }
 
 pub fn remove_all() {
-    if let Some((path, mut janitor)) = lock(&ROOT).take() {
-        remove(&path);
-        let _ = janitor.kill();
-        let _ = janitor.wait();
+    if let Some((path, mut cleaner)) = lock(&ROOT).take() {
+        remove_tree(&path);
+        let _ = cleaner.kill();
+        let _ = cleaner.wait();
     }
 }
 
-/// Removes a tree whatever its modes and its depth. Each folder's subfolders are first moved to the
-/// top, so that no path grows long.
-pub fn remove(top: &Path) {
-    const ATTEMPTS: usize = 3;
-    let unlock = |folder: &Path| fs::set_permissions(folder, Permissions::from_mode(PRIVATE));
-    // Another thread may still be writing when we are interrupted.
-    for _ in 0..ATTEMPTS {
-        if fs::remove_dir(top).is_ok() || unlock(top).is_err() {
-            return;
-        }
-        let mut folders = vec![top.to_owned()];
-        while let Some(folder) = folders.pop() {
-            let entries: Vec<_> = fs::read_dir(&folder).into_iter().flatten().flatten().collect();
-            for entry in entries {
-                let path = entry.path();
-                if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                    let moved = top.join(format!("{:x}", fastrand::u64(..)));
-                    let _ = unlock(&path);
-                    folders.push(if fs::rename(&path, &moved).is_ok() { moved } else { path });
-                } else {
-                    let _ = fs::remove_file(path);
-                }
-            }
-            let _ = fs::remove_dir(folder);
-        }
-    }
+/// Whether every user can read this file, or enter this folder.
+pub fn is_public(path: &Path) -> bool {
+    let is_open = |path: &Path| fs::metadata(path).is_ok_and(|found| is_open_to_all(&found));
+    path.canonicalize().is_ok_and(|real| real.ancestors().chain(path.ancestors()).all(is_open))
+}
+
+pub fn is_open_to_all(metadata: &fs::Metadata) -> bool {
+    let needed = if metadata.is_dir() { 0o001 } else { 0o004 | (metadata.mode() & 0o100) >> 6 };
+    metadata.mode() & needed == needed
 }

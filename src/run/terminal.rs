@@ -14,7 +14,7 @@ use rustix::termios::{
     tcsetattr, tcsetwinsize,
 };
 
-use super::wait;
+use super::poll::readable;
 use crate::model::Input;
 
 const SIZE: Winsize = Winsize { ws_row: 50, ws_col: 200, ws_xpixel: 0, ws_ypixel: 0 };
@@ -124,7 +124,7 @@ impl Terminal {
 
     /// Whether the program could read now. Unlike `FIONREAD`, this waits for input on its way.
     pub fn has_unread_input(&self) -> io::Result<bool> {
-        Ok(self.has_typed && wait::readable([Some(self.slave())], Duration::ZERO)? == [true])
+        Ok(self.has_typed && readable([Some(self.slave())], Duration::ZERO)? == [true])
     }
 
     pub fn limit_output(&mut self, bytes: usize) {

@@ -8,11 +8,12 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use super::confine::{modes, user};
-use super::machine::machine;
+use super::listener::Listener;
+use super::poll::poll;
+use super::probe::machine;
+use super::process_spec::{ProcessSpec, Resources, SYSTEM_PATH};
 use super::reach::Mirror;
-use super::runner::SYSTEM_PATH;
-use super::supervisor::{Caps, Job, Supervisor};
-use super::wait::{self, Listener};
+use super::supervisor::Supervisor;
 use super::{Ending, Scratch, ToolOutput, lock, processes};
 use crate::model::{Error, Result};
 
@@ -44,19 +45,19 @@ impl Tool {
     /// One scratch folder serves one tool at a time.
     pub fn run(&self, scratch: &Scratch) -> Result<ToolOutput> {
         tracing::info!(program = ?self.program, args = ?self.args, "build");
-        let mut job = self.job(scratch.path());
+        let mut process = self.process(scratch.path());
         if machine().needs_mirrors() {
             // Shared by all tools, because a toolchain is large.
             static MIRROR: Mutex<Option<Mirror>> = Mutex::new(None);
             let mut shared = lock(&MIRROR);
             let mirror = shared.take().map_or_else(Mirror::new, Ok)?;
-            shared.insert(mirror).serve(&mut job)?;
+            shared.insert(mirror).serve(&mut process)?;
         }
-        self.supervise(job, scratch.path())
+        self.supervise(process, scratch.path())
             .map_err(|error| Error::io(format!("run {}", self.program.display()), error))
     }
 
-    fn job(&self, folder: &Path) -> Job {
+    fn process(&self, folder: &Path) -> ProcessSpec {
         let built = [
             ("PATH", SYSTEM_PATH.as_ref()),
             ("HOME", folder.as_os_str()),
@@ -64,7 +65,7 @@ impl Tool {
             ("LC_ALL", "C".as_ref()),
         ];
         let built = built.into_iter().map(|(name, value)| (name.into(), value.into()));
-        Job {
+        ProcessSpec {
             program: self.program.clone(),
             args: [self.program.clone().into()].into_iter().chain(self.args.clone()).collect(),
             env: built.chain(self.env.clone()).collect(),
@@ -73,7 +74,7 @@ impl Tool {
             readable: self.readable.clone(),
             interactive: false,
             sanitized: false,
-            caps: Caps {
+            resources: Resources {
                 cpu_time: self.cpu_time,
                 memory: 4 * GIGABYTE,
                 processes: 512,
@@ -85,18 +86,18 @@ impl Tool {
         }
     }
 
-    fn supervise(&self, mut job: Job, folder: &Path) -> io::Result<ToolOutput> {
-        let mut supervisor = Supervisor::hire()?;
-        job.user = supervisor.user();
-        if let Some(id) = job.user {
+    fn supervise(&self, mut process: ProcessSpec, folder: &Path) -> io::Result<ToolOutput> {
+        let mut supervisor = Supervisor::acquire()?;
+        process.user = supervisor.user();
+        if let Some(id) = process.user {
             user::hand_over(folder, id)?;
         }
         let (output, theirs) = io::pipe()?;
-        supervisor.order(job, &[theirs.as_fd()])?;
+        supervisor.spawn(process, &[theirs.as_fd()])?;
         let listener = supervisor.started()?.listener;
         drop(theirs);
         let output = self.collect(&mut supervisor, listener, output, folder)?;
-        // The user's next job is another submission's. Only a tree past the disk limit can fail.
+        // The user's next program is another submission's. Only a tree past the disk limit can fail.
         if supervisor.user().is_some() {
             let _ = user::hand_over(folder, 0);
         }
@@ -115,11 +116,11 @@ impl Tool {
         let mut elapsed = Duration::ZERO;
         let mut idle = Duration::ZERO;
         let mut cpu_time = Duration::ZERO;
-        // The supervisor holds the pipe open until the job has ended.
+        // The supervisor holds the pipe open until the program has ended.
         while idle < LONGEST_IDLE && elapsed < self.cpu_time * WALL_FACTOR {
             let began = Instant::now();
             let fds = [Some(output.as_fd()), listener.as_ref().map(Listener::fd)];
-            let [text, calls] = wait::poll(fds, LOOK_EVERY)?;
+            let [text, calls] = poll(fds, LOOK_EVERY)?;
             // Time in which we were stopped, as by Ctrl-Z, does not count.
             elapsed += began.elapsed().min(LOOK_EVERY);
             if calls & libc::POLLIN == 0 {

@@ -60,7 +60,7 @@ impl Search {
                     return Ok(Err(link_failure(&ran)));
                 }
             }
-            (units, pruned) = (symbols::needed(session, &self.compiled)?, true);
+            (units, pruned) = (symbols::needed(session, &self.compiled), true);
         }
     }
 

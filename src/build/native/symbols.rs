@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
+use object::{Object, ObjectSymbol};
+
 use super::Unit;
 use super::compile::Session;
-use crate::build::toolchain;
-use crate::model::{Error, Result};
 
 #[derive(Default)]
 struct Symbols {
@@ -14,15 +14,9 @@ struct Symbols {
 }
 
 /// The first unit, and for each symbol that is wanted the first unit that defines it.
-pub fn needed(session: &Session, units: &[Unit]) -> Result<Vec<Unit>> {
-    let nm = which::which("nm")
-        .map_err(|_| Error::Fault("nm cannot be found; install binutils".into()))?;
-    let mut waiting = Vec::new();
-    for unit in units {
-        let mut tool = session.workspace.tool(&nm, ["-P", "-g", &Session::object(unit)]);
-        tool.readable = toolchain::installation(&nm);
-        waiting.push((unit, parse(&session.workspace.run(&tool)?.log)));
-    }
+pub fn needed(session: &Session, units: &[Unit]) -> Vec<Unit> {
+    let mut waiting: Vec<_> =
+        units.iter().map(|unit| (unit, read(session, unit).unwrap_or_default())).collect();
     let (mut chosen, mut linked) = (Vec::new(), Symbols::default());
     linked.wanted.insert("main".to_owned());
     let mut next = (!waiting.is_empty()).then_some(0);
@@ -34,18 +28,18 @@ pub fn needed(session: &Session, units: &[Unit]) -> Result<Vec<Unit>> {
         linked.wanted.retain(|symbol| !linked.defined.contains(symbol));
         next = waiting.iter().position(|(_, symbols)| !symbols.defined.is_disjoint(&linked.wanted));
     }
-    Ok(chosen)
+    chosen
 }
 
-/// Each line of `nm -P` has a name and then a letter for its kind.
-fn parse(listing: &str) -> Symbols {
+fn read(session: &Session, unit: &Unit) -> Option<Symbols> {
+    let bytes = std::fs::read(session.workspace.source_folder(&Session::object(unit))).ok()?;
     let mut symbols = Symbols::default();
-    for (name, kind) in listing.lines().filter_map(|line| line.split_once(' ')) {
-        match kind.chars().next() {
-            Some('U') => symbols.wanted.insert(name.to_owned()),
-            Some('w' | 'v') | None => continue,
-            Some(_) => symbols.defined.insert(name.to_owned()),
+    for symbol in object::File::parse(&*bytes).ok()?.symbols().filter(|it| it.is_global()) {
+        match (symbol.is_undefined(), symbol.is_weak()) {
+            (true, true) => continue,
+            (true, false) => symbols.wanted.insert(symbol.name().ok()?.to_owned()),
+            (false, _) => symbols.defined.insert(symbol.name().ok()?.to_owned()),
         };
     }
-    symbols
+    Some(symbols)
 }

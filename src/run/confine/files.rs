@@ -11,7 +11,7 @@ use landlock::{
 };
 use rustix::fs::{Mode, OFlags};
 
-use crate::run::supervisor::Job;
+use crate::run::process_spec::ProcessSpec;
 
 /// The version of Landlock that can keep signals in.
 pub const SCOPES_SINCE: i64 = 6;
@@ -53,10 +53,10 @@ fn handle(path: impl AsRef<Path>) -> Option<OwnedFd> {
     rustix::fs::open(path.as_ref(), OFlags::PATH | OFlags::CLOEXEC, Mode::empty()).ok()
 }
 
-pub fn restrict(job: &Job) -> io::Result<()> {
+pub fn restrict(process: &ProcessSpec) -> io::Result<()> {
     // Left open for good: the rule on this folder holds only while the kernel remembers it.
     let own_process = rustix::fs::open("/proc/self", OFlags::PATH, Mode::empty())?;
-    let status = apply(job, &own_process).map_err(io::Error::other)?;
+    let status = apply(process, &own_process).map_err(io::Error::other)?;
     let _ = own_process.into_raw_fd();
     match status {
         RulesetStatus::NotEnforced => Err(io::ErrorKind::Unsupported.into()),
@@ -64,24 +64,24 @@ pub fn restrict(job: &Job) -> io::Result<()> {
     }
 }
 
-fn apply(job: &Job, own_process: &OwnedFd) -> Result<RulesetStatus, RulesetError> {
+fn apply(process: &ProcessSpec, own_process: &OwnedFd) -> Result<RulesetStatus, RulesetError> {
     let read = AccessFs::from_read(KNOWN);
     let device = AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate | AccessFs::IoctlDev;
     let own = AccessFs::from_all(KNOWN) & !(AccessFs::MakeBlock | AccessFs::MakeChar);
 
     let mut ruleset = Ruleset::default().handle_access(AccessFs::from_all(KNOWN))?;
-    if job.machine.scoped_signals {
+    if process.machine.scoped_signals {
         ruleset = ruleset.scope(Scope::from_all(KNOWN))?;
     }
     let mut ruleset = ruleset.create()?;
     for system in SYSTEM_HANDLES.iter().chain([own_process]) {
         ruleset = ruleset.add_rule(PathBeneath::new(system, read))?;
     }
-    let terminal = job.interactive.then_some("/proc/self/fd/0");
+    let terminal = process.interactive.then_some("/proc/self/fd/0");
     let granted: [(Vec<&Path>, BitFlags<AccessFs>); 3] = [
-        (job.readable.iter().chain([&job.program]).map(PathBuf::as_path).collect(), read),
+        (process.readable.iter().chain([&process.program]).map(PathBuf::as_path).collect(), read),
         (DEVICES.into_iter().chain(terminal).map(Path::new).collect(), device),
-        (vec![&job.folder], own),
+        (vec![&process.folder], own),
     ];
     for (paths, access) in granted {
         for found in paths.into_iter().filter_map(handle) {

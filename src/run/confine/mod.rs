@@ -9,11 +9,11 @@ pub mod user;
 use std::io;
 use std::os::fd::OwnedFd;
 
+use procfs_core::{FromRead, LoadAverage};
 use rustix::process::{Resource, Rlimit, Signal, getrlimit, setrlimit};
 
 use super::machine::Machine;
-use super::processes;
-use super::supervisor::Job;
+use super::process_spec::ProcessSpec;
 
 const STACK: u64 = 8 << 20;
 /// A core limit of one byte also keeps the kernel from calling a crash reporter.
@@ -22,7 +22,7 @@ const NO_CORE: u64 = 1;
 /// bound what can happen between two of its looks.
 const BACKSTOP: u64 = 4;
 
-/// Does, in a supervisor, the part of the work that is the same for all its jobs.
+/// Does, in a supervisor, the part of the work that is the same for all its programs.
 pub fn prepare(machine: &Machine) -> io::Result<()> {
     if machine.landlock {
         files::prepare();
@@ -30,49 +30,50 @@ pub fn prepare(machine: &Machine) -> io::Result<()> {
     if machine.seccomp { syscalls::restrict_supervisor() } else { Ok(()) }
 }
 
-/// Confines this process, which is about to become the job's program, and all that it will start.
+/// Confines this process, which is about to become the program's program, and all that it will start.
 /// Returns the listener for its system calls, if it has one.
-pub fn enter(job: &Job) -> io::Result<Option<OwnedFd>> {
+pub fn enter(process: &ProcessSpec) -> io::Result<Option<OwnedFd>> {
     rustix::process::setsid()?;
-    if job.interactive {
+    if process.interactive {
         rustix::process::ioctl_tiocsctty(rustix::stdio::stdin())?;
         // Uninitialised memory then reads the same in every run. Not every container allows it.
         // SAFETY: the call takes no pointer.
         unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as libc::c_ulong) };
     }
     rustix::thread::set_no_new_privs(true)?;
-    if job.machine.landlock {
-        files::restrict(job)?;
+    if process.machine.landlock {
+        files::restrict(process)?;
     }
-    user::drop_privileges(job)?;
-    limit_resources(job)?;
+    user::drop_privileges(process)?;
+    limit_resources(process)?;
     rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
-    if job.machine.seccomp { syscalls::restrict(job) } else { Ok(None) }
+    if process.machine.seccomp { syscalls::restrict(process) } else { Ok(None) }
 }
 
-fn limit_resources(job: &Job) -> io::Result<()> {
-    let caps = &job.caps;
+fn limit_resources(process: &ProcessSpec) -> io::Result<()> {
+    let resources = &process.resources;
     let limit = |resource, soft: u64, hard: u64| {
         let ceiling = getrlimit(resource).maximum.unwrap_or(u64::MAX);
         let (current, maximum) = (Some(soft.min(ceiling)), Some(hard.min(ceiling)));
         setrlimit(resource, Rlimit { current, maximum })
     };
-    let seconds = caps.cpu_time.as_secs() + 1;
+    let seconds = resources.cpu_time.as_secs() + 1;
     limit(Resource::Cpu, seconds, seconds + 1)?;
-    limit(Resource::Stack, STACK, caps.memory.max(STACK))?;
-    let tasks = caps.processes * BACKSTOP + if job.user.is_some() { 0 } else { others_tasks(job) };
+    limit(Resource::Stack, STACK, resources.memory.max(STACK))?;
+    let tasks = resources.processes * BACKSTOP
+        + if process.user.is_some() { 0 } else { others_tasks(process) };
     for (resource, most) in [
         (Resource::Core, NO_CORE),
-        (Resource::Fsize, caps.file),
-        (Resource::Nofile, if job.interactive { 256 } else { 4096 }),
+        (Resource::Fsize, resources.file),
+        (Resource::Nofile, if process.interactive { 256 } else { 4096 }),
         (Resource::Nproc, tasks),
     ] {
         limit(resource, most, most)?;
     }
     // A sanitizer reserves terabytes, and a build may run a program that has one.
-    if job.interactive && !job.sanitized {
+    if process.interactive && !process.sanitized {
         // Each thread's stack counts, used or not.
-        let data = caps.memory * BACKSTOP + caps.processes * STACK;
+        let data = resources.memory * BACKSTOP + resources.processes * STACK;
         limit(Resource::Data, data, data)?;
     }
     Ok(())
@@ -80,8 +81,7 @@ fn limit_resources(job: &Job) -> io::Result<()> {
 
 /// The kernel counts a whole user's threads, so the limit leaves room for all that the machine has
 /// and for more to come. A build gets more room than any run can fill.
-fn others_tasks(job: &Job) -> u64 {
-    let load = processes::read("/proc/loadavg").unwrap_or_default();
-    let running = load.split(['/', ' ']).nth(4).and_then(|count| count.parse().ok());
-    running.unwrap_or(0) + if job.interactive { 2048 } else { 8192 }
+fn others_tasks(process: &ProcessSpec) -> u64 {
+    LoadAverage::from_file("/proc/loadavg").map_or(0, |load| load.max.into())
+        + if process.interactive { 2048 } else { 8192 }
 }

@@ -12,7 +12,8 @@ use std::path::{Path, PathBuf};
 use libc::c_long;
 use rustix::fs::{Mode, OFlags};
 
-use crate::run::wait::{Call, Listener, Request, memory};
+use crate::run::listener::{Call, Listener, Request};
+use crate::run::processes::memory;
 
 pub const CALLS: &[c_long] = &[
     #[cfg(target_arch = "x86_64")]

@@ -7,8 +7,8 @@ use libc::*;
 
 use super::filter::{Filter, IGNORE, NOTIFY, fail};
 use super::modes;
-use crate::run::supervisor::Job;
-use crate::run::wait::{self, Listener};
+use crate::run::listener::{Listener, WATCHED_CALLS};
+use crate::run::process_spec::ProcessSpec;
 
 #[rustfmt::skip]
 const REFUSED: &[c_long] = &[
@@ -47,7 +47,7 @@ const FS_IOC_FSSETXATTR: u32 = 0x401c_5820;
 const REFUSED_IOCTLS: [u32; 5] =
     [TIOCSTI as u32, TIOCSETD as u32, TIOCLINUX as u32, FS_IOC_SETFLAGS as u32, FS_IOC_FSSETXATTR];
 
-/// The rules that are the same for every job. A filter is slow to install, so a supervisor takes
+/// The rules that are the same for every program. A filter is slow to install, so a supervisor takes
 /// these on itself, once.
 pub fn restrict_supervisor() -> io::Result<()> {
     rustix::thread::set_no_new_privs(true)?;
@@ -72,24 +72,24 @@ pub fn restrict_supervisor() -> io::Result<()> {
     filter.install(false).map(drop)
 }
 
-/// The rules that depend on the job.
-pub fn restrict(job: &Job) -> io::Result<Option<OwnedFd>> {
-    let machine = &job.machine;
+/// The rules that depend on the program.
+pub fn restrict(process: &ProcessSpec) -> io::Result<Option<OwnedFd>> {
+    let machine = &process.machine;
     let mut filter = Filter::new();
-    let listens = machine.listener && (job.interactive || job.user.is_none());
-    if listens && job.interactive {
-        filter.always(wait::WATCHED_CALLS, NOTIFY);
+    let listens = machine.listener && (process.interactive || process.user.is_none());
+    if listens && process.interactive {
+        filter.always(WATCHED_CALLS, NOTIFY);
         filter.when(SYS_ioctl, 1, !0, FIONREAD as u32, NOTIFY);
     }
     // The whole run stays one process group, which one signal ends.
     filter.always(&[SYS_setsid, SYS_setpgid], IGNORE);
     // The leak checker traces its own process.
-    if !job.sanitized {
+    if !process.sanitized {
         filter.always(&[SYS_ptrace], fail(EPERM));
     }
-    if job.user.is_none() {
+    if process.user.is_none() {
         // With no listener a build keeps these calls, because a linker cannot do without them.
-        if listens || job.interactive {
+        if listens || process.interactive {
             filter.always(modes::CALLS, if listens { NOTIFY } else { IGNORE });
         }
         if !machine.scoped_signals {

@@ -9,8 +9,8 @@ use rustix::thread::{self, CapabilitiesSecureBits, CapabilitySet, CapabilitySets
 use walkdir::WalkDir;
 
 use crate::run::machine::Machine;
+use crate::run::process_spec::ProcessSpec;
 use crate::run::processes;
-use crate::run::supervisor::Job;
 
 /// Ids that no account has. A container with a user namespace knows only the first 65,536.
 static SPARE_IDS: LazyLock<Range<u32>> = LazyLock::new(|| {
@@ -36,13 +36,13 @@ fn switch(id: u32) -> io::Result<()> {
     Ok(thread::set_thread_res_uid(user, user, user)?)
 }
 
-pub fn drop_privileges(job: &Job) -> io::Result<()> {
+pub fn drop_privileges(process: &ProcessSpec) -> io::Result<()> {
     // Root's files stay root's own to a program that runs as root, so it needs no such pass.
-    let passes_folders = job.user.is_some() && job.machine.may_pass_folders;
+    let passes_folders = process.user.is_some() && process.machine.may_pass_folders;
     if passes_folders {
         thread::set_capabilities_secure_bits(CapabilitiesSecureBits::NO_SETUID_FIXUP)?;
     }
-    job.user.map_or(Ok(()), switch)?;
+    process.user.map_or(Ok(()), switch)?;
     let kept = if passes_folders { CapabilitySet::DAC_OVERRIDE } else { CapabilitySet::empty() };
     let sets = CapabilitySets { effective: kept, permitted: kept, inheritable: kept };
     thread::set_capabilities(None, sets)?;
@@ -67,9 +67,9 @@ pub fn hand_over(folder: &Path, id: u32) -> io::Result<()> {
 
 /// While this lives, /proc takes the calling thread for a run's user. That is how root without
 /// `CAP_SYS_PTRACE`, as in Docker, looks into the run.
-pub struct Onlooker(());
+pub struct AsRunUser(());
 
-impl Onlooker {
+impl AsRunUser {
     pub fn new(machine: &Machine, user: Option<u32>) -> Option<Self> {
         let id = user.filter(|_| !machine.may_trace)?;
         let held = thread::capabilities(None).ok()?;
@@ -80,7 +80,7 @@ impl Onlooker {
     }
 }
 
-impl Drop for Onlooker {
+impl Drop for AsRunUser {
     fn drop(&mut self) {
         set_file_ids(0);
     }

@@ -1,7 +1,7 @@
-//! Supervisors: copies of this program that each start and end one job at a time.
+//! Supervisors: copies of this program that each start and end one process tree at a time.
 //!
 //! A supervisor is small and has one thread, so it forks quickly and safely. It adopts whatever its
-//! job leaves behind, and kills it all when the job ends or the harness's end of its socket closes.
+//! program leaves behind, and kills it all when the program ends or the harness's end of its socket closes.
 
 mod serve;
 mod usage;
@@ -17,11 +17,12 @@ use std::process::{Child, Command, ExitCode, Stdio};
 use std::sync::{Arc, Mutex};
 
 use super::confine::user;
-use super::machine::machine;
-use super::wait::Listener;
-use super::{interrupt, lock, scratch};
-pub use wire::{Caps, Job, Outcome};
-use wire::{News, Order};
+use super::listener::Listener;
+use super::probe::machine;
+use super::process_spec::ProcessSpec;
+use super::remove::remove_tree;
+use super::{lock, stopping};
+use wire::{Event, Instruction, Outcome};
 
 /// Set for a copy of this program that has a part to play.
 const SUPERVISE: &str = "TTYGRADE_INTERNAL_SUPERVISE";
@@ -36,7 +37,7 @@ struct Link {
     pid: u32,
 }
 
-/// The use of one supervisor. Dropping it ends its job.
+/// The use of one supervisor. Dropping it ends its program.
 pub struct Supervisor {
     link: Link,
     state: State,
@@ -45,23 +46,23 @@ pub struct Supervisor {
 #[derive(PartialEq)]
 enum State {
     Idle,
-    /// It has been sent a job, and its answer is still to be read.
+    /// It has been sent a program, and its answer is still to be read.
     Starting,
     Busy,
     Broken,
 }
 
-/// A job's first process.
+/// A program's first process.
 pub struct Started {
     pub pid: u32,
     pub listener: Option<Listener>,
 }
 
 impl Supervisor {
-    pub fn hire() -> io::Result<Self> {
+    pub fn acquire() -> io::Result<Self> {
         let idle = lock(&IDLE).pop();
         let link =
-            idle.map_or_else(Link::start, Ok).inspect_err(|_| interrupt::halt_if_stopping())?;
+            idle.map_or_else(Link::start, Ok).inspect_err(|_| stopping::halt_if_stopping())?;
         Ok(Self { link, state: State::Idle })
     }
 
@@ -69,64 +70,64 @@ impl Supervisor {
         self.link.pid
     }
 
-    /// The user and group that its jobs run as, where that is not our own.
+    /// The user and group that its programs run as, where that is not our own.
     pub fn user(&self) -> Option<u32> {
         machine().other_user.then(|| user::for_supervisor(self.link.pid))
     }
 
-    /// Readable once the job has ended.
+    /// Readable once the program has ended.
     pub fn socket(&self) -> BorrowedFd<'_> {
         self.link.socket.as_fd()
     }
 
-    /// Has a job started, and does not wait for that.
-    pub fn order(&mut self, job: Job, fds: &[BorrowedFd]) -> io::Result<()> {
+    /// Has a program started, and does not wait for that.
+    pub fn spawn(&mut self, process: ProcessSpec, fds: &[BorrowedFd]) -> io::Result<()> {
         self.state = State::Broken;
-        let sent = wire::send(&self.link.socket, &Order::Start(Box::new(job)), fds);
-        sent.inspect_err(|_| interrupt::halt_if_stopping())?;
+        let sent = wire::send(&self.link.socket, &Instruction::Start(Box::new(process)), fds);
+        sent.inspect_err(|_| stopping::halt_if_stopping())?;
         self.state = State::Starting;
         Ok(())
     }
 
-    /// Waits for the start of the job that was ordered.
+    /// Waits for the start of the program that was spawned.
     pub fn started(&mut self) -> io::Result<Started> {
         match self.receive()? {
-            (News::Started { pid }, mut fds) => {
+            (Event::Started { pid }, mut fds) => {
                 Ok(Started { pid, listener: fds.pop().map(Listener::new) })
             }
-            (News::Ended(result), _) => Err(io::Error::other(result.err().unwrap_or_default())),
+            (Event::Ended(result), _) => Err(io::Error::other(result.err().unwrap_or_default())),
         }
     }
 
-    /// Waits for the job's end.
+    /// Waits for the program's end.
     pub fn outcome(&mut self) -> io::Result<Outcome> {
         match self.receive()?.0 {
-            News::Ended(result) => result.map_err(io::Error::other),
-            News::Started { .. } => Err(io::ErrorKind::InvalidData.into()),
+            Event::Ended(result) => result.map_err(io::Error::other),
+            Event::Started { .. } => Err(io::ErrorKind::InvalidData.into()),
         }
     }
 
-    /// Ends the job, if there is one.
+    /// Ends the program, if there is one.
     pub fn kill(&mut self) -> Option<Outcome> {
-        // Held until the job is dead, since without its listener it would run on.
+        // Held until the program is dead, since without its listener it would run on.
         let _started = (self.state == State::Starting).then(|| self.started());
         if self.state != State::Busy {
             return None;
         }
         // If this cannot be sent, then no answer can be received either.
-        let _ = wire::send(&self.link.socket, &Order::Kill, &[]);
+        let _ = wire::send(&self.link.socket, &Instruction::Kill, &[]);
         self.outcome().ok()
     }
 
-    fn receive(&mut self) -> io::Result<(News, Vec<OwnedFd>)> {
-        let news = wire::receive(&self.link.socket);
-        interrupt::halt_if_stopping();
-        self.state = match news {
-            Ok((News::Started { .. }, _)) => State::Busy,
-            Ok((News::Ended(_), _)) => State::Idle,
+    fn receive(&mut self) -> io::Result<(Event, Vec<OwnedFd>)> {
+        let event = wire::receive(&self.link.socket);
+        stopping::halt_if_stopping();
+        self.state = match event {
+            Ok((Event::Started { .. }, _)) => State::Busy,
+            Ok((Event::Ended(_), _)) => State::Idle,
             Err(_) => State::Broken,
         };
-        news.map_err(|error| io::Error::other(format!("its supervisor is gone ({error})")))
+        event.map_err(|error| io::Error::other(format!("its supervisor is gone ({error})")))
     }
 }
 
@@ -144,7 +145,7 @@ impl Drop for Supervisor {
 impl Link {
     fn start() -> io::Result<Self> {
         let mut all = lock(&ALL);
-        if interrupt::is_stopping() {
+        if stopping::is_stopping() {
             return Err(io::ErrorKind::Interrupted.into());
         }
         let (ours, theirs) = UnixStream::pair()?;
@@ -165,12 +166,12 @@ fn own_copy() -> Command {
 }
 
 /// Starts a process that removes a folder when we are gone.
-pub fn start_janitor(folder: &Path) -> io::Result<Child> {
+pub fn start_cleaner(folder: &Path) -> io::Result<Child> {
     own_copy().env(SWEEP, folder).stdin(Stdio::piped()).spawn()
 }
 
-/// Ends every job and every supervisor, and waits for that.
-pub fn dismiss_all() {
+/// Ends every program and every supervisor, and waits for that.
+pub fn shut_down_all() {
     let mut all = lock(&ALL);
     for (socket, _) in all.iter() {
         let _ = socket.shutdown(Shutdown::Both);
@@ -184,7 +185,7 @@ pub fn dismiss_all() {
 pub fn serve_if_asked() -> Option<ExitCode> {
     if let Some(folder) = std::env::var_os(SWEEP) {
         let _ = io::copy(&mut io::stdin(), &mut io::sink());
-        scratch::remove(Path::new(&folder));
+        remove_tree(Path::new(&folder));
         return Some(ExitCode::SUCCESS);
     }
     std::env::var_os(SUPERVISE)?;

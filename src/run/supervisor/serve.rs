@@ -8,19 +8,24 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use rustix::fs::Mode;
-use rustix::process::{self, Pid, Signal};
+use rustix::process::{
+    Pid, Signal, getpid, kill_process, kill_process_group, set_child_subreaper, umask,
+};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 
 use super::usage;
-use super::wire::{self, Job, News, Order, Outcome};
+use super::wire::{self, Event, Instruction, Outcome};
+use crate::run::poll::readable;
+use crate::run::process_spec::ProcessSpec;
+use crate::run::remove::remove_tree;
 use crate::run::world::{LIBRARY_FD, PAGE_FD};
-use crate::run::{Ending, confine, processes, scratch, wait};
+use crate::run::{Ending, confine, processes};
 
 const LOOK_EVERY: Duration = Duration::from_millis(10);
 /// Looking takes at most one part in this many of the time.
 const LOOKING_SHARE: u32 = 20;
 
-/// Runs jobs until the harness goes.
+/// Runs programs until the harness goes.
 pub fn serve() -> io::Result<()> {
     start_clean();
     let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
@@ -33,22 +38,22 @@ pub fn serve() -> io::Result<()> {
     let (machine, _) = wire::receive(&socket)?;
     confine::prepare(&machine)?;
 
-    while let Ok((order, fds)) = wire::receive(&socket) {
-        let Order::Start(job) = order else { continue };
-        let result = start(&job, &fds, &socket)
-            .and_then(|first| Tree::new(first).watch(&job, &socket, &deaths))
+    while let Ok((message, fds)) = wire::receive(&socket) {
+        let Instruction::Start(process) = message else { continue };
+        let result = start(&process, &fds, &socket)
+            .and_then(|first| Tree::new(first).watch(&process, &socket, &deaths))
             .map_err(|error| error.to_string());
         drop(fds);
-        if wire::send(&socket, &News::Ended(result), &[]).is_err() {
-            // The job may have written after the janitor swept.
-            scratch::remove(&job.folder);
-            let _ = job.folder.parent().map(std::fs::remove_dir);
+        if wire::send(&socket, &Event::Ended(result), &[]).is_err() {
+            // The program may have written after the cleaner swept.
+            remove_tree(&process.folder);
+            let _ = process.folder.parent().map(std::fs::remove_dir);
         }
     }
     Ok(())
 }
 
-/// Drops what we inherited from the user's shell, which jobs would inherit in turn.
+/// Drops what we inherited from the user's shell, which programs would inherit in turn.
 fn start_clean() {
     for fd in processes::numbers_in("/proc/self/fd").into_iter().filter(|fd| *fd > 2) {
         // SAFETY: nothing in this process has opened a descriptor that it still uses.
@@ -58,24 +63,25 @@ fn start_clean() {
         // SAFETY: the default action runs no code of ours.
         unsafe { libc::signal(signal, libc::SIG_DFL) };
     }
-    process::umask(Mode::WGRP | Mode::WOTH);
-    // Some sandboxes refuse this. A job is still one process group there, and is killed as one.
-    let _ = process::set_child_subreaper(Some(process::getpid()));
+    umask(Mode::WGRP | Mode::WOTH);
+    // Some sandboxes refuse this. A program is still one process group there, and is killed as one.
+    let _ = set_child_subreaper(Some(getpid()));
 }
 
-fn start(job: &Job, fds: &[OwnedFd], socket: &UnixStream) -> io::Result<Pid> {
-    let (Some((output, world)), Some((name, args))) = (fds.split_first(), job.args.split_first())
+fn start(process: &ProcessSpec, fds: &[OwnedFd], socket: &UnixStream) -> io::Result<Pid> {
+    let (Some((output, world)), Some((name, args))) =
+        (fds.split_first(), process.args.split_first())
     else {
         return Err(io::ErrorKind::InvalidInput.into());
     };
-    let input = if job.interactive { output.try_clone()?.into() } else { Stdio::null() };
-    let mut command = Command::new(&job.program);
-    command.arg0(name).args(args).env_clear().envs(job.env.iter().cloned());
-    command.current_dir(&job.directory);
+    let input = if process.interactive { output.try_clone()?.into() } else { Stdio::null() };
+    let mut command = Command::new(&process.program);
+    command.arg0(name).args(args).env_clear().envs(process.env.iter().cloned());
+    command.current_dir(&process.directory);
     command.stdin(input).stdout(output.try_clone()?).stderr(output.try_clone()?);
 
     let world: Vec<_> = world.iter().map(AsRawFd::as_raw_fd).zip([PAGE_FD, LIBRARY_FD]).collect();
-    let (job, socket) = (job.clone(), socket.try_clone()?);
+    let (process, socket) = (process.clone(), socket.try_clone()?);
     let enter = move || {
         for (fd, place) in &world {
             // SAFETY: `fd` is open, and this process has too few descriptors to be using `place`.
@@ -83,16 +89,16 @@ fn start(job: &Job, fds: &[OwnedFd], socket: &UnixStream) -> io::Result<Pid> {
                 return Err(io::Error::last_os_error());
             }
         }
-        let listener = confine::enter(&job)?;
+        let listener = confine::enter(&process)?;
         let fds: Vec<_> = listener.iter().map(AsFd::as_fd).collect();
-        wire::send(&socket, &News::Started { pid: std::process::id() }, &fds)
+        wire::send(&socket, &Event::Started { pid: std::process::id() }, &fds)
     };
     // SAFETY: a supervisor has one thread, so its forked child may run any code.
     let child = unsafe { command.pre_exec(enter) }.spawn()?;
     Ok(Pid::from_child(&child))
 }
 
-/// The processes of one job.
+/// The first process, and all that it starts.
 struct Tree {
     first: Pid,
     /// How the first process ended.
@@ -107,13 +113,18 @@ impl Tree {
         Self { first, ending: None, cpu_time: Duration::ZERO, peak_memory: 0 }
     }
 
-    fn watch(mut self, job: &Job, socket: &UnixStream, deaths: &UnixStream) -> io::Result<Outcome> {
-        let excess = self.await_end(job, socket, deaths);
+    fn watch(
+        mut self,
+        process: &ProcessSpec,
+        socket: &UnixStream,
+        deaths: &UnixStream,
+    ) -> io::Result<Outcome> {
+        let excess = self.await_end(process, socket, deaths);
         self.kill();
         // A quick program must not get away with what a slow one would be stopped for.
         let ending = excess?
-            .or_else(|| (self.peak_memory > job.caps.memory).then_some(Ending::OverMemory))
-            .or_else(|| usage::overfills_disk(job, &[]).then_some(Ending::OverDisk))
+            .or_else(|| (self.peak_memory > process.resources.memory).then_some(Ending::OverMemory))
+            .or_else(|| usage::overfills_disk(process, &[]).then_some(Ending::OverDisk))
             .or(self.ending)
             .unwrap_or(Ending::Signalled(libc::SIGKILL));
         Ok(Outcome { ending, cpu_time: self.cpu_time })
@@ -122,26 +133,25 @@ impl Tree {
     /// Returns when the first process ends, the harness speaks or goes, or a limit is passed.
     fn await_end(
         &mut self,
-        job: &Job,
+        process: &ProcessSpec,
         socket: &UnixStream,
         deaths: &UnixStream,
     ) -> io::Result<Option<Ending>> {
         let mut next_look = Instant::now() + LOOK_EVERY;
         loop {
             let pause = next_look.saturating_duration_since(Instant::now());
-            let [ordered, died] =
-                wait::readable([Some(socket.as_fd()), Some(deaths.as_fd())], pause)?;
+            let [told, died] = readable([Some(socket.as_fd()), Some(deaths.as_fd())], pause)?;
             if died {
                 let _ = rustix::io::read(deaths, &mut [0; 256]);
                 while self.reap(libc::WNOHANG) == Some(true) {}
             }
-            if ordered || self.ending.is_some() {
+            if told || self.ending.is_some() {
                 return Ok(None);
             }
             let now = Instant::now();
             if now >= next_look {
                 let before = own_cpu_time();
-                if let Some(excess) = usage::excess(job, self.cpu_time) {
+                if let Some(excess) = usage::excess(process, self.cpu_time) {
                     return Ok(Some(excess));
                 }
                 next_look = now + LOOK_EVERY.max((own_cpu_time() - before) * LOOKING_SHARE);
@@ -150,7 +160,7 @@ impl Tree {
     }
 
     fn kill(&mut self) {
-        let _ = process::kill_process_group(self.first, Signal::KILL);
+        let _ = kill_process_group(self.first, Signal::KILL);
         // Without seccomp a process can leave the group, but it stays below us.
         while let Some(reaped) = self.reap(libc::WNOHANG) {
             if reaped {
@@ -158,7 +168,7 @@ impl Tree {
             }
             let survivors = processes::descendants(std::process::id());
             for pid in survivors.iter().filter_map(|found| Pid::from_raw(found.id as i32)) {
-                let _ = process::kill_process(pid, Signal::KILL);
+                let _ = kill_process(pid, Signal::KILL);
             }
             if !survivors.is_empty() {
                 self.reap(0);

@@ -1,39 +1,39 @@
-//! The limits that the kernel cannot hold a whole job to.
+//! The limits that the kernel cannot hold a whole process tree to.
 
 use std::fs::{self, Metadata, Permissions};
 use std::io::ErrorKind;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::time::Duration;
 
-use super::wire::Job;
 use crate::run::Ending;
-use crate::run::confine::user::Onlooker;
+use crate::run::confine::user::AsRunUser;
+use crate::run::process_spec::ProcessSpec;
 use crate::run::processes::{self, Status};
 
 /// What even an empty file or folder is charged.
 const LEAST_ENTRY: u64 = 4096;
 
-/// The limit that this supervisor's job has passed, if any.
-pub fn excess(job: &Job, reaped_cpu_time: Duration) -> Option<Ending> {
+/// The limit that this supervisor's program has passed, if any.
+pub fn excess(process: &ProcessSpec, reaped_cpu_time: Duration) -> Option<Ending> {
     let all = processes::descendants(std::process::id());
     let sum = |measure: fn(&Status) -> u64| all.iter().map(measure).sum::<u64>();
-    let cpu_time = reaped_cpu_time + all.iter().map(|process| process.cpu_time).sum::<Duration>();
+    let cpu_time = reaped_cpu_time + all.iter().map(|found| found.cpu_time).sum::<Duration>();
     // SAFETY: the call takes no pointer.
     let page_size = unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as u64;
-    if sum(|process| process.threads) > job.caps.processes {
+    if sum(|found| found.threads) > process.resources.processes {
         Some(Ending::OverProcesses)
-    } else if sum(|process| process.resident_pages) * page_size > job.caps.memory {
+    } else if sum(|found| found.resident_pages) * page_size > process.resources.memory {
         Some(Ending::OverMemory)
-    } else if cpu_time > job.caps.cpu_time {
+    } else if cpu_time > process.resources.cpu_time {
         Some(Ending::Spun)
     } else {
-        overfills_disk(job, &all).then_some(Ending::OverDisk)
+        overfills_disk(process, &all).then_some(Ending::OverDisk)
     }
 }
 
-pub fn overfills_disk(job: &Job, all: &[Status]) -> bool {
-    let mut total = nameless_files(job, all);
-    let mut folders = vec![job.folder.clone()];
+pub fn overfills_disk(process: &ProcessSpec, all: &[Status]) -> bool {
+    let mut total = nameless_files(process, all);
+    let mut folders = vec![process.folder.clone()];
     while let Some(folder) = folders.pop() {
         let entries = match fs::read_dir(&folder) {
             Ok(entries) => entries,
@@ -48,7 +48,7 @@ pub fn overfills_disk(job: &Job, all: &[Status]) -> bool {
         for entry in entries.flatten() {
             let Ok(metadata) = entry.metadata() else { continue };
             total += size(&metadata);
-            if total > job.caps.disk {
+            if total > process.resources.disk {
                 return true;
             }
             if metadata.is_dir() {
@@ -56,7 +56,7 @@ pub fn overfills_disk(job: &Job, all: &[Status]) -> bool {
             }
         }
     }
-    total > job.caps.disk
+    total > process.resources.disk
 }
 
 fn is_blind(permissions: &Permissions) -> bool {
@@ -64,11 +64,11 @@ fn is_blind(permissions: &Permissions) -> bool {
 }
 
 /// Files that were deleted while open, or never had a name.
-fn nameless_files(job: &Job, all: &[Status]) -> u64 {
-    let _onlooker = Onlooker::new(&job.machine, job.user.filter(|_| !all.is_empty()));
+fn nameless_files(process: &ProcessSpec, all: &[Status]) -> u64 {
+    let _as_run_user = AsRunUser::new(&process.machine, process.user.filter(|_| !all.is_empty()));
     let mut files: Vec<_> = all
         .iter()
-        .flat_map(|process| fs::read_dir(format!("/proc/{}/fd", process.id)).into_iter().flatten())
+        .flat_map(|found| fs::read_dir(format!("/proc/{}/fd", found.id)).into_iter().flatten())
         .filter_map(|entry| fs::metadata(entry.ok()?.path()).ok())
         .filter(|metadata| metadata.is_file() && metadata.nlink() == 0)
         .map(|metadata| (metadata.ino(), size(&metadata)))

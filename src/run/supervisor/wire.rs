@@ -1,11 +1,9 @@
 //! What the harness and a supervisor say to each other. The harness opens with its `Machine`.
 
-use std::ffi::OsString;
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use rustix::io::retry_on_intr;
@@ -17,49 +15,21 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::run::Ending;
-use crate::run::machine::Machine;
-
-/// A program to start. Its output's descriptor comes with it, and then the world's two, if any.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Job {
-    pub program: PathBuf,
-    /// The program's name first.
-    pub args: Vec<OsString>,
-    pub env: Vec<(OsString, OsString)>,
-    pub directory: PathBuf,
-    /// All that it may write to.
-    pub folder: PathBuf,
-    pub readable: Vec<PathBuf>,
-    /// It has a terminal and the world.
-    pub interactive: bool,
-    pub sanitized: bool,
-    pub caps: Caps,
-    pub user: Option<u32>,
-    pub machine: Machine,
-}
-
-/// Limits on a whole job. Sizes are in bytes.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub struct Caps {
-    pub cpu_time: Duration,
-    pub memory: u64,
-    pub processes: u64,
-    pub file: u64,
-    pub disk: u64,
-}
+use crate::run::process_spec::ProcessSpec;
 
 #[derive(Serialize, Deserialize)]
-pub enum Order {
-    Start(Box<Job>),
-    /// Ignored if the job has ended by itself.
+pub enum Instruction {
+    /// Comes with the descriptor for its output, and then the world's two, if any.
+    Start(Box<ProcessSpec>),
+    /// Ignored if the program has ended by itself.
     Kill,
 }
 
 #[derive(Serialize, Deserialize)]
-pub enum News {
+pub enum Event {
     /// Comes with the listener, if there is one.
     Started { pid: u32 },
-    /// The last news of a job. None of its processes is left.
+    /// The last event of a program. None of its processes is left.
     Ended(Result<Outcome, String>),
 }
 

@@ -1,35 +1,15 @@
 //! What a system call is waiting for.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::ErrorKind;
-use std::os::unix::fs::{FileExt, MetadataExt};
+use std::os::unix::fs::MetadataExt;
 
-use libc::c_long;
-
-use crate::run::processes;
+use crate::run::listener::Call;
+use crate::run::processes::{self, memory};
 use crate::run::terminal::Terminal;
-
-/// The calls that a listener hears of, beside `FIONREAD`. A survey knows `epoll` too.
-pub const WATCHED_CALLS: &[c_long] = &[
-    libc::SYS_read,
-    libc::SYS_readv,
-    libc::SYS_ppoll,
-    libc::SYS_pselect6,
-    #[cfg(target_arch = "x86_64")]
-    libc::SYS_poll,
-    #[cfg(target_arch = "x86_64")]
-    libc::SYS_select,
-];
 
 /// No run can open more descriptors.
 const MOST_FDS: u64 = 256;
-
-#[derive(Debug, Clone, Copy)]
-pub struct Call {
-    pub thread: u32,
-    pub number: c_long,
-    pub args: [u64; 6],
-}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
@@ -56,15 +36,6 @@ enum Timeout {
 }
 
 impl Call {
-    /// The call that a thread is asleep in, from the text of its `syscall` file.
-    pub fn parse(thread: u32, text: &str) -> Option<Self> {
-        let mut fields = text.split_whitespace();
-        let number = fields.next()?.parse().ok()?;
-        let hex = |field: &str| u64::from_str_radix(field.strip_prefix("0x")?, 16).ok();
-        let args = std::array::from_fn(|_| fields.next().and_then(hex).unwrap_or(0));
-        Some(Self { thread, number, args })
-    }
-
     pub fn is_read(&self) -> bool {
         matches!(self.number, libc::SYS_read | libc::SYS_readv)
     }
@@ -170,12 +141,4 @@ fn milliseconds(argument: u64) -> Timeout {
         0 => Timeout::Zero,
         _ => Timeout::Limited,
     }
-}
-
-/// Up to `length` bytes of a thread's memory.
-pub fn memory(thread: u32, address: u64, length: usize) -> Option<Vec<u8>> {
-    let mut bytes = vec![0; length];
-    let read = File::open(format!("/proc/{thread}/mem")).ok()?.read_at(&mut bytes, address).ok()?;
-    bytes.truncate(read);
-    Some(bytes)
 }

@@ -6,11 +6,14 @@ use std::path::Path;
 
 use rustix::fs::OFlags;
 
+use super::call::Purpose;
 use super::first_process::FirstProcess;
-use super::{Call, Listener, Purpose, Request, Survey, memory};
+use super::survey::Survey;
 use crate::run::confine::modes;
-use crate::run::confine::user::Onlooker;
-use crate::run::machine::machine;
+use crate::run::confine::user::AsRunUser;
+use crate::run::listener::{Call, Listener, Request};
+use crate::run::probe::machine;
+use crate::run::processes::{self, memory};
 use crate::run::supervisor::Started;
 use crate::run::terminal::Terminal;
 use crate::run::world::IDLE_ROUNDS;
@@ -86,7 +89,7 @@ impl Reads {
             modes::answer(listener, &request, folder);
             return Ok(Heard::Nothing);
         }
-        let _onlooker = Onlooker::new(machine(), self.user);
+        let _as_run_user = AsRunUser::new(machine(), self.user);
         let heard = match self.purpose(&request.call, terminal)? {
             Purpose::Timer | Purpose::Other | Purpose::Unknown => Heard::Nothing,
             _ if terminal.has_unread_input()? => Heard::Nothing,
@@ -205,9 +208,9 @@ impl Reads {
         // Asked first: once the input has been read, any read that is found asleep is a new one.
         let has_input = terminal.has_unread_input()?;
         terminal.drain()?;
-        let onlooker = Onlooker::new(machine(), self.user);
+        let as_run_user = AsRunUser::new(machine(), self.user);
         let mut survey = Survey::take(supervisor, terminal);
-        drop(onlooker);
+        drop(as_run_user);
         if has_input {
             self.release();
             survey.reader = None;
@@ -223,15 +226,15 @@ impl Reads {
     }
 
     pub fn data_of(&self, thread: u32) -> Vec<Vec<u8>> {
-        let _onlooker = Onlooker::new(machine(), self.user);
-        crate::run::late_prompt::data_of(thread)
+        let _as_run_user = AsRunUser::new(machine(), self.user);
+        processes::data_of(thread)
     }
 
     /// Two neighbouring pointers in a thread's memory.
     pub fn pointers(&self, thread: u32, address: u64) -> Option<[u8; 16]> {
         let first = self.first_process.as_ref().filter(|_| thread == self.pid);
         first.and_then(|first| first.two_words_at(address)).or_else(|| {
-            let _onlooker = Onlooker::new(machine(), self.user);
+            let _as_run_user = AsRunUser::new(machine(), self.user);
             memory(thread, address, 16)?.try_into().ok()
         })
     }

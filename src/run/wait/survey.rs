@@ -2,7 +2,11 @@
 
 use std::time::Duration;
 
-use super::{Call, Purpose};
+use procfs_core::process::Syscall;
+use procfs_core::{FromRead, ProcError};
+
+use super::call::Purpose;
+use crate::run::listener::Call;
 use crate::run::processes::{self, Status};
 use crate::run::terminal::Terminal;
 
@@ -53,9 +57,14 @@ impl Survey {
     }
 
     fn add_sleeper(&mut self, thread: u32, terminal: &Terminal) {
-        let purpose = match processes::read(format!("/proc/{thread}/syscall")) {
-            Some(text) => Call::parse(thread, &text).map(|call| call.purpose(terminal)),
-            None => Some(Purpose::Unknown),
+        let purpose = match Syscall::from_file(format!("/proc/{thread}/syscall")) {
+            Ok(Syscall::Blocked { syscall_number: number, argument_registers: args, .. }) => {
+                Some(Call { thread, number, args }.purpose(terminal))
+            }
+            Ok(_) => None,
+            // A thread that sleeps outside any call has a shorter line.
+            Err(ProcError::InternalError(_)) => Some(Purpose::Other),
+            Err(_) => Some(Purpose::Unknown),
         };
         // What we read of a thread that has woken meanwhile means nothing.
         match purpose.filter(|_| Status::of_thread(thread).is_some_and(|now| now.is_asleep())) {

@@ -98,7 +98,7 @@ impl World {
         let page = self.page();
         page.flavour.store(rand as u64, Relaxed);
         page.windows_console.store(windows_console.into(), Relaxed);
-        page.has_listener.store(super::machine::machine().listener.into(), Relaxed);
+        page.has_listener.store(super::probe::machine().listener.into(), Relaxed);
         page.pid.store(pid, Relaxed);
         page.steady_clock.store(uptime, Relaxed);
         page.cpu_clock.store(cpu, Relaxed);

@@ -1,11 +1,9 @@
 //! File names in archives, which seldom say how they are encoded.
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, GBK};
+use encoding_rs::{Encoding, SHIFT_JIS};
+use yore::code_pages::CP437;
 
-/// Code page 437 from byte 128 on: what the zip format prescribes, and `encoding_rs` lacks.
-const CP437: &str = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒáíóúñÑªº¿⌐¬½¼¡«»░▒▓│┤╡╢╖╕╣║╗╝╜╛┐└┴┬├─┼╞╟╚╔╩╦╠═╬╧\
-    ╨╤╥╙╘╒╓╫╪┘┌█▄▌▐▀αßΓπΣσµτΦΘΩδ∞φε∩≡±≥≤⌠⌡÷≈°∙·√ⁿ²■\u{a0}";
+use crate::text;
 
 /// One name by itself.
 pub fn decode(name: &[u8]) -> String {
@@ -14,9 +12,11 @@ pub fn decode(name: &[u8]) -> String {
 
 /// Decodes the names of one archive alike.
 pub struct Decoder {
-    /// For names that are not UTF-8; code page 437 where there is none.
-    legacy: Option<&'static Encoding>,
-    guessed: bool,
+    /// For names that are not UTF-8.
+    legacy: &'static Encoding,
+    /// Code page 437, which the zip format prescribes, comes first for the names that it spells. A
+    /// class's archive may hold names from machines of both kinds.
+    has_western_names: bool,
 }
 
 impl Decoder {
@@ -24,52 +24,25 @@ impl Decoder {
         names: impl Iterator<Item = &'a [u8]>,
         code_page: Option<&'static Encoding>,
     ) -> Self {
-        let legacy: Vec<_> = names.filter(|name| str::from_utf8(name).is_err()).collect();
-        // A class's archive may hold names from machines of both kinds.
-        let eastern: Vec<_> = legacy.iter().copied().filter(|name| !is_western(name)).collect();
-        let guess = || [legacy, eastern].iter().find_map(|names| east_asian(&names.join(&b'\n')));
-        Self { legacy: code_page.or_else(guess), guessed: code_page.is_none() }
+        let others: Vec<_> =
+            names.filter(|name| str::from_utf8(name).is_err() && !is_western(name)).collect();
+        // Short names fit several encodings, and the region tips them towards the commonest.
+        let legacy = code_page.unwrap_or_else(|| text::encoding(&others.join(&b'\n'), Some("cn")));
+        Self { legacy, has_western_names: code_page.is_none() && legacy != SHIFT_JIS }
     }
 
     pub fn decode(&self, name: &[u8]) -> String {
-        let is_odd_one = |encoding| self.guessed && encoding == GBK && is_western(name);
-        match (str::from_utf8(name), self.legacy.filter(|encoding| !is_odd_one(*encoding))) {
+        match (str::from_utf8(name), self.legacy.decode_without_bom_handling(name)) {
             (Ok(name), _) => name.to_owned(),
-            (_, Some(encoding)) => encoding.decode_without_bom_handling(name).0.into_owned(),
-            (_, None) => name.iter().map(|byte| from_cp437(*byte)).collect(),
+            (_, (text, false)) if !(self.has_western_names && is_western(name)) => text.into(),
+            _ => CP437.decode(name).into(),
         }
     }
 }
 
-fn from_cp437(byte: u8) -> char {
-    byte.checked_sub(128).and_then(|at| CP437.chars().nth(at.into())).unwrap_or(byte.into())
-}
-
-/// In code page 437 the accented letters end at 165, apart from ß. Above them lie the lines for
-/// drawing boxes, which no name has, and which nearly every Chinese character would need.
-fn is_beyond_letters(byte: u8) -> bool {
-    byte > 167 && byte != 0xe1
-}
-
+/// Whether all its bytes beyond ASCII are Latin letters in code page 437.
 fn is_western(name: &[u8]) -> bool {
-    !name.iter().copied().any(is_beyond_letters)
-}
-
-fn east_asian(names: &[u8]) -> Option<&'static Encoding> {
-    let beyond_ascii = names.iter().filter(|byte| !byte.is_ascii()).count();
-    let beyond_letters = names.iter().filter(|byte| is_beyond_letters(**byte)).count();
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(names, true);
-    // The domain tips short names, which fit several encodings, towards the commonest.
-    let guess = detector.guess(Some(b"cn"), Utf8Detection::Deny);
-    let fits = |encoding: &&'static Encoding| {
-        !encoding.is_single_byte() && !encoding.decode_without_bom_handling(names).1
-    };
-    let paired = names.windows(2).any(|pair| {
-        (!pair[0].is_ascii() && !pair[1].is_ascii())
-            || (is_beyond_letters(pair[0]) && pair[1] == b'\\')
-    });
-    [guess, GBK].into_iter().find(fits).filter(|_| paired && beyond_letters * 3 > beyond_ascii)
+    CP437.decode(name).chars().all(|c| c.is_ascii() || (c.is_alphabetic() && c <= 'ÿ'))
 }
 
 #[cfg(test)]
@@ -81,8 +54,9 @@ mod tests {
         assert_eq!(decode("José/棋.c".as_bytes()), "José/棋.c");
         assert_eq!(decode(b"Jos\x82 Mu\xa4oz/M\x81ller Stra\xe1e.c"), "José Muñoz/Müller Straße.c");
         assert_eq!(decode(b"Nu\xa4ez.c"), "Nuñez.c");
-        for name in ["张三/作业.c", "王/main.c", "李昞/蛇梯棋.c"] {
-            assert_eq!(decode(&GBK.encode(name).0), name);
+        for name in ["张三/作业.c", "王/main.c", "李昞/蛇梯棋.c", "李昞/main.c", "王誠/a.c"]
+        {
+            assert_eq!(decode(&encoding_rs::GBK.encode(name).0), name);
         }
     }
 
@@ -91,10 +65,5 @@ mod tests {
         let name = encoding_rs::IBM866.encode("Иван.c").0;
         let decoder = Decoder::new([&name[..]].into_iter(), Some(encoding_rs::IBM866));
         assert_eq!(decoder.decode(&name), "Иван.c");
-    }
-
-    #[test]
-    fn the_table_has_a_character_for_every_high_byte() {
-        assert_eq!(CP437.chars().count(), 128);
     }
 }

@@ -3,7 +3,21 @@
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::time::Duration;
 
-use super::Call;
+use libc::c_long;
+
+use super::poll::poll;
+
+/// The calls that a listener hears of, beside `FIONREAD`. A survey knows `epoll` too.
+pub const WATCHED_CALLS: &[c_long] = &[
+    libc::SYS_read,
+    libc::SYS_readv,
+    libc::SYS_ppoll,
+    libc::SYS_pselect6,
+    #[cfg(target_arch = "x86_64")]
+    libc::SYS_poll,
+    #[cfg(target_arch = "x86_64")]
+    libc::SYS_select,
+];
 
 const SET_FLAGS: libc::Ioctl = 0x4008_2104;
 /// The program and we take turns on one core, which saves waking another.
@@ -11,6 +25,13 @@ const SYNC_WAKE_UP: libc::c_ulong = 1;
 const RESUME: u32 = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32;
 
 pub struct Listener(OwnedFd);
+
+#[derive(Debug, Clone, Copy)]
+pub struct Call {
+    pub thread: u32,
+    pub number: c_long,
+    pub args: [u64; 6],
+}
 
 /// A call that is stopped.
 pub struct Request {
@@ -35,7 +56,7 @@ impl Listener {
     }
 
     pub fn has_request(&self) -> bool {
-        super::poll([Some(self.fd())], Duration::ZERO).is_ok_and(|[events]| events != 0)
+        poll([Some(self.fd())], Duration::ZERO).is_ok_and(|[events]| events != 0)
     }
 
     /// Only for a listener that is readable. `None` if a signal has withdrawn the request.

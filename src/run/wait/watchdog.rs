@@ -3,7 +3,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::Survey;
+use super::survey::Survey;
 use crate::run::Ending;
 use crate::run::budget::{Budget, Place};
 use crate::run::world::IDLE_ROUNDS;
@@ -27,7 +27,7 @@ pub enum Verdict {
     Hangs(Ending),
 }
 
-pub struct Patience {
+pub struct Watchdog {
     place: Place,
     last_survey: Option<(Instant, Duration)>,
     was_asleep: bool,
@@ -40,7 +40,7 @@ pub struct Patience {
     sleeps_by_then: u64,
 }
 
-impl Patience {
+impl Watchdog {
     pub fn new(place: Place) -> Self {
         Self {
             place,
