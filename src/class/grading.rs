@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::folder::fingerprint;
 use super::publish::pages;
-use super::record::Job;
+use super::record::RecordKey;
 use super::register::{Assignment, Heading};
 use super::roster::Student;
 use super::{Class, store};
@@ -25,7 +25,7 @@ pub struct Grader<'a> {
 
 /// The attempts of some students, best first. A later one is graded only if those before it cannot be.
 pub struct Task<'a> {
-    attempts: Vec<Job>,
+    attempts: Vec<RecordKey>,
     students: Vec<&'a Student>,
 }
 
@@ -55,9 +55,9 @@ impl Grader<'_> {
 
     /// What is left to do.
     pub fn tasks<'c>(&self, class: &'c Class) -> Vec<Task<'c>> {
-        let mut sharing: BTreeMap<Vec<Job>, Vec<&Student>> = BTreeMap::new();
+        let mut sharing: BTreeMap<Vec<RecordKey>, Vec<&Student>> = BTreeMap::new();
         for student in &class.students {
-            let attempts = class.attempts(student).into_iter().filter_map(|(_, job)| job);
+            let attempts = class.attempts(student).into_iter().filter_map(|(_, key)| key);
             sharing.entry(attempts.collect()).or_default().push(student);
         }
         let tasks: Vec<_> =
@@ -66,16 +66,16 @@ impl Grader<'_> {
             let unrefused = task
                 .attempts
                 .iter()
-                .map(|job| self.known(class, job))
+                .map(|key| self.known(class, key))
                 .find(|known| *known != Some(false));
             unrefused != Some(None)
         });
         tasks.into_iter().zip(done).filter(|(_, done)| !done).map(|(task, _)| task).collect()
     }
 
-    /// Whether the job gave a report, if it has a record that holds.
-    fn known(&self, class: &Class, job: &Job) -> Option<bool> {
-        let record = job.record(&class.folder).filter(|_| !self.redo)?;
+    /// Whether the submission gave a report, if it has a record that holds.
+    fn known(&self, class: &Class, key: &RecordKey) -> Option<bool> {
+        let record = key.record(&class.folder).filter(|_| !self.redo)?;
         record
             .holds(&class.register.assignment.basis, &self.answers)
             .then_some(record.outcome.is_ok())
@@ -96,10 +96,10 @@ impl Grader<'_> {
     }
 
     fn carry_out(&self, class: &Class, task: &Task, jobs: usize) -> Result<()> {
-        for job in &task.attempts {
-            let has_report = match self.known(class, job) {
+        for key in &task.attempts {
+            let has_report = match self.known(class, key) {
                 Some(known) => known,
-                None => self.grade(class, job, jobs)?,
+                None => self.grade(class, key, jobs)?,
             };
             if has_report {
                 break;
@@ -108,18 +108,18 @@ impl Grader<'_> {
         task.students.iter().try_for_each(|student| pages::write(class, &class.standing(student)))
     }
 
-    fn grade(&self, class: &Class, job: &Job, jobs: usize) -> Result<bool> {
-        let submission = store::fetch(&class.folder, &job.files)?;
+    fn grade(&self, class: &Class, key: &RecordKey, jobs: usize) -> Result<bool> {
+        let submission = store::fetch(&class.folder, &key.files)?;
         let options = check::Options {
             seed: self.seed,
             jobs,
-            main: job.main.clone(),
+            main: key.main.clone(),
             answers: self.answers.clone(),
             // A student replays from their own folder.
             replay_target: vec![".".into()],
             ..check::Options::default()
         };
-        let had_report = || job.record(&class.folder).is_some_and(|old| old.outcome.is_ok());
+        let had_report = || key.record(&class.folder).is_some_and(|old| old.outcome.is_ok());
         let outcome: Result<Report, String> =
             match check::check(self.spec, Candidate::Submission(&submission), &options, &|_| {}) {
                 Ok(report) => Ok(report),
@@ -132,7 +132,7 @@ impl Grader<'_> {
                 Err(ours) => return Err(ours),
             };
         let has_report = outcome.is_ok();
-        job.store(&class.folder, &class.register.assignment.basis, &self.answers, outcome)?;
+        key.store(&class.folder, &class.register.assignment.basis, &self.answers, outcome)?;
         Ok(has_report)
     }
 }

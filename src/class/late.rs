@@ -5,7 +5,7 @@ use std::str::FromStr;
 use serde::Serialize;
 
 use super::sheet;
-use super::time::{BadTime, DAY, Moment};
+use super::time::{BadTime, DAY, Time};
 use crate::model::Points;
 
 /// Points, or a percentage of the most that can be had.
@@ -69,7 +69,7 @@ impl FromStr for LatePolicy {
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub enum Extension {
-    Until(Moment),
+    Until(Time),
     Seconds(i64),
     /// The work is on time, whenever it came.
     Open,
@@ -140,23 +140,23 @@ pub enum Lateness {
 
 impl Lateness {
     pub fn of(
-        time: Option<Moment>,
+        time: Option<Time>,
         delay: Delay,
-        due: Option<Moment>,
+        due: Option<Time>,
         extension: Option<Extension>,
     ) -> Self {
         let (time, due) = match (time, delay) {
             (None, Delay::Seconds(seconds)) => {
                 // With no deadline given, any will do: an extension to a date then lies beyond it.
-                let due = due.unwrap_or(Moment(0));
-                (Some(Moment(due.0 + seconds)), Some(due))
+                let due = due.unwrap_or(Time(0));
+                (Some(Time(due.0 + seconds)), Some(due))
             }
             _ => (time, due),
         };
         let deadline = match extension {
             None => due,
-            Some(Extension::Until(moment)) => Some(moment),
-            Some(Extension::Seconds(seconds)) => due.map(|due| Moment(due.0 + seconds)),
+            Some(Extension::Until(time)) => Some(time),
+            Some(Extension::Seconds(seconds)) => due.map(|due| Time(due.0 + seconds)),
             Some(Extension::Open) => None,
         };
         match time.zip(deadline).map(|(time, deadline)| time.0 - deadline.0) {

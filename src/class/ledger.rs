@@ -24,12 +24,12 @@ pub struct Ledger {
     pub markers: Vec<String>,
     /// The marker of each student or group.
     pub dealt: BTreeMap<String, String>,
-    pub likeness: Likeness,
+    pub likeness: Closest,
 }
 
 /// What the index says of `similarity.html`.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Likeness {
+pub struct Closest {
     /// Changes with the submissions that were compared.
     pub stamp: String,
     /// The closest pairs, and how alike they are in percent.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::folder::Folder;
 use super::gradebook::{Gradebook, Target};
-use super::roster::{self, Listed};
+use super::roster::{self, Person};
 use super::sheet;
 use crate::model::{Error, Result};
 
@@ -56,7 +56,7 @@ impl Lists {
     }
 
     /// An exported gradebook serves as a roster too.
-    pub(super) fn roster(&self) -> Result<Vec<Listed>> {
+    pub(super) fn roster(&self) -> Result<Vec<Person>> {
         let Some(list) = &self.roster else { return Ok(Vec::new()) };
         match Gradebook::parse(&list.bytes) {
             Ok(gradebook) if gradebook.has_assignments() => Ok(gradebook.people()),

@@ -31,12 +31,12 @@ pub use late::LatePolicy;
 use ledger::Ledger;
 pub use lists::Lists;
 use marks::Marks;
-use record::Job;
+use record::RecordKey;
 use register::Attempt;
 pub use register::{Lms, Register};
 use roster::Student;
 use settings::Settings;
-pub use time::Moment;
+pub use time::Time;
 
 /// Everything in a results folder that grading and publishing read.
 pub struct Class {
@@ -85,20 +85,20 @@ impl Class {
         self.gradebook.is_some()
     }
 
-    /// The attempt that counts, then those that could stand in for it, each with its job if it has files.
-    fn attempts(&self, student: &Student) -> Vec<(&Attempt, Option<Job>)> {
-        let Some((key, entrant)) =
-            student.entrant.as_ref().and_then(|key| self.register.entrants.get_key_value(key))
+    /// The attempt that counts, then those that could stand in for it, each with its record's key if it has files.
+    fn attempts(&self, student: &Student) -> Vec<(&Attempt, Option<RecordKey>)> {
+        let Some((key, submitter)) =
+            student.submitter.as_ref().and_then(|key| self.register.submitters.get_key_value(key))
         else {
             return Vec::new();
         };
-        let job = |files: &str| Job {
+        let record_key = |files: &str| RecordKey {
             files: files.to_owned(),
             main: self.settings.main.get(key).cloned(),
         };
-        entrant
+        submitter
             .candidates(self.settings.pick(key))
-            .map(|attempt| (attempt, attempt.files().map(job)))
+            .map(|attempt| (attempt, attempt.files().map(record_key)))
             .collect()
     }
 }
@@ -112,11 +112,11 @@ fn check_new_names(
 ) -> Result<()> {
     let criteria: Vec<&str> =
         register.assignment.rubric.iter().map(|heading| heading.id.as_str()).collect();
-    let entrants: Vec<&str> = register.entrants.keys().map(String::as_str).collect();
+    let submitters: Vec<&str> = register.submitters.keys().map(String::as_str).collect();
     let everyone: Vec<&str> = students
         .iter()
         .map(|student| student.key.as_str())
-        .chain(entrants.iter().copied())
+        .chain(submitters.iter().copied())
         .collect();
     let chosen = new
         .attempt
@@ -125,7 +125,7 @@ fn check_new_names(
     let built = new.main.keys().filter(|key| !old.main.contains_key(*key));
     new.waive.difference(&old.waive).try_for_each(|id| one_of(id, "criterion", &criteria))?;
     new.drop.difference(&old.drop).try_for_each(|key| one_of(key, "student", &everyone))?;
-    chosen.chain(built).try_for_each(|key| one_of(key, "student", &entrants))
+    chosen.chain(built).try_for_each(|key| one_of(key, "student", &submitters))
 }
 
 fn one_of(name: &str, kind: &str, known: &[&str]) -> Result<()> {

@@ -18,9 +18,10 @@ const BRIEF_FINDINGS: usize = 4;
 const BRIEF_NOTES: usize = 12;
 const BRIEF_CHARACTERS: usize = 1500;
 
-/// A submission, and how it is to be built. Students who hand in the same files share one.
+/// What a record is filed under: a submission, and how it is built. Students who hand in the same
+/// files share one.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub struct Job {
+pub struct RecordKey {
     pub files: String,
     pub main: Option<String>,
 }
@@ -41,7 +42,7 @@ pub struct Record {
     asked: BTreeMap<String, Vec<String>>,
 }
 
-impl Job {
+impl RecordKey {
     fn place(&self) -> String {
         format!("{STATE}/results/{}.jsonl", fingerprint(self))
     }

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::folder::Folder;
-use super::settings::Pick;
-use super::time::Moment;
+use super::settings::WhichAttempt;
+use super::time::Time;
 use crate::model::{Points, Result};
 
 const FILE: &str = "class.json";
@@ -37,7 +37,8 @@ impl std::fmt::Display for Lms {
 pub struct Register {
     pub assignment: Assignment,
     /// By the name that the `student` column shows, which never changes once given.
-    pub entrants: BTreeMap<String, Entrant>,
+    #[serde(rename = "entrants")]
+    pub submitters: BTreeMap<String, Submitter>,
 }
 
 /// What publishing needs to know of the spec and the options of the last `grade`.
@@ -75,7 +76,7 @@ pub struct Identity {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Entrant {
+pub struct Submitter {
     pub lms: Lms,
     pub identity: Identity,
     /// Oldest first. An attempt that was downloaded again with other content follows its old self.
@@ -84,16 +85,17 @@ pub struct Entrant {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Attempt {
-    pub circumstances: Circumstances,
+    #[serde(rename = "circumstances")]
+    pub receipt: Receipt,
     pub content: Content,
 }
 
 /// What a download tells of an attempt.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Circumstances {
+pub struct Receipt {
     /// Greater for a later attempt; zero where the download does not tell.
     pub order: i64,
-    pub time: Option<Moment>,
+    pub time: Option<Time>,
     pub late: bool,
     /// Shared by those who handed it in together.
     pub team: Option<String>,
@@ -119,14 +121,13 @@ impl Attempt {
     }
 }
 
-impl Entrant {
+impl Submitter {
     fn add(&mut self, attempt: Attempt) {
-        let order = attempt.circumstances.order;
+        let order = attempt.receipt.order;
         self.attempts.retain(|old| {
-            old.circumstances.order != order
-                || (old.content != attempt.content && old.files().is_some())
+            old.receipt.order != order || (old.content != attempt.content && old.files().is_some())
         });
-        let place = self.attempts.partition_point(|old| old.circumstances.order <= order);
+        let place = self.attempts.partition_point(|old| old.receipt.order <= order);
         self.attempts.insert(place, attempt);
     }
 
@@ -136,17 +137,17 @@ impl Entrant {
     }
 
     fn by_order(&self) -> impl Iterator<Item = &[Attempt]> {
-        self.attempts.chunk_by(|a, b| a.circumstances.order == b.circumstances.order)
+        self.attempts.chunk_by(|a, b| a.receipt.order == b.receipt.order)
     }
 
     /// The attempt that counts, then the earlier ones, which stand in while it has no result.
-    pub fn candidates(&self, pick: Pick) -> impl Iterator<Item = &Attempt> {
+    pub fn candidates(&self, pick: WhichAttempt) -> impl Iterator<Item = &Attempt> {
         let wanted = match pick {
-            Pick::Latest => usize::MAX,
-            Pick::Number(number) => number,
-            Pick::Before(limit) => self
+            WhichAttempt::Latest => usize::MAX,
+            WhichAttempt::Number(number) => number,
+            WhichAttempt::Before(limit) => self
                 .by_order()
-                .take_while(|same| same.iter().all(|a| a.circumstances.time <= Some(limit)))
+                .take_while(|same| same.iter().all(|a| a.receipt.time <= Some(limit)))
                 .count(),
         };
         let count = self.by_order().take(wanted.max(1)).map(<[Attempt]>::len).sum();
@@ -165,26 +166,26 @@ impl Register {
 
     /// Adds attempts to those who made them, and makes room for newcomers.
     pub fn admit(&mut self, lms: Lms, arrivals: impl IntoIterator<Item = (Identity, Attempt)>) {
-        let mut keys = Keys::of(self.entrants.keys());
-        let mut known: BTreeMap<String, String> = (self.entrants.iter())
-            .filter(|(_, entrant)| entrant.lms == lms)
-            .map(|(key, entrant)| (entrant.identity.id.clone(), key.clone()))
+        let mut keys = RowNames::of(self.submitters.keys());
+        let mut known: BTreeMap<String, String> = (self.submitters.iter())
+            .filter(|(_, submitter)| submitter.lms == lms)
+            .map(|(key, submitter)| (submitter.identity.id.clone(), key.clone()))
             .collect();
         for (identity, attempt) in arrivals {
             let key = known.entry(identity.id.clone()).or_insert_with(|| match lms {
-                Lms::Plain | Lms::Blackboard => keys.fresh(&Keys::plain("", &identity.id)),
-                _ => keys.fresh(&Keys::plain(&identity.name, &identity.id)),
+                Lms::Plain | Lms::Blackboard => keys.fresh(&RowNames::plain("", &identity.id)),
+                _ => keys.fresh(&RowNames::plain(&identity.name, &identity.id)),
             });
-            let newcomer = Entrant { lms, identity, attempts: Vec::new() };
-            self.entrants.entry(key.clone()).or_insert(newcomer).add(attempt);
+            let newcomer = Submitter { lms, identity, attempts: Vec::new() };
+            self.submitters.entry(key.clone()).or_insert(newcomer).add(attempt);
         }
     }
 }
 
 /// Gives out names for students that are unique, and fit to name a folder.
-pub struct Keys(HashSet<String>);
+pub struct RowNames(HashSet<String>);
 
-impl Keys {
+impl RowNames {
     const LONGEST_BYTES: usize = 200;
 
     pub fn of<'a>(taken: impl IntoIterator<Item = &'a String>) -> Self {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::folder::{FORMAT, Folder};
 use super::late::LatePolicy;
-use super::time::Moment;
+use super::time::Time;
 use crate::model::{Error, Result};
 
 pub const FILE: &str = "settings.toml";
@@ -22,8 +22,8 @@ pub const EVERYONE: &str = "*";
 pub struct Settings {
     format: u32,
     pub column: Option<String>,
-    pub due: Option<Written<Moment>>,
-    pub late_penalty: Option<Written<LatePolicy>>,
+    pub due: Option<AsTyped<Time>>,
+    pub late_penalty: Option<AsTyped<LatePolicy>>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub never_lower: bool,
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
@@ -33,7 +33,7 @@ pub struct Settings {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub markers: Vec<String>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub attempt: BTreeMap<String, Written<Pick>>,
+    pub attempt: BTreeMap<String, AsTyped<WhichAttempt>>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub main: BTreeMap<String, String>,
 }
@@ -60,23 +60,23 @@ impl Settings {
         folder.write(FILE, format!("{PREAMBLE}{text}").as_bytes())
     }
 
-    pub fn pick(&self, student: &str) -> Pick {
+    pub fn pick(&self, student: &str) -> WhichAttempt {
         let chosen = self.attempt.get(student).or_else(|| self.attempt.get(EVERYONE));
-        chosen.map_or(Pick::Latest, |pick| pick.value)
+        chosen.map_or(WhichAttempt::Latest, |pick| pick.value)
     }
 }
 
 /// Which of a student's attempts counts.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Pick {
+pub enum WhichAttempt {
     Latest,
     /// From 1; the latest for those who made fewer.
     Number(usize),
     /// The last one by then; the first for those who made none by then.
-    Before(Moment),
+    Before(Time),
 }
 
-impl FromStr for Pick {
+impl FromStr for WhichAttempt {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -93,12 +93,12 @@ impl FromStr for Pick {
 
 /// A value that is stored in the words that the instructor gave it in.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Written<T> {
+pub struct AsTyped<T> {
     pub value: T,
     text: String,
 }
 
-impl<T: FromStr> FromStr for Written<T> {
+impl<T: FromStr> FromStr for AsTyped<T> {
     type Err = T::Err;
 
     fn from_str(text: &str) -> Result<Self, T::Err> {
@@ -106,13 +106,13 @@ impl<T: FromStr> FromStr for Written<T> {
     }
 }
 
-impl<T> Serialize for Written<T> {
+impl<T> Serialize for AsTyped<T> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(&self.text)
     }
 }
 
-impl<'de, T: FromStr<Err: std::fmt::Display>> Deserialize<'de> for Written<T> {
+impl<'de, T: FromStr<Err: std::fmt::Display>> Deserialize<'de> for AsTyped<T> {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         // Numbers and dates are often typed without quotes.
         let text = match toml::Value::deserialize(deserializer)? {

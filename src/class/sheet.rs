@@ -52,9 +52,9 @@ impl Row {
         column.into().and_then(|column| self.cells.get(column)).map_or("", String::as_str)
     }
 
-    /// The column under the first of `names` that this header has. Names are as `squash` gives them.
+    /// The column under the first of `names` that this header has. Names are as `folded` gives them.
     pub fn column(&self, names: &[&str]) -> Option<usize> {
-        names.iter().find_map(|name| self.cells.iter().position(|cell| squash(cell) == *name))
+        names.iter().find_map(|name| self.cells.iter().position(|cell| folded(cell) == *name))
     }
 }
 
@@ -133,18 +133,18 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 }
 
 /// Only the letters and digits of a text, in lower case.
-pub fn squash(text: &str) -> String {
+pub fn folded(text: &str) -> String {
     text.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 /// An identifier in a form that survives a spreadsheet, which drops a number's leading zeros.
 pub fn identifier(text: &str) -> String {
     let words: Vec<&str> = text.trim_start_matches('#').split_whitespace().collect();
-    let folded = words.join(" ").nfkc().collect::<String>().to_lowercase();
-    let digits = folded.strip_suffix(".0").unwrap_or(&folded);
+    let lower = words.join(" ").nfkc().collect::<String>().to_lowercase();
+    let digits = lower.strip_suffix(".0").unwrap_or(&lower);
     match digits.parse::<u128>() {
         Ok(number) if !digits.starts_with('+') => number.to_string(),
-        _ => folded,
+        _ => lower,
     }
 }
 

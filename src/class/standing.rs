@@ -2,8 +2,8 @@
 
 use super::Class;
 use super::late::{Delay, Lateness};
-use super::marks::{self, Adjustments, Doubt, Given};
-use super::record::{Job, Record};
+use super::marks::{self, Adjustments, Given, Problem};
+use super::record::{Record, RecordKey};
 use super::register::{Assignment, Attempt, Content, Lms};
 use super::roster::Student;
 use crate::model;
@@ -14,7 +14,7 @@ pub struct Standing<'a> {
     pub state: State,
     pub attempt: Option<&'a Attempt>,
     /// Present where the state is `Graded`.
-    pub graded: Option<(Job, Record)>,
+    pub graded: Option<(RecordKey, Record)>,
     /// In brief, with the adjustments applied.
     pub report: Report,
     pub adjustments: Adjustments,
@@ -61,11 +61,11 @@ impl State {
 #[derive(Debug, Clone, thiserror::Error)]
 pub enum Flag {
     #[error(transparent)]
-    Marks(Doubt),
+    Marks(Problem),
     #[error("this result is from before the spec or its options changed; grade again")]
     Outdated,
     #[error("an earlier submission counts, because of the newest: {0}")]
-    StandIn(State),
+    EarlierCounts(State),
     #[error("the LMS does not say how late it was, so one day is charged")]
     LateByUnknown,
     #[error("the gradebook has no row for this student")]
@@ -81,9 +81,9 @@ impl Flag {
     pub fn holds_back(&self) -> bool {
         matches!(
             self,
-            Self::Marks(Doubt::BadRow { .. } | Doubt::Conflict { .. })
+            Self::Marks(Problem::BadRow { .. } | Problem::Conflict { .. })
                 | Self::Outdated
-                | Self::StandIn(State::NotGraded)
+                | Self::EarlierCounts(State::NotGraded)
         )
     }
 }
@@ -117,8 +117,8 @@ impl Standing<'_> {
 
     /// The name under which a marker marks this work, which a whole group shares.
     pub fn marked_as(&self) -> &str {
-        let team = self.attempt.and_then(|attempt| attempt.circumstances.team.as_deref());
-        team.or(self.student.entrant.as_deref()).unwrap_or(&self.student.key)
+        let team = self.attempt.and_then(|attempt| attempt.receipt.team.as_deref());
+        team.or(self.student.submitter.as_deref()).unwrap_or(&self.student.key)
     }
 
     /// Why there is no result, then the flags, in words.
@@ -135,16 +135,15 @@ impl Class {
         let first_seen = |row: &str, criterion: Option<&str>| {
             self.ledger.version_of(row, &student.key, criterion)
         };
-        let settled =
-            marks::settle(self.marks.about(student), &report, standing.work(), first_seen);
-        standing.flags.extend(settled.doubts.into_iter().map(Flag::Marks));
-        standing.unversioned = settled.unversioned;
-        standing.adjustments = settled.adjustments;
-        if let Some(Attempt { circumstances, .. }) = standing.attempt {
+        let merged = marks::merge(self.marks.about(student), &report, standing.work(), first_seen);
+        standing.flags.extend(merged.problems.into_iter().map(Flag::Marks));
+        standing.unversioned = merged.unversioned;
+        standing.adjustments = merged.adjustments;
+        if let Some(Attempt { receipt, .. }) = standing.attempt {
             let due = self.settings.due.as_ref().map(|due| due.value);
-            let marked = if circumstances.late { Delay::Unknown } else { Delay::None };
+            let marked = if receipt.late { Delay::Unknown } else { Delay::None };
             standing.lateness =
-                Lateness::of(circumstances.time, marked.max(student.delay), due, settled.extension);
+                Lateness::of(receipt.time, marked.max(student.delay), due, merged.extension);
         }
         self.charge_lateness(&mut standing, report.max_score);
         if let Some((_, record)) = &standing.graded {
@@ -169,7 +168,7 @@ impl Class {
 
     /// Brightspace's download and gradebook share only names, so namesakes have a row from each.
     fn has_unmatched_namesake(&self, student: &Student) -> bool {
-        let sides = |row: &Student| (row.entrant.is_some(), row.gradebook_row.is_some());
+        let sides = |row: &Student| (row.submitter.is_some(), row.gradebook_row.is_some());
         let (has_work, is_listed) = sides(student);
         let is_other_half =
             |other: &Student| sides(other) == (is_listed, has_work) && other.name == student.name;
@@ -210,18 +209,20 @@ impl Class {
             unversioned: Vec::new(),
         };
         let mut newest: Option<(State, &Attempt)> = None;
-        for (attempt, job) in self.attempts(student) {
-            let record = job.as_ref().and_then(|job| job.record(&self.folder));
-            let state = match (&attempt.content, job.zip(record)) {
-                (_, Some((job, record))) => match record.outcome.clone() {
+        for (attempt, key) in self.attempts(student) {
+            let record = key.as_ref().and_then(|key| key.record(&self.folder));
+            let state = match (&attempt.content, key.zip(record)) {
+                (_, Some((key, record))) => match record.outcome.clone() {
                     Ok(report) => {
                         let outdated = (record.basis != assignment.basis).then_some(Flag::Outdated);
-                        let flags =
-                            newest.map(|(why, _)| Flag::StandIn(why)).into_iter().chain(outdated);
+                        let flags = newest
+                            .map(|(why, _)| Flag::EarlierCounts(why))
+                            .into_iter()
+                            .chain(outdated);
                         return standing(
                             State::Graded,
                             Some(attempt),
-                            Some((job, record)),
+                            Some((key, record)),
                             report,
                             flags.collect(),
                         );

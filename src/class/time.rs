@@ -1,96 +1,85 @@
 //! Times as an LMS and a spreadsheet write them, on this machine's wall clock.
 
-use std::sync::LazyLock;
-
-use chrono::{DateTime, Local, Month, NaiveDate, NaiveDateTime, NaiveTime};
-use regex::Regex;
+use chrono::{
+    DateTime, Datelike, FixedOffset, Local, NaiveDate, NaiveDateTime, NaiveTime, Timelike,
+};
 use serde::{Deserialize, Serialize};
 
 pub const DAY: i64 = 24 * 60 * 60;
 
 /// Wall-clock seconds. Most downloads name no time zone, so none is kept.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Moment(pub i64);
+pub struct Time(pub i64);
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum BadTime {
     #[error("`{0}` is not a time; write it as 2026-03-31 23:59")]
     Unknown(String),
-    #[error("`{0}` could have the day or the month first; write it as 2026-03-31 23:59")]
+    #[error(
+        "`{0}` reads two ways, such as with the day or the month first; write it as 2026-03-31 23:59"
+    )]
     Ambiguous(String),
 }
 
-static WRITTEN: LazyLock<Regex> = LazyLock::new(|| {
-    let date = r"([0-9]{1,4})([-/.])([0-9]{1,2})[-/.]([0-9]{1,4})";
-    let time = r"([0-9]{1,2}):([0-9]{2})(?::([0-9]{2})(?:\.[0-9]+)?)?\s*([ap]m)?";
-    Regex::new(&format!(r"(?i)^{date}(?:[T,\s]+{time}\s*(z|utc|[-+][0-9:]{{4,5}})?)?$"))
-        .expect("a valid pattern")
-});
+/// Every form is tried, and those that fit must agree. With dots, a two-digit number in front is the day.
+#[rustfmt::skip]
+const DATES: [&str; 13] = [
+    "%Y-%m-%d", "%d-%m-%Y", "%m-%d-%Y", "%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%C%y.%m.%d", "%d.%m.%Y",
+    "%d-%B-%Y", "%d %B %Y", "%d. %B %Y", "%B %d %Y", "%B. %d %Y",
+];
+const CLOCKS: [&str; 4] = ["%I:%M:%S %p", "%I:%M %p", "%H:%M:%S%.f", "%H:%M"];
 
-/// `31-Mar-26` or `March 31, 2026`, and whatever follows.
-static SPELT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i)^(?:([0-9]{1,2})[-. ]+([a-z]+)|([a-z]+)[. ]+([0-9]{1,2}))[-., ]+([0-9].*)$")
-        .expect("a valid pattern")
-});
-
-/// The same time with its month as a number, day first.
-fn in_figures(text: &str) -> Option<String> {
-    let parts = SPELT.captures(text)?;
-    let (day, month) = (parts.get(1).or(parts.get(4))?, parts.get(2).or(parts.get(3))?);
-    let month: Month = month.as_str().parse().ok()?;
-    Some(format!("{}.{}.{}", day.as_str(), month.number_from_month(), &parts[5]))
-}
-
-impl Moment {
+impl Time {
     /// A time in a fixed `strftime` form.
     pub fn in_form(text: &str, form: &str) -> Option<Self> {
         NaiveDateTime::parse_from_str(text, form).ok().map(Self::from)
     }
 }
 
-impl From<NaiveDateTime> for Moment {
+impl From<NaiveDateTime> for Time {
     fn from(time: NaiveDateTime) -> Self {
         Self(time.and_utc().timestamp())
     }
 }
 
 /// A day stands for its last second, and so does a minute: 23:59:30 is not after "23:59".
-impl std::str::FromStr for Moment {
+impl std::str::FromStr for Time {
     type Err = BadTime;
 
     fn from_str(text: &str) -> Result<Self, BadTime> {
-        let unknown = || BadTime::Unknown(text.to_owned());
-        let figures = in_figures(text.trim());
-        let parts =
-            WRITTEN.captures(figures.as_deref().unwrap_or(text.trim())).ok_or_else(unknown)?;
-        let word = |index| parts.get(index).map(|part| part.as_str().to_lowercase());
-        let number = |index| word(index).and_then(|digits| digits.parse::<u32>().ok());
-        let [first, second, third] = [1, 3, 4].map(|index| number(index).unwrap_or(0));
-        let (year, month, day) = if first > 31 {
-            (first, second, third)
-        } else if &parts[2] == "." || first > 12 {
-            (third, second, first)
-        } else if second > 12 || first == second {
-            (third, first, second)
+        let plain = text.trim().replace(',', " ");
+        let mut readings = DATES.iter().filter_map(|form| read(&plain, form));
+        let first = readings.next().ok_or_else(|| BadTime::Unknown(text.to_owned()))?;
+        if readings.all(|other| other == first) {
+            Ok(first)
         } else {
-            return Err(BadTime::Ambiguous(text.to_owned()));
-        };
-        let hour = number(5).unwrap_or(23);
-        let hour = word(8).map_or(hour, |half| hour % 12 + if half == "pm" { 12 } else { 0 });
-        let year = if year < 100 { year + 2000 } else { year };
-        let time = NaiveDate::from_ymd_opt(year as i32, month, day)
-            .zip(NaiveTime::from_hms_opt(hour, number(6).unwrap_or(59), number(7).unwrap_or(59)))
-            .map(|(date, time)| date.and_time(time))
-            .ok_or_else(unknown)?;
-        let Some(zone) = word(9) else { return Ok(time.into()) };
-        let zone = if zone.starts_with(['+', '-']) { &zone } else { "+00:00" };
-        DateTime::parse_from_str(&format!("{time} {zone}"), "%F %T %z")
-            .map(|time| time.with_timezone(&Local).naive_local().into())
-            .map_err(|_| unknown())
+            Err(BadTime::Ambiguous(text.to_owned()))
+        }
     }
 }
 
-impl std::fmt::Display for Moment {
+fn read(text: &str, date_form: &str) -> Option<Time> {
+    let (date, rest) = NaiveDate::parse_and_remainder(text, date_form).ok()?;
+    let date = match date.year() {
+        year @ 20..100 => date.with_year(2000 + year)?,
+        2000.. => date,
+        _ => return None,
+    };
+    let rest = Some(rest.trim_start_matches(['T', 't', ' '])).filter(|rest| !rest.is_empty());
+    let (clock, zone) = CLOCKS.iter().find_map(|form| {
+        let (clock, zone) = NaiveTime::parse_and_remainder(rest.unwrap_or("23:59"), form).ok()?;
+        Some((if form.contains("%S") { clock } else { clock.with_second(59)? }, zone))
+    })?;
+    let offset: FixedOffset = match zone.trim().to_lowercase().as_str() {
+        "" => return Some(date.and_time(clock).into()),
+        "z" | "utc" => "+00:00".parse().ok()?,
+        offset => offset.parse().ok()?,
+    };
+    let instant = date.and_time(clock).and_local_timezone(offset).single()?;
+    Some(instant.with_timezone(&Local).naive_local().into())
+}
+
+impl std::fmt::Display for Time {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         DateTime::from_timestamp(self.0, 0).unwrap_or_default().format("%F %R").fmt(out)
     }
@@ -102,7 +91,7 @@ mod tests {
 
     #[test]
     fn a_deadline_is_the_same_however_a_spreadsheet_rewrote_it() {
-        let wanted = Moment::in_form("2026-03-31 23:59:59", "%F %T");
+        let wanted = Time::in_form("2026-03-31 23:59:59", "%F %T");
         for text in [
             "2026-03-31",
             "2026/3/31 23:59",
@@ -117,12 +106,16 @@ mod tests {
 
     #[test]
     fn a_date_that_reads_two_ways_is_refused() {
-        assert!(matches!("03/04/2026".parse::<Moment>(), Err(BadTime::Ambiguous(_))));
+        for text in ["03/04/2026", "25-03-26", "26/04/27 12:00"] {
+            assert!(matches!(text.parse::<Time>(), Err(BadTime::Ambiguous(_))), "{text}");
+        }
+        assert!("2026-03-31 23:59 CST".parse::<Time>().is_err());
+        assert_eq!("26-04-01".parse::<Time>(), "2026-04-01".parse());
     }
 
     #[test]
     fn offsets_name_one_instant() {
-        let utc: Moment = "2026-03-31 20:00:00.000000000 Z".parse().unwrap();
+        let utc: Time = "2026-03-31 20:00:00.000000000 Z".parse().unwrap();
         assert_eq!("2026-03-31T12:00:00-08:00".parse(), Ok(utc));
     }
 }

@@ -28,7 +28,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let lists = args.decisions.lists()?;
     let folder = class::open_folder(&args.results)?;
     let (register, settings) = (Register::load(&folder)?, args.decisions.settings(&folder)?);
-    if register.entrants.is_empty() {
+    if register.submitters.is_empty() {
         return Err(no_class());
     }
     let class = Class::assemble(folder, register, settings, lists)?;

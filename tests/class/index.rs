@@ -38,9 +38,7 @@ fn the_index_shows_the_class_and_works_from_the_keyboard() {
     assert_eq!(browser.texts(".tiles dd"), ["8", "44%", "2", "6"]);
     assert_eq!(browser.texts(".rates .number")[2..], ["3 / 7", "4 / 7", "5 / 5", "by a marker"]);
     assert!(
-        browser
-            .texts(".mistakes summary")
-            .contains(&"2 students The greeting · Hello, Ann!".into())
+        browser.texts(".mistakes summary").contains(&"2 students The greeting: wrong text".into())
     );
     assert!(browser.text(".stuck summary").contains("2 stuck How many tiles"));
     assert!(browser.text("#remarks").contains("Fay Fir.zip is a corrupt archive"));

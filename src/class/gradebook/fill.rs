@@ -6,7 +6,7 @@ use csv::QuoteStyle;
 
 use super::{BLACKBOARD_COLUMN, END_OF_LINE, Gradebook, Target};
 use crate::class::register::Lms;
-use crate::class::sheet::{Row, identifier, number, squash, text_cell, to_csv};
+use crate::class::sheet::{Row, folded, identifier, number, text_cell, to_csv};
 use crate::model::{Points, Result};
 
 /// Canvas knows its columns by their places.
@@ -81,7 +81,7 @@ impl Gradebook {
             let people = CANVAS_ORDER.iter().filter_map(|name| header.column(&[name]));
             return people.chain([target.column]).collect();
         }
-        let named = |names: &str, cell: &str| crate::text::listed(names, &squash(cell));
+        let named = |names: &str, cell: &str| crate::text::listed(names, &folded(cell));
         let wanted = |column: &usize| {
             let cell = header.get(*column);
             match self.lms {
@@ -103,7 +103,7 @@ impl Gradebook {
         let header = &self.sheet.header;
         let last = header.cells.iter().rposition(|cell| !cell.is_empty())?;
         let speaks_of_comments =
-            ["feedback", "omment", "oment"].iter().any(|w| squash(header.get(last)).contains(w));
+            ["feedback", "omment", "oment"].iter().any(|w| folded(header.get(last)).contains(w));
         match self.lms {
             Lms::Moodle => header
                 .column(&["feedbackcomments"])

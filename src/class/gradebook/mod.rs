@@ -8,8 +8,8 @@ use regex::Regex;
 
 use super::late::Delay;
 use super::register::Lms;
-use super::roster::{Columns, Listed};
-use super::sheet::{BadSheet, Row, Sheet, number, squash};
+use super::roster::{Columns, Person};
+use super::sheet::{BadSheet, Row, Sheet, folded, number};
 pub use fill::Entry;
 
 pub struct Gradebook {
@@ -130,7 +130,7 @@ impl Gradebook {
         })
     }
 
-    pub fn people(&self) -> Vec<Listed> {
+    pub fn people(&self) -> Vec<Person> {
         let (columns, key) = (Columns::of(&self.sheet.header), self.key_column());
         let status = self.sheet.header.column(&["status"]);
         let person = |row: &Row| {
@@ -204,13 +204,13 @@ impl Gradebook {
     /// The column that is asked for, or else the only one, or the one with the assignment's title.
     pub fn target(&self, asked: Option<&str>, assignment: &str) -> Result<Target, BadGradebook> {
         let targets = self.targets();
-        let wanted = squash(asked.unwrap_or(assignment));
-        let header = |target: &Target| squash(self.sheet.header.get(target.column));
+        let wanted = folded(asked.unwrap_or(assignment));
+        let header = |target: &Target| folded(self.sheet.header.get(target.column));
         let only = |fits: &dyn Fn(&Target) -> bool| {
             let mut fitting = targets.iter().filter(|target| fits(target));
             fitting.next().filter(|_| fitting.next().is_none())
         };
-        let chosen = only(&|target| squash(&target.title) == wanted).or_else(|| match asked {
+        let chosen = only(&|target| folded(&target.title) == wanted).or_else(|| match asked {
             Some(_) if self.lms != Lms::Moodle => only(&|target| header(target).contains(&wanted)),
             _ => only(&|_| true),
         });

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use super::download::{Download, Item};
-use super::{Claim, Naming};
+use super::{Label, Role};
 use crate::class::register::Identity;
-use crate::class::time::Moment;
+use crate::class::time::Time;
 
 const TIME_FORM: &str = "%Y-%m-%d-%H-%M-%S";
 const TIME_LENGTH: usize = "2026-03-01-21-05-33".len();
@@ -13,7 +13,7 @@ const TIME_LENGTH: usize = "2026-03-01-21-05-33".len();
 struct Entry<'a> {
     /// The assignment's title and the username, either of which may hold `_`.
     owner: &'a str,
-    time: Moment,
+    time: Time,
     /// Absent for the receipt.
     file: Option<&'a str>,
 }
@@ -22,34 +22,34 @@ fn entry(name: &str) -> Option<Entry<'_>> {
     name.match_indices("_attempt_").find_map(|(at, marker)| {
         let (time, rest) = name[at + marker.len()..].split_at_checked(TIME_LENGTH)?;
         let file = (rest != ".txt").then(|| rest.strip_prefix('_').unwrap_or(rest));
-        Some(Entry { owner: &name[..at], time: Moment::in_form(time, TIME_FORM)?, file })
+        Some(Entry { owner: &name[..at], time: Time::in_form(time, TIME_FORM)?, file })
     })
 }
 
-pub fn claims(download: &Download) -> Vec<Option<Claim>> {
+pub fn labels(download: &Download) -> Vec<Option<Label>> {
     let entries: Vec<_> = download.items.iter().map(|item| entry(&item.name)).collect();
-    let mut receipts = Receipts::default();
+    let mut receipts = ReceiptFiles::default();
     for (item, entry) in download.items.iter().zip(&entries) {
         if let Some(Entry { owner, file: None, .. }) = entry {
             receipts.read(owner, item, download);
         }
     }
     let title = shared_title(entries.iter().flatten().map(|entry| entry.owner));
-    let claim = |item: &Item, entry: &Entry| {
+    let label = |item: &Item, entry: &Entry| {
         let identity = receipts.people.get(entry.owner).cloned().unwrap_or_else(|| {
             let id = entry.owner.strip_prefix(title).unwrap_or(entry.owner);
             Identity { id: id.into(), name: id.into(), email: String::new() }
         });
         let original = receipts.originals.get(&item.name).map(String::as_str);
-        let naming =
-            entry.file.map_or(Naming::NotWork, |file| Naming::Was(original.unwrap_or(file).into()));
-        Claim::by(identity, naming).at(entry.time)
+        let role =
+            entry.file.map_or(Role::NotWork, |file| Role::Work(original.unwrap_or(file).into()));
+        Label::by(identity, role).at(entry.time)
     };
     download
         .items
         .iter()
         .zip(&entries)
-        .map(|(item, entry)| Some(claim(item, entry.as_ref()?)))
+        .map(|(item, entry)| Some(label(item, entry.as_ref()?)))
         .collect()
 }
 
@@ -67,13 +67,13 @@ fn shared_title<'a>(mut owners: impl Iterator<Item = &'a str>) -> &'a str {
 
 /// Labels are translated, so a receipt is read by the shape of its lines.
 #[derive(Default)]
-struct Receipts {
+struct ReceiptFiles {
     people: HashMap<String, Identity>,
     /// The name that the student gave each file, by its name in the download.
     originals: HashMap<String, String>,
 }
 
-impl Receipts {
+impl ReceiptFiles {
     fn read(&mut self, owner: &str, item: &Item, download: &Download) {
         let Ok(text) = download.text(item) else { return };
         let values: Vec<&str> =

@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use super::download::Item;
-use super::{Claim, Naming};
+use super::{Label, Role};
 use crate::class::register::Identity;
-use crate::class::time::Moment;
+use crate::class::time::Time;
 
 /// The list of submissions that the download adds.
 pub const LISTING: &str = "index.html";
@@ -22,33 +22,33 @@ static ENTRY: LazyLock<Regex> = LazyLock::new(|| {
         .expect("a valid pattern")
 });
 
-pub fn claims(items: &[Item]) -> Vec<Option<Claim>> {
+pub fn labels(items: &[Item]) -> Vec<Option<Label>> {
     let entries: Vec<_> = items.iter().map(|item| ENTRY.captures(&item.name)).collect();
     let distinct = |group| {
         entries.iter().flatten().map(|entry| part(entry, group)).collect::<HashSet<_>>().len()
     };
     // One number is the student's, and the other is the same for the whole class.
     let own = if distinct("first") == 1 && distinct("name") > 1 { "second" } else { "first" };
-    let claim = |entry: &Captures| {
+    let label = |entry: &Captures| {
         let identity = Identity {
             id: [own, "number"].map(|group| part(entry, group)).concat(),
             name: ["name", "joined"].map(|group| part(entry, group)).concat().replace('_', " "),
             email: String::new(),
         };
-        Some(Claim::by(identity, Naming::Was(part(entry, "file").into())).at(time(entry)?))
+        Some(Label::by(identity, Role::Work(part(entry, "file").into())).at(time(entry)?))
     };
-    entries.iter().map(|entry| claim(entry.as_ref()?)).collect()
+    entries.iter().map(|entry| label(entry.as_ref()?)).collect()
 }
 
 fn part<'a>(entry: &Captures<'a>, group: &str) -> &'a str {
     entry.name(group).map_or("", |found| found.as_str())
 }
 
-fn time(entry: &Captures) -> Option<Moment> {
+fn time(entry: &Captures) -> Option<Time> {
     let [date, hour, minute, half] = ["date", "hour", "minute", "half"].map(|g| part(entry, g));
     let date = date.replace([',', '.'], "").replace("Sept ", "Sep ");
     let clock = if half.is_empty() { "%H:%M" } else { "%I:%M%p" };
     ["%B %d %Y", "%d %B %Y"].iter().find_map(|day| {
-        Moment::in_form(&format!("{date} {hour}:{minute}{half}"), &format!("{day} {clock}"))
+        Time::in_form(&format!("{date} {hour}:{minute}{half}"), &format!("{day} {clock}"))
     })
 }

@@ -3,38 +3,38 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::download::Item;
-use super::{Claim, Naming};
-use crate::class::register::{Circumstances, Identity};
+use super::{Label, Role};
+use crate::class::register::{Identity, Receipt};
 use crate::model::File;
 
-pub fn claims(items: &[Item]) -> Vec<Option<Claim>> {
-    let mut claims: Vec<_> =
-        items.iter().map(|item| claim(&item.name).filter(|_| !item.is_folder)).collect();
+pub fn labels(items: &[Item]) -> Vec<Option<Label>> {
+    let mut labels: Vec<_> =
+        items.iter().map(|item| label(&item.name).filter(|_| !item.is_folder)).collect();
     // Names like lab_1_2_ann.c only look like Canvas's, where an id has one name and one file.
     let mut names = HashMap::new();
-    let mut people = claims.iter().flatten().flat_map(|claim| &claim.people);
+    let mut people = labels.iter().flatten().flat_map(|label| &label.people);
     let mut attachments = HashSet::new();
-    let repeats = (claims.iter().flatten())
-        .map(|claim| (claim.owner(), claim.circumstances.order))
+    let repeats = (labels.iter().flatten())
+        .map(|label| (label.owner(), label.receipt.order))
         .any(|attachment| attachment.1 != 0 && !attachments.insert(attachment));
     if repeats || people.any(|who| *names.entry(&who.id).or_insert(&who.name) != &who.name) {
         return items.iter().map(|_| None).collect();
     }
     // A download has one attempt for each student, as recent as its newest attachment.
-    let mut attempts: BTreeMap<String, Circumstances> = BTreeMap::new();
-    for claim in claims.iter().flatten() {
-        let attempt = attempts.entry(claim.owner().to_owned()).or_default();
-        if claim.circumstances.order >= attempt.order {
-            attempt.clone_from(&claim.circumstances);
+    let mut attempts: BTreeMap<String, Receipt> = BTreeMap::new();
+    for label in labels.iter().flatten() {
+        let attempt = attempts.entry(label.owner().to_owned()).or_default();
+        if label.receipt.order >= attempt.order {
+            attempt.clone_from(&label.receipt);
         }
     }
-    for claim in claims.iter_mut().flatten() {
-        claim.circumstances = attempts.get(claim.owner()).cloned().unwrap_or_default();
+    for label in labels.iter_mut().flatten() {
+        label.receipt = attempts.get(label.owner()).cloned().unwrap_or_default();
     }
-    claims
+    labels
 }
 
-fn claim(entry: &str) -> Option<Claim> {
+fn label(entry: &str) -> Option<Label> {
     let words: Vec<&str> = entry.split('_').collect();
     let is_number = |word: &str| word.parse::<u64>().is_ok();
     let is_late = |word: &str| word.eq_ignore_ascii_case("late");
@@ -64,10 +64,10 @@ fn claim(entry: &str) -> Option<Claim> {
         name => (name, false),
     };
     let order = attachment.parse().ok()?;
-    Some(Claim {
+    Some(Label {
         people: vec![Identity { id: id.into(), name: name.join("_"), email: String::new() }],
-        circumstances: Circumstances { order, late, ..Circumstances::default() },
-        naming: file.map_or(Naming::NotWork, |words| Naming::Was(words.join("_"))),
+        receipt: Receipt { order, late, ..Receipt::default() },
+        role: file.map_or(Role::NotWork, |words| Role::Work(words.join("_"))),
     })
 }
 
@@ -133,9 +133,9 @@ mod tests {
             ("doejane_LATE_7_8_2026_1234_a.c", "doejane", "7", true, "2026_1234_a.c"),
             ("LATE_anon_x7Kp2_88311_main.c", "anon", "x7Kp2", true, "main.c"),
         ] {
-            let claim = claim(entry).unwrap();
-            assert_eq!((claim.people[0].name.as_str(), claim.owner()), (name, id), "{entry}");
-            assert_eq!((claim.circumstances.late, claim.naming), (late, Naming::Was(file.into())));
+            let label = label(entry).unwrap();
+            assert_eq!((label.people[0].name.as_str(), label.owner()), (name, id), "{entry}");
+            assert_eq!((label.receipt.late, label.role), (late, Role::Work(file.into())));
         }
     }
 

@@ -5,9 +5,9 @@ use std::collections::{HashMap, HashSet};
 use yaml_rust2::parser::{Event, Parser};
 
 use super::download::{Download, Item};
-use super::{Claim, Naming};
-use crate::class::register::{Circumstances, Identity};
-use crate::class::time::Moment;
+use super::{Label, Role};
+use crate::class::register::{Identity, Receipt};
+use crate::class::time::Time;
 use crate::model::{Error, Result};
 
 pub const METADATA: &str = "submission_metadata.yml";
@@ -15,11 +15,11 @@ pub const METADATA: &str = "submission_metadata.yml";
 #[derive(Default)]
 struct Metadata {
     submitters: Vec<Identity>,
-    time: Option<Moment>,
+    time: Option<Time>,
 }
 
 /// Also adds an empty item for each submission that the metadata lists and the download lacks.
-pub fn claims(download: &mut Download) -> Result<Vec<Option<Claim>>> {
+pub fn labels(download: &mut Download) -> Result<Vec<Option<Label>>> {
     let mut metadata = HashMap::new();
     if let Some(item) = download.items.iter().find(|item| item.name == METADATA) {
         metadata = read_metadata(&download.text(item)?)
@@ -27,7 +27,7 @@ pub fn claims(download: &mut Download) -> Result<Vec<Option<Claim>>> {
     }
     forget_shared_ids(&mut metadata);
     download.add_empty(metadata.keys());
-    Ok(download.items.iter().map(|item| claim(item, metadata.remove(&item.name))).collect())
+    Ok(download.items.iter().map(|item| label(item, metadata.remove(&item.name))).collect())
 }
 
 /// An id is free text in Gradescope, so several students may have the same one, such as `N/A`.
@@ -41,7 +41,7 @@ fn forget_shared_ids(metadata: &mut HashMap<String, Metadata>) {
     people.filter(|person| shared.contains(&person.id)).for_each(|person| person.id.clear());
 }
 
-fn claim(item: &Item, metadata: Option<Metadata>) -> Option<Claim> {
+fn label(item: &Item, metadata: Option<Metadata>) -> Option<Label> {
     let order = item.name.strip_prefix("submission_")?.parse().ok()?;
     let Metadata { submitters: mut people, time } = metadata.unwrap_or_default();
     if people.is_empty() {
@@ -55,12 +55,12 @@ fn claim(item: &Item, metadata: Option<Metadata>) -> Option<Claim> {
         };
     }
     let team = (people.len() > 1).then(|| item.name.clone());
-    let circumstances = Circumstances { order, time, late: false, team };
-    Some(Claim { people, circumstances, naming: Naming::Was(String::new()) })
+    let receipt = Receipt { order, time, late: false, team };
+    Some(Label { people, receipt, role: Role::Work(String::new()) })
 }
 
 fn order_id(submission: i64, name: &str) -> String {
-    format!("{submission}-{}", crate::class::sheet::squash(name))
+    format!("{submission}-{}", crate::class::sheet::folded(name))
 }
 
 /// Reads events, not a tree: the file holds every test's output for every attempt, and Ruby

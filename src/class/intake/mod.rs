@@ -11,9 +11,9 @@ mod plain;
 use std::collections::BTreeMap;
 
 use super::folder::Folder;
-use super::register::{Attempt, Circumstances, Content, Identity, Lms, Register};
+use super::register::{Attempt, Content, Identity, Lms, Receipt, Register};
 use super::store;
-use super::time::Moment;
+use super::time::Time;
 use crate::jobs;
 use crate::model::{Error, Language, Result};
 use crate::submission::Submission;
@@ -21,29 +21,29 @@ pub use download::Download;
 use download::Item;
 
 /// What the name of an item says of it.
-struct Claim {
+struct Label {
     /// Never empty.
     people: Vec<Identity>,
-    circumstances: Circumstances,
-    naming: Naming,
+    receipt: Receipt,
+    role: Role,
 }
 
 #[derive(Debug, PartialEq)]
-enum Naming {
+enum Role {
     /// The name that the student gave it, if it is a file.
-    Was(String),
+    Work(String),
     /// A receipt or a text entry, which shows only that there was an attempt.
     NotWork,
 }
 
-impl Claim {
-    fn by(person: Identity, naming: Naming) -> Self {
-        Self { people: vec![person], circumstances: Circumstances::default(), naming }
+impl Label {
+    fn by(person: Identity, role: Role) -> Self {
+        Self { people: vec![person], receipt: Receipt::default(), role }
     }
 
-    fn at(mut self, time: Moment) -> Self {
-        self.circumstances.time = Some(time);
-        self.circumstances.order = time.0;
+    fn at(mut self, time: Time) -> Self {
+        self.receipt.time = Some(time);
+        self.receipt.order = time.0;
         self
     }
 
@@ -60,17 +60,17 @@ pub fn admit(
     register: &mut Register,
     jobs: usize,
 ) -> Result<Lms> {
-    let (lms, claims) = recognise(&mut download, told)?;
-    let mut attempts: BTreeMap<(&str, i64), Vec<(&Item, &Claim)>> = BTreeMap::new();
-    let mut strays = Vec::new();
-    for (item, claim) in download.items.iter().zip(&claims) {
-        match claim {
-            Some(claim) => attempts
-                .entry((claim.owner(), claim.circumstances.order))
+    let (lms, labels) = recognise(&mut download, told)?;
+    let mut attempts: BTreeMap<(&str, i64), Vec<(&Item, &Label)>> = BTreeMap::new();
+    let mut unmatched = Vec::new();
+    for (item, label) in download.items.iter().zip(&labels) {
+        match label {
+            Some(label) => attempts
+                .entry((label.owner(), label.receipt.order))
                 .or_default()
-                .push((item, claim)),
+                .push((item, label)),
             None if is_listing(item) => {}
-            None => strays.push(stray(item)),
+            None => unmatched.push(stray(item)),
         }
     }
     let attempts: Vec<_> = attempts.into_values().collect();
@@ -84,19 +84,19 @@ pub fn admit(
     });
     let mut arrivals = Vec::new();
     for (items, content) in attempts.iter().zip(contents) {
-        let (content, Some((_, claim))) = (content?, items.first()) else { continue };
-        let attempt = Attempt { circumstances: claim.circumstances.clone(), content };
-        arrivals.extend(claim.people.iter().map(|person| (person.clone(), attempt.clone())));
+        let (content, Some((_, label))) = (content?, items.first()) else { continue };
+        let attempt = Attempt { receipt: label.receipt.clone(), content };
+        arrivals.extend(label.people.iter().map(|person| (person.clone(), attempt.clone())));
     }
     register.admit(lms, arrivals);
-    register.admit(Lms::Plain, strays);
+    register.admit(Lms::Plain, unmatched);
     Ok(lms)
 }
 
-fn unpack(download: &Download, lms: Lms, items: &[(&Item, &Claim)]) -> Result<Submission> {
+fn unpack(download: &Download, lms: Lms, items: &[(&Item, &Label)]) -> Result<Submission> {
     let mut files = Vec::new();
-    for (item, claim) in items {
-        if let Naming::Was(name) = &claim.naming {
+    for (item, label) in items {
+        if let Role::Work(name) = &label.role {
             files.extend(download.files(item, if name.is_empty() { &item.name } else { name })?);
         }
     }
@@ -105,8 +105,7 @@ fn unpack(download: &Download, lms: Lms, items: &[(&Item, &Claim)]) -> Result<Su
 
 fn stray(item: &Item) -> (Identity, Attempt) {
     let name = item.name.clone();
-    let attempt =
-        Attempt { circumstances: Circumstances::default(), content: Content::Unrecognised };
+    let attempt = Attempt { receipt: Receipt::default(), content: Content::Unrecognised };
     (Identity { id: name.clone(), name, email: String::new() }, attempt)
 }
 
@@ -115,8 +114,8 @@ fn is_listing(item: &Item) -> bool {
     [brightspace::LISTING, gradescope::METADATA].contains(&item.name.as_str())
 }
 
-/// The layout, and a claim for each item that fits it. One folder around everything is taken off.
-fn recognise(download: &mut Download, told: Option<Lms>) -> Result<(Lms, Vec<Option<Claim>>)> {
+/// The layout, and a label for each item that fits it. One folder around everything is taken off.
+fn recognise(download: &mut Download, told: Option<Lms>) -> Result<(Lms, Vec<Option<Label>>)> {
     if let Some(found) = by_names(download, told)? {
         return Ok(found);
     }
@@ -130,7 +129,7 @@ fn recognise(download: &mut Download, told: Option<Lms>) -> Result<(Lms, Vec<Opt
         }
     }
     match told {
-        None | Some(Lms::Plain) => Ok((Lms::Plain, plain::claims(&download.items))),
+        None | Some(Lms::Plain) => Ok((Lms::Plain, plain::labels(&download.items))),
         Some(lms) => {
             Err(Error::Usage(format!("nothing in the download is named as {lms} names it")))
         }
@@ -149,23 +148,23 @@ fn looks_like_one_project(items: &[Item]) -> bool {
 fn by_names(
     download: &mut Download,
     told: Option<Lms>,
-) -> Result<Option<(Lms, Vec<Option<Claim>>)>> {
+) -> Result<Option<(Lms, Vec<Option<Label>>)>> {
     let has_metadata = download.items.iter().any(|item| item.name == gradescope::METADATA);
     // Canvas comes last, because its names are the least distinctive.
     for lms in [Lms::Gradescope, Lms::Moodle, Lms::Blackboard, Lms::Brightspace, Lms::Canvas] {
-        let claims = match lms {
+        let labels = match lms {
             _ if told.is_some_and(|told| told != lms) => continue,
-            Lms::Gradescope if has_metadata => gradescope::claims(download)?,
+            Lms::Gradescope if has_metadata => gradescope::labels(download)?,
             Lms::Gradescope | Lms::Plain => continue,
-            Lms::Moodle => download.items.iter().map(moodle::claim).collect(),
-            Lms::Blackboard => blackboard::claims(download),
-            Lms::Brightspace => brightspace::claims(&download.items),
-            Lms::Canvas => canvas::claims(&download.items),
+            Lms::Moodle => download.items.iter().map(moodle::label).collect(),
+            Lms::Blackboard => blackboard::labels(download),
+            Lms::Brightspace => brightspace::labels(&download.items),
+            Lms::Canvas => canvas::labels(&download.items),
         };
-        let named = claims.iter().flatten().count();
+        let named = labels.iter().flatten().count();
         let all = download.items.iter().filter(|item| !is_listing(item)).count();
         if named > 0 && (told.is_some() || named * 2 >= all) {
-            return Ok(Some((lms, claims)));
+            return Ok(Some((lms, labels)));
         }
     }
     Ok(None)

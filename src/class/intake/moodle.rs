@@ -1,10 +1,10 @@
 //! Moodle: `Jane Doe_731_assignsubmission_file/main.c`, or the same with `_` for the slash.
 
 use super::download::Item;
-use super::{Claim, Naming};
+use super::{Label, Role};
 use crate::class::register::Identity;
 
-pub fn claim(item: &Item) -> Option<Claim> {
+pub fn label(item: &Item) -> Option<Label> {
     let (owner, rest) = item.name.split_once("_assignsubmission_")?;
     let (plugin, file) = rest.split_once('_').unwrap_or((rest, ""));
     // The default team, for students without a group, has no number.
@@ -12,9 +12,9 @@ pub fn claim(item: &Item) -> Option<Claim> {
         Some((name, id)) if id.parse::<u64>().is_ok() => (name, id),
         _ => (owner.trim_end_matches('_'), owner.trim_end_matches('_')),
     };
-    let naming = match plugin {
-        "onlinetext" | "comments" => Naming::NotWork,
-        _ => Naming::Was(file.into()),
+    let role = match plugin {
+        "onlinetext" | "comments" => Role::NotWork,
+        _ => Role::Work(file.into()),
     };
-    Some(Claim::by(Identity { id: id.into(), name: name.into(), email: String::new() }, naming))
+    Some(Label::by(Identity { id: id.into(), name: name.into(), email: String::new() }, role))
 }

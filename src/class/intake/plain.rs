@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 
 use super::download::Item;
-use super::{Claim, Naming};
+use super::{Label, Role};
 use crate::class::register::Identity;
 
-pub fn claims(items: &[Item]) -> Vec<Option<Claim>> {
+pub fn labels(items: &[Item]) -> Vec<Option<Label>> {
     let mut taken: HashSet<&str> =
         items.iter().filter(|item| item.is_folder).map(|item| item.name.as_str()).collect();
-    let mut claims = Vec::new();
+    let mut labels = Vec::new();
     for item in items {
         let (stem, extension) = split_extension(&item.name);
         // ann.h goes with ann.c, but ann.c and ann.zip may be two people.
@@ -18,9 +18,9 @@ pub fn claims(items: &[Item]) -> Vec<Option<Claim>> {
             _ => &item.name,
         };
         let identity = Identity { id: id.into(), name: id.into(), email: String::new() };
-        claims.push(Some(Claim::by(identity, Naming::Was(item.name.clone()))));
+        labels.push(Some(Label::by(identity, Role::Work(item.name.clone()))));
     }
-    claims
+    labels
 }
 
 pub fn split_extension(name: &str) -> (&str, &str) {

@@ -1,7 +1,7 @@
 //! Marks by a person: the CSV files in `marks/`, read and merged.
 
 mod adjust;
-mod settle;
+mod merge;
 pub mod sheets;
 
 use std::collections::HashMap;
@@ -12,7 +12,7 @@ use super::roster::{Index, Student};
 use super::sheet::{self, Sheet, identifier};
 use crate::model::{Error, Result};
 pub use adjust::{Adjustments, Given};
-pub use settle::{Doubt, Version, settle};
+pub use merge::{Problem, Version, merge};
 
 pub const FOLDER: &str = "marks";
 /// Its marks stand where other sheets disagree.
@@ -50,13 +50,13 @@ impl Entry {
 pub struct Marks {
     entries: Vec<Entry>,
     /// The entries for each student's key, and whether each names them alone or their group.
-    addressed: HashMap<String, Vec<(usize, Address)>>,
+    addressed: HashMap<String, Vec<(usize, Addressee)>>,
     /// Filled rows that name nobody in the class.
-    pub strays: Vec<Entry>,
+    pub unmatched: Vec<Entry>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Address {
+pub enum Addressee {
     Group,
     Own,
 }
@@ -84,10 +84,9 @@ impl Marks {
             by_key.add(identifier(&student.key), place);
             student.identifiers().into_iter().for_each(|id| by_id.add(id, place));
             by_id.add(identifier(&student.name), place);
-            let entrant = student.entrant.iter().filter_map(|key| register.entrants.get(key));
-            let teams =
-                entrant.flat_map(|e| &e.attempts).filter_map(|a| a.circumstances.team.as_ref());
-            for group in student.entrant.iter().chain(teams) {
+            let submitter = student.submitter.iter().filter_map(|key| register.submitters.get(key));
+            let teams = submitter.flat_map(|e| &e.attempts).filter_map(|a| a.receipt.team.as_ref());
+            for group in student.submitter.iter().chain(teams) {
                 by_group.entry(identifier(group)).or_default().push(place);
             }
         }
@@ -97,16 +96,16 @@ impl Marks {
             let shares_work = |members: &&Vec<usize>| match own {
                 Some(own) => {
                     members.len() > 1
-                        && members.iter().all(|m| students[*m].entrant == students[own].entrant)
+                        && members.iter().all(|m| students[*m].submitter == students[own].submitter)
                 }
                 None => members.iter().all(|m| identifier(&students[*m].key) != name),
             };
             let (places, address) = match by_group.get(&name).filter(shares_work) {
-                Some(members) => (members.clone(), Address::Group),
-                None => (own.or_else(|| by_id.find(&name)).into_iter().collect(), Address::Own),
+                Some(members) => (members.clone(), Addressee::Group),
+                None => (own.or_else(|| by_id.find(&name)).into_iter().collect(), Addressee::Own),
             };
             if places.is_empty() && !entry.value.is_empty() {
-                self.strays.push(entry.clone());
+                self.unmatched.push(entry.clone());
             }
             for place in places {
                 self.addressed
@@ -118,7 +117,7 @@ impl Marks {
     }
 
     /// Every row about a student, filled in or not.
-    pub fn about(&self, student: &Student) -> impl Iterator<Item = (&Entry, Address)> {
+    pub fn about(&self, student: &Student) -> impl Iterator<Item = (&Entry, Addressee)> {
         let rows = self.addressed.get(&student.key).into_iter().flatten();
         rows.map(|(index, address)| (&self.entries[*index], *address))
     }

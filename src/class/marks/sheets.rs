@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::{FINAL_SCORE, FOLDER, Version};
 use crate::class::Class;
 use crate::class::ledger::Ledger;
-use crate::class::sheet::{squash, text_cell, to_csv_for_excel};
+use crate::class::sheet::{folded, text_cell, to_csv_for_excel};
 use crate::class::standing::{Standing, State};
 use crate::model::{Points, Result};
 
@@ -80,7 +80,7 @@ pub fn waiting<'a>(standing: &'a Standing) -> Vec<(&'a str, Points, &'a str)> {
 fn rows_for(class: &Class, standing: &Standing, touched: &[String]) -> Vec<Vec<String>> {
     let has_row = |item: &str| {
         let mut rows = class.marks.about(standing.student);
-        rows.any(|(entry, _)| touched.contains(&entry.sheet) && squash(&entry.item) == squash(item))
+        rows.any(|(entry, _)| touched.contains(&entry.sheet) && folded(&entry.item) == folded(item))
     };
     let row = |(item, most, digest): (&str, Points, &str)| {
         let version = Version::new(standing.work(), digest).to_string();

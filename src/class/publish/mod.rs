@@ -2,8 +2,8 @@
 
 mod feedback;
 mod index;
-mod likeness;
 pub mod pages;
+mod similar;
 mod tables;
 mod upload;
 
@@ -34,7 +34,7 @@ pub struct Overview<'a> {
     pub moves: Vec<Move<'a>>,
     pub uploads: Vec<Upload>,
     /// Marks that name nobody in the class.
-    pub strays: Vec<String>,
+    pub unmatched: Vec<String>,
 }
 
 impl Class {
@@ -66,7 +66,7 @@ impl Class {
         tables::write(self, standings, &exported, &moves)?;
         let uploads = upload::write(self, &exported)?;
         if let Some(given_code) = options.given_code {
-            likeness::write(self, standings, given_code, options.jobs, &mut ledger.likeness)?;
+            similar::write(self, standings, given_code, options.jobs, &mut ledger.likeness)?;
             ledger.save(&self.folder)?;
         }
         let stray = |entry: &marks::Entry| {
@@ -77,7 +77,7 @@ impl Class {
             stuck,
             moves,
             uploads,
-            strays: self.marks.strays.iter().map(stray).collect(),
+            unmatched: self.marks.unmatched.iter().map(stray).collect(),
         };
         self.folder.write(INDEX, index::render(self, &overview, &ledger.likeness).as_bytes())?;
         Ok(overview)
@@ -133,7 +133,7 @@ impl Overview<'_> {
     /// Whether some row of a marks sheet could not be used.
     pub fn has_unusable_marks(&self) -> bool {
         let mut flags = self.standings.iter().flat_map(|standing| &standing.flags);
-        !self.strays.is_empty()
+        !self.unmatched.is_empty()
             || flags.any(|flag| matches!(flag, Flag::Marks(_)) && flag.holds_back())
     }
 }

@@ -52,8 +52,8 @@ pub fn write(class: &Class, standing: &Standing) -> Result<()> {
             folder.replace(&files_folder(key), |draft| lay_out(&submission, draft))
         })?;
         let (for_staff, for_student) = match &standing.graded {
-            Some((job, _)) => {
-                let whole = job.whole_report(folder)?;
+            Some((record, _)) => {
+                let whole = record.whole_report(folder)?;
                 let marked = |report: Report| standing.adjustments.apply(report);
                 (marked(whole.clone()), marked(whole.for_student()))
             }

@@ -93,7 +93,7 @@ fn grade_row(standing: &Standing, rubric: &[Heading]) -> Vec<String> {
             .map_or(Points::ZERO, |given| given.points)
             .to_string(),
         standing.lateness.to_string(),
-        or_blank(standing.attempt.and_then(|attempt| attempt.circumstances.time)),
+        or_blank(standing.attempt.and_then(|attempt| attempt.receipt.time)),
         text_cell(&standing.remarks().join("; ").replace('\n', " ")),
     ];
     let cell = |heading: &Heading| match report

@@ -4,8 +4,8 @@ mod summary;
 
 use std::path::{Path, PathBuf};
 
-use crate::class::settings::{EVERYONE, Pick, Settings, Written};
-use crate::class::{Folder, LatePolicy, Lists, Moment};
+use crate::class::settings::{AsTyped, EVERYONE, Settings, WhichAttempt};
+use crate::class::{Folder, LatePolicy, Lists, Time};
 use crate::model::Result;
 pub use summary::{Summary, some_of};
 
@@ -26,16 +26,16 @@ pub struct Decisions {
     markers: Vec<String>,
     /// Which attempt counts: latest, first, a number, or the last before a time
     #[arg(long, value_name = "[STUDENT=]WHICH", value_parser = attempt)]
-    attempt: Vec<(String, Written<Pick>)>,
+    attempt: Vec<(String, AsTyped<WhichAttempt>)>,
     /// The file that holds a student's `main`, where there are several
     #[arg(long, value_name = "STUDENT=FILE", value_parser = main_file)]
     main: Vec<(String, String)>,
     /// The deadline, as in "2026-03-31 23:59"
     #[arg(long, value_name = "TIME")]
-    due: Option<Written<Moment>>,
+    due: Option<AsTyped<Time>>,
     /// What late work costs: points or a percentage, once or by the day, as in 5, 10% or 10%/day
     #[arg(long, value_name = "AMOUNT")]
-    late_penalty: Option<Written<LatePolicy>>,
+    late_penalty: Option<AsTyped<LatePolicy>>,
     /// Give everyone the full points of a criterion
     #[arg(long, value_name = "CRITERION")]
     waive: Vec<String>,
@@ -58,7 +58,7 @@ fn marker(name: &str) -> Result<String, String> {
         .ok_or_else(|| "a marker's name must be fit to name a file".into())
 }
 
-fn attempt(text: &str) -> Result<(String, Written<Pick>), String> {
+fn attempt(text: &str) -> Result<(String, AsTyped<WhichAttempt>), String> {
     let (student, which) = text.rsplit_once('=').unwrap_or((EVERYONE, text));
     Ok((student.to_owned(), which.parse()?))
 }

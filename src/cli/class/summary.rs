@@ -62,7 +62,7 @@ impl fmt::Display for Summary<'_> {
             out,
             WARNING,
             "Look at",
-            missing.into_iter().chain(overview.strays.iter().cloned()).chain(remarks).collect(),
+            missing.into_iter().chain(overview.unmatched.iter().cloned()).chain(remarks).collect(),
         )?;
         list(out, HEADING, "Next", if self.finished { self.steps() } else { Vec::new() })
     }

@@ -1,7 +1,7 @@
 //! The class in numbers: its scores, pass rates and commonest mistakes.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
@@ -9,7 +9,7 @@ use super::Who;
 use crate::class::Class;
 use crate::class::register::Heading;
 use crate::class::standing::Standing;
-use crate::model::{BUILD, Criterion, DiffLine, Finding, Status};
+use crate::model::{BUILD, Criterion, Finding, FindingCode, Status};
 
 const BARS: usize = 10;
 const MISTAKES_SHOWN: usize = 12;
@@ -54,42 +54,21 @@ pub fn pass_rates<'a>(class: &'a Class, standings: &[Standing]) -> Vec<PassRate<
 
 #[derive(Serialize)]
 pub struct Mistake<'a> {
-    criterion: &'a str,
-    part: Option<&'a str>,
+    name: String,
     advice: bool,
-    expected: Option<&'a str>,
-    example: Option<&'a Finding>,
+    example: &'a Finding,
     students: Vec<Who>,
 }
 
-/// Messages quote each program's own output, so a mistake is known by the part that it fails, and
-/// by the line that was expected.
+/// Messages quote each program's own output, so a mistake is known by its criterion, part and code.
 pub fn mistakes<'a>(class: &Class, standings: &'a [Standing]) -> Vec<Mistake<'a>> {
     let mut alike = BTreeMap::new();
     for standing in standings {
-        let Some(report) = standing.raw() else { continue };
-        let failed = || report.criteria.iter().filter(|criterion| criterion.status == Status::Fail);
-        // All else that fails without a build follows from that one mistake.
-        let unbuilt = failed().any(|criterion| criterion.id == BUILD);
-        for criterion in failed().filter(|criterion| !unbuilt || criterion.id == BUILD) {
-            for part in failed_parts(criterion) {
-                let example = criterion.findings.iter().find(|finding| is_about(finding, part));
-                let expected = example.and_then(expected_line);
-                let (criterion_id, advice) = (&criterion.id, criterion.advice);
-                let mistake = Mistake {
-                    criterion: &criterion.title,
-                    part,
-                    expected,
-                    advice,
-                    example,
-                    students: Vec::new(),
-                };
-                alike
-                    .entry((criterion_id, part, expected))
-                    .or_insert(mistake)
-                    .students
-                    .push(Who::is(class, standing));
-            }
+        for (criterion, example) in mistakes_of(standing) {
+            let (name, advice) = (name(criterion, example), criterion.advice);
+            let mistake = Mistake { name, advice, example, students: Vec::new() };
+            let kind = (&criterion.id, &example.part, example.code);
+            alike.entry(kind).or_insert(mistake).students.push(Who::is(class, standing));
         }
     }
     let mut mistakes: Vec<Mistake> = alike.into_values().collect();
@@ -98,23 +77,32 @@ pub fn mistakes<'a>(class: &Class, standings: &'a [Standing]) -> Vec<Mistake<'a>
     mistakes
 }
 
-fn is_about(finding: &Finding, part: Option<&str>) -> bool {
-    let mut named = finding.part.iter().flat_map(|parts| parts.split(", "));
-    part.is_none_or(|part| named.any(|one| one == part))
+/// One finding of each kind, leaving out what only follows from another mistake.
+pub fn mistakes_of<'a>(standing: &'a Standing) -> Vec<(&'a Criterion, &'a Finding)> {
+    let criteria = standing.raw().into_iter().flat_map(|raw| &raw.criteria);
+    let failed = criteria.filter(|criterion| criterion.status == Status::Fail);
+    let unbuilt = failed.clone().any(|criterion| criterion.id == BUILD);
+    let mut seen = BTreeSet::new();
+    failed
+        .filter(|criterion| !unbuilt || criterion.id == BUILD)
+        .flat_map(|criterion| criterion.findings.iter().map(move |finding| (criterion, finding)))
+        .filter(|(criterion, finding)| {
+            finding.cause.is_none() && seen.insert((&criterion.id, &finding.part, finding.code))
+        })
+        .collect()
 }
 
-/// A line with numbers in it may change with the dice, and so tells no two mistakes apart.
-fn expected_line(finding: &Finding) -> Option<&str> {
-    finding.diff.as_ref()?.lines.iter().find_map(|line| match line {
-        DiffLine::Expected { text, .. } if !text.contains(|c: char| c.is_ascii_digit()) => {
-            Some(text.as_str())
-        }
-        _ => None,
-    })
-}
-
-fn failed_parts(criterion: &Criterion) -> Vec<Option<&str>> {
-    let failed = criterion.parts.iter().filter(|part| part.status == Status::Fail);
-    let failed: Vec<_> = failed.map(|part| Some(part.id.as_str())).collect();
-    if criterion.parts.len() > 1 && !failed.is_empty() { failed } else { vec![None] }
+/// `The greeting: wrong text (second player)`
+pub fn name(criterion: &Criterion, finding: &Finding) -> String {
+    let code = serde_json::to_value(finding.code).unwrap_or_default();
+    let kind = match finding.code {
+        FindingCode::BuildFailed => return "The program does not build".to_owned(),
+        FindingCode::Crash => return "The program crashes".to_owned(),
+        FindingCode::Hang => return "The program hangs".to_owned(),
+        FindingCode::Flood => return "The program prints without end".to_owned(),
+        FindingCode::BrokenRule | FindingCode::BrokenSourceRule | FindingCode::Other => "not met",
+        _ => code.as_str().unwrap_or_default(),
+    };
+    let part = finding.part.as_ref().map(|part| format!(" ({part})")).unwrap_or_default();
+    format!("{}: {}", criterion.title, format!("{kind}{part}").replace(['-', '_'], " "))
 }

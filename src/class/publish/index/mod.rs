@@ -9,8 +9,8 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Overview, likeness, pages};
-use crate::class::ledger::Likeness;
+use super::{Overview, pages, similar};
+use crate::class::ledger::Closest;
 use crate::class::register::Heading;
 use crate::class::standing::{Standing, State};
 use crate::class::{Class, answers};
@@ -20,7 +20,7 @@ use crate::report::html::Page;
 const ESCAPED_IN_LINKS: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
-pub fn render(class: &Class, overview: &Overview, likeness: &Likeness) -> String {
+pub fn render(class: &Class, overview: &Overview, likeness: &Closest) -> String {
     static PAGE: LazyLock<Page> = LazyLock::new(|| {
         Page::new(include_str!("index.html"), include_str!("index.css"), include_str!("index.js"))
     });
@@ -51,11 +51,11 @@ pub fn render(class: &Class, overview: &Overview, likeness: &Likeness) -> String
         "stuck": stuck.collect::<Value>(),
         "answers_file": answers::FILE,
         "remarks": remarks.collect::<Value>(),
-        "strays": overview.strays,
+        "unmatched": overview.unmatched,
         "missing": overview.missing(),
         "moves": moves.collect::<Value>(),
         "uploads": uploads.collect::<Vec<_>>(),
-        "similarity": (!likeness.stamp.is_empty()).then_some(likeness::PAGE),
+        "similarity": (!likeness.stamp.is_empty()).then_some(similar::PAGE),
         "closest": likeness.closest,
     }))
 }
@@ -83,7 +83,7 @@ fn table_row(class: &Class, standing: &Standing) -> Value {
     let (student, report) = (standing.student, &standing.report);
     let by_checks = standing.raw().into_iter().flat_map(|raw| &raw.criteria);
     let failed = by_checks.filter(|c| c.status == Status::Fail && !c.advice);
-    let entrant = student.entrant.as_ref().and_then(|key| class.register.entrants.get(key));
+    let submitter = student.submitter.as_ref().and_then(|key| class.register.submitters.get(key));
     json!({
         "who": Who::is(class, standing),
         "name": Some(&student.name).filter(|name| !student.key.contains(*name)),
@@ -96,7 +96,7 @@ fn table_row(class: &Class, standing: &Standing) -> Value {
         "status": standing.state.word(),
         "flagged": !standing.flags.is_empty(),
         "late": standing.lateness.to_string(),
-        "attempts": entrant.map_or(0, |entrant| entrant.attempt_count()),
+        "attempts": submitter.map_or(0, |submitter| submitter.attempt_count()),
         "failed": failed.map(|criterion| &criterion.id).collect::<Vec<_>>(),
     })
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::class::folder::fingerprint;
-use crate::class::ledger::Likeness;
+use crate::class::ledger::Closest;
 use crate::class::similarity::{self, Fingerprints};
 use crate::class::standing::Standing;
 use crate::class::{Class, store};
@@ -19,7 +19,7 @@ pub fn write(
     standings: &[Standing],
     given_code: &Submission,
     jobs: usize,
-    likeness: &mut Likeness,
+    likeness: &mut Closest,
 ) -> Result<()> {
     let with_files = standings.iter().filter(|standing| !standing.work().is_empty());
     // A group's work is compared once.
@@ -41,6 +41,6 @@ pub fn write(
     let closest = ranking.pairs.iter().take(PAIRS_ON_THE_INDEX);
     let closest =
         closest.map(|pair| (names[pair.first].clone(), names[pair.second].clone(), pair.percent));
-    *likeness = Likeness { stamp, closest: closest.collect() };
+    *likeness = Closest { stamp, closest: closest.collect() };
     Ok(())
 }

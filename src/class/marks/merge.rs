@@ -5,16 +5,16 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::adjust::{Adjustments, Given};
-use super::{Address, DECIDING_SHEET, Entry};
+use super::{Addressee, DECIDING_SHEET, Entry};
 use crate::class::folder::fingerprint;
 use crate::class::late::{Amount, Extension};
-use crate::class::sheet::{number, squash};
+use crate::class::sheet::{folded, number};
 use crate::model::{Points, Report, suggestion};
 use crate::text::shorten;
 
 /// Something about a student's marks that a person should look at.
 #[derive(Debug, Clone, thiserror::Error)]
-pub enum Doubt {
+pub enum Problem {
     #[error("{place}: {problem}")]
     BadRow { place: String, problem: String },
     #[error("marks for {item} conflict: {}", .rows.join(" and "))]
@@ -65,25 +65,25 @@ enum Value {
     Extension(Extension),
 }
 
-pub struct Settled {
+pub struct Merged {
     pub adjustments: Adjustments,
     pub extension: Option<Extension>,
-    pub doubts: Vec<Doubt>,
+    pub problems: Vec<Problem>,
     /// The versions of rows that state none, by the row's fingerprint.
     pub unversioned: Vec<(String, Version)>,
 }
 
 /// `first_seen` gives the version for a row that states none, from its fingerprint and criterion.
-pub fn settle<'a>(
-    rows: impl Iterator<Item = (&'a Entry, Address)>,
+pub fn merge<'a>(
+    rows: impl Iterator<Item = (&'a Entry, Addressee)>,
     report: &Report,
     work: &str,
     first_seen: impl Fn(&str, Option<&str>) -> Option<Version>,
-) -> Settled {
-    let mut settled = Settled {
+) -> Merged {
+    let mut merged = Merged {
         adjustments: Adjustments::default(),
         extension: None,
-        doubts: Vec::new(),
+        problems: Vec::new(),
         unversioned: Vec::new(),
     };
     let mut by_item: BTreeMap<Item, Vec<(_, &Entry, Value)>> = BTreeMap::new();
@@ -93,7 +93,7 @@ pub fn settle<'a>(
                 let rank = (entry.sheet.eq_ignore_ascii_case(DECIDING_SHEET), address);
                 by_item.entry(item).or_default().push((rank, entry, value));
             }
-            Err(problem) => settled.doubts.push(Doubt::BadRow { place: entry.place(), problem }),
+            Err(problem) => merged.problems.push(Problem::BadRow { place: entry.place(), problem }),
         }
     }
     for (item, mut rows) in by_item {
@@ -107,22 +107,24 @@ pub fn settle<'a>(
         if rows.iter().any(|(.., other)| *other != value) {
             let rows =
                 rows.iter().map(|(_, entry, _)| format!("{} in {}", entry.value, entry.place()));
-            settled.doubts.push(Doubt::Conflict { item: entry.item.clone(), rows: rows.collect() });
+            merged
+                .problems
+                .push(Problem::Conflict { item: entry.item.clone(), rows: rows.collect() });
             continue;
         }
         match value {
             // New work is what an extension is for, so it never goes stale.
-            Value::Extension(extension) => settled.extension = Some(extension),
+            Value::Extension(extension) => merged.extension = Some(extension),
             Value::Points(points) => {
-                settled.check_version(entry, &item, report, work, &first_seen);
-                settled.give(item, Given { points, reason: entry.reason.clone() });
+                merged.check_version(entry, &item, report, work, &first_seen);
+                merged.give(item, Given { points, reason: entry.reason.clone() });
             }
         }
     }
-    settled
+    merged
 }
 
-impl Settled {
+impl Merged {
     fn give(&mut self, item: Item, given: Given) {
         let all = &mut self.adjustments;
         match item {
@@ -164,7 +166,11 @@ impl Settled {
                 (true, false) => "criterion",
                 (true, true) => return,
             };
-        self.doubts.push(Doubt::Stale { place: entry.place(), item: entry.item.clone(), changed });
+        self.problems.push(Problem::Stale {
+            place: entry.place(),
+            item: entry.item.clone(),
+            changed,
+        });
     }
 }
 
@@ -174,8 +180,8 @@ fn read(entry: &Entry, report: &Report) -> Result<(Item, Value), String> {
     }
     let exact = report.criteria.iter().find(|c| c.id == entry.item);
     let criterion =
-        exact.or_else(|| report.criteria.iter().find(|c| squash(&c.id) == squash(&entry.item)));
-    let (item, most) = match (criterion, squash(&entry.item).as_str()) {
+        exact.or_else(|| report.criteria.iter().find(|c| folded(&c.id) == folded(&entry.item)));
+    let (item, most) = match (criterion, folded(&entry.item).as_str()) {
         (Some(criterion), _) if criterion.max_score == Points::ZERO => {
             return Err(format!("{} has no points to give; use `adjustment`", criterion.id));
         }
