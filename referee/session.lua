@@ -191,7 +191,14 @@ function Session:decide(queues)
   -- A pause may come in every turn, so one that Enter has passed is not read again.
   local pause = not last and self.way.pauses[line]
   if pause then
-    return { asked = pause.asked, try = pause.try, keys = pause.keys, others = {}, mark = self.run:mark(), reply = #self.replies }
+    return {
+      asked = pause.asked,
+      try = pause.try,
+      keys = pause.keys,
+      others = {},
+      mark = self.run:mark(),
+      reply = #self.replies,
+    }
   end
   local asked = question.read(screen, self.names)
   if asked.line == "" and last then

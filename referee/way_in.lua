@@ -42,7 +42,12 @@ end
 ---@param from? Way
 ---@return Way
 local function fork(from)
-  return { first = copy(from and from.first or {}), barred = copy(from and from.barred or {}), survived = {}, prompts = {} }
+  return {
+    first = copy(from and from.first or {}),
+    barred = copy(from and from.barred or {}),
+    survived = {},
+    prompts = {},
+  }
 end
 
 ---@param guide Guide
@@ -53,7 +58,10 @@ local function try(guide, way, launch)
   local session <close> = Session.open(guide, way, { launch = launch, risk = false })
   local score = guide.trial(session)
   local answers = list.filter(session.steps, function(step) return step.try.text end)
-  local answered = list.set(list.map(answers, function(step) return step.asked.id end))
+  local answered = list.set(list.map(answers, function(step)
+    local is_pause = step.asked.pauses and step.try.text == ""
+    return not is_pause and step.asked.id or nil
+  end))
   local mixed = list.distinct(list.map(session.steps, function(step)
     local id = step.asked.id:gsub("\t+$", "")
     return not step.try.text and answered[id] and id or nil
@@ -174,9 +182,8 @@ local function later_keys(trial, step)
     if other.asked.id == asked.id then last[1] = other.try.key end
     if other.asked.line == asked.line or other.asked.id:match("^(.-)\t+$") == asked.id then last[2] = other.try.key end
   end
-  local turns = list.distinct(list.map(trial.answers, function(other)
-    return other.asked.id == asked.id and other.reply or nil
-  end))
+  local turns =
+    list.distinct(list.map(trial.answers, function(other) return other.asked.id == asked.id and other.reply or nil end))
   local keys = list.joined(#turns > 2 and not asked.pauses and step.try.source ~= "person" and { "play" } or {}, last)
   return list.filter(list.distinct(keys), function(key) return key ~= step.try.key end)
 end
@@ -209,9 +216,11 @@ local function named(guide, best, launch)
   local function echoing(step, key)
     local trial = try(guide, way_with(best, step, key), launch)
     local answer = list.find(trial.answers, function(other) return other.asked.id == step.asked.id end)
-    local echoes = answer and list.count(trial.session.replies, function(reply)
-      return table.concat(reply.lines, "\n"):find(answer.try.text, 1, true)
-    end)
+    local echoes = answer
+      and list.count(
+        trial.session.replies,
+        function(reply) return table.concat(reply.lines, "\n"):find(answer.try.text, 1, true) end
+      )
     return trial.score >= best.score and #trial.answers <= #best.answers and (echoes or 0) > 1 and trial or nil
   end
   for _, step in ipairs(list.distinct(best.answers, function(step) return step.asked.id end)) do

@@ -5,7 +5,7 @@ local game = {}
 
 game.guide = {
   keys = { "c" },
-  values = { size = 30 },
+  values = { size = 30, crew = 2 },
   roles = { "size" },
   trial = function(session)
     return list.count(

@@ -138,6 +138,32 @@ return {
     test.equal(session.names, { "Ada", "Kim" })
   end,
 
+  ["a question that wants several values gets them one by one"] = function()
+    local answers = way_through(function(say, ask)
+      local size = ask("Give the track and the crew: ")
+      if ask("") == "2" then game.play(say, ask, { size = size }) end
+    end)
+    test.equal(answers, { "30", "2" })
+  end,
+
+  ["an answer that only a late guess meets is found past the ones that end the program"] = function()
+    local answers = way_through(function(say, ask)
+      if ask("Level: ") == "0" then game.play(say, ask) end
+    end)
+    test.equal(answers, { "0" })
+  end,
+
+  ["of answers that all lead to a game, the one whose games are worth most is taken"] = function()
+    test.program(function(say, ask)
+      ask("1. Tiny\n2. Usual\n3. Vast\n> ")
+      game.play(say, ask)
+    end)
+    local guide = setmetatable({}, { __index = game.guide })
+    function guide.worth(_, trial) return trial.answers[1].try.text == "2" and 1 or 0.5 end
+    local _, trial = way_in.find(guide)
+    test.equal(typed(trial.session), { "2" })
+  end,
+
   ["an exit after every answer is reported as that"] = function()
     local message = obstacle(function(_, ask) ask("Password: ") end)
     assert(message:find("^The program ended after the answer .* at “Password:”"), message)
