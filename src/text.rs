@@ -96,6 +96,15 @@ pub fn enumerated(items: &[String]) -> String {
     }
 }
 
+/// The first few names, and how many more there are.
+pub fn some_of(names: &[String]) -> String {
+    const SHOWN: usize = 10;
+    match names.split_at_checked(SHOWN) {
+        Some((first, rest @ [_, ..])) => format!("{} and {} more", first.join(", "), rest.len()),
+        _ => names.join(", "),
+    }
+}
+
 /// Whether `word` is in a list that has white space between its words.
 pub fn listed(list: &str, word: &str) -> bool {
     list.split_ascii_whitespace().any(|entry| entry == word)

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::text::{harmless, shorten};
+use crate::text::{harmless, shorten, some_of};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Repair {
@@ -71,14 +71,5 @@ impl fmt::Display for Repair {
             Self::UnusedCrate(name) => format!("Left out the crate `{name}`, which is never used."),
         };
         out.write_str(&harmless(&shorten(&sentence, 500)))
-    }
-}
-
-/// The first few names, and how many more there are.
-pub fn some_of(names: &[String]) -> String {
-    const SHOWN: usize = 10;
-    match names.split_at_checked(SHOWN) {
-        Some((first, rest @ [_, ..])) => format!("{} and {} more", first.join(", "), rest.len()),
-        _ => names.join(", "),
     }
 }

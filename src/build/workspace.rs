@@ -95,7 +95,7 @@ impl Workspace {
             .chain([place])
             .any(|part| !part.is_empty() && self.path(part).is_symlink())
         {
-            return Err(Error::Submission(format!("the build put a link in the place of {place}")));
+            return Err(Error::unusable(format!("the build put a link in the place of {place}")));
         }
         let mode = if bytes.starts_with(b"#!") { 0o755 } else { 0o644 };
         std::fs::remove_file(self.path(place)).ok();

@@ -85,8 +85,8 @@ impl Case {
 
     fn blame(&self, error: Error) -> Error {
         match error {
-            Error::Usage(message) | Error::Submission(message) => {
-                Error::Usage(format!("{}: {message}", self.name))
+            Error::Usage(_) | Error::Submission(_) => {
+                Error::Usage(format!("{}: {error}", self.name))
             }
             other => other,
         }

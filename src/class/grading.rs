@@ -124,11 +124,14 @@ impl Grader<'_> {
             match check::check(self.spec, Candidate::Submission(&submission), &options, &|_| {}) {
                 Ok(report) => Ok(report),
                 Err(Error::Submission(reason)) if had_report() => {
-                    return Err(Error::Submission(format!(
+                    return Err(Error::unusable(format!(
                         "it was graded before, but now: {reason}"
                     )));
                 }
-                Err(Error::Submission(reason)) => Err(reason),
+                Err(Error::Submission(reason @ crate::model::Unusable::SeveralPrograms(_))) => {
+                    Err(format!("{reason}; choose one with --main STUDENT=FILE"))
+                }
+                Err(Error::Submission(reason)) => Err(reason.to_string()),
                 Err(ours) => return Err(ours),
             };
         let has_report = outcome.is_ok();

@@ -59,9 +59,9 @@ impl Format {
 
     /// Gradescope shows a student nothing but results, so unusable files need results too.
     pub fn print_refusal(self, error: &Error) {
-        if let (Self::Gradescope, Error::Usage(reason)) = (self, error) {
+        if let (Self::Gradescope, Error::Usage(_) | Error::Submission(_)) = (self, error) {
             // The error itself is on its way to standard error.
-            output::plain(&gradescope::unusable(reason)).ok();
+            output::plain(&gradescope::unusable(&error.to_string())).ok();
         }
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use miette::{GraphicalReportHandler, GraphicalTheme};
 
-use crate::model::{Error, Exit, Result};
+use crate::model::{Error, Exit, Result, Unusable};
 use crate::report::terminal::{RED, paint};
 
 /// Prints styled text: with colour on a terminal, and without in a pipe or under NO_COLOR.
@@ -48,6 +48,9 @@ pub fn drawn(error: &Error) -> String {
         paint(RED.bold(), "error:"),
         crate::text::harmless(error.to_string().trim_end())
     );
+    if let Error::Submission(Unusable::SeveralPrograms(_)) = error {
+        text += "Choose one with --main FILE.\n";
+    }
     if let Error::Spec(mistake) = error {
         let mut drawn = String::new();
         let handler = GraphicalReportHandler::new_themed(GraphicalTheme::unicode())

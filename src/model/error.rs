@@ -8,7 +8,7 @@ pub enum Error {
     Usage(String),
     /// One student's work cannot be graded. The command is right, and the others' work may be.
     #[error("{0}")]
-    Submission(String),
+    Submission(super::Unusable),
     /// A mistake at a known place in a spec, a transcript or a rule script.
     #[error(transparent)]
     Spec(#[from] Box<super::Mistake>),
@@ -26,6 +26,11 @@ impl Error {
     /// A failed operation of ours, as in `Error::io("write grades.csv", error)`.
     pub fn io(action: impl std::fmt::Display, error: impl std::fmt::Display) -> Self {
         Self::Fault(format!("cannot {action}: {error}"))
+    }
+
+    /// Work that cannot be graded, for a cause whose words name no flag and no command.
+    pub fn unusable(cause: impl Into<String>) -> Self {
+        Self::Submission(super::Unusable::Other(cause.into()))
     }
 
     pub fn exit(&self) -> Exit {

@@ -13,6 +13,7 @@ mod points;
 mod refusal;
 mod report;
 mod totals;
+mod unusable;
 
 pub use error::{Error, Exit, Result};
 pub use file::{File, Source};
@@ -29,6 +30,7 @@ pub use report::{
     Timing,
 };
 pub use totals::{Band, Row};
+pub use unusable::Unusable;
 
 /// A digest of the harness's own source. What is stored under it is worked out again after any mend.
 pub const ENGINE: &str = env!("TTYGRADE_ENGINE");

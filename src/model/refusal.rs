@@ -1,6 +1,6 @@
 //! Why something handed in cannot be read.
 
-use super::Error;
+use super::{Error, Unusable};
 use crate::text::{harmless, shorten};
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -65,7 +65,7 @@ impl From<Refusal> for Error {
     fn from(refusal: Refusal) -> Self {
         match refusal.reason {
             Reason::NoRoom(_) => Self::Fault(refusal.to_string()),
-            _ => Self::Submission(refusal.to_string()),
+            _ => Self::Submission(Unusable::Unreadable(refusal)),
         }
     }
 }

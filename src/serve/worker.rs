@@ -77,12 +77,16 @@ fn judge(
     };
     let unpacked_bytes = Some(3 * server.settings.upload_bytes);
     let submission = match Submission::from_files_within(form.files, unpacked_bytes) {
-        Err(Error::Submission(reason)) => return Ok(Outcome::Unusable { reason }),
+        Err(Error::Submission(reason)) => {
+            return Ok(Outcome::Unusable { reason: reason.to_string() });
+        }
         unpacked => unpacked?,
     };
     let advance = |progress| server.scheduler.advance(id, progress);
     let report = match check::check(spec, Candidate::Submission(&submission), &options, &advance) {
-        Err(Error::Submission(reason)) => return Ok(Outcome::Unusable { reason }),
+        Err(Error::Submission(reason)) => {
+            return Ok(Outcome::Unusable { reason: reason.to_string() });
+        }
         checked => checked?.for_student(),
     };
     let changes = match previous.and_then(|id| server.store.load(id)).map(|record| record.outcome) {

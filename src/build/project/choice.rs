@@ -5,10 +5,9 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::tree::{FileId, Origin, Tree};
 use super::{names, units};
-use crate::build::repair::some_of;
-use crate::model::{Error, Result, path};
+use crate::model::{Error, Result, Unusable, path};
 use crate::syntax::outline::Main;
-use crate::text::{self, harmless, listed};
+use crate::text::{self, listed};
 
 /// Past this many equally likely programs, none is looked at more closely.
 const MOST_COMPARED: usize = 50;
@@ -39,8 +38,7 @@ pub fn choose(tree: &Tree, sources: &[FileId], wanted: Option<&str>) -> Result<C
     let with_main: Vec<_> =
         sources.iter().copied().filter(|file| main_of(tree, *file) != Main::Absent).collect();
     let entry = match narrow(tree, with_main.clone())[..] {
-        [] => likeliest(tree, sources)
-            .ok_or_else(|| Error::Submission("there is no source".into()))?,
+        [] => likeliest(tree, sources).ok_or_else(|| Error::unusable("there is no source"))?,
         [entry] => entry,
         ref rivals => return Err(unclear(tree, rivals)),
     };
@@ -159,14 +157,10 @@ fn in_project_file(tree: &Tree, file: FileId) -> bool {
 fn unclear(tree: &Tree, rivals: &[FileId]) -> Error {
     let mut names: Vec<_> = rivals.iter().map(|file| tree[*file].path.clone()).collect();
     names.sort();
-    Error::Submission(format!(
-        "it is unclear which program to grade: there is a `main` in each of {}; choose one with \
-         --main FILE",
-        harmless(&some_of(&names))
-    ))
+    Error::Submission(Unusable::SeveralPrograms(names))
 }
 
-/// The file that `--main` names: by its path in the submission, the end of that, or a longer path
+/// The file that a person names: by its path in the submission, the end of that, or a longer path
 /// to it.
 fn named(tree: &Tree, sources: &[FileId], wanted: &str) -> Result<FileId> {
     let plain = format!("/{}", path::confined(wanted).unwrap_or_else(|_| wanted.to_owned()));
@@ -181,9 +175,8 @@ fn named(tree: &Tree, sources: &[FileId], wanted: &str) -> Result<FileId> {
         [] => {
             let nearest =
                 text::nearest(wanted, sources.iter().map(|file| tree[*file].path.as_str()));
-            let hint = nearest.map(|path| format!("; did you mean {path}?")).unwrap_or_default();
-            let message = format!("--main {wanted} names no source file of the submission{hint}");
-            Err(Error::Submission(harmless(&message).into()))
+            let (wanted, nearest) = (wanted.to_owned(), nearest.map(String::from));
+            Err(Error::Submission(Unusable::NoSuchMain { wanted, nearest }))
         }
         _ => Err(unclear(tree, &fitting)),
     }

@@ -11,11 +11,11 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Request;
-use super::repair::{Repair, some_of};
+use super::repair::Repair;
 use super::workspace::Workspace;
 use crate::model::{Error, File, Language, Rand, Result, path};
 use crate::syntax::lexer::Kind;
-use crate::text::{self, harmless, listed};
+use crate::text::{self, harmless, listed, some_of};
 pub use edits::Edits;
 pub use tree::{FileId, Origin, Target, Tree};
 
@@ -42,7 +42,7 @@ impl Project {
             count if count > MOST_SOURCES => {
                 let message =
                     format!("there are {count} source files, past the limit of {MOST_SOURCES}");
-                return Err(Error::Submission(message));
+                return Err(Error::unusable(message));
             }
             _ => {}
         }
@@ -192,7 +192,7 @@ fn no_source(request: Request) -> Error {
         [] => "it is empty, or holds only built programs and editors' files".to_owned(),
         _ => format!("it holds {}", harmless(&some_of(&names))),
     };
-    Error::Submission(format!(
+    Error::unusable(format!(
         "the submission has no source file in {}: {found}",
         accepted.join(" or ")
     ))

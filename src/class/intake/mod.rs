@@ -79,7 +79,9 @@ pub fn admit(
             Ok(Content::Empty)
         }
         Ok(submission) => store::keep(folder, &submission).map(Content::Files),
-        Err(Error::Usage(reason)) => Ok(Content::Unreadable(download.without_origin(&reason))),
+        Err(error @ (Error::Usage(_) | Error::Submission(_))) => {
+            Ok(Content::Unreadable(download.without_origin(&error.to_string())))
+        }
         Err(fault) => Err(fault),
     });
     let mut arrivals = Vec::new();
