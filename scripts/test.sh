@@ -5,5 +5,15 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 scripts/install-packages.sh build-essential binutils clang libclang-rt-dev llvm cmake musl-tools \
-  chromium chromium-driver nginx curl openssl zip unzip python3 util-linux
+  chromium chromium-driver firefox-esr nginx curl openssl zip unzip python3 util-linux
+
+# Debian has neither Firefox's driver nor the accessibility audit.
+tools=$PWD/target/browser-tools
+if ! command -v geckodriver >/dev/null && [[ ! -x $tools/bin/geckodriver ]] && command -v micromamba >/dev/null; then
+  micromamba create --yes --quiet --prefix "$tools" --channel conda-forge geckodriver
+fi
+if [[ ! -d $tools/node_modules/axe-core ]] && command -v npm >/dev/null; then
+  npm install --silent --no-save --prefix "$tools" axe-core@4.14.1
+fi
+
 cargo test --locked "$@"

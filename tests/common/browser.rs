@@ -1,6 +1,6 @@
-//! Headless Chromium, driven through chromedriver on loopback.
+//! Headless Chromium and Firefox, driven by WebDriver on loopback.
 
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -15,9 +15,16 @@ pub const LEFT: &str = "\u{e012}";
 /// The key under which WebDriver names an element.
 const ELEMENT: &str = "element-6066-11e4-a52e-4f735466cecf";
 
+/// Where `scripts/test.sh` installs geckodriver and axe-core, unless `BROWSER_TOOLS` names a folder.
+fn installed(path: &str) -> PathBuf {
+    let named = std::env::var_os("BROWSER_TOOLS").map(PathBuf::from);
+    named.unwrap_or_else(|| super::repository("target/browser-tools")).join(path)
+}
+
 /// A program that a test needs. Without it the test is skipped, except in CI, where it fails.
 pub fn tool(name: &str) -> Option<PathBuf> {
-    let found = which::which(name).or_else(|_| which::which(format!("/usr/sbin/{name}"))).ok();
+    let places = [name.into(), Path::new("/usr/sbin").join(name), installed("bin").join(name)];
+    let found = places.iter().find_map(|place| which::which(place).ok());
     if found.is_none() {
         super::skip(&format!("{name} is not installed"));
     }
@@ -38,6 +45,7 @@ pub fn eventually<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
 
 pub struct Browser {
     driver: Child,
+    is_chromium: bool,
     session: String,
     _profile: tempfile::TempDir,
 }
@@ -47,20 +55,6 @@ impl Browser {
     pub fn start() -> Option<Self> {
         let (chromium, chromedriver) = (tool("chromium")?, tool("chromedriver")?);
         let profile = tempfile::tempdir().unwrap();
-        let mut driver = Command::new(chromedriver)
-            .arg("--port=0")
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .unwrap();
-        let port = BufReader::new(driver.stdout.as_mut().unwrap())
-            .lines()
-            .map_while(Result::ok)
-            .find_map(|line| {
-                line.split_once("successfully on port ").map(|(_, n)| n.replace('.', ""))
-            })
-            .expect("chromedriver names its port");
-
         let profile_flag = format!("--user-data-dir={}", profile.path().display());
         let mut flags = vec![
             "--headless",
@@ -80,16 +74,59 @@ impl Browser {
         if rustix::process::geteuid().is_root() {
             flags.push("--no-sandbox");
         }
-        let wanted = json!({ "capabilities": { "alwaysMatch": {
+        let wanted = json!({
             "acceptInsecureCerts": true,
             "goog:chromeOptions": { "binary": chromium, "args": flags },
             "goog:loggingPrefs": { "browser": "SEVERE" },
-        }}});
+        });
+        let mut driver = Command::new(chromedriver);
+        Some(Self::drive(driver.arg("--port=0"), "successfully on port ", wanted, profile))
+    }
+
+    /// The same for Firefox, which cannot `emulate`, `audit` or list its `errors`.
+    pub fn firefox() -> Option<Self> {
+        let firefox = which::which("firefox").ok().or_else(|| tool("firefox-esr"))?;
+        let geckodriver = tool("geckodriver")?;
+        let profile = tempfile::tempdir().unwrap();
+        let wanted = json!({ "acceptInsecureCerts": true, "moz:firefoxOptions": {
+            "binary": firefox,
+            "args": ["-headless", "--width=1200", "--height=900"],
+            "prefs": { "network.proxy.type": 0, "network.dns.disabled": true },
+        }});
+        let mut driver = Command::new(geckodriver);
+        driver.args(["--port=0", "--profile-root"]).arg(profile.path()).env("HOME", profile.path());
+        Some(Self::drive(&mut driver, "Listening on 127.0.0.1:", wanted, profile))
+    }
+
+    /// The driver names its port after the words `before_port`.
+    fn drive(
+        driver: &mut Command,
+        before_port: &str,
+        wanted: Value,
+        profile: tempfile::TempDir,
+    ) -> Self {
+        let mut driver = driver.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let mut log = BufReader::new(driver.stdout.take().unwrap()).lines().map_while(Result::ok);
+        let port = log
+            .find_map(|line| line.split_once(before_port).map(|(_, port)| port.replace('.', "")))
+            .expect("the driver names its port");
+        // A driver whose log is not read stops once the pipe is full.
+        std::thread::spawn(move || log.for_each(drop));
         let session = format!("http://127.0.0.1:{port}/session");
-        let mut browser = Self { driver, session, _profile: profile };
-        let started = browser.post("", wanted);
+        let is_chromium = wanted.get("goog:chromeOptions").is_some();
+        let mut browser = Self { driver, is_chromium, session, _profile: profile };
+        let started = browser.post("", json!({ "capabilities": { "alwaysMatch": wanted } }));
         browser.session += &format!("/{}", started["sessionId"].as_str().unwrap());
-        Some(browser)
+        browser.post("/timeouts", json!({ "script": 180_000 }));
+        browser
+    }
+
+    pub fn back(&self) {
+        self.post("/back", json!({}));
+    }
+
+    pub fn forget_cookies(&self) {
+        self.curl("/cookie").args(["--request", "DELETE"]).output().unwrap();
     }
 
     pub fn open(&self, url: &str) {
@@ -153,6 +190,31 @@ impl Browser {
         ) == true
     }
 
+    /// Holds the page, with all that is folded opened, to axe-core's rules: light on a laptop, and
+    /// its colours dark on a phone as well. The phone's page must not scroll sideways.
+    pub fn audit(&self, page: &str) {
+        assert!(self.is_chromium, "an audit needs Chromium");
+        let Ok(axe) = std::fs::read_to_string(installed("node_modules/axe-core/axe.min.js")) else {
+            return super::skip("axe-core is not installed");
+        };
+        self.run(&format!("if (!window.axe) {{ {axe}\n}}"));
+        self.run("window.folded = document.querySelectorAll('details:not([open])')");
+        for (look, width, dark, only) in
+            [("phone", 320, true, json!(["color-contrast"])), ("laptop", 1100, false, Value::Null)]
+        {
+            self.emulate(width, dark);
+            self.screenshot(&format!("{page}-{look}"));
+            self.run("folded.forEach(one => one.open = true)");
+            let violations = self.run(&format!(
+                "return axe.run({{ runOnly: {only} ?? undefined, resultTypes: ['violations'], preload: false }})
+                    .then(found => found.violations.map(rule => `${{rule.help}}: ${{rule.nodes[0].html}}`))"
+            ));
+            assert_eq!(violations, json!([]), "{page} on a {look}");
+            assert!(!self.scrolls_sideways(), "{page} is too wide for a {look}");
+            self.run("folded.forEach(one => one.open = false)");
+        }
+    }
+
     /// Script errors and refusals by the content security policy, since the last call.
     pub fn errors(&self) -> Vec<String> {
         let log = self.post("/se/log", json!({ "type": "browser" }));
@@ -178,11 +240,16 @@ impl Browser {
     }
 
     fn post(&self, path: &str, body: Value) -> Value {
-        let reply = self.curl(path).args(["--data-binary", &body.to_string()]).output().unwrap();
-        let mut reply: Value = serde_json::from_slice(&reply.stdout).expect("chromedriver answers");
+        let mut curl = self.curl(path);
+        curl.args(["--data-binary", "@-"]).stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut curl = curl.spawn().unwrap();
+        curl.stdin.take().unwrap().write_all(body.to_string().as_bytes()).unwrap();
+        let reply = curl.wait_with_output().unwrap();
+        let mut reply: Value = serde_json::from_slice(&reply.stdout).expect("the driver answers");
         assert!(
             reply["value"].get("error").is_none(),
-            "{path} {body}: {}",
+            "{path} {:.300}: {}",
+            body.to_string(),
             reply["value"]["message"]
         );
         reply["value"].take()

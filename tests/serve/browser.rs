@@ -87,11 +87,6 @@ fn drop_a_file(browser: &Browser, program: &str) {
 /// Every page has its landmarks, fits a phone, and breaks no rule of its own policy.
 fn look_at(browser: &Browser, page: &str) {
     assert_eq!(browser.texts("body > header h1, body > main, body > footer").len(), 3, "{page}");
-    for (look, width, dark) in [("phone", 360, false), ("dark", 1100, true), ("light", 1100, false)]
-    {
-        browser.emulate(width, dark);
-        assert!(!browser.scrolls_sideways(), "{page} is too wide for {look}");
-        browser.screenshot(&format!("{page}-{look}"));
-    }
+    browser.audit(page);
     assert_eq!(browser.errors(), [""; 0], "{page}");
 }

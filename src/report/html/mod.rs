@@ -1,8 +1,10 @@
 //! A report as one self-contained page.
 
 mod diff;
-mod listing;
+pub mod highlight;
+pub mod listing;
 mod page;
+mod places;
 
 use std::sync::LazyLock;
 
@@ -83,7 +85,7 @@ mod tests {
     fn a_students_text_stays_text() {
         let page = render(&report(HOSTILE), &source(&format!("int x;\n{HOSTILE}")));
         assert_eq!(page.matches("<script").count(), 1);
-        assert!(page.contains("&lt;script&gt;alert(1)"));
+        assert!(page.contains("&lt;script&gt;alert("));
         assert!(!page.contains(['\x1b', '\0', '\r']));
     }
 
@@ -118,7 +120,7 @@ mod tests {
         let [main] = source("int a;\nint flagged;\n");
         let page = render(&report("Hello Ann"), &[filler, main]);
         assert!(page.len() < 1_000_000);
-        assert!(page.contains("href=\"#file2-2\"") && page.contains(">int flagged;<"));
-        assert!(!page.contains(">int a;<"));
+        assert!(page.contains("href=\"#file2-2\"") && page.contains(" flagged;<"));
+        assert!(!page.contains("</span> a;<"));
     }
 }
