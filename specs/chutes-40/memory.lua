@@ -1,65 +1,57 @@
 -- The runs that are played on the sanitized build. They go where an index is most likely to leave its array.
-
 local Game = require("play.game")
-local drive = require("play.drive")
+local routes = require("play.routes")
 local survey = require("play.survey")
+local way_in = require("referee.way_in")
 
---- Every chute and ladder, collisions, and rolls past the end, with the fewest and the most players.
----@type Route[]
+-- Every chute and ladder, collisions, and rolls past the end, with the fewest and the most players.
 local ROUTES = {
-  { players = 2, a = { 0, 11, 12, 36, 27, 12, 34, 40, 38, 44, 39 }, b = { 0, 3, 26, 41 } },
+  { a = { 0, 11, 12, 36, 27, 12, 34, 40, 38, 44, 39 }, b = { 0, 3, 26, 41 } },
   { players = 4, a = { 1, 3, 11 }, b = { 1, 2, 0 }, c = { 2, 5, 12, 26 }, d = { 5, 4, 12, 38, 40, 43, 39 } },
 }
-
---- Rolls that back off the top of the board, by one square and by more, and come back. The handout leaves
---- open what they do, so they are typed blindly.
-local BACKWARD_GAMES = {
-  { players = 2, rolls = { 1, 2, -1, -3, -1, -2, 3, 6, -6, -5, 5, 2 } },
-  { players = 4, rolls = { -1, -2, -4, -6, 1, 2, 3, 5, -6, -5, -4, -6, 6, 6, 6, 6 } },
+-- Rolls that back off the top of the board and come back. What they do is open, so they are typed blindly.
+local BACKING_OFF = {
+  [2] = { 1, 2, -1, -3, -1, -2, 3, 6, -6, -5, 5, 2 },
+  [4] = { -1, -2, -4, -6, 1, 2, 3, 5, -6, -5, -4, -6, 6, 6, 6, 6 },
 }
 
 local found = survey.find_keys()
 local habits = found.habits
 if not found.playable then
-  return unjudged(
-    "memory",
-    "No turn could be played, so nothing shows whether the game stays inside its arrays.",
-    { at = found.first.screen.mark }
-  )
+  local message, details = way_in.obstacle(found.trial.session)
+  if message and not found.trial.menus[1] then return unjudged("memory", message, details) end
+  local by = found.trial:broke() and "completes" or "menu"
+  return blocked("memory", by, "No turn could be played, so nothing shows that the game stays inside its arrays.")
 end
 
 for players = 2, 4 do
   if players == 3 or not habits.power_key then
-    drive.dice(habits, { players = players, mode = habits.dice_key, turns = 200, launch = { seed = players } })
+    Game.play(
+      habits,
+      { players = players, mode = habits.dice_key, launch = { seed = players } },
+      function(game) game:roll_for(200) end
+    )
   end
 end
 
 for _, route in ipairs(habits.power_key and ROUTES or {}) do
-  drive.route(habits, route)
+  routes.play(habits, route)
 end
 
-for _, plan in ipairs(habits.power_key and BACKWARD_GAMES or {}) do
-  local game = Game.open(habits):set_up(plan.players, habits.power_key)
-  game.run:risk("memory")
-  for _, roll in ipairs(game.current and plan.rolls or {}) do
-    if game:at_menu() then
-      game:send(habits.roll_key)
+for players, rolls in pairs(habits.power_key and BACKING_OFF or {}) do
+  Game.play(habits, { players = players, mode = habits.power_key }, function(game)
+    for _, roll in ipairs(rolls) do
+      -- Below square 0 any crash counts. A loop elsewhere is charged under `completes`.
+      game.session:risk(roll < 0 and "memory" or nil)
+      if game:at_menu() then game:send_cautiously(habits.roll_key) end
+      game:send(roll)
     end
-    game:send(roll)
-  end
-  game:close()
+  end)
 end
 
--- A wrong count, a wrong key, and quitting. What a program that accepts the count then does is charged
--- to `player-count`.
-local game = Game.open(habits)
-game.run:risk(false)
-if game:question() == "count" then
-  game:send(1)
-end
-if game:question() == "count" and game:set_up(4, "d").current then
-  for _, key in ipairs({ "x", habits.roll_key, "q" }) do
-    game:send(key)
-  end
-end
-game:close()
+-- A wrong count, a wrong key, and quitting. A count that is wrongly accepted is charged to `player-count`.
+Game.play(habits, { players = 4, mode = habits.dice_key, wrong_counts = { 1 } }, function(game)
+  game:provoke("x")
+  game:send(habits.roll_key)
+  game:send("q")
+end)

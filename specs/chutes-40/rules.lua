@@ -1,140 +1,64 @@
--- The referee of chutes-40. `play` records games, `read` makes sense of their screens, and `judge` has a
--- module for each criterion.
-
-local blame = require("judge.blame")
-local board = require("judge.board")
-local collision = require("judge.collision")
-local drive = require("play.drive")
-local finish = require("judge.finish")
-local jumps = require("judge.jumps")
-local menu = require("judge.menu")
+-- The referee of chutes-40. `play` records games, `read` turns their screens into moves, `explain` finds the fewest
+-- mistakes behind the wrong ones, and `judge` gives the verdicts.
+local Game = require("play.game")
+local boards = require("judge.board")
+local dice = require("judge.dice")
+local explained = require("explain.turns")
+local keys = require("judge.keys")
+local list = require("referee.list")
 local messages = require("judge.messages")
-local modes = require("judge.modes")
-local moves = require("judge.moves")
-local order = require("judge.order")
-local players = require("judge.players")
 local routes = require("play.routes")
 local sample = require("judge.sample")
 local survey = require("play.survey")
-local text = require("read.text")
-local verdicts = require("judge.verdicts")
-local wording = require("judge.wording")
+local texts = require("judge.texts")
+local turns = require("judge.turns")
+local unseen = require("judge.unseen")
 
-local PARTS = {
-  wording = wording.PARTS,
-  ["player-count"] = players.PARTS,
-  modes = modes.PARTS,
-  menu = menu.PARTS,
-  board = board.PARTS,
-  moves = moves.PARTS,
-  jumps = jumps.PARTS,
-  ["jump-messages"] = messages.PARTS,
-  collision = collision.PARTS,
-  finish = finish.PARTS,
-}
-
--- With no power mode to steer by, this many games of chance reach every square and ending.
-local GAMES_OF_CHANCE, TURNS_A_GAME = 30, 60
--- Longer and longer searches for a second message.
-local LAPS = { 6, 30, 140 }
-
----@param games Game[]
----@return Turn[]
-local function turns_of(games)
-  local turns = {}
-  for _, game in ipairs(games) do
-    text.extend(turns, game.turns)
-  end
-  return turns
+local found = survey.find_keys()
+local habits, games, misdrawn = found.habits, {}, nil
+if habits.power_key then
+  games[1], misdrawn = survey.test_board(habits)
 end
 
---- Plays games that follow the dice, until they have shown enough.
----@param habits Habits
----@return Game[]
-local function play_by_chance(habits)
-  local games = {}
-  for seed = 1, GAMES_OF_CHANCE do
-    games[seed] = drive.dice(habits, {
-      players = 2 + (seed + 1) % 3,
-      mode = habits.dice_key,
-      turns = TURNS_A_GAME,
-      launch = { seed = seed, wide_clock = true },
-      rand = math.random(1 << 30),
-    })
-    if habits.steerable and select(2, moves.tally(games)) >= moves.ENOUGH_ROLLS then
-      break
-    end
-  end
-  return games
-end
+-- The sample: two players, debug mode, R until somebody wins.
+local debug = Game.play(
+  habits,
+  { players = 2, mode = "d" },
+  function(game) game:roll_for(found.playable and 200 or 1) end
+)
+table.insert(games, 1, debug)
 
---- Plays the routes, and then laps for as long as a kind of jump has shown only one message.
----@param habits Habits
----@param games Game[] those played so far, to which these are added
-local function play_routes(habits, games)
-  for _, route in ipairs(routes.ALL) do
-    table.insert(games, drive.route(habits, route))
-  end
-  for _, laps in ipairs(wanted("jump-messages") and LAPS or {}) do
-    table.insert(games, drive.route(habits, routes.laps(laps)))
-    if not messages.wants_more(blame.assign(turns_of(games)).turns) then
-      break
-    end
-  end
-end
-
---- Plays and judges a program that can take a turn, and returns its games.
----@param found Survey
----@param games Game[]
-local function judge_play(found, games)
-  local habits = found.habits
-  local by_chance = play_by_chance(habits)
-  if habits.power_key then
-    play_routes(habits, games)
-  end
-  text.extend(games, modes.judge(habits, games[1], by_chance[1]))
-  text.extend(games, by_chance)
-
-  local blamed = blame.assign(turns_of(games))
-  menu.judge(habits, blamed.turns)
-  board.judge(games, blamed, found.misdrawn)
-  collision.judge(blamed.turns)
-  moves.judge(games, blamed.turns)
-  moves.judge_die(games, by_chance)
-  order.judge(games, blamed.turns)
-  jumps.judge(blamed.turns)
-  messages.judge(blamed)
-  finish.judge(blamed.turns)
-end
-
---- Where a run first broke or could not be followed.
----@param games Game[]
----@return Screen?
-local function first_trouble(games)
-  for _, game in ipairs(games) do
-    if game.stuck or game:broke() then
-      return game.stuck or game.screen
-    end
-  end
-  return nil
-end
-
-local found = survey.make()
-local debug_game = sample.play(found.habits)
-local games = { debug_game }
--- Asking again means something only in a program that starts a game after a right count.
-if found.playable or found.first.menus[1] then
-  text.extend(games, players.try_counts(found.habits))
-end
+-- Setting up: the count, the mode and the die.
+if found.trial.menus[1] then list.extend(games, keys.try_wrong_counts(habits)) end
 if found.playable then
-  judge_play(found, games)
-elseif found.first.menus[1] then
-  menu.judge(found.habits, {})
-  blame.assign(turns_of(games))
+  list.extend(games, dice.judge_die(habits, debug))
+  list.extend(games, dice.judge_modes(habits, debug))
 end
-players.judge(games)
-wording.judge(games, players.judge_letters(turns_of(games)))
-sample.judge(debug_game)
-for criterion, parts in pairs(PARTS) do
-  verdicts.settle(criterion, parts, first_trouble(games))
+
+-- Every rule of a turn, steered in power mode, and then more jumps for as long as their messages look alike.
+for _, route in ipairs(habits.power_key and routes.ALL or {}) do
+  games[#games + 1] = routes.play(habits, route)
 end
+local record = explained.record(games)
+for _, laps in ipairs(habits.power_key and wanted("jump-messages") and messages.LAPS or {}) do
+  if not messages.wants_more(record) then break end
+  games[#games + 1] = routes.play(habits, routes.repeated(messages.lap(record), laps))
+  record = explained.record(games)
+end
+
+local renamed = boards.judge(games, record, misdrawn)
+if record.understood then
+  turns.judge(games, record)
+  messages.judge(record)
+end
+if found.playable then turns.judge_order(games) end
+if found.trial.menus[1] then keys.judge_menu(habits, games) end
+for _, game in ipairs(games) do
+  if found.trial.menus[1] or not game.session.run.waiting then keys.judge_counts(game) end
+  texts.judge(game, renamed)
+  if tracing then explained.trace(game) end
+end
+sample.judge(debug)
+
+unseen.no_game(found.trial)
+unseen.settle(games, record.understood)

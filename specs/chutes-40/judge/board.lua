@@ -1,168 +1,145 @@
 -- `board`: drawn before each turn, 8 by 5, with the pieces and symbols in place.
-
 local assignment = require("assignment")
-local boards = require("read.board")
-local positions = require("play.positions")
-local text = require("read.text")
-local verdicts = require("judge.verdicts")
+local board = require("read.board")
+local list = require("referee.list")
+local text = require("referee.text")
+local verdict = require("referee.verdict")
 local words = require("judge.words")
 
-local M = {}
+local boards = {}
 
-M.PARTS = { "drawn", "shape", "symbols", "pieces", "restored" }
-
-local WIDE, NARROW = "   ", " "
-
---- The row as it should be drawn, if it is not.
-local redrawn = text.remembered(function(row)
-  local cells = boards.cells(row)
-  local wide = boards.draw_row(cells, WIDE)
-  local fits = row == wide or params.empty_cell == "either" and row == boards.draw_row(cells, NARROW)
-  return not fits and wide
-end)
+---@type fun(row: string): string
+local redrawn = text.remembering(function(row) return board.draw_row(board.row(row) or {}, row) end)
 
 ---@param screen Screen
 local function judge_shape(screen)
-  local board = screen.board
-  local columns = #boards.cells(board.rows[1])
-  if #board.rows ~= assignment.ROWS or columns ~= assignment.COLUMNS then
-    local message = "The board has %d rows of %d squares. It should have 5 rows of 8."
-    return verdicts.fail("board.shape", screen, message:format(#board.rows, columns))
+  local drawn, details = screen.board, { at = screen.mark } ---@cast drawn Board
+  local odd = list.find(
+    drawn.rows,
+    function(row) return row ~= redrawn(row) or #board.row(row) ~= assignment.COLUMNS end
+  )
+  if #drawn.rows ~= assignment.ROWS or #drawn.cells ~= assignment.LAST + 1 then
+    local message = "The board has %d squares in %d rows. It should have 5 rows of 8."
+    verdict.fail("board.shape", message:format(#drawn.cells, #drawn.rows), details)
+  elseif odd then
+    details.expected, details.printed = redrawn(odd), odd
+    verdict.fail("board.shape", "A row of the board must be 8 cells between bars, each 3 characters wide.", details)
+  else
+    local message = "There are lines between the rows of the board. It has its 5 rows alone."
+    verdict.check(drawn.last - drawn.first < assignment.ROWS, "board.shape", details, message)
   end
-  for index, row in ipairs(board.rows) do
-    if redrawn(row) then
-      local message =
-        "Row %d of the board is not drawn as in the handout: 8 cells between bars, each 3 characters wide."
-      return verdicts.fail("board.shape", screen, message:format(index - 1), { expected = redrawn(row), printed = row })
-    elseif
-      index > 1 and (screen.blank_above[board.first + index - 1] or screen.lines[board.first + index - 1] ~= row)
-    then
-      return verdicts.fail(
-        "board.shape",
-        screen,
-        "There are lines between the rows of the board. It has its 5 rows alone."
-      )
-    end
-  end
-  verdicts.pass("board.shape")
 end
 
----@param cell string?
+---@param cell? string
 ---@return string
-local function content(cell)
-  return (cell or "") == "" and "nothing" or "'" .. cell .. "'"
-end
+local function content(cell) return (cell or "") == "" and "nothing" or text.quoted(cell or "") end
 
---- Holds the cells that have no piece to the empty board. One that was right at the start was not restored.
+---Holds the cells that have no piece to the empty board. One that was right at the start was not restored.
+---@param game Game
 ---@param screen Screen
----@param first Board? the game's first board
----@param astray table<integer, boolean>
-local function judge_cells(screen, first, astray)
-  local game = screen.game
-  for square, cell in pairs(screen.board.marks) do
-    if #positions.pieces_in(game, cell) == 0 and not astray[square] then
-      local message = ("On %s the board shows %s, where it should show %s."):format(
-        words.square(square),
-        content(cell),
-        content(assignment.SYMBOL_AT[square])
-      )
-      if not first or first.marks[square] then
-        return verdicts.fail(
-          "board.symbols",
-          screen,
-          message .. " A chute or ladder has its symbol on both its squares."
-        )
-      end
-      message = message .. " When a piece leaves a square, it looks again as it did at the start."
-      return verdicts.fail("board.restored", screen, message, { earlier = game.menus[1] })
-    end
-  end
-  verdicts.pass("board.symbols")
-end
-
----@param turn Turn
-local function judge_pieces(turn)
-  local piece, drawn = turn.piece, positions.drawn(turn.after)[turn.piece]
-  -- A first move that never shows is charged to `moves`.
-  local unexplained = turn.to or turn.direction ~= "start" and not turn.fault and not turn.astray
-  local missing = turn.vanished and turn.sure and not turn.slips and unexplained
-  local lost = turn.shoved and not turn.shoved.to and turn.right and turn.rule.kind ~= "blocked" and turn.shoved
-  if missing or lost then
-    local message = "Piece %s is on %s, but the board does not show it."
-    local square = words.square(lost and lost.from or turn.trusted_to)
-    verdicts.fail("board.pieces", turn.after, message:format(lost and lost.piece or piece, square))
-  elseif turn.to and drawn[turn.to] then
-    verdicts.pass("board.pieces")
-    if turn.to ~= turn.from and turn.from ~= assignment.OFF_BOARD then
-      local message = "Piece %s moved from square %d to square %d, but is still drawn on square %d too."
-      if drawn[turn.from] then
-        verdicts.fail(
-          "board.restored",
-          turn.after,
-          message:format(piece, turn.from, turn.to, turn.from),
-          { earlier = turn.before }
-        )
-      else
-        verdicts.pass("board.restored")
-      end
-    end
-  end
-end
-
---- Whether the winner's screen has a board is free, unless the `last_board` parameter says.
----@param turn Turn
-local function judge_last_board(turn)
-  if params.last_board == (turn.after.board and "never" or "always") then
-    local message = turn.after.board and "The board was printed again after the win. It is printed before turns only."
-      or "The board was not printed after the win. Show the winner on the last square."
-    verdicts.fail("board.drawn", turn.after, message, { kind = "last" })
-  end
-end
-
----@param games Game[]
----@param blamed Blame
----@param misdrawn Turn? shows that pieces are never drawn where they are
-function M.judge(games, blamed, misdrawn)
-  local ever_drawn = false
-  for _, game in ipairs(games) do
-    for index, screen in ipairs(game.menus) do
-      if not screen.board then
-        local message =
-          "No board was printed before player %s's turn. Print it before every turn, with | around its cells."
-        verdicts.fail("board.drawn", screen, message:format(screen.piece))
-      else
-        ever_drawn = true
-        verdicts.pass("board.drawn")
-        -- With no stop for the mode, the first row runs on from that question.
-        if index > 1 or game.mode then
-          judge_shape(screen)
-        end
-        if index == 1 or not misdrawn then
-          judge_cells(screen, index > 1 and game.menus[1].board or nil, blamed.astray)
-        end
-      end
-    end
-  end
-  if not ever_drawn then
-    verdicts.hide("board", M.PARTS)
-  end
-  for _, turn in ipairs(blamed.turns) do
-    if turn.right and turn.ended then
-      judge_last_board(turn)
-    elseif turn.after.board and not misdrawn then
-      judge_pieces(turn)
-    end
-  end
-  -- A board that is upside down, say, has been charged for its symbols.
-  if misdrawn and not verdicts.failed("board.symbols") then
-    local message = "%s, so the piece is on %s, but the board does not show it there. "
-      .. "The game did end on the right turn, so look at how the board is printed."
-    verdicts.fail(
-      "board.pieces",
-      misdrawn.after,
-      message:format(words.roll(misdrawn), words.square(misdrawn.trusted_to))
+---@param excused table<integer, boolean>
+local function judge_cells(game, screen, excused)
+  local first = game.menus[1].board
+  local pieces = list.set(list.flat(assignment.PIECES, function(piece) return game.pieces:drawn(screen, piece) end))
+  local square = list.find(screen.board.marks, function(square) return not (pieces[square] or excused[square]) end)
+  if not square then return verdict.pass("board.symbols") end
+  local shown, due = content(screen.board.cells[square + 1]), content(assignment.SYMBOL_AT[square])
+  local message = ("On %s the board shows %s, where it should show %s. "):format(words.square(square), shown, due)
+  if first and not list.has(first.marks, square) then
+    verdict.fail(
+      "board.restored",
+      message .. "A square that a piece leaves looks again as it did at the start.",
+      { at = screen.mark }
+    )
+  else
+    verdict.fail(
+      "board.symbols",
+      message .. "A chute or ladder has its symbol on both its squares.",
+      { at = screen.mark }
     )
   end
 end
 
-return M
+---@param turn Turn
+---@param renamed table<string, string>
+---@param is_upset boolean An earlier move went wrong, which may have cost a piece.
+local function judge_pieces(turn, renamed, is_upset)
+  local piece, details, lost = turn.piece, { at = turn.after.mark }, turn.shoved
+  local drawn, message = turn.game.pieces:drawn(turn.after, piece), "Piece %s is on %s, but the board does not show it."
+  local is_ordinary = turn.sure and turn.rule and turn.rule.kind == "move" and not turn.rule.jump and turn.from >= 0
+  if not is_upset and turn.vanished and (turn.to or is_ordinary and not turn.refuted and not lost) then
+    verdict.fail("board.pieces", message:format(piece, words.square(turn.trusted)), details)
+  elseif not is_upset and lost and not lost.to and turn.right then
+    verdict.fail("board.pieces", message:format(lost.piece, words.square(lost.from)), details)
+  elseif list.has(drawn, turn.to) then
+    verdict.pass("board.pieces")
+    local cell = turn.after.board.cells[turn.to + 1]
+    if not cell:find(piece) then
+      renamed[piece], message =
+        cell, "The board draws player %d's piece as %s. The pieces are a, b, c and d, in that order."
+      verdict.fail(
+        "player-count.pieces",
+        message:format(assignment.NUMBER[piece], cell),
+        { at = turn.after.mark, kind = "letter" }
+      )
+    end
+    if turn.from >= 0 and turn.to ~= turn.from then
+      message = "Piece %s moved from square %d to square %d, but it is still drawn where it was."
+      verdict.check(not list.has(drawn, turn.from), "board.restored", details, message, piece, turn.from, turn.to)
+    end
+  end
+end
+
+---The squares of the jumps that are wrong. A board that draws them where they really are is not charged again.
+---@param record Record
+---@return table<integer, boolean>
+local function astray(record)
+  return list.set(
+    list.flat(
+      record.charged,
+      function(turn) return turn.part:find("^jumps") and { turn.rule.landing, turn.rule.target, turn.to } or {} end
+    )
+  )
+end
+
+---@param games Game[]
+---@param record Record
+---@param misdrawn? Turn It shows that pieces are not drawn where they are.
+---@return table<string, string> renamed The pieces that are not drawn as their letters.
+function boards.judge(games, record, misdrawn)
+  local excused, renamed = astray(record), {}
+  for _, game in ipairs(games) do
+    for index, screen in ipairs(game.menus) do
+      local message =
+        "No board was printed before player %s's turn. Print it before every turn, with | around its cells."
+      if not screen.again then
+        verdict.check(screen.board, "board.drawn", { at = screen.mark }, message, screen.piece)
+      end
+      -- With no stop for the mode, the first row runs on from that question.
+      if screen.board and (index > 1 or game.mode) then judge_shape(screen) end
+      if board.is_whole(screen.board) and (index == 1 or not misdrawn) then judge_cells(game, screen, excused) end
+    end
+    local is_upset = false
+    for _, turn in ipairs(game.turns) do
+      if turn.right and turn.ended and params.last_board == (turn.after.board and "never" or "always") then
+        local message = ("The board must %sbe printed after the win."):format(turn.after.board and "not " or "")
+        verdict.fail("board.drawn", message, { at = turn.after.mark, kind = "last" })
+      elseif turn.after.board and not (turn.ended or misdrawn) then
+        judge_pieces(turn, renamed, is_upset)
+      end
+      is_upset = is_upset or turn.right == false
+    end
+  end
+  if misdrawn and not (verdict.failed("board.symbols") or verdict.failed("board.shape")) then
+    local message = "%s, so the piece is on %s, but the board does not show it there. "
+      .. "The game did end on the right turn, so look at how the board is printed."
+    verdict.fail(
+      "board.pieces",
+      message:format(words.roll(misdrawn), words.square(misdrawn.trusted)),
+      { at = misdrawn.after.mark }
+    )
+  end
+  return renamed
+end
+
+return boards

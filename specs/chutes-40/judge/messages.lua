@@ -1,205 +1,190 @@
 -- `jump-messages`: every chute and ladder prints a message, picked from at least two of each kind.
-
 local assignment = require("assignment")
-local blame = require("judge.blame")
-local text = require("read.text")
-local verdicts = require("judge.verdicts")
+local list = require("referee.list")
+local routes = require("play.routes")
+local stats = require("referee.stats")
+local text = require("referee.text")
+local verdict = require("referee.verdict")
 local words = require("judge.words")
 
-local M = {}
+local messages = {}
 
-M.PARTS = { "chute", "ladder", "chute-variety", "ladder-variety" }
+local OTHER = { chute = "ladder", ladder = "chute" }
+-- A second message that comes one time in ten is missed in so many tries once in a million checks.
+local ENOUGH_REPEATS = stats.tries_to_meet(0.1, 1e-6)
+-- Longer and longer searches for it.
+messages.LAPS = { 6, 24, ENOUGH_REPEATS }
 
-local KINDS = { "chute", "ladder" }
-local OTHER_KIND = { chute = "ladder", ladder = "chute" }
---- A second message that comes one time in ten is missed in this many tries less than once in a million
---- checks: 0.9^135.
-local ENOUGH_REPEATS = 135
+---The turns in which the program took a piece along a jump, or said that it did.
+---@param record Record
+---@param kind? string
+---@return Turn[]
+local function jumps_in(record, kind)
+  return list.filter(record.turns, function(turn)
+    local rule = turn.rule ---@cast rule Outcome
+    if not (rule.jump and rule.kind == "move" and rule.jump.kind == (kind or rule.jump.kind)) then return false end
+    return turn.right
+      or turn.part:find("^jumps") and (#turn.message > 0 or turn.to ~= rule.landing and turn.to ~= turn.from)
+  end)
+end
 
---- Whether the program took the piece along the jump that it landed on, or said that it did.
 ---@param turn Turn
----@return boolean
-local function jumped(turn)
-  local rule = turn.rule
-  if not (rule and rule.jump and rule.kind == "move") then
-    return false
-  end
-  return turn.right or turn.fault == "jump" and (#turn.message > 0 or turn.to ~= rule.landing and turn.to ~= turn.from)
+---@return string?
+local function said(turn) return turn.message[1] and table.concat(turn.message, "\n") end
+
+---A message may name the piece and its squares, so only turns that agree in those are compared.
+---@param turns Turn[]
+---@return boolean varies
+---@return Turn[] repeats
+local function variety(turns)
+  local earlier, varies = {}, false
+  local repeats = list.filter(list.filter(turns, said), function(turn)
+    local move = ("%s %d %d"):format(turn.piece, turn.from, turn.roll)
+    local before = earlier[move]
+    earlier[move], varies = said(turn), varies or before ~= nil and before ~= said(turn)
+    return before
+  end)
+  return varies, repeats
 end
 
----@class Variety
----@field varies boolean the same piece got two messages for the same move
----@field repeats integer how often a move was made again
----@field texts table<string, boolean>
----@field first Turn? with `again`, the earliest move that was made twice in one game
----@field again Turn?
+---Whether more jumps could still show a message that has not been seen.
+---@param record Record
+---@return boolean
+function messages.wants_more(record)
+  local chutes, ladders = jumps_in(record, "chute"), jumps_in(record, "ladder")
+  local chutes_vary, ladders_vary = variety(chutes), variety(ladders)
+  if chutes_vary and ladders_vary then return #list.distinct(list.map(jumps_in(record), said)) < 4 end
+  return not chutes_vary and list.find(chutes, said) ~= nil or not ladders_vary and list.find(ladders, said) ~= nil
+end
 
---- A message may name the piece and its squares, so only turns that agree in those are compared.
----@param turns Turn[]
----@param kind string
----@return Variety
-local function variety(turns, kind)
-  local found, earlier = { varies = false, repeats = 0, texts = {} }, {}
-  for _, turn in ipairs(turns) do
-    if jumped(turn) and turn.rule.jump.kind == kind and #turn.message > 0 then
-      local move, message = ("%s %d %d"):format(turn.piece, turn.from, turn.roll), table.concat(turn.message, "\n")
-      local before = earlier[move]
-      if before then
-        found.repeats = found.repeats + 1
-        found.varies = found.varies or message ~= table.concat(before.message, "\n")
-        if not found.again or before.game == turn.game and found.first.game ~= found.again.game then
-          found.first, found.again = before, turn
-        end
-      end
-      earlier[move], found.texts[message] = turn, true
+---A lap in which a takes a chute and b a ladder that work, and each walks back to its start.
+---@param record Record
+---@return Route
+function messages.lap(record)
+  if
+    record.strides["typed backward"] ~= nil
+    or not list.find(record.turns, function(turn) return turn.right and turn.roll < 0 and not turn.trusted end)
+  then
+    return routes.CIRCUIT
+  end
+  local function aims(kind)
+    local taken = list.set(list.map(jumps_in(record, kind), function(turn) return turn.rule.jump end))
+    local jump = list.find(assignment.JUMPS, function(jump) return taken[jump] end)
+    return jump and { jump.start - 3, jump.start } or {}
+  end
+  return { a = aims("chute"), b = aims("ladder") }
+end
+
+---@param record Record
+local function judge_variety(record)
+  local fewest, last = math.huge, nil
+  for _, kind in ipairs({ "chute", "ladder" }) do
+    local part, varies, repeats = ("jump-messages.%s-variety"):format(kind), variety(jumps_in(record, kind))
+    fewest, last = math.min(fewest, varies and #repeats or 0), repeats[1]
+    if varies or #repeats >= ENOUGH_REPEATS then
+      local message =
+        "The same player took the same %s again %d times, and its message never changed. Pick one of two or more at random."
+      verdict.check(varies, part, { at = last.after.mark }, message, kind, #repeats)
     end
   end
-  return found
-end
-
---- How many different messages there are for chutes and ladders together.
----@param chutes Variety
----@param ladders Variety
----@return integer
-local function count_texts(chutes, ladders)
-  local count = 0
-  for _ in pairs(chutes.texts) do
-    count = count + 1
-  end
-  for message in pairs(ladders.texts) do
-    count = count + (chutes.texts[message] and 0 or 1)
-  end
-  return count
-end
-
---- Whether more jumps could still show a message that has not been seen.
----@param turns Turn[]
----@return boolean
-function M.wants_more(turns)
-  local chutes, ladders = variety(turns, "chute"), variety(turns, "ladder")
-  local function lacking(found)
-    return next(found.texts) ~= nil and not found.varies
-  end
-  return lacking(chutes) or lacking(ladders) or chutes.varies and ladders.varies and count_texts(chutes, ladders) < 4
-end
-
----@param turns Turn[]
-local function judge_variety(turns)
-  local found = { chute = variety(turns, "chute"), ladder = variety(turns, "ladder") }
-  for _, kind in ipairs(KINDS) do
-    local part, seen = ("jump-messages.%s-variety"):format(kind), found[kind]
-    if seen.varies then
-      verdicts.pass(part)
-    elseif seen.repeats >= ENOUGH_REPEATS and not verdicts.failed("jump-messages." .. kind) then
-      local message = "The same player took the same %s again %d times, and its message never changed. "
-        .. "Pick at random from at least two messages for a %s."
-      verdicts.fail(part, seen.again.after, message:format(kind, seen.repeats, kind), { earlier = seen.first.after })
-    end
-  end
-  local chutes, ladders = found.chute, found.ladder
-  local count = count_texts(chutes, ladders)
-  if chutes.varies and ladders.varies and count < 4 and math.min(chutes.repeats, ladders.repeats) >= ENOUGH_REPEATS then
+  local count = #list.distinct(list.map(jumps_in(record), said))
+  if last and count < 4 and fewest >= ENOUGH_REPEATS then
     local message = "Chutes and ladders share their messages, and have %d between them. Each needs two of its own."
-    verdicts.fail(
-      "jump-messages.ladder-variety",
-      ladders.again.after,
-      message:format(count),
-      { earlier = chutes.first.after }
+    verdict.fail("jump-messages.ladder-variety", message:format(count), { at = last.after.mark })
+  end
+end
+
+---Fails a jump that has two messages or more, all of them the other kind's, while its fellows have none of those.
+---@param record Record
+---@param jump Jump
+local function judge_kind(record, jump)
+  local function shape(turn) return said(turn) and text.shape(said(turn) or "") end
+  local others = list.set(list.map(jumps_in(record, OTHER[jump.kind]), shape))
+  local own, fellows = {}, {}
+  for _, turn in ipairs(list.filter(jumps_in(record, jump.kind), said)) do
+    table.insert(turn.rule.jump == jump and own or fellows, turn)
+  end
+  local function is_borrowed(turn) return others[shape(turn)] end
+  if
+    #list.distinct(own, shape) > 1
+    and list.all(own, is_borrowed)
+    and fellows[1]
+    and not list.find(fellows, is_borrowed)
+  then
+    local message = ("%s, landing on the %s %s, but got the message of a %s."):format(
+      words.roll(own[1]),
+      jump.kind,
+      jump.symbol,
+      OTHER[jump.kind]
+    )
+    verdict.fail("jump-messages." .. jump.kind, message, { at = own[1].after.mark, kind = "other kind" })
+  end
+end
+
+---The end of a chute or ladder is an ordinary square. A picture that only happens to be alike is not there every time.
+---@param record Record
+---@param jump Jump
+local function judge_end(record, jump)
+  local shapes = list.set(list.flat(jumps_in(record), function(turn) return list.map(turn.message, text.shape) end))
+  local stops = list.filter(
+    record.turns,
+    function(turn) return turn.right and turn.part:find("^moves") and turn.to == jump.finish end
+  )
+  local told = list.filter(stops, function(turn)
+    return list.find(turn.message, function(line) return shapes[text.shape(line)] end)
+  end)
+  if #stops > 1 and #told == #stops and list.find(stops, function(turn) return turn.early end) then
+    local message =
+      "%s, landing on %s, and got the message of a chute or ladder. None starts there: it is the end of one."
+    verdict.fail(
+      "jumps.starts-only",
+      message:format(words.roll(told[1]), words.square(jump.finish)),
+      { at = told[1].after.mark }
     )
   end
 end
 
---- Fails a jump that is taken for the other kind: it has two messages or more, all of them the other kind's,
---- and its two fellows have none of those.
----@param turns Turn[]
----@param jump Jump
-local function judge_kind(turns, jump)
-  local own, fellows, other_kind, first = {}, {}, {}, nil
-  for _, turn in ipairs(turns) do
-    local taken = jumped(turn) and #turn.message > 0 and turn.rule.jump
-    if taken then
-      local group = taken == jump and own or taken.kind == jump.kind and fellows or other_kind
-      group[text.shape(table.concat(turn.message, "\n"))] = true
-      first = first or taken == jump and turn or nil
-    end
+---@param record Record
+function messages.judge(record)
+  local taken = jumps_in(record)
+  local stopped = list.filter(
+    record.turns,
+    function(turn) return turn.right and turn.part == "collision.after-jump" end
+  )
+  for _, turn in ipairs(list.joined(taken, stopped)) do
+    local jump = turn.rule.jump ---@cast jump Jump
+    local is_told = list.find(
+      turn.message,
+      function(line) return not turn.rule.blocker or record.bumps[text.shape(line)] == nil end
+    )
+    local message = "%s, landing on the %s %s, but no message was printed for it. Say what happened every time%s."
+    local even = turn.rule.blocker and ", also when another piece is at its end" or ""
+    verdict.check(
+      is_told,
+      "jump-messages." .. jump.kind,
+      { at = turn.after.mark },
+      message,
+      words.roll(turn),
+      jump.kind,
+      jump.symbol,
+      even
+    )
   end
-  local mistaken = next(fellows) ~= nil and next(own, (next(own))) ~= nil
-  for message in pairs(own) do
-    mistaken = mistaken and other_kind[message]
-  end
-  for message in pairs(fellows) do
-    mistaken = mistaken and not other_kind[message]
-  end
-  if mistaken then
-    local message = "%s, landing on the %s %s, but got the message of a %s."
-    message = message:format(words.roll(first), jump.kind, jump.symbol, OTHER_KIND[jump.kind])
-    verdicts.fail("jump-messages." .. jump.kind, first.after, message, { kind = "other kind" })
-  end
-end
-
---- Any text will do for a message, so messages that always name the other kind get a note and cost nothing.
----@param turns Turn[]
-local function note_swapped(turns)
-  local first
-  for _, turn in ipairs(turns) do
-    if jumped(turn) then
-      local kind = turn.rule.jump.kind
-      if text.has_word(turn.message, kind) or not text.has_word(turn.message, OTHER_KIND[kind]) then
-        return
-      end
-      first = first or turn
-    end
-  end
-  if first then
-    local message = "Every chute speaks of a ladder, and every ladder of a chute. Are the two mixed up?"
-    note("jump-messages", message, { at = first.after.mark })
-  end
-end
-
---- The end of a chute or ladder is an ordinary square, and prints nothing.
----@param turns Turn[]
-local function judge_ends(turns)
-  local jump_shapes = blame.shapes(turns, jumped)
-  for _, turn in ipairs(turns) do
-    local on_an_end = turn.right and turn.rule.kind == "move" and not turn.rule.jump and assignment.SYMBOL_AT[turn.to]
-    if on_an_end and #blame.without(turn.message, jump_shapes) < #turn.message then
-      local message =
-        "%s, landing on %s, and got the message of a chute or ladder. None starts there: it is the end of one."
-      verdicts.fail(
-        "jumps.starts-only",
-        turn.after,
-        message:format(words.roll(turn), words.square(turn.to)),
-        { kind = "message" }
-      )
-    end
-  end
-end
-
----@param blamed Blame
-function M.judge(blamed)
-  for _, turn in ipairs(blamed.turns) do
-    local blocked = turn.right and turn.rule.jump and turn.rule.kind == "blocked"
-    if blocked or jumped(turn) then
-      local jump = turn.rule.jump
-      if #(blocked and blame.without(turn.message, blamed.bumps) or turn.message) > 0 then
-        verdicts.pass("jump-messages." .. jump.kind)
-      else
-        local message = "%s, landing on the %s %s, but no message of a %s was printed. Say what happened every time%s."
-        local even = blocked and ", also when another piece is at its end" or ""
-        verdicts.fail(
-          "jump-messages." .. jump.kind,
-          turn.after,
-          message:format(words.roll(turn), jump.kind, jump.symbol, jump.kind, even)
-        )
-      end
-    end
-  end
-  judge_variety(blamed.turns)
+  judge_variety(record)
   for _, jump in ipairs(assignment.JUMPS) do
-    judge_kind(blamed.turns, jump)
+    judge_kind(record, jump)
+    judge_end(record, jump)
   end
-  note_swapped(blamed.turns)
-  judge_ends(blamed.turns)
+  -- Any text will do for a message, so this costs nothing.
+  local is_swapped = taken[1]
+    and list.all(
+      taken,
+      function(turn)
+        return words.has(turn.message, OTHER[turn.rule.jump.kind]) and not words.has(turn.message, turn.rule.jump.kind)
+      end
+    )
+  local message = "Every chute speaks of a ladder, and every ladder of a chute. Are the two mixed up?"
+  if is_swapped then note("jump-messages", message, { at = taken[1].after.mark }) end
 end
 
-return M
+return messages

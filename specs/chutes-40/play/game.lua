@@ -1,282 +1,275 @@
--- One run of the program: the questions before the game, and its turns. It records what happened and
--- judges nothing.
-
+-- One run of the program: the two questions, and the turns. It records what happened and judges nothing.
+local Pieces = require("read.pieces")
+local Session = require("referee.session")
 local assignment = require("assignment")
-local positions = require("play.positions")
+local guide = require("play.guide")
+local list = require("referee.list")
+local question = require("referee.question")
 local screens = require("read.screen")
-local text = require("read.text")
-
-local MOST_QUESTIONS = 12
--- Enter ends most pauses, but one that reads with `cin >> c` needs a character.
-local PAUSE_KEYS = { "", "", "c" }
-
---- What the survey learned about how to play this program.
----@class Habits
----@field roll_key string
----@field dice_key string a mode in which the program rolls
----@field power_key string? a mode in which rolls are typed
----@field steerable boolean? typed rolls took a piece to the finish
----@field board_lies boolean? pieces are not drawn where they are
----@field header_lies boolean? the player who is named is not the one who moves
----@field after_count string? how the screen ends once a count is accepted
 
 ---@class Turn
 ---@field game Game
 ---@field piece string
 ---@field from integer
----@field others table<integer, string> the other pieces, by square
----@field sure boolean every position was known beforehand
+---@field others table<integer, string> The other pieces, by square.
+---@field sure boolean Every piece's square was known beforehand.
 ---@field before Screen
----@field prompt Screen? where a power roll was asked for
+---@field prompt? Screen Where a power roll was asked for.
 ---@field after Screen
----@field roll integer? as typed or printed
----@field story string[] what was said, apart from the roll
----@field ended boolean? the game ended
----@field cut_short boolean? the program crashed or hung, or could not be followed
----@field next string? the piece that was named next
+---@field roll? integer
+---@field ended? boolean
+---@field refused? boolean Another number was asked for.
+
+---@class Plan
+---@field players integer
+---@field mode string
+---@field other_modes? string[] Tried in turn, if the mode is asked for again.
+---@field wrong_counts? integer[] Typed before the right one.
+---@field launch? StartOptions
 
 ---@class Game
----@field run table
+---@field session Session
 ---@field habits Habits
----@field screen Screen the latest
----@field questions { count: Screen?, mode: Screen? }
----@field refused { count: integer, screen: Screen }[] counts that were asked for again
----@field wrong_counts string[]? counts that were typed on purpose, before a right one
----@field after_count Screen? what followed a right count
----@field players integer? the count that was accepted
----@field mode string? the key that was typed for the mode
----@field menus Screen[] the screen before each turn
+---@field screen Screen The latest.
+---@field counts { count: integer, asked: Screen, reply: Screen, refused: boolean }[]
+---@field modes { asked: Screen }[]
+---@field players integer
+---@field mode? string
+---@field menus Screen[] The screen before each turn.
 ---@field turns Turn[]
----@field current string? whose turn it is; nil when no turn can be played
----@field labels table<string, string> what the program calls a piece, where that is not its letter
----@field typed boolean? rolls are typed, as the first turn showed
----@field stuck Screen? a question that nothing answered
+---@field pieces Pieces
+---@field current? string Whose turn it is, while one can be played.
+---@field typed? boolean The first roll was asked for.
+---@field may_end? boolean An exit would be no surprise now.
+---@field lost? boolean It stopped at a screen that makes no sense.
+---@field world WorldLog
 local Game = {}
 Game.__index = Game
 
---- Starts a run, and plays up to its first question.
+local MODES = regex([[(?i)\bd\W?ebug|\bp\W?ower|\bmode\b]])
+local MOST_REPLAYS = 3
+-- Every screen is kept until the end, so a very talkative program gets fewer turns.
+local room, BYTES_A_LINE = 24 << 20, 100
+
 ---@param habits Habits
----@param launch table? options of `start`
+---@param session Session
 ---@return Game
-function Game.open(habits, launch)
-  local game =
-    { run = start(launch), habits = habits, questions = {}, refused = {}, menus = {}, turns = {}, labels = {} }
-  positions.start(game)
-  setmetatable(game, Game):look()
+function Game.new(habits, session)
+  local self =
+    setmetatable({ habits = habits, session = session, counts = {}, modes = {}, menus = {}, turns = {} }, Game)
+  session.game = self
+  self:look()
+  return self
+end
+
+---Sets a game up and lets `script` play it. It starts again if an answer to a new question ends the program.
+---@param habits Habits
+---@param plan Plan
+---@param script? fun(game: Game)
+---@return Game
+function Game.play(habits, plan, script)
+  local game
+  for _ = 1, MOST_REPLAYS do
+    local session <close> = Session.open(guide, habits.way, { launch = plan.launch })
+    game = Game.new(habits, session):set_up(plan)
+    if script and game.current then script(game) end
+    game.world = session.run:world()
+    if not session.derailed then break end
+  end
   return game
 end
 
---- Reads the screen, going on through any "Press Enter to continue".
+---@private
 ---@return Screen
 function Game:look()
-  local run = self.run
-  local printed, mark = run.lines, run:mark()
-  local paused = screens.pauses(printed)
-  local pausing = paused
-  for _, key in ipairs(PAUSE_KEYS) do
-    if not (pausing and run.waiting) then
-      break
-    end
-    run:type(key)
-    pausing = #run.lines == 0 or screens.pauses(run.lines)
-    printed, mark = text.extend(text.extend({}, printed), run.lines), run:mark()
-  end
-  local screen = screens.read(printed)
-  screen.game, screen.mark, screen.paused, screen.line_broken = self, mark, paused, run.text:sub(-1) == "\n"
-  self.screen = screen
-  return screen
+  local reply, printed = self.session.reply, self.session.run.text
+  self.screen = screens.read(reply.lines)
+  self.screen.mark, self.screen.line_broken = reply.mark, printed:sub(-1) == "\n"
+  room = room - 3 * #printed - BYTES_A_LINE * #reply.lines
+  return self.screen
 end
 
 ---@param line string|integer
----@param steer table?
+---@param steer? Steer
 ---@return Screen
 function Game:send(line, steer)
-  self.run:type(tostring(line), steer)
+  self.session:type(line, steer)
   return self:look()
 end
 
---- Whether the run ended in a crash, a hang or a flood, or never started.
+---Types something after which the program may ask again in any words, so that only a pause is answered.
+---@param line string|integer
+---@return Screen
+function Game:provoke(line)
+  local screen = self:send_cautiously(line)
+  local asked = self.session:waits() and not screen.has_menu and question.read(self.session.run.text)
+  if not (asked and asked.pauses and asked.asks) then return screen end
+  self.session:type("")
+  self.session.reply.lines = list.joined(screen.lines, self.session.reply.lines)
+  return self:look()
+end
+
+---Only the questions that the way in has met are answered.
+---@param line string|integer
+---@param steer? Steer
+---@return Screen
+function Game:send_cautiously(line, steer)
+  self.session.cautious = true
+  self:send(line, steer)
+  self.session.cautious = nil
+  return self.screen
+end
+
+---Whether the run ended in a crash, a hang or a flood, or never started.
 ---@return boolean
-function Game:broke()
-  return not self.run.waiting and self.run.ending ~= "exit"
-end
+function Game:broke() return (self.session.run.ending or "exit") ~= "exit" end
 
---- Answers what a person has supplied answers for, and returns what is asked then. A question whose words
---- tell nothing is taken to be the next in the handout's order.
+---What is asked before the first turn. A question whose words tell nothing is the next in the handout's order.
+---@private
+---@param may_refuse? boolean The last count was a wrong one.
 ---@return "count"|"mode"|"turn"|nil
-function Game:question()
-  for _ = 1, MOST_QUESTIONS do
-    if not (self.run.waiting and self.run:answer()) then
-      break
-    end
-    self:look()
+function Game:asks(may_refuse)
+  local screen, has_count = self.screen, self.counts[1] ~= nil
+  if not self.session:waits() then return nil end
+  local prompt = screens.prompt(screen.lines[#screen.lines] or "")
+  if prompt then
+    return prompt == "roll" and "turn" or prompt --[[@as "count"|"mode"]]
   end
-  if not self.run.waiting then
-    return nil
+  if screen.has_menu or screen.board and (self.mode or screen.label) then return "turn" end
+  if has_count and screen.ending == self.counts[1].asked.ending and not MODES:test(self.session.run.text) then
+    return "count"
   end
-  return screens.question(self.screen) or (not self.players and "count") or (not self.mode and "mode") or nil
+  if self.mode and screen.ending == self.modes[1].asked.ending and not screen.label then return "mode" end
+  if has_count and not self.mode and MODES:test(self.session.run.text) then return "mode" end
+  if not has_count or may_refuse and screen.ending ~= self.habits.after_count then return "count" end
+  return self.mode and "turn" or "mode"
 end
 
----@param mode string
-function Game:answer_mode(mode)
-  self.questions.mode, self.mode = self.screen, mode
-  self:send(mode)
-end
-
---- Answers the questions up to the first turn. A count that is refused is replaced by another.
----@param players integer
----@param mode string
+---Answers the questions up to the first turn. A count that is refused is followed by another.
+---@param plan Plan
 ---@return Game
-function Game:set_up(players, mode)
-  for _ = 1, MOST_QUESTIONS do
-    local question = self:question()
-    if question == "turn" then
-      self.players, self.menu_ending = self.players or players, screens.ending(self.screen)
-      self:begin_turn("a")
-      positions.read_first_board(self)
-      break
-    elseif question == "count" and #self.refused < 2 then
-      if self.players then
-        table.insert(self.refused, { count = self.players, screen = self.screen })
-      end
-      self.questions.count = self.questions.count or self.screen
-      self.players = self.players and (self.players - 1) % 3 + 2 or players
-      self.after_count = self:send(self.players)
-    elseif
-      question == "mode" and not (self.mode and screens.ending(self.screen) == screens.ending(self.questions.mode))
-    then
-      self:answer_mode(mode)
+function Game:set_up(plan)
+  local wrong, modes = plan.wrong_counts or {}, list.joined({ plan.mode }, plan.other_modes or {})
+  local counts = list.joined(wrong, { plan.players, (plan.players - 1) % 3 + 2, plan.players % 3 + 2 })
+  local asks = self:asks()
+  while asks == "count" and counts[#self.counts + 1] or asks == "mode" and modes[#self.modes + 1] do
+    if asks == "mode" then
+      self.mode, self.modes[#self.modes + 1] = modes[#self.modes + 1], { asked = self.screen }
+      self:send(self.mode)
+      asks = self:asks()
     else
-      self.stuck = self.run.waiting and not question and self.screen or nil
-      break
+      local try, is_wrong = { count = counts[#self.counts + 1], asked = self.screen }, #self.counts < #wrong
+      self.players, self.counts[#self.counts + 1] = try.count, try
+      if wrong[1] then self.session:risk("player-count.refuses") end
+      try.reply = is_wrong and self:provoke(try.count) or self:send(try.count)
+      asks = self:asks(is_wrong)
+      try.refused = asks == "count"
+      if is_wrong and not try.refused then return self end
     end
   end
+  if asks ~= "turn" then return self end
+  if wrong[1] then self.session:risk(nil) end
+  self.players = self.players or plan.players
+  self.pieces = Pieces.new(self.habits, self.screen, self.players)
+  self:begin_turn("a")
   return self
 end
 
---- The piece that a header's label stands for. A label that is no piece's letter is a name for the one whose
---- turn it should be.
----@param label string
+---@private
 ---@param due string
----@return string
-function Game:piece_called(label, due)
-  for piece, known in pairs(self.labels) do
-    if known == label then
-      return piece
-    end
-  end
-  local piece = label:lower():match("[a-d]") or due
-  self.labels[piece] = piece ~= label and label or self.labels[piece]
-  return piece
-end
-
---- Takes the screen as the start of a turn.
----@param due string whose turn it should be
----@return string? named the piece that the screen names, if that can be trusted
 function Game:begin_turn(due)
-  local label = not self.habits.header_lies and self.screen.label
-  local named = label and self:piece_called(label, due) or nil
-  self.current = named or due
-  self.screen.piece = self.current
-  table.insert(self.menus, self.screen)
-  return named
+  local label = not self.habits.misnames and self.screen.label or due
+  if not assignment.NUMBER[label:lower()] then self.pieces.names[due] = self.pieces.names[due] or label end
+  self.current = assignment.NUMBER[label:lower()] and label:lower() or due
+  self.screen.piece, self.menus[#self.menus + 1] = self.current, self.screen
 end
 
---- Whether the program is waiting at a turn's menu.
 ---@return boolean
 function Game:at_menu()
-  local screen = self.screen
-  return self.run.waiting and (screen.has_menu or #screen.lines > 0 and screens.ending(screen) == self.menu_ending)
+  local screen, first = self.screen, self.menus[1]
+  local is_alike = not first.has_menu and (screen.ending == first.ending or screen.label ~= nil and screen.board ~= nil)
+  return self.session:waits() and (screen.has_menu or is_alike)
 end
 
---- Whether the game is over. A program may still wait for a key before it closes, so the test is that
---- the key for rolling starts no turn.
+---A program may wait for a key before it closes, or offer a new game. So the test is that R leads to no turn of this one.
 ---@return boolean
 function Game:has_ended()
-  if not self.run.waiting or self:at_menu() then
-    return not self.run.waiting
-  end
-  self.run:risk(false)
-  local reply = self:send(self.habits.roll_key)
-  return not (self:at_menu() or self.run.waiting and screens.asks_for_roll(reply))
+  local screen = self.screen
+  if self:at_menu() then return false end
+  if not self.session:waits() or screens.prompt(screen.lines[#screen.lines] or "") then return true end
+  self.session:risk(false)
+  local drawn = self:send_cautiously(self.habits.roll_key).board
+  return not self:at_menu() or drawn ~= nil and #drawn.marks == 0
 end
 
---- Presses the key for rolling, and types the number if one is asked for.
+---Presses R, and types the number if one is asked for.
+---@private
 ---@param turn Turn
 ---@param number integer
----@param steer table?
+---@param steer? Steer
 function Game:roll(turn, number, steer)
-  local power = (self.mode or ""):lower() == "p"
-  turn.without_menu = power and screens.asks_for_roll(self.screen)
-  if not turn.without_menu then
-    self:send(self.habits.roll_key, steer)
+  local is_power, screen = (self.mode or ""):lower() == "p", self.screen
+  ---@return boolean
+  local function prompts()
+    return screens.prompt(screen.lines[#screen.lines] or "") == "roll" or screen.ending == self.habits.power_prompt
   end
-  -- The student's own prompt may speak of rolling and quitting, but it is not the menu that this game showed.
-  local own_prompt = power and not self.screen.board and screens.ending(self.screen) ~= self.menu_ending
-  local asks = turn.without_menu or self.run.waiting and (own_prompt or not self:at_menu())
-  if self.typed == nil then
-    self.typed = asks
+  if screen.has_menu or not (screen.board and prompts() and self.habits.power_prompt ~= self.menus[1].ending) then
+    screen = (is_power and self.typed ~= false and self.send_cautiously or self.send)(self, self.habits.roll_key, steer)
   end
-  if self.typed and asks then
-    turn.prompt, turn.roll = self.screen, number
+  local is_next_turn = screen.has_menu or self:at_menu() and screen ~= turn.before and (screen.board or screen.label)
+  local asks = self.session:waits() and not is_next_turn and (prompts() or is_power and self.typed ~= false)
+  if self.typed == nil then self.typed = asks and (prompts() or not screens.has_words(screens.ROLLED, screen.said)) end
+  if asks and self.typed then
+    turn.prompt, turn.roll = screen, number
     self:send(number)
   end
-  turn.after, turn.story = self.screen, text.extend({}, self.screen.story)
-  local printed, line = screens.roll(turn.story)
-  if printed and not self.typed then
-    turn.roll = printed
-    table.remove(turn.story, line)
-  end
+  turn.after = self.screen
 end
 
---- Notes how a turn ended that did not lead to the next menu.
----@param turn Turn
-function Game:note_ending(turn)
-  local announced = false
-  for _, line in ipairs(turn.after.lines) do
-    announced = announced or screens.is_win(line)
-  end
-  local at_finish = not turn.roll or turn.from + turn.roll >= assignment.LAST
-  if not self.run.waiting then
-    turn.cut_short = self:broke() and not (announced and at_finish)
-    turn.ended = not turn.cut_short
-  elseif turn.prompt and #turn.after.lines > 0 and screens.ending(turn.after) == screens.ending(turn.prompt) then
-    turn.refused = true
-  elseif announced or at_finish then
-    turn.ended = self:has_ended()
-  else
-    turn.cut_short, self.stuck = true, turn.after
-  end
-end
-
---- Plays the current piece's turn.
----@param number integer? the roll to type, if the program asks for one
----@param steer table?
----@return Turn
+---Plays the current piece's turn. One that a crash or a question cuts short is not recorded.
+---@param number? integer The roll to type, if the program asks for one.
+---@param steer? Steer
 function Game:play_turn(number, steer)
-  local turn = { game = self, piece = self.current, before = self.screen }
-  positions.before(self, turn)
+  local piece, at, session = self.current, self.pieces.at, self.session ---@cast piece string
+  local turn = { game = self, piece = piece, before = self.screen }
+  self.current, self.may_end = nil, at[piece] + (number or 6) >= assignment.LAST
   self:roll(turn, number or 1, steer)
+  local is_won = screens.WON:among(turn.after.said) ~= nil
   if self:at_menu() then
-    turn.next = self:begin_turn(assignment.after(turn.piece, self.players))
+    turn.after.again = self.menus[1].label and not (turn.after.label or turn.after.board)
+    self:begin_turn(turn.after.again and piece or assignment.after(piece, self.players))
+  elseif session.derailed or session.stuck or self:broke() and not is_won then
+    return
+  elseif turn.prompt and session:waits() and not is_won and turn.after.ending == turn.prompt.ending then
+    turn.refused = true
+  elseif session:waits() and not (is_won or self.may_end) then
+    self.lost = true
+    return
   else
-    self.current = nil
-    self:note_ending(turn)
+    turn.ended = self:has_ended()
   end
-  positions.after(self, turn)
-  if self.at[turn.piece] >= assignment.LAST or not screens.has_room() then
-    self.current = nil
-  end
-  table.insert(self.turns, turn)
-  return turn
+  self.pieces:follow(turn)
+  self.turns[#self.turns + 1] = turn
+  if at[piece] >= assignment.LAST or room < 0 then self.current = nil end
 end
 
---- Ends the run, and keeps what it asked of the world.
----@return Game
-function Game:close()
-  self.world = self.run:world()
-  self.run:close()
-  return self
+---Follows the pieces again, with what has been learnt of the program since.
+function Game:reread()
+  local names = self.pieces.names
+  self.pieces = Pieces.new(self.habits, self.menus[1], self.players)
+  self.pieces.names = names
+  for _, turn in ipairs(self.turns) do
+    self.pieces:follow(turn)
+  end
+end
+
+---Rolls until the game ends, or has so many turns. It stops at once if the program asks for a number.
+---@param turns integer
+---@param steer? Steer For the first roll.
+function Game:roll_for(turns, steer)
+  while self.current and #self.turns < turns and not self.typed do
+    self:play_turn(nil, #self.turns == 0 and steer or nil)
+  end
 end
 
 return Game

@@ -1,114 +1,125 @@
--- Finds out how this program can be played: which keys work, and whether its screen can be believed.
--- With that, a fault in one of them costs its own criterion and the rest is still judged.
-
+-- Finds the way in, the keys that work, and whether the screen can be believed. With that, a fault in one of them
+-- costs its own criterion and the rest is still judged.
 local Game = require("play.game")
 local assignment = require("assignment")
-local drive = require("play.drive")
-local positions = require("play.positions")
+local guide = require("play.guide")
+local list = require("referee.list")
+local question = require("referee.question")
 local routes = require("play.routes")
 local screens = require("read.screen")
+local strides = require("explain.strides")
+local way_in = require("referee.way_in")
 
-local M = {}
+local survey = {}
 
---- Whether a key played a turn: a die was shown, a piece moved, or another player is named.
----@param before Screen
----@param after Screen
+---@class Habits
+---@field way Way
+---@field roll_key string
+---@field dice_key string A mode in which the program rolls.
+---@field power_key? string A mode in which rolls are typed.
+---@field power_prompt? string The shape of the line that asks for them.
+---@field after_count? string The shape of the last line once a count is accepted.
+---@field strides Strides
+---@field blind? boolean The pieces are not drawn where they are.
+---@field misnames? boolean The player who is named is not the one who moves.
+
+-- Enough to meet a question that comes only now and then.
+local TRIAL_TURNS = 14
+
+---Tries keys at the first menu until one plays a turn.
+---@param game Game
+---@return boolean found
+local function find_roll_key(game)
+  local offered = list.map(question.read(game.session.run.text).choices, function(choice) return choice.key end)
+  for _, key in ipairs({ "r", "R", offered[1] }) do
+    game.habits.roll_key, game.turns, game.menus, game.current = key, {}, { game.menus[1] }, game.menus[1].piece
+    game:play_turn()
+    if game.typed or screens.played(game.menus[1], game.screen) then return true end
+    game.lost, game.typed, game.pieces.unseen = nil, nil, {}
+    if not game.session:waits() then break end
+  end
+  game.current, game.turns = nil, {}
+  return false
+end
+
+---A game of three shows that it was our count which the program took, and not a guess of the library's.
+---@param players integer
+---@return fun(session: Session): number
+local function trial_with(players)
+  return function(session)
+    local game = Game.new({ way = session.way, roll_key = "r", dice_key = "r", strides = {} }, session)
+    game:set_up({ players = players, mode = "r", other_modes = { "d", "D" } })
+    if not game.current then return 0 end
+    if not find_roll_key(game) then return (game.menus[1].board or game.menus[1].has_menu) and 0.05 or 0 end
+    game:roll_for(TRIAL_TURNS)
+    local is_over = game.turns[1] and game.turns[#game.turns].ended and game.may_end
+    local labels = list.distinct(list.map(game.menus, function(menu) return menu.label end))
+    local marks = list.count(
+      { #game.counts == 1, #game.modes == 1, #labels == players or #labels == 0 },
+      function(holds) return holds end
+    )
+    return (1 + marks + 4 * (is_over and 1 or #game.turns / TRIAL_TURNS)) / 8
+  end
+end
+
+---Whether a piece often moves in another's name.
+---@param game Game
 ---@return boolean
-function M.played(before, after)
-  local moved = before.board and after.board and table.concat(before.board.rows) ~= table.concat(after.board.rows)
-  local passed_on = before.label and after.label and before.label ~= after.label
-  return moved or passed_on or (after.board or after.header) ~= nil and screens.roll(after.story) ~= nil
-end
-
---- Looks for a mode and a key with which the program rolls a die.
----@return Habits? habits
----@return Game first the first game tried
-local function find_dice()
-  local first
-  for _, mode in ipairs({ "r", "d", "D" }) do
-    for _, key in ipairs({ "r", "R" }) do
-      local habits = { roll_key = key, dice_key = mode }
-      local game = drive.dice(habits, { players = 2, mode = mode, turns = 1 })
-      local turn = game.turns[1]
-      first = first or game
-      if turn and not game.typed and (turn.roll or M.played(turn.before, turn.after)) then
-        habits.after_count = game.after_count and screens.ending(game.after_count)
-        return habits, first
-      elseif not turn and not game.mode then
-        return nil, first
-      end
-    end
-  end
-  return nil, first
-end
-
----@param habits Habits
----@return string?
-local function find_power_key(habits)
-  for _, key in ipairs({ "p", "P" }) do
-    habits.power_key = key
-    local game = Game.open(habits):set_up(2, key)
-    if game.current then
-      game:play_turn(1)
-    end
-    if game:close().typed then
-      return key
-    end
-  end
-  return nil
-end
-
---- Plays to a win without looking at the board or the header. If the win comes on the expected turn the
---- moves were right, and then whichever of the two disagrees with them is what is wrong.
----@param habits Habits
----@return Turn? misdrawn the first turn after which a board that cannot be believed was wrong
-local function test_the_screen(habits)
-  local blindfolded =
-    { roll_key = habits.roll_key, power_key = habits.power_key, board_lies = true, header_lies = true }
-  local game = drive.route(blindfolded, routes.PLAIN_WIN)
-  local last = game.turns[#game.turns]
-  habits.steerable = last ~= nil and last.ended and last.to == assignment.LAST
-  if not habits.steerable then
-    return nil
-  end
-  local misdrawn, misnamed = {}, 0
-  for _, turn in ipairs(game.turns) do
-    local square = turn.trusted_to
-    local cell = turn.after.board and turn.after.board.marks[square]
-    local renamed = cell and cell == turn.before.label
-    if square and turn.after.board and not (renamed or positions.drawn(turn.after)[turn.piece][square]) then
-      table.insert(misdrawn, turn)
-    end
-    local named = (turn.before.label or ""):lower():match("[a-d]")
-    misnamed = misnamed + (named and named ~= turn.piece and 1 or 0)
-  end
-  habits.board_lies = #misdrawn > #game.turns / 2 and misnamed == 0
-  habits.header_lies = misnamed > 0 and #misdrawn == 0
-  return habits.board_lies and misdrawn[1] or nil
+local function misnames(game)
+  local shoves = list.count(game.turns, function(turn) return turn.shoved and turn.shoved.to end)
+  return shoves > #game.turns / 3
 end
 
 ---@class Survey
 ---@field habits Habits
----@field playable boolean some key plays a turn
----@field first Game
----@field misdrawn Turn?
+---@field trial Game
+---@field playable boolean Some key plays a turn.
 
---- Finds the keys that work.
 ---@return Survey
-function M.find_keys()
-  local habits, first = find_dice()
-  if habits then
-    habits.power_key = find_power_key(habits)
+function survey.find_keys()
+  local way, trial
+  for _, players in ipairs({ 3, 2 }) do
+    guide.trial = trial_with(players)
+    way, trial = way_in.find(guide)
+    if trial.score > 0 or trial.session.run.waiting then break end
   end
-  return { habits = habits or first.habits, playable = habits ~= nil, first = first }
+  local game = trial.session.game ---@cast game Game
+  local habits, playable = game.habits, trial.score > 0.1
+  habits.way, habits.misnames, habits.dice_key = way, misnames(game), game.typed and "d" or game.mode or "r"
+  habits.roll_key, habits.after_count =
+    playable and habits.roll_key or "r", game.counts[1] and game.counts[#game.counts].reply.ending
+  for _, key in ipairs(playable and game.mode and { "p", "P" } or {}) do
+    local power = Game.play(habits, { players = 2, mode = key }, Game.play_turn)
+    if power.typed then
+      local prompt = power.turns[1] and power.turns[1].prompt
+      habits.power_key, habits.power_prompt = key, prompt and prompt.ending:find("%a") and prompt.ending or nil
+      break
+    end
+  end
+  return { habits = habits, trial = game, playable = playable }
 end
 
---- Finds the keys that work, and tests the screen.
----@return Survey
-function M.make()
-  local found = M.find_keys()
-  found.misdrawn = found.habits.power_key and test_the_screen(found.habits)
-  return found
+---Plays to a win without looking at the board. If the win comes on the expected turn the moves were right, and a
+---board that disagrees with them is not believed again. Otherwise the boards show the stride to steer by.
+---@param habits Habits
+---@return Game game
+---@return Turn? misdrawn
+function survey.test_board(habits)
+  habits.blind = true
+  local game = routes.play(habits, routes.PLAIN_WIN)
+  local last = game.turns[#game.turns]
+  local is_proved = last and last.ended and last.to == assignment.LAST
+  local misdrawn = list.filter(
+    game.turns,
+    function(turn)
+      return turn.after.board and not list.has(game.pieces:drawn(turn.after, turn.piece), turn.trusted or turn.to)
+    end
+  )
+  habits.blind = is_proved and #misdrawn > #game.turns / 2 or nil
+  if habits.blind then return game, misdrawn[1] end
+  game = routes.play(habits, routes.PLAIN_WIN)
+  habits.strides = strides.measure(game.turns)
+  return game, nil
 end
 
-return M
+return survey

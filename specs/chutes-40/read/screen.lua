@@ -1,208 +1,134 @@
--- Reads what was printed between two inputs. It goes by the sense of the lines, not their exact words,
--- so that a wrong text costs `wording` and the game can still be followed.
+-- Reads what followed one input. It reads through a wrong text, so that this costs `wording` and nothing else.
+local Wording = require("referee.wording")
+local assignment = require("assignment")
+local board = require("read.board")
+local list = require("referee.list")
+local text = require("referee.text")
 
-local boards = require("read.board")
-local text = require("read.text")
-
-local M = {}
-
--- More lines than this between two inputs are a flood. Its start and its end are read.
-local MOST_LINES, LONGEST_LINE = 120, 300
--- Every screen is kept until the end, so a very talkative program gets fewer turns.
-local MOST_BYTES_KEPT, BYTES_A_LINE = 12 << 20, 64
-local MENU_LINES = 4
-
-local names_rolling = text.cue([[\br[)\]>]?oll\b]])
-local names_quitting = text.cue([[\b(q[)\]>]?uit|e[)\]>]?xit|q)\b]])
-local wants_any_key = text.cue([[\bany key\b]])
-local wants_enter = text.cue([[\b(enter|return)( key)?\W? to \w]])
-local wants_a_value = text.cue([[\b(number|value|how|(and|then) (press|hit)|(enter|type|input) (an?|your|the))\b]])
-local is_mode_question = text.cue([[\bmode\b|\bd\W?ebug\b|\bp\W?ower\b]])
-local is_count_question = text.cue([[\bplayers\b|how many|\bcount\b|2\D{1,5}4|invalid|again|wrong|error]])
-local is_clear_header = text.cue([[current\s*player|\w's turn|(--|==|\*\*).*\b(player|turn)\b]])
-local is_loose_header = text.cue([[player|\bturn\b]])
-
----@type fun(line: string): boolean
-M.is_win = text.cue([[\b(won|wins?|winner)\b]])
----@type fun(line: string): boolean
-M.is_overshoot = text.cue([[\bexact|\b(past|passed|beyond|over)\b.*\b(end|board|last)\b]])
+local screens = {}
 
 ---@class Screen
----@field lines string[] the lines that are not blank
----@field blank_above table<integer, boolean> which of them follow a blank line
----@field board Board?
----@field header integer? the line that says whose turn it is
----@field label string? what that line calls the player
----@field has_menu boolean it ends with a choice between rolling and quitting
----@field story string[] the lines above the board, the header and the menu
----@field mark table set by the game: where this is in its run
----@field game Game set by the game
----@field paused boolean set by the game: a key had to be pressed to go on
----@field line_broken boolean set by the game: the cursor is on a fresh line
+---@field lines string[] Those that are not blank.
+---@field gaps table<integer, boolean> Which of them follow a blank line.
+---@field board? Board
+---@field header? integer The line that says whose turn it is.
+---@field label? string What that line calls the player.
+---@field said string[] The lines outside the board.
+---@field has_menu boolean It ends in the handout's menu.
+---@field ending string The shape of its last line.
+---@field mark Mark The game adds this and the rest.
+---@field line_broken boolean The cursor is on a fresh line.
+---@field piece? string Whose turn it is.
+---@field again? any It has the menu alone, so the same player is asked again.
 
-local bytes_kept = 0
+local TEXTS = assignment.TEXTS
+local MOST_LINES, LONGEST_LINE, MENU_LINES = 120, 300, 4
+local MENU = regex([[(?i)(^|\n)\W*r\W\s?oll\W+(or\W+)?q\W\s?uit\W*(\n.{0,40})?\s*$]])
 
---- One copy of a line, however often it is printed.
-local kept = text.remembered(function(line)
-  bytes_kept = bytes_kept + 3 * (#line + BYTES_A_LINE)
-  return line
+local HEADER = Wording.new(TEXTS.header:format("{}"), regex([[(?i)player|\bturn\b]]))
+local ROLLED = Wording.new(TEXTS.rolled:format("{}"), regex([[(?i)(roll|\bdi[ec]|\bthr[eo]w).*[0-9]|[0-9].*roll]]))
+local QUESTIONS = {
+  { asks = "count", wording = Wording.new(TEXTS.count) },
+  { asks = "count", wording = Wording.new(TEXTS.wrong_count) },
+  { asks = "mode", wording = Wording.new(TEXTS.mode) },
+  { asks = "roll", wording = Wording.new(TEXTS.power) },
+}
+screens.ROLLED = ROLLED
+screens.WON = Wording.new(TEXTS.won:format("{}"))
+screens.QUITTING = Wording.new(TEXTS.quitting)
+screens.OVERSHOOT = Wording.new(TEXTS.overshoot)
+screens.INVALID = Wording.new(TEXTS.invalid)
+
+---Which of the handout's prompts a line is, give or take punctuation.
+---@type fun(line: string): "count"|"mode"|"roll"|nil
+screens.prompt = text.remembering(function(line)
+  local found = list.find(QUESTIONS, function(question) return screens.has_words(question.wording, { line }) end)
+  return found and not line:find("^%W*[Rr]%Woll") and found.asks or nil
 end)
 
---- Whether there is room to read more turns.
+---Whether one of the lines is this text, give or take punctuation.
+---@param wording Wording
+---@param lines string[]
 ---@return boolean
-function M.has_room()
-  return bytes_kept < MOST_BYTES_KEPT
+function screens.has_words(wording, lines)
+  local seen = wording:among(lines)
+  return seen ~= nil and seen.grade ~= "words"
 end
 
---- The last word of one letter or digit.
-local label_in = text.remembered(function(line)
-  return line:gsub("'s", ""):match(".*%f[%w](%w)%f[%W]")
+---@param printed string
+---@return boolean
+function screens.ends_in_menu(printed) return MENU:test((printed:sub(-120):gsub("[\128-\255]", ""))) end
+
+---The player that a line names, if it could be a header, and whether it has the handout's words.
+---@type fun(line: string): { label: string, is_sure: boolean }?
+local header_on = text.remembering(function(line)
+  local seen = not screens.WON.on(line) and not ROLLED.on(line) and HEADER.on(line)
+  local label = seen and line:gsub("'s", ""):gsub("%(%a%)%a", ""):match(".*%f[%w](%w)%f[%W]")
+  return seen and label and { label = label, is_sure = seen.grade ~= "words" } or nil
 end)
 
---- Below a board any line about a player will do. Elsewhere a message could be mistaken for it.
+---In other words than the handout's, a header is believed only where no message could be taken for it.
 ---@param lines string[]
----@param board Board?
+---@param top integer
 ---@return integer?
-local function find_header(lines, board)
-  for index = #lines, board and board.first - 1 or #lines - MENU_LINES, -1 do
-    local line = lines[index] or ""
-    local below_board = board and index > board.last
-    if (is_clear_header(line) or below_board and is_loose_header(line)) and not M.is_win(line) then
-      if label_in(line) and not names_rolling(line) then
-        return index
-      end
-    end
+local function find_header(lines, top)
+  local loose
+  for index = #lines, 1, -1 do
+    local header = not board.row(lines[index]) and header_on(lines[index])
+    if header and header.is_sure then return index end
+    loose = loose or header and index >= top and index or nil
   end
-  return nil
-end
-
---- The first line of a menu at the end of the screen.
----@param lines string[]
----@param top integer the first line that could be part of it
----@return integer?
-local function find_menu(lines, top)
-  local rolls, quits = false, false
-  for index = #lines, math.max(top, #lines - MENU_LINES + 1), -1 do
-    rolls, quits = rolls or names_rolling(lines[index]), quits or names_quitting(lines[index])
-    if rolls and quits then
-      return index
-    end
-  end
-  return nil
-end
-
---- What was said above the board, up to a line. A picture in a message counts, unless it is as wide as the board.
----@param lines string[]
----@param board Board?
----@param last integer
----@return string[]
-local function story_in(lines, board, last)
-  local story, width = {}, board and #boards.cells(board.rows[1])
-  for index = 1, math.min(board and board.first or last, last) do
-    local cells = boards.cells(lines[index])
-    if cells and #cells == (width or #cells) then
-      story[#story + 1] = cells.before
-    else
-      story[#story + 1] = lines[index]
-    end
-  end
-  return story
+  return loose
 end
 
 ---@param printed string[]
 ---@return Screen
-function M.read(printed)
-  if #printed > MOST_LINES then
-    local half = MOST_LINES // 2
-    printed = text.extend(text.slice(printed, 1, half), text.slice(printed, #printed - half, #printed))
-  end
-  local lines, blank_above = {}, {}
+function screens.read(printed)
+  local lines, gaps = {}, {}
   for index, line in ipairs(printed) do
-    if line:find("%S") then
-      lines[#lines + 1] = kept(line:sub(1, LONGEST_LINE))
-      blank_above[#lines] = index > 1 and not printed[index - 1]:find("%S")
+    if math.min(index, #printed - index) <= MOST_LINES // 2 and line:find("%S") then
+      lines[#lines + 1] = line:sub(1, LONGEST_LINE)
+      gaps[#lines] = index > 1 and not printed[index - 1]:find("%S")
     end
   end
-
-  bytes_kept = bytes_kept + #lines * BYTES_A_LINE
-
-  local board = boards.find(lines)
-  local header = find_header(lines, board)
-  local menu = find_menu(lines, math.max(board and board.last or 0, header or 0) + 1)
-  local story = story_in(lines, board, (header or menu or #lines + 1) - 1)
+  local drawn = board.find(lines)
+  local header = find_header(lines, drawn and drawn.last or #lines - MENU_LINES + 1)
+  local said = list.map(lines, function(line)
+    local row = board.row(line)
+    if row and #row == (drawn and #board.row(drawn.rows[1]) or assignment.COLUMNS) then return row.before end
+    return line
+  end)
   return {
     lines = lines,
-    blank_above = blank_above,
-    board = board,
+    gaps = gaps,
+    board = drawn,
     header = header,
-    label = header and label_in(lines[header]),
-    has_menu = menu ~= nil,
-    story = story,
+    label = header and header_on(lines[header]).label,
+    said = said,
+    has_menu = screens.ends_in_menu(table.concat(lines, "\n", math.max(1, #lines - MENU_LINES + 1))),
+    ending = drawn and drawn.last == #lines and "|" or text.shape(lines[#lines] or ""),
   }
 end
 
---- Whether these lines end by asking for a key before going on. "Type your roll and press Enter to move" asks
---- for more than that.
----@param printed string[]
+---The numbers that may be the roll: those of the lines that are most like the handout's. A recap adds to them.
+---@param screen Screen
+---@return integer[]
+function screens.rolls(screen)
+  local closest = ROLLED:among(screen.said)
+  return list.flat(closest and screen.said or {}, function(line)
+    local seen = ROLLED.on(line)
+    return seen and seen.grade == closest.grade and text.numbers(line) or {}
+  end)
+end
+
+---Whether a key played a turn.
+---@param before Screen
+---@param after Screen
 ---@return boolean
-function M.pauses(printed)
-  local last = (printed[#printed] or ""):sub(-LONGEST_LINE)
-  return (wants_any_key(last) or wants_enter(last) and not wants_a_value(last)) and not is_mode_question(last)
+function screens.played(before, after)
+  local moved = before.board and after.board and table.concat(before.board.rows) ~= table.concat(after.board.rows)
+  local passed_on = before.label and after.label and before.label ~= after.label
+  return moved or passed_on or #screens.rolls(after) > #screens.rolls(before)
 end
 
---- How the screen ends, in a form that is the same for every turn of a game.
----@param screen Screen
----@return string
-function M.ending(screen)
-  local on_board = screen.board and screen.board.last == #screen.lines
-  return on_board and "|" or text.shape(screen.lines[#screen.lines] or "")
-end
-
---- Whether the screen ends by asking for a number to roll, with no menu.
----@param screen Screen
----@return boolean
-function M.asks_for_roll(screen)
-  local last = screen.lines[#screen.lines] or ""
-  return not screen.has_menu and names_rolling(last) and not last:find("[Rr][)%]>]")
-end
-
---- What a screen before the first turn asks, where its words tell.
----@param screen Screen
----@return "count"|"mode"|"turn"|nil
-function M.question(screen)
-  if screen.has_menu or screen.header then
-    return "turn"
-  end
-  for index = #screen.lines, screen.board and screen.board.last + 1 or 1, -1 do
-    if is_mode_question(screen.lines[index]) then
-      return "mode"
-    elseif is_count_question(screen.lines[index]) then
-      return "count"
-    end
-  end
-  return screen.board and "turn" or nil
-end
-
---- The number in "Rolled a 4", "You threw: 4" or "Die 4".
-local ROLL = regex([[(?i)(?:roll|\bdi[ec]|\bthr[eo]w)\D*?(-?[0-9]{1,9})]])
-local roll_in = text.remembered(function(line)
-  local found = ROLL:match(line)
-  return found and tonumber(found[1])
-end)
-
---- The die that a story reports: the first number after a word for rolling, or else the only number in its
---- first line.
----@param story string[]
----@return integer? roll
----@return integer? line
-function M.roll(story)
-  for index, line in ipairs(story) do
-    if roll_in(line) then
-      return roll_in(line), index
-    end
-  end
-  local digit = (story[1] or ""):match("^%D*([1-6])%D*$")
-  return digit and tonumber(digit), digit and 1
-end
-
-return M
+return screens
