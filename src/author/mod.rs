@@ -1,6 +1,8 @@
 //! Makes and changes specs: a new one, its transcripts, and the copy for students.
 
+pub mod answers;
 mod carry;
+pub mod from_course;
 pub mod pack;
 pub mod recording;
 pub mod start;

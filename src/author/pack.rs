@@ -21,7 +21,8 @@ pub fn files(spec: &Spec, share_scripts: bool) -> Result<Vec<File>> {
     let shared: Vec<&Criterion> = hidden
         .iter()
         .copied()
-        .filter(|criterion| criterion.scripts().any(|script| scripts.contains(script)))
+        // A checker that open cases use too gives no hidden case away.
+        .filter(|criterion| criterion.playing_scripts().any(|script| scripts.contains(script)))
         .collect();
     if let Some(criterion) = shared.first().filter(|_| !share_scripts) {
         return Err(Error::Usage(format!(
@@ -40,6 +41,7 @@ pub fn files(spec: &Spec, share_scripts: bool) -> Result<Vec<File>> {
     let is_public = |path: &str| {
         scripts.contains(path)
             || transcripts.contains(path)
+            || open.iter().any(|criterion| criterion.files.contains(path))
             || path == "handout.md"
             || path.starts_with("starter/")
             || path.starts_with("supplied/")
@@ -47,6 +49,7 @@ pub fn files(spec: &Spec, share_scripts: bool) -> Result<Vec<File>> {
     let mut files: Vec<File> =
         spec.files().into_iter().filter(|file| is_public(&file.path)).collect();
     files.push(text_file(MANIFEST, &manifest(spec, &hidden, &shared, &transcripts)?.to_string()));
+    files.extend(crate::check::piped::stored_answers(spec, |criterion| !criterion.hidden)?);
     Ok(files)
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{vary, write};
-use crate::model::{Error, Launch, Result};
+use crate::model::{Error, Input, Launch, Result, Steer};
 use crate::play::diagnosis::OutOfStep;
 use crate::play::plan::Plan;
 use crate::play::stage::Stage;
@@ -56,6 +56,24 @@ impl Recording {
             files,
             exit,
         }))
+    }
+
+    /// Whether the program still holds its answer back, as one does that reads to the end of its input:
+    /// it has printed nothing at all, or it met the last line with silence and has more to say
+    /// once the input ends.
+    pub fn is_unanswered(&self, stage: &Arc<Stage>) -> Result<bool> {
+        let [_, answers @ ..] = &self.screens[..] else { return Ok(false) };
+        let is_blank = |screen: &String| screen.trim().is_empty();
+        if self.exit.is_some() {
+            return Ok(false);
+        } else if self.screens.iter().all(is_blank) {
+            return Ok(true);
+        } else if !answers.last().is_some_and(is_blank) {
+            return Ok(false);
+        }
+        let mut run = stage.follow(&self.plan, |_, _| {})?;
+        run.send(Input::End, Steer::default())?;
+        Ok(run.mishap().is_none() && !run.is_waiting() && !run.screen().trim().is_empty())
     }
 
     /// The transcript that only this exact output matches.

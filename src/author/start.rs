@@ -6,7 +6,7 @@ use toml_edit::DocumentMut;
 
 use super::text_file;
 use crate::model::{Error, File, Result};
-use crate::spec::{MANIFEST, Manifest, Spec};
+use crate::spec::{MANIFEST, Manifest};
 
 const TEMPLATE: [(&str, &str); 4] = [
     (MANIFEST, include_str!("template/spec.toml")),
@@ -23,11 +23,11 @@ pub fn schema() -> String {
     format!("{:#}\n", schemars::schema_for!(Manifest).as_value())
 }
 
-/// A spec named after its folder: a copy of `source`, or else a small one that works. Editors find the
-/// schema and the script API beside it.
-pub fn files(folder: &Path, source: Option<&Spec>) -> Result<Vec<File>> {
-    let mut files = source
-        .map_or_else(|| TEMPLATE.map(|(path, text)| text_file(path, text)).to_vec(), Spec::files);
+/// A spec named after its folder: these files, or else a small one that works. Editors find the schema
+/// and the script API beside it.
+pub fn files(folder: &Path, given: Option<Vec<File>>) -> Result<Vec<File>> {
+    let mut files =
+        given.unwrap_or_else(|| TEMPLATE.map(|(path, text)| text_file(path, text)).to_vec());
     for file in files.iter_mut().filter(|file| file.path == MANIFEST) {
         let mut manifest = parse_manifest(&crate::text::decode(&file.bytes))?;
         if let Some(name) = name_for(folder) {

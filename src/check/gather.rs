@@ -3,6 +3,7 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, OnceLock};
 
+use super::piped::Bank;
 use super::{Candidate, Options, Prepared, Scope};
 use crate::jobs;
 use crate::judge::evidence::{Evidence, Examples, Observation, Risk, Tally};
@@ -12,6 +13,7 @@ use crate::judge::transcript;
 use crate::model::{Finding, FindingCode, Points, Result};
 use crate::play::diagnosis::Mishap;
 use crate::play::disguise::Disguise;
+use crate::play::feeder::Feeder;
 use crate::play::hang;
 use crate::play::stage::{Mark, Stage};
 use crate::run::Program;
@@ -25,6 +27,8 @@ enum Task<'a> {
     Sanitize,
     Script(&'a str),
     Transcript(&'a str),
+    /// Plays all the cases, one after another.
+    Piped,
     Source,
 }
 
@@ -61,6 +65,7 @@ pub fn evidence(
     for (part, _, memory) in gatherer.memory_parts().filter(|(.., memory)| memory.script.is_none())
     {
         evidence.merge(gatherer.play_spread(part, memory, &played)?);
+        evidence.merge(gatherer.pipe_sanitized(part, memory)?);
     }
     gatherer.excuse_damage(&mut evidence)?;
     gatherer.place_endless_loop(&mut evidence)?;
@@ -97,6 +102,9 @@ impl<'a> Gatherer<'a> {
             };
             tasks.extend(self.memory_parts().next().map(|_| Task::Sanitize));
             tasks.extend(plays(&criteria().collect::<Vec<_>>()));
+            tasks.extend(
+                self.parts().any(|(.., part)| part.basis.is_piped()).then_some(Task::Piped),
+            );
         }
         tasks.push(Task::Source);
         tasks
@@ -107,8 +115,26 @@ impl<'a> Gatherer<'a> {
             (Task::Sanitize, _) => self.sanitize(),
             (Task::Script(script), Some(stage)) => self.referee(script, stage.clone(), None),
             (Task::Transcript(name), Some(stage)) => self.transcript(name, stage),
+            (Task::Piped, _) => self.pipe(),
             _ => Ok(self.source()),
         }
+    }
+
+    fn pipe(&self) -> Result<Evidence> {
+        let (spec, runs) = (self.prepared.spec, self.runs);
+        let Some(program) = self.prepared.program() else { return Ok(Evidence::default()) };
+        let feeder = || Feeder::new(spec, program.clone(), &[], runs.clone());
+        Bank::new(spec, self.parts(), self.options.seed)?.play(&feeder, self.options.jobs)
+    }
+
+    fn pipe_sanitized(&self, part: PartId, memory: &Memory) -> Result<Evidence> {
+        let spec = self.prepared.spec;
+        let Some(program) = self.sanitized.get() else { return Ok(Evidence::default()) };
+        let program = Program { leak_check: memory.leaks, ..program.clone() };
+        let mut feeder = Feeder::new(spec, program, self.prepared.sources(), self.runs.clone())?;
+        let parts =
+            spec.parts().filter(|(_, criterion, _)| self.scope.speaks(&criterion.languages));
+        Bank::new(spec, parts, self.options.seed)?.play_sanitized(&mut feeder, part, memory)
     }
 
     fn referee(&self, script: &str, stage: Arc<Stage>, memory: Option<PartId>) -> Result<Evidence> {

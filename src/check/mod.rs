@@ -3,10 +3,13 @@
 mod causes;
 pub mod disguise;
 mod gather;
+mod model;
 pub mod mutate;
+pub mod piped;
 mod present;
 mod score;
 pub mod stack;
+mod stored;
 pub mod trace;
 pub mod verify;
 
@@ -19,8 +22,8 @@ use std::time::{Duration, Instant};
 use crate::build::{self, Build, Request};
 use crate::judge::evidence::Evidence;
 use crate::model::{
-    self, BUILD, BuildSummary, COMPLETES, Error, File, Language, Provenance, Report, Result,
-    Timing, suggestion,
+    BUILD, BuildSummary, COMPLETES, Error, File, Language, Provenance, REPORT_FORMAT, Report,
+    Result, Status, Timing, suggestion,
 };
 use crate::run::{self, Program};
 use crate::spec::{Answers, Criterion, Part, Spec};
@@ -156,7 +159,7 @@ impl Scope<'_> {
     fn has_part(&self, criterion: &Criterion, part: &Part) -> bool {
         use crate::spec::Basis;
         let possible = match &part.basis {
-            Basis::Transcript | Basis::Script => true,
+            Basis::Transcript | Basis::Script | Basis::Case(_) | Basis::Generated(_) => true,
             Basis::Source(rule) => self.language.is_some_and(|language| rule.applies_to(language)),
             Basis::Memory(_) => self.language.is_some(),
         };
@@ -210,7 +213,7 @@ fn judge(
     causes::tell_doubts_once(&mut criteria);
 
     let mut report = Report {
-        format: model::REPORT_FORMAT,
+        format: REPORT_FORMAT,
         spec: spec.name.clone(),
         title: spec.title.clone(),
         full_score: spec.criteria.iter().map(|criterion| criterion.points).sum(),
@@ -241,7 +244,7 @@ fn judge(
     if report
         .criteria
         .iter()
-        .any(|criterion| criterion.id == COMPLETES && criterion.status == model::Status::Fail)
+        .any(|criterion| criterion.id == COMPLETES && criterion.status == Status::Fail)
         && prepared.program().is_some()
     {
         report.penalty = spec.crash_penalty;

@@ -43,6 +43,9 @@ impl<'a> Presenter<'a> {
             self.played.borrow_mut().insert(command.clone(), playback.clone());
             (finding.replay, finding.run) = (Some(command), Some(playback));
         }
+        if !observation.replay.is_empty() {
+            finding.replay = Some(self.command_line("replay", observation.replay.clone()));
+        }
         finding.earlier = observation.earlier.as_ref().map(|earlier| {
             let same_run =
                 observation.at.as_ref().is_some_and(|at| Arc::ptr_eq(&at.record, &earlier.record));

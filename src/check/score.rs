@@ -174,8 +174,8 @@ impl Scorer<'_> {
         for mut finding in findings {
             // A finding that several parts share is told once, and names them all.
             let same = |known: &&mut Finding| {
-                (&known.message, &known.replay, &known.location)
-                    == (&finding.message, &finding.replay, &finding.location)
+                (&known.message, &known.replay, &known.location, &known.piped)
+                    == (&finding.message, &finding.replay, &finding.location, &finding.piped)
             };
             let name = (written.parts.len() > 1).then(|| part.id.clone());
             if let Some(known) = criterion.findings.iter_mut().find(same) {

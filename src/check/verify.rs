@@ -25,6 +25,8 @@ pub struct Case {
 pub enum Surprise {
     /// It failed, or had no verdict, where it should have passed.
     Wronged(Box<Criterion>),
+    /// A solution failed where the model says what is right.
+    Disagrees(Box<Criterion>),
     /// It did not fail.
     Missed {
         criterion: String,
@@ -75,6 +77,9 @@ impl Case {
             &report,
             if let Subject::Fault(fault) = &self.subject { fault } else { &no_fault },
         );
+        if matches!(self.subject, Subject::Solution(_)) {
+            surprises = surprises.into_iter().map(|it| it.for_solution(spec)).collect();
+        }
         let is_model = spec.verify.reference.is_empty()
             && spec.model().is_some_and(|model| self.name == format!("solutions/{model}"));
         if is_model || matches!(self.subject, Subject::Reference(_)) {
@@ -88,6 +93,18 @@ impl Case {
             Error::Usage(_) | Error::Submission(_) => {
                 Error::Usage(format!("{}: {error}", self.name))
             }
+            other => other,
+        }
+    }
+}
+
+impl Surprise {
+    fn for_solution(self, spec: &Spec) -> Self {
+        let needs_model = |id: &str| spec.criteria.iter().any(|it| it.id == id && it.needs_model());
+        let has_input =
+            |criterion: &Criterion| criterion.findings.iter().any(|it| it.input.is_some());
+        match self {
+            Self::Wronged(it) if needs_model(&it.id) && has_input(&it) => Self::Disagrees(it),
             other => other,
         }
     }

@@ -21,6 +21,7 @@ mod pack;
 mod play;
 mod record;
 mod replay;
+mod replay_case;
 mod review;
 mod serve;
 mod stack;

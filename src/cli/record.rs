@@ -79,6 +79,14 @@ pub fn run(args: Args) -> Result<Exit> {
             ))
         })?;
 
+    if recording.is_unanswered(&stage)? {
+        return Err(Error::Usage(
+            "the program had not yet answered when the input ran out, so nothing was stored. \
+             If it reads to the end of its input, use `cases`, whose input is piped and then ends: \
+             see `ttygrade new --help` and docs/cases.md"
+                .to_owned(),
+        ));
+    }
     let mut transcript = recording.exact(args.exit)?;
     match recording.variation(&stage, args.exit)? {
         Variation::None => {}

@@ -17,8 +17,15 @@ pub struct Args {
     #[command(flatten)]
     candidate: CandidateArgs,
     /// The run, as a report gives it: what is typed, word by word, as in '2 d r*3 q'
-    #[arg(long, value_name = "WORDS", allow_hyphen_values = true)]
-    run: Plan,
+    #[arg(
+        long,
+        value_name = "WORDS",
+        allow_hyphen_values = true,
+        required_unless_present = "name"
+    )]
+    run: Option<Plan>,
+    #[command(flatten)]
+    case: super::replay_case::Args,
     /// Plays the build with sanitizers
     #[arg(long)]
     sanitized: bool,
@@ -29,13 +36,16 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let spec = Spec::open(&args.candidate.spec, &[])?;
+    let Some(plan) = &args.run else {
+        return super::replay_case::run(&spec, &args.candidate, &args.case, args.sanitized);
+    };
     let loaded = args.candidate.load()?;
     let prepared = Prepared::new(&spec, loaded.candidate(), args.candidate.main.as_deref())?;
     let disguise = args.disguise.map(|number| Disguise::of(&spec, number)).transpose()?;
     let program = args::program(&spec, &prepared, args.sanitized)?;
     let stage = Stage::disguised(&spec, program, prepared.sources(), Default::default(), disguise)?;
     let mut shown = Ok(());
-    let run = stage.follow(&args.run, |input, run| {
+    let run = stage.follow(plan, |input, run| {
         let printed = if run.mishap().is_some() {
             screen::excerpt(run.screen())
         } else {
@@ -51,7 +61,7 @@ pub fn run(args: Args) -> Result<Exit> {
         if run.screen().is_empty() || run.screen().ends_with('\n') { "" } else { "\n" };
     output::styled(&format!(
         "{line_break}{}\n",
-        last_word(&run, args.run.inputs.len() - run.inputs())
+        last_word(&run, plan.inputs.len() - run.inputs())
     ))?;
     Ok(if run.mishap().is_some() { Exit::Failed } else { Exit::Passed })
 }

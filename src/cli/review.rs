@@ -11,7 +11,11 @@ use crate::report::terminal::{BOLD, DIM, GREEN, RED, paint};
 use crate::spec::Spec;
 
 pub fn transcript_path(spec: &Spec, name: &str) -> Result<PathBuf> {
-    spec.disk_path(&format!("transcripts/{name}.txt")).ok_or_else(|| {
+    path_of(spec, &format!("transcripts/{name}.txt"))
+}
+
+pub fn path_of(spec: &Spec, file: &str) -> Result<PathBuf> {
+    spec.disk_path(file).ok_or_else(|| {
         Error::Usage(format!(
             "a built-in spec cannot be changed; copy it with `ttygrade new DIR --from {}`",
             spec.name
@@ -43,14 +47,14 @@ pub fn agrees(question: &str) -> Result<bool> {
 }
 
 /// Replaces the file whole or not at all.
-pub fn save(path: &Path, text: &str) -> Result<()> {
+pub fn save(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     let folder = path.parent().unwrap_or(Path::new("."));
     let replace = || {
         std::fs::create_dir_all(folder)?;
         let mut file = tempfile::Builder::new()
             .permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666))
             .tempfile_in(folder)?;
-        file.write_all(text.as_bytes())?;
+        file.write_all(content.as_ref())?;
         file.persist(path).map(drop).map_err(|failed| failed.error)
     };
     replace().map_err(|error| Error::io(format!("write {}", path.display()), error))

@@ -145,6 +145,11 @@ fn describe(case: &Case, report: &Report, surprises: &[Surprise], args: &Args) -
             Surprise::Missed { criterion, status } => {
                 format!("{criterion} should fail, and its status is {status}\n")
             }
+            Surprise::Disagrees(criterion) => format!(
+                "It and the model solution disagree on an input. One of the two is wrong, or the input is not valid, so the spec is at fault.\n{}\n{}",
+                terminal::heading(criterion),
+                terminal::criterion(criterion)
+            ),
             Surprise::Wronged(criterion) => {
                 format!("{}\n{}", terminal::heading(criterion), terminal::criterion(criterion))
             }

@@ -11,7 +11,7 @@ use crate::model::{Error, Language, Result};
 use crate::spec::Spec;
 pub use glibc::{Glibc, needed_by};
 
-/// The folders of a spec that grading never reads.
+/// The folders of a spec that grading never reads, but for a model that gives answers.
 const LEFT_OUT: [&str; 2] = ["solutions/", "faults/"];
 
 pub struct Autograder<'a> {
@@ -36,9 +36,14 @@ impl Autograder<'_> {
         ];
         entries
             .extend(self.answers.as_deref().map(|answers| ("answers.txt".into(), answers, 0o644)));
-        let needed = spec_files
-            .iter()
-            .filter(|file| !LEFT_OUT.iter().any(|left| file.path.starts_with(left)));
+        let is_needed = self.spec.verify.model.is_some()
+            || self.spec.criteria.iter().any(|criterion| criterion.needs_model());
+        let model =
+            self.spec.model().filter(|_| is_needed).map(|name| format!("solutions/{name}/"));
+        let needed = spec_files.iter().filter(|file| {
+            model.as_ref().is_some_and(|model| file.path.starts_with(model))
+                || !LEFT_OUT.iter().any(|left| file.path.starts_with(left))
+        });
         entries.extend(needed.map(|file| (format!("spec/{}", file.path), &*file.bytes, 0o644)));
 
         let write = || -> zip::result::ZipResult<Vec<u8>> {

@@ -21,6 +21,8 @@ pub struct Observation {
     pub kind: String,
     pub at: Option<Mark>,
     pub earlier: Option<Mark>,
+    /// The flags of `replay` that show a piped run again.
+    pub replay: Vec<String>,
 }
 
 impl Observation {

@@ -1,5 +1,6 @@
 //! Evidence in, findings out.
 
+pub mod cases;
 pub mod evidence;
 pub mod rules;
 pub mod source;

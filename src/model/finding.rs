@@ -1,10 +1,13 @@
 //! One thing that a report has to say, with what shows it.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::FindingCode;
 
-/// All text in it is bounded in length, and may hold anything that a student wrote or printed.
+/// All text in it but `input` is bounded in length, and may hold anything that a student wrote or printed.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Finding {
@@ -28,6 +31,11 @@ pub struct Finding {
     pub diff: Option<Diff>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub run: Option<Playback>,
+    /// What was piped to the program, whole.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub input: Option<Arc<str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub piped: Option<PipedRun>,
     /// The earlier turn, of this run or another, that the last turn of `run` contradicts.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub earlier: Option<Earlier>,
@@ -49,7 +57,8 @@ impl Finding {
 
     /// The replay command, where it shows a run. A reader of the report has no use for the other kind.
     pub fn run_command(&self) -> Option<&String> {
-        self.run.as_ref().and(self.replay.as_ref())
+        let is_replay = |command: &&String| command.starts_with("ttygrade replay ");
+        self.replay.as_ref().filter(|command| self.run.is_some() || is_replay(command))
     }
 }
 
@@ -69,6 +78,19 @@ pub struct Playback {
     pub typed: Vec<String>,
     /// The last turns. Those of a long run start part-way.
     pub turns: Vec<Turn>,
+}
+
+/// A run with no terminal. Each text is cut to the place that matters.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PipedRun {
+    pub args: Vec<String>,
+    /// The files that it was given, by name.
+    pub files: BTreeMap<String, String>,
+    pub input: String,
+    /// Absent where the finding's diff shows it.
+    pub output: Option<String>,
+    pub errors: String,
 }
 
 /// One input and what was printed after it. The screen is each turn's `typed`, a line break, and

@@ -21,6 +21,10 @@ pub enum FindingCode {
     WrongExitCode,
     MissingFile,
     WrongFile,
+    /// What a piped run printed is not the answer.
+    WrongOutput,
+    /// Further cases or calls failed, and are not told in full.
+    MoreFailures,
 
     /// A referee saw a rule of the game broken.
     BrokenRule,

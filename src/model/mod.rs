@@ -17,7 +17,7 @@ mod unusable;
 
 pub use error::{Error, Exit, Result};
 pub use file::{File, Source};
-pub use finding::{Diff, DiffLine, Earlier, Finding, Location, Playback, Pointer, Turn};
+pub use finding::{Diff, DiffLine, Earlier, Finding, Location, PipedRun, Playback, Pointer, Turn};
 pub use finding_code::FindingCode;
 pub use language::Language;
 pub use launch::{Input, LONGEST_LINE, Launch, Rand, Steer};

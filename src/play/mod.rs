@@ -3,6 +3,7 @@
 pub mod choices;
 pub mod diagnosis;
 pub mod disguise;
+pub mod feeder;
 pub mod hang;
 pub mod plan;
 pub mod prompts;

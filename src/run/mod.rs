@@ -15,6 +15,7 @@ mod late_prompt;
 mod listener;
 mod live;
 mod machine;
+mod piped;
 mod poll;
 mod probe;
 mod process_spec;
@@ -40,6 +41,7 @@ use serde::{Deserialize, Serialize};
 
 pub use confine::files::open_to_programs;
 pub use interrupt::{on_interrupt, stop_everything};
+pub use piped::Feed;
 pub use probe::{gaps, layers};
 pub use runner::Runner;
 pub use scratch::Scratch;

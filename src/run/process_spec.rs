@@ -20,12 +20,20 @@ pub struct ProcessSpec {
     /// All that it may write to.
     pub folder: PathBuf,
     pub readable: Vec<PathBuf>,
-    /// It has a terminal and the world.
+    /// It is a submission's run, and has the world.
     pub interactive: bool,
+    /// It has pipes in place of a terminal.
+    pub piped: bool,
     pub sanitized: bool,
     pub resources: Resources,
     pub user: Option<u32>,
     pub machine: Machine,
+}
+
+impl ProcessSpec {
+    pub fn has_terminal(&self) -> bool {
+        self.interactive && !self.piped
+    }
 }
 
 /// Limits on a whole process tree. Sizes are in bytes.

@@ -25,11 +25,11 @@ const SANITIZED_MEMORY: u64 = 3;
 
 /// Starts the runs of one program, from any thread, and keeps their common budget.
 pub struct Runner {
-    program: Program,
-    rand: Rand,
+    pub(super) program: Program,
+    pub(super) rand: Rand,
     /// What all its runs have in common.
     process: ProcessSpec,
-    budget: Arc<Budget>,
+    pub(super) budget: Arc<Budget>,
     /// Absent where nothing would hold a spare run back.
     spares: Option<Mutex<Spares>>,
     _mirror: Option<Mirror>,
@@ -47,6 +47,7 @@ impl Runner {
             folder: "/nowhere".into(),
             readable: program.readable.clone(),
             interactive: true,
+            piped: false,
             sanitized,
             resources: Resources {
                 cpu_time: Duration::from_secs_f64(limits.total_seconds),
@@ -121,13 +122,26 @@ impl Runner {
 
     fn prepare(&self, launch: &Launch, folder: Scratch) -> io::Result<(Ready, ProcessSpec)> {
         let supervisor = Supervisor::acquire()?;
+        let given = launch.files.iter().map(|(name, text)| (name, text.as_bytes()));
+        let process = self.process_in(&folder, &supervisor, &launch.args, given)?;
+        let (terminal, world) = (Terminal::open(process.user)?, World::new()?);
+        Ok((Ready { supervisor, folder, terminal, world }, process))
+    }
+
+    /// The process of one run, whose files are laid in its folder.
+    pub(super) fn process_in<'a>(
+        &'a self,
+        folder: &Scratch,
+        supervisor: &Supervisor,
+        args: &[String],
+        given: impl Iterator<Item = (&'a String, &'a [u8])>,
+    ) -> io::Result<ProcessSpec> {
         let mut process = self.process.clone();
-        process.args.extend(launch.args.iter().map(OsString::from));
+        process.args.extend(args.iter().map(OsString::from));
         (process.directory, process.folder) = (folder.path().into(), folder.path().into());
         process.user = supervisor.user();
 
         let own = self.program.files.iter().map(|(name, bytes)| (name, &bytes[..]));
-        let given = launch.files.iter().map(|(name, text)| (name, text.as_bytes()));
         for (name, bytes) in own.chain(given) {
             lay_file(folder.path(), Path::new(name), bytes)?;
             process.resources.disk += (bytes.len() as u64 + 1).next_multiple_of(4096);
@@ -135,8 +149,7 @@ impl Runner {
         if let Some(id) = process.user {
             user::hand_over(folder.path(), id)?;
         }
-        let (terminal, world) = (Terminal::open(process.user)?, World::new()?);
-        Ok((Ready { supervisor, folder, terminal, world }, process))
+        Ok(process)
     }
 }
 

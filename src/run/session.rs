@@ -1,6 +1,7 @@
 //! One run, as its player holds it.
 
 use std::io::Read;
+use std::path::Path;
 
 use rustix::fs::{Mode as FileMode, OFlags};
 
@@ -31,18 +32,22 @@ impl Session {
     /// A regular file in the run's folder, after the program's end too. Links are not followed.
     pub fn read_file(&self, name: &str) -> Option<Vec<u8>> {
         let run = self.0.as_ref()?;
-        let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
-        let mut found = rustix::fs::open(run.folder.path(), flags, FileMode::empty()).ok()?;
-        for part in name.split('/').filter(|part| !part.is_empty()) {
-            let part = Some(part).filter(|part| *part != "..")?;
-            found = rustix::fs::openat(&found, part, flags, FileMode::empty()).ok()?;
-        }
-        let file =
-            Some(std::fs::File::from(found)).filter(|f| f.metadata().is_ok_and(|m| m.is_file()));
-        let mut bytes = Vec::new();
-        file?.take(megabytes(run.budget.limits.file_mb)).read_to_end(&mut bytes).ok()?;
-        Some(bytes)
+        read_file(run.folder.path(), name, megabytes(run.budget.limits.file_mb))
     }
+}
+
+/// At most this many bytes of a regular file in a run's folder. Links are not followed.
+pub(super) fn read_file(folder: &Path, name: &str, most: u64) -> Option<Vec<u8>> {
+    let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+    let mut found = rustix::fs::open(folder, flags, FileMode::empty()).ok()?;
+    for part in name.split('/').filter(|part| !part.is_empty()) {
+        let part = Some(part).filter(|part| *part != "..")?;
+        found = rustix::fs::openat(&found, part, flags, FileMode::empty()).ok()?;
+    }
+    let file = Some(std::fs::File::from(found)).filter(|f| f.metadata().is_ok_and(|m| m.is_file()));
+    let mut bytes = Vec::new();
+    file?.take(most).read_to_end(&mut bytes).ok()?;
+    Some(bytes)
 }
 
 impl Stretch {

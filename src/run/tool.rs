@@ -73,6 +73,7 @@ impl Tool {
             folder: folder.into(),
             readable: self.readable.clone(),
             interactive: false,
+            piped: false,
             sanitized: false,
             resources: Resources {
                 cpu_time: self.cpu_time,

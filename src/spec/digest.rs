@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::files::{Files, is_unit_test};
+use super::cases::is_text;
+use super::files::{Files, STORED_ANSWERS, is_unit_test};
 use super::parameters::Value;
 use super::rubric::Criterion;
 
@@ -19,7 +20,7 @@ impl Digest {
     fn add_files(&mut self, files: &Files, wanted: impl Fn(&str) -> bool) {
         for (path, bytes) in files.contents.iter().filter(|(path, _)| wanted(path)) {
             self.add(path);
-            if path.starts_with("supplied/") {
+            if path.starts_with("supplied/") || !is_text(bytes) {
                 self.add(&blake3::hash(bytes).to_hex());
             } else {
                 self.add(&crate::text::decode(bytes));
@@ -38,6 +39,7 @@ pub fn assign(
     manifest: &toml::Table,
     files: &Files,
     parameters: &BTreeMap<String, Value>,
+    model: Option<&str>,
 ) -> String {
     let mut settings = Digest::default();
     for (name, value) in parameters {
@@ -70,6 +72,17 @@ pub fn assign(
             for shared in ["match", "patterns"].into_iter().filter_map(|key| manifest.get(key)) {
                 digest.add(&shared.to_string());
             }
+        }
+        if criterion.parts.iter().any(|part| part.basis.is_piped()) {
+            digest.add_files(files, |path| criterion.files.contains(path));
+            for case in criterion.parts.iter().filter_map(|part| part.basis.case()) {
+                digest.add(&format!("{} {:?}", case.key(), case.matching));
+            }
+            if criterion.needs_model() {
+                let folder = format!("solutions/{}/", model.unwrap_or_default());
+                digest.add_files(files, |path| path.starts_with(&folder) || path == STORED_ANSWERS);
+            }
+            settings.add(&digest.finish());
         }
         criterion.digest = digest.finish();
     }

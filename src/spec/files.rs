@@ -13,11 +13,13 @@ static SPECS: Dir = include_dir!("$CARGO_MANIFEST_DIR/specs");
 static TRANSCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/transcripts");
 
 pub const MANIFEST: &str = "spec.toml";
+/// What a packed spec has in place of its model solution.
+pub const STORED_ANSWERS: &str = "model-answers.json";
 /// The folders that belong to a spec. Elsewhere only scripts are taken, since a class or its results
 /// may lie beside spec.toml.
 const FOLDERS: [&str; 6] =
     ["transcripts", "starter", "supplied", "solutions", "faults", "tests/screens"];
-const MOST_BYTES: u64 = 64 << 20;
+const MOST_BYTES: u64 = 256 << 20;
 const DEEPEST_SCRIPT: usize = 3;
 
 pub fn is_unit_test(path: &str) -> bool {
@@ -59,7 +61,7 @@ impl Files {
         let own = root.join("transcripts");
         let transcripts = beside.filter(|beside| beside.is_dir() && !own.is_dir()).unwrap_or(own);
         files.add_folder(&root, "", DEEPEST_SCRIPT, |name| {
-            name == MANIFEST || name == "handout.md" || name.ends_with(".lua")
+            [MANIFEST, STORED_ANSWERS, "handout.md"].contains(&name) || name.ends_with(".lua")
         })?;
         for folder in FOLDERS {
             let path =
@@ -69,6 +71,19 @@ impl Files {
             }
         }
         Ok(Self { root: Some(root), transcripts: Some(transcripts), ..files })
+    }
+
+    /// Adds a file or a folder that spec.toml names, if it is there.
+    pub fn add(&mut self, path: &str) -> Result<()> {
+        match self.root.as_ref().map(|root| root.join(path)) {
+            Some(place) if place.is_dir() => {
+                self.add_folder(&place, &format!("{path}/"), usize::MAX, |_| true)
+            }
+            Some(place) if !self.contents.contains_key(path) => {
+                self.add_folder(&place, path, 0, |_| true)
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Where a file of the spec lies, or would lie; nowhere for a built-in spec.
@@ -122,7 +137,8 @@ impl Files {
             let Ok(entry) = entry else { continue };
             let path = entry.path();
             let name = path.strip_prefix(root).unwrap_or(path).to_string_lossy();
-            if !wanted(&name) || !path.is_file() {
+            let is_known = self.contents.contains_key(&format!("{prefix}{name}"));
+            if is_known || !wanted(&name) || !path.is_file() {
                 continue;
             }
             let unreadable =

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::BuildSettings;
+use super::cases::written::{Entries, Generated};
 use super::parameters::Parameter;
 use super::source_rule::{Gather, Rule};
 use super::transcript::MatchKeys;
@@ -34,7 +35,7 @@ pub struct Manifest {
     pub limits: Limits,
     #[serde(default)]
     pub world: World,
-    /// Which differences from a transcript count.
+    /// Which differences from a transcript or an answer count.
     #[serde(default, rename = "match")]
     pub matching: MatchKeys,
     /// Regular expressions that transcripts use by name.
@@ -58,6 +59,17 @@ pub struct Manifest {
     /// The rubric.
     #[schemars(with = "Vec<Criterion>")]
     pub criteria: Vec<Spanned<Criterion>>,
+}
+
+impl Manifest {
+    /// The files and folders of the spec that its criteria name.
+    pub fn paths(&self) -> Vec<String> {
+        let criteria = self.criteria.iter().map(Spanned::get_ref);
+        let entries = criteria.flat_map(|it| &it.cases).flat_map(Entries::flatten);
+        entries
+            .flat_map(|(entry, _)| entry.paths().map(str::to_owned).collect::<Vec<_>>())
+            .collect()
+    }
 }
 
 /// Time and chance, as the program sees them.
@@ -172,6 +184,12 @@ pub struct Criterion {
     #[serde(default)]
     #[schemars(with = "Vec<String>")]
     pub transcripts: Vec<Spanned<String>>,
+    /// Inputs that are piped to the program, with their answers. Each is a part.
+    #[serde(default)]
+    #[schemars(with = "Option<Entries>")]
+    pub cases: Option<Spanned<Entries>>,
+    /// Inputs that a script makes and the model solution answers.
+    pub generated: Option<Generated>,
     /// The referee that judges its parts.
     #[schemars(with = "Option<String>")]
     #[serde(default)]

@@ -2,6 +2,7 @@
 
 mod answers;
 mod build;
+pub mod cases;
 mod digest;
 mod disguise;
 mod fault;
@@ -16,13 +17,15 @@ pub mod transcript;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use crate::model::{Document, Error, File, Language, Limits, Points, Rand, Result, Row};
+use crate::model::{
+    Document, Error, File, Language, Limits, Mistake, Points, Rand, Result, Row, path,
+};
 pub use answers::{AnswerRule, Answers};
 pub use build::BuildSettings;
 pub use disguise::{Extra, Freedoms};
 pub use fault::KnownFault;
 use files::Files;
-pub use files::{MANIFEST, built_in_names, is_unit_test};
+pub use files::{MANIFEST, STORED_ANSWERS, built_in_names, is_unit_test};
 pub use manifest::{Manifest, Memory, Scoring, Unjudged, Verify};
 pub use parameters::{Parameter, Value};
 pub use rubric::{Basis, Criterion, Part, PartId};
@@ -73,6 +76,14 @@ impl Spec {
         Self::read(name_or_path, Files::open(name_or_path)?, settings, true)
     }
 
+    /// Reads a spec that is not on the disk yet.
+    pub fn from_files(name: &str, files: &[File]) -> Result<Self> {
+        let mut all = Files::default();
+        all.contents.extend(files.iter().map(|file| (file.path.clone(), file.bytes.clone())));
+        all.contents.retain(|path, _| !path.starts_with('.'));
+        Self::read(name, all, &[], true)
+    }
+
     /// Opens each of these, or every built-in spec where none is named.
     pub fn open_all(names: &[String], settings: &[String]) -> Result<Vec<Self>> {
         let named = names.iter().map(String::as_str).collect();
@@ -89,7 +100,7 @@ impl Spec {
 
     fn read(
         name_or_path: &str,
-        files: Files,
+        mut files: Files,
         settings: &[String],
         needs_transcripts: bool,
     ) -> Result<Self> {
@@ -97,7 +108,18 @@ impl Spec {
             .document(MANIFEST)
             .ok_or_else(|| Error::Usage(format!("cannot read the folder {name_or_path}")))?;
         let manifest: Manifest = document.toml(0..document.text.len())?;
-        let checker = rubric::Checker { manifest: &document, files: &files, needs_transcripts };
+        let named = manifest.paths();
+        let named: Vec<_> = named.iter().filter_map(|named| path::confined(named).ok()).collect();
+        named.iter().filter(|path| !path.is_empty()).try_for_each(|path| files.add(path))?;
+        let checker = rubric::Checker {
+            manifest: &document,
+            files: &files,
+            needs_transcripts,
+            matching: transcript::Matching::default().with(manifest.matching),
+            has_model: !solution_names(&files).is_empty()
+                || files.contents.contains_key(STORED_ANSWERS),
+            case_folders: named,
+        };
         let mut criteria = Vec::new();
         for written in manifest.criteria {
             criteria.push(checker.criterion(written.into_inner(), &criteria)?);
@@ -133,6 +155,7 @@ impl Spec {
             &document.toml(0..document.text.len())?,
             &files,
             &parameters,
+            model_name(&manifest.verify, &files),
         );
         let name = checker.id(&manifest.name, [])?;
         let penalty =
@@ -222,11 +245,7 @@ impl Spec {
 
     /// The name of the solution that transcripts are recorded from and mutants are made of.
     pub fn model(&self) -> Option<&str> {
-        self.verify
-            .model
-            .as_ref()
-            .map(|model| model.get_ref().as_str())
-            .or_else(|| self.solutions().first().copied())
+        model_name(&self.verify, &self.files)
     }
 
     /// The names of the screens that are stored for unit tests.
@@ -257,10 +276,21 @@ impl Spec {
             .any(|(.., part)| matches!(part.basis, Basis::Memory(Memory { leaks: true, .. })))
     }
 
+    /// A mistake at this place in spec.toml, which only running something could find.
+    pub fn mistake(&self, span: std::ops::Range<usize>, message: String) -> Box<Mistake> {
+        let manifest = self.document(MANIFEST).unwrap_or_else(|| Document::new(MANIFEST, b""));
+        manifest.mistake(span, message)
+    }
+
     /// An error that arose while `script` ran, placed at its line.
     pub fn script_error(&self, script: &str, message: &str, traceback: &str) -> Error {
         scripts::locate(&self.files, script, message, traceback)
     }
+}
+
+fn model_name<'a>(verify: &'a Verify, files: &'a Files) -> Option<&'a str> {
+    let named = verify.model.as_ref().map(|model| model.get_ref().as_str());
+    named.or_else(|| solution_names(files).first().copied())
 }
 
 fn solution_names(files: &Files) -> Vec<&str> {

@@ -1,11 +1,16 @@
 //! The criteria of a spec, each part tied to where its evidence comes from.
 
+use std::collections::BTreeSet;
+use std::ops::Range;
+
 use toml::Spanned;
 
+use super::cases::{self, Case, Generator};
 use super::files::Files;
 use super::manifest::{self, Memory};
 use super::source_rule::{Gather, Rule};
-use crate::model::{BUILD, Band, COMPLETES, Checked, Document, Language, Points, Row};
+use super::transcript::Matching;
+use crate::model::{BUILD, Band, COMPLETES, Checked, Document, Language, Points, Row, path};
 
 const MOST_POINTS: f64 = 1e6;
 
@@ -21,6 +26,10 @@ pub struct Criterion {
     pub languages: Vec<Language>,
     pub script: Option<String>,
     pub gather: Vec<Gather>,
+    /// Which program of a lab it judges.
+    pub program: Option<String>,
+    /// The spec's files that its cases are made of.
+    pub files: BTreeSet<String>,
     /// None for a manual criterion.
     pub parts: Vec<Part>,
     /// Of all that decides its verdict.
@@ -47,6 +56,24 @@ pub enum Basis {
     Script,
     Source(Box<Rule>),
     Memory(Memory),
+    Case(Box<Case>),
+    Generated(Box<Generator>),
+}
+
+impl Basis {
+    /// The program is played with its input piped.
+    pub fn is_piped(&self) -> bool {
+        self.case().is_some()
+    }
+
+    /// Its case, or what its generated ones have in common.
+    pub fn case(&self) -> Option<&Case> {
+        match self {
+            Self::Case(case) => Some(case),
+            Self::Generated(generator) => Some(&generator.template),
+            _ => None,
+        }
+    }
 }
 
 /// A part, by its place in the spec.
@@ -57,13 +84,24 @@ pub struct PartId {
 }
 
 impl Criterion {
-    /// Its referee and its memory script.
     pub fn scripts(&self) -> impl Iterator<Item = &str> {
-        let for_memory = self.parts.iter().filter_map(|part| match &part.basis {
+        let checkers = self.parts.iter().filter_map(|part| part.basis.case()?.checker.as_deref());
+        self.playing_scripts().chain(checkers)
+    }
+
+    /// The scripts that decide its runs: its referee, its memory script and its generator.
+    pub fn playing_scripts(&self) -> impl Iterator<Item = &str> {
+        let of_parts = self.parts.iter().filter_map(|part| match &part.basis {
             Basis::Memory(memory) => memory.script.as_ref().map(Spanned::get_ref),
+            Basis::Generated(generator) => Some(&generator.script),
             _ => None,
         });
-        self.script.iter().chain(for_memory).map(String::as_str)
+        self.script.iter().chain(of_parts).map(String::as_str)
+    }
+
+    /// Whether the model solution decides any of its verdicts.
+    pub fn needs_model(&self) -> bool {
+        self.parts.iter().filter_map(|part| part.basis.case()).any(Case::needs_model)
     }
 
     pub fn transcripts(&self) -> impl Iterator<Item = &str> {
@@ -79,6 +117,11 @@ pub struct Checker<'a> {
     pub manifest: &'a Document,
     pub files: &'a Files,
     pub needs_transcripts: bool,
+    pub matching: Matching,
+    /// There is a model solution, or a file of its answers.
+    pub has_model: bool,
+    /// All the folders that criteria take cases from.
+    pub case_folders: Vec<String>,
 }
 
 impl Checker<'_> {
@@ -107,6 +150,21 @@ impl Checker<'_> {
             self.unique(name, parts.iter().map(|part| part.id.as_str()))?;
             parts.push(whole(name.get_ref(), Basis::Transcript));
         }
+        let mut reader = cases::Reader::new(self);
+        let cases = written.cases.as_ref().map(|entries| reader.cases(entries)).transpose()?;
+        let generated = written.generated.as_ref().map(|it| reader.generated(it)).transpose()?;
+        let mut names: BTreeSet<String> = parts.iter().map(|part| part.id.clone()).collect();
+        for part in cases.into_iter().flatten().chain(generated) {
+            if !names.insert(part.id.clone()) {
+                return Err(refuse(&format!("has two parts named `{}`", part.id)));
+            }
+            parts.push(part);
+        }
+        let is_given_away =
+            |file: &&String| ["supplied/", "starter/"].iter().any(|it| file.starts_with(it));
+        if let Some(file) = reader.used.iter().find(is_given_away).filter(|_| written.hidden) {
+            return Err(refuse(&format!("is hidden, but students get {file}")));
+        }
         for part in written.parts {
             parts.push(self.part(part, &parts, script.is_some())?);
         }
@@ -122,12 +180,12 @@ impl Checker<'_> {
         }
         if written.manual && !parts.is_empty() {
             return Err(refuse(
-                "is marked by a person, so it cannot have `transcripts`, `parts` or `memory`",
+                "is marked by a person, so it cannot have `transcripts`, `cases`, `parts` or `memory`",
             ));
         }
         if !written.manual && parts.is_empty() {
             return Err(refuse("has nothing to judge it by")
-                .help("give it `transcripts`, a `script`, `parts` with `source` rules, `memory`, or `manual = true`"));
+                .help("give it `cases`, `generated`, `calls`, `transcripts`, a `script`, `parts` with `source` rules, `memory`, or `manual = true`"));
         }
         Ok(Criterion {
             title: written.title.unwrap_or_else(|| id.clone()),
@@ -139,6 +197,8 @@ impl Checker<'_> {
             languages: written.languages,
             script,
             gather: written.gather,
+            program: None,
+            files: reader.used,
             parts,
             digest: String::new(),
         })
@@ -149,10 +209,6 @@ impl Checker<'_> {
         let refuse = |message: &str| {
             self.manifest.mistake(written.id.span(), format!("the part `{id}`: {message}"))
         };
-        let weight = written.weight.unwrap_or(1.0);
-        if !(weight > 0.0 && weight <= MOST_POINTS) {
-            return Err(refuse("its weight must be above 0 and at most a million"));
-        }
         let basis = match written.source {
             Some(rule) => match rule.mistake() {
                 Some(mistake) => return Err(refuse(&mistake)),
@@ -164,7 +220,32 @@ impl Checker<'_> {
                     .help("give it a `source` rule, or its criterion a `script`"));
             }
         };
-        Ok(Part { id, weight, essential: written.essential, languages: written.languages, basis })
+        let part = self.weighted(id, written.weight, basis, written.id.span())?;
+        Ok(Part { essential: written.essential, languages: written.languages, ..part })
+    }
+
+    pub fn weighted(
+        &self,
+        id: String,
+        weight: Option<f64>,
+        basis: Basis,
+        span: Range<usize>,
+    ) -> Checked<Part> {
+        let weight = weight.unwrap_or(1.0);
+        if !(weight > 0.0 && weight <= MOST_POINTS) {
+            let message =
+                format!("the part `{id}`: its weight must be above 0 and at most a million");
+            return Err(self.manifest.mistake(span, message));
+        }
+        Ok(Part { id, weight, essential: false, languages: Vec::new(), basis })
+    }
+
+    /// The plain form of a path that spec.toml names.
+    pub fn inner_path(&self, written: &str, span: Range<usize>) -> Checked<String> {
+        path::confined(written).ok().filter(|plain| !plain.is_empty()).ok_or_else(|| {
+            let message = format!("`{written}` is not a file or a folder inside the spec's folder");
+            self.manifest.mistake(span, message).help("copy it there, or make a link to it there")
+        })
     }
 
     pub fn row(&self, written: manifest::Row, criteria: &[Criterion]) -> Checked<Row> {
@@ -231,7 +312,7 @@ impl Checker<'_> {
         self.one_of(name, "transcript", self.files.names("transcripts/", ".txt"))
     }
 
-    fn script(&self, name: &Spanned<String>) -> Checked<String> {
+    pub fn script(&self, name: &Spanned<String>) -> Checked<String> {
         self.one_of(
             name,
             "script",

@@ -1,6 +1,7 @@
 //! `ttygrade check` and `replay`, on small specs of the tests' own.
 
 mod bad_input;
+mod cases;
 #[path = "../common/mod.rs"]
 mod common;
 mod referee_tools;

@@ -15,7 +15,7 @@ use crate::spec::{self, Spec};
 
 pub const API: &str = include_str!("api.lua");
 const SANDBOX: &str = include_str!("sandbox.lua");
-const MOST_MEMORY: usize = 64 << 20;
+pub const MOST_MEMORY: usize = 64 << 20;
 const INSTRUCTIONS_A_TICK: u32 = 100_003;
 
 /// Does `work` in a fresh state, and returns its result with the evidence gathered.
@@ -59,6 +59,7 @@ fn prepare(state: &Rc<State>) -> mlua::Result<Lua> {
     for source in [API, SANDBOX] {
         library::load(&lua, "=api", source)?.call::<()>(&native.table)?;
     }
+    lua.set_app_data(state.clone());
     let clock = state.clone();
     let tick = move |_: &Lua, _: &mlua::debug::Debug| {
         clock.spend(INSTRUCTIONS_A_TICK.into()).map(|()| VmState::Continue)
@@ -126,7 +127,7 @@ pub fn load_script(lua: &Lua, spec: &Spec, path: &str) -> mlua::Result<Function>
 }
 
 /// An error's own message, and the calls that led to it.
-fn explain(error: &mlua::Error) -> (String, String) {
+pub fn explain(error: &mlua::Error) -> (String, String) {
     match error {
         mlua::Error::CallbackError { traceback, cause } => {
             let (message, inner) = explain(cause);

@@ -1,6 +1,7 @@
 //! Runs a referee: a Lua script that plays the program and records evidence.
 
 mod fields;
+pub mod functions;
 mod interpreter;
 pub mod library;
 mod parallel;

@@ -25,6 +25,22 @@ pub struct Referee {
 }
 
 impl Referee {
+    /// For a script that plays nothing.
+    pub fn without_program(spec: &Spec, script: &str) -> Self {
+        Self {
+            spec: spec.clone(),
+            script: script.to_owned(),
+            stage: None,
+            memory: None,
+            wanted: vec![true; spec.criteria.len()],
+            hidden: false,
+            tracing: false,
+            answers: Answers::default(),
+            seed: 1,
+            jobs: 1,
+        }
+    }
+
     pub fn stage(&self) -> mlua::Result<&Arc<Stage>> {
         let absent = "a unit test has no program; give it one with `test.program`";
         self.stage.as_ref().ok_or_else(|| mlua::Error::runtime(absent))

@@ -75,6 +75,13 @@ impl State {
     }
 }
 
+/// Gives the script of this state just so many more instructions.
+pub fn allow(lua: &Lua, instructions: u64) {
+    if let Some(state) = lua.app_data_ref::<Rc<State>>() {
+        state.instructions.set(MOST_INSTRUCTIONS.saturating_sub(instructions));
+    }
+}
+
 /// The table of Rust functions behind the API.
 pub struct Native<'a> {
     pub lua: &'a Lua,

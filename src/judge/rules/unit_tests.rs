@@ -8,7 +8,7 @@ use super::interpreter;
 use super::referee::Referee;
 use super::state::Role;
 use crate::model::Result;
-use crate::spec::{Answers, Spec};
+use crate::spec::Spec;
 
 pub struct UnitTest {
     pub name: String,
@@ -19,18 +19,7 @@ pub struct UnitTest {
 pub fn unit_tests(spec: &Spec) -> Result<Vec<UnitTest>> {
     let mut tests = Vec::new();
     for script in spec.scripts.keys().filter(|path| crate::spec::is_unit_test(path)) {
-        let referee = Arc::new(Referee {
-            spec: spec.clone(),
-            script: script.clone(),
-            stage: None,
-            memory: None,
-            wanted: vec![true; spec.criteria.len()],
-            hidden: false,
-            tracing: false,
-            answers: Answers::default(),
-            seed: 1,
-            jobs: 1,
-        });
+        let referee = Arc::new(Referee::without_program(spec, script));
         let (mut names, _) = interpreter::run(&referee, Role::Main, |lua| {
             let named = load(lua, &referee)?;
             named

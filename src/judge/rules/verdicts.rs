@@ -170,6 +170,7 @@ fn observe(
         finding.question = Some(prompts::quotable(&prompts::question(&screen)));
     }
     Ok(Observation {
+        replay: Vec::new(),
         finding,
         kind: details.text("kind")?.unwrap_or_default(),
         at,

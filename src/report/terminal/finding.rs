@@ -38,7 +38,9 @@ pub fn finding(finding: &Finding) -> String {
             out += &framed(&run.turns[run.turns.len().saturating_sub(2)..]);
         }
     }
+    out.extend(finding.piped.as_ref().map(super::piped::given));
     out.extend(finding.diff.as_ref().map(diff));
+    out.extend(finding.piped.as_ref().map(super::piped::printed));
     if let Some(question) = &finding.question {
         out += &paragraph(
             "  ",

@@ -2,6 +2,7 @@
 //! are not wanted.
 
 mod finding;
+pub mod piped;
 
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;

@@ -77,7 +77,7 @@ fn apply(process: &ProcessSpec, own_process: &OwnedFd) -> Result<RulesetStatus, 
     for system in SYSTEM_HANDLES.iter().chain([own_process]) {
         ruleset = ruleset.add_rule(PathBeneath::new(system, read))?;
     }
-    let terminal = process.interactive.then_some("/proc/self/fd/0");
+    let terminal = process.has_terminal().then_some("/proc/self/fd/0");
     let granted: [(Vec<&Path>, BitFlags<AccessFs>); 3] = [
         (process.readable.iter().chain([&process.program]).map(PathBuf::as_path).collect(), read),
         (DEVICES.into_iter().chain(terminal).map(Path::new).collect(), device),

@@ -30,12 +30,14 @@ pub fn prepare(machine: &Machine) -> io::Result<()> {
     if machine.seccomp { syscalls::restrict_supervisor() } else { Ok(()) }
 }
 
-/// Confines this process, which is about to become the program's program, and all that it will start.
+/// Confines this process, which is about to become the program, and all that it will start.
 /// Returns the listener for its system calls, if it has one.
 pub fn enter(process: &ProcessSpec) -> io::Result<Option<OwnedFd>> {
     rustix::process::setsid()?;
-    if process.interactive {
+    if process.has_terminal() {
         rustix::process::ioctl_tiocsctty(rustix::stdio::stdin())?;
+    }
+    if process.interactive {
         // Uninitialised memory then reads the same in every run. Not every container allows it.
         // SAFETY: the call takes no pointer.
         unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as libc::c_ulong) };

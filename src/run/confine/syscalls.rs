@@ -76,8 +76,8 @@ pub fn restrict_supervisor() -> io::Result<()> {
 pub fn restrict(process: &ProcessSpec) -> io::Result<Option<OwnedFd>> {
     let machine = &process.machine;
     let mut filter = Filter::new();
-    let listens = machine.listener && (process.interactive || process.user.is_none());
-    if listens && process.interactive {
+    let listens = machine.listener && (process.has_terminal() || process.user.is_none());
+    if listens && process.has_terminal() {
         filter.always(WATCHED_CALLS, NOTIFY);
         filter.when(SYS_ioctl, 1, !0, FIONREAD as u32, NOTIFY);
     }

@@ -69,16 +69,17 @@ fn start_clean() {
 }
 
 fn start(process: &ProcessSpec, fds: &[OwnedFd], socket: &UnixStream) -> io::Result<Pid> {
-    let (Some((output, world)), Some((name, args))) =
-        (fds.split_first(), process.args.split_first())
-    else {
-        return Err(io::ErrorKind::InvalidInput.into());
+    let ([input, output, errors], world) = match fds {
+        [input, output, errors, world @ ..] if process.piped => ([input, output, errors], world),
+        [all, world @ ..] => ([all; 3], world),
+        [] => return Err(io::ErrorKind::InvalidInput.into()),
     };
-    let input = if process.interactive { output.try_clone()?.into() } else { Stdio::null() };
+    let (name, args) = process.args.split_first().ok_or(io::ErrorKind::InvalidInput)?;
+    let input = if process.interactive { input.try_clone()?.into() } else { Stdio::null() };
     let mut command = Command::new(&process.program);
     command.arg0(name).args(args).env_clear().envs(process.env.iter().cloned());
     command.current_dir(&process.directory);
-    command.stdin(input).stdout(output.try_clone()?).stderr(output.try_clone()?);
+    command.stdin(input).stdout(output.try_clone()?).stderr(errors.try_clone()?);
 
     let world: Vec<_> = world.iter().map(AsRawFd::as_raw_fd).zip([PAGE_FD, LIBRARY_FD]).collect();
     let (process, socket) = (process.clone(), socket.try_clone()?);

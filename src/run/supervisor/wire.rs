@@ -19,7 +19,8 @@ use crate::run::process_spec::ProcessSpec;
 
 #[derive(Serialize, Deserialize)]
 pub enum Instruction {
-    /// Comes with the descriptor for its output, and then the world's two, if any.
+    /// Comes with the descriptor for its output, or those of its three streams if it is piped,
+    /// and then the world's two, if any.
     Start(Box<ProcessSpec>),
     /// Ignored if the program has ended by itself.
     Kill,
@@ -39,7 +40,7 @@ pub struct Outcome {
     pub cpu_time: Duration,
 }
 
-const MOST_FDS: usize = 3;
+const MOST_FDS: usize = 5;
 
 pub fn send(socket: &UnixStream, message: &impl Serialize, fds: &[BorrowedFd]) -> io::Result<()> {
     let body = serde_json::to_vec(message)?;

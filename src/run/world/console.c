@@ -66,11 +66,14 @@ static bool starts_with_word(const char *command, const char *word) {
 /* Does what one command would do in a Windows console, if it is one that we know. */
 static bool act_as_windows(const char *command) {
     static const char *const invisible[] = {"color", "chcp", "title", "mode", "timeout"};
+    /* With its output piped, a program has no window to clear or to keep open. */
+    bool has_window = isatty(STDOUT_FILENO);
     if (starts_with_word(command, "cls") || starts_with_word(command, "clear")) {
-        show("\033[H\033[2J");
+        if (has_window) show("\033[H\033[2J");
         return true;
     }
     if (starts_with_word(command, "pause")) {
+        if (!has_window) return true;
         bool silent = command[strcspn(command, ">&")] == '>';
         show(silent ? "" : "Press any key to continue . . . ");
         await_key();

@@ -1,9 +1,9 @@
 //! One expected line, with its wildcards.
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
-use regex::{Regex, RegexBuilder};
+use regex::{Captures, Regex, RegexBuilder};
 
 use super::Matching;
 
@@ -51,6 +51,8 @@ pub struct LinePattern {
     /// Spaces that stand before the last wildcards. Where those match nothing, the printed line has
     /// lost these spaces as trailing ones.
     padding: usize,
+    /// The pieces with any spaces around their numbers, made when first needed.
+    repadded: OnceLock<Option<(Vec<Piece>, Regex)>>,
 }
 
 impl LinePattern {
@@ -67,7 +69,7 @@ impl LinePattern {
         }
         let plain = matching.case && matching.spaces && matches!(pieces[..], [] | [Piece::Text(_)]);
         let regex = if plain { None } else { Some(compile(&pieces, matching, "^", " *$")?) };
-        Ok(Self { pieces, matching, regex, padding })
+        Ok(Self { pieces, matching, regex, padding, repadded: OnceLock::new() })
     }
 
     pub fn pieces(&self) -> &[Piece] {
@@ -92,7 +94,20 @@ impl LinePattern {
             0 => Cow::Borrowed(printed),
             spaces => Cow::Owned(format!("{printed}{}", " ".repeat(spaces))),
         };
-        self.find(regex, &self.pieces, &padded).is_some()
+        self.find(regex, &self.pieces, &padded).is_some() || self.matches_repadded(&padded)
+    }
+
+    /// In a column, a near number of another length has other spaces around it.
+    fn matches_repadded(&self, printed: &str) -> bool {
+        let make = || {
+            self.pieces.iter().find(|piece| matches!(piece, Piece::Number { .. }))?;
+            let pieces = with_any_padding(&self.pieces);
+            compile(&pieces, self.matching, "^", " *$").ok().map(|regex| (pieces, regex))
+        };
+        let Some((pieces, regex)) = self.repadded.get_or_init(make) else { return false };
+        let Some(found) = regex.captures(printed) else { return false };
+        let is_resized = |(index, piece): (usize, &Piece)| matches!(piece, Piece::Number { written, .. } if written.len() != number_in(&found, index).len());
+        pieces.iter().enumerate().any(is_resized) && self.find(regex, pieces, printed).is_some()
     }
 
     /// For a line that does not match: how many of its bytes are right, and the expected line with
@@ -153,14 +168,8 @@ impl LinePattern {
         let found = regex.captures(text)?;
         let near = |(index, piece): (usize, &Piece)| {
             let Piece::Number { value, .. } = piece else { return true };
-            let relative = self.matching.relative_tolerance.unwrap_or(0.0) * value.abs();
-            // Decimal fractions are inexact, and a difference of exactly the tolerance is within it.
-            let allowed = self.matching.tolerance.unwrap_or(0.0).max(relative)
-                + value.abs().max(1.0) * 4.0 * f64::EPSILON;
-            let printed = found
-                .name(&format!("{NUMBER_GROUP}{index}"))
-                .and_then(|number| number.as_str().parse::<f64>().ok());
-            printed.is_some_and(|printed| (printed - value).abs() <= allowed)
+            let printed = number_in(&found, index).parse();
+            printed.is_ok_and(|printed| self.matching.is_near(*value, printed))
         };
         pieces.iter().enumerate().all(near).then(|| found.get_match().range())
     }
@@ -185,29 +194,62 @@ fn tidy(written: Vec<Piece>, matching: Matching) -> Vec<Piece> {
     if let (Some(Piece::Text(text)), false) = (pieces.first_mut(), matching.spaces) {
         *text = text.trim_start_matches(is_space).to_owned();
     }
-    if matching.tolerance.is_some() || matching.relative_tolerance.is_some() {
+    if matching.has_tolerance() {
         pieces = pieces.into_iter().flat_map(split_numbers).collect();
     }
     pieces.retain(|piece| !piece.shown().is_empty());
     pieces
 }
 
-fn split_numbers(piece: Piece) -> Vec<Piece> {
+fn number_in<'a>(found: &Captures<'a>, piece: usize) -> &'a str {
+    found.name(&format!("{NUMBER_GROUP}{piece}")).map_or("", |number| number.as_str())
+}
+
+/// The numbers in an expected text that a tolerance applies to.
+pub fn decimals(text: &str) -> impl Iterator<Item = (std::ops::Range<usize>, f64)> {
     // Dates and versions match too, and stay text because they do not parse.
     static DECIMAL: LazyLock<Option<Regex>> =
         LazyLock::new(|| Regex::new(r"(?:\B-)?[0-9]+(?:\.[0-9]+)+(?:[eE][-+]?[0-9]+)?").ok());
-    let (Piece::Text(text), Some(decimal)) = (&piece, DECIMAL.as_ref()) else { return vec![piece] };
+    let found = DECIMAL.iter().flat_map(move |decimal| decimal.find_iter(text));
+    found.filter_map(|found| Some((found.range(), found.as_str().parse().ok()?)))
+}
+
+/// The length of the number that a printed text opens with. A last point is left to the expected text
+/// that follows, if that opens with one.
+pub fn number_length(printed: &str, follows: &str) -> usize {
+    static OPENING: LazyLock<Option<Regex>> =
+        LazyLock::new(|| Regex::new(&format!("^{NUMBER}")).ok());
+    let number = OPENING.as_ref().and_then(|it| it.find(printed)).map_or("", |it| it.as_str());
+    number.strip_suffix('.').filter(|_| follows.starts_with('.')).unwrap_or(number).len()
+}
+
+fn split_numbers(piece: Piece) -> Vec<Piece> {
+    let Piece::Text(text) = &piece else { return vec![piece] };
     let mut pieces = Vec::new();
     let mut done = 0;
-    for found in decimal.find_iter(text) {
-        if let Ok(value) = found.as_str().parse() {
-            pieces.push(Piece::Text(text[done..found.start()].to_owned()));
-            pieces.push(Piece::Number { written: found.as_str().to_owned(), value });
-            done = found.end();
-        }
+    for (span, value) in decimals(text) {
+        pieces.push(Piece::Text(text[done..span.start].to_owned()));
+        done = span.end;
+        pieces.push(Piece::Number { written: text[span].to_owned(), value });
     }
     pieces.push(Piece::Text(text[done..].to_owned()));
     pieces
+}
+
+/// The same pieces with any spaces, or none, on both sides of each number.
+fn with_any_padding(pieces: &[Piece]) -> Vec<Piece> {
+    let is_number = |at: usize| matches!(pieces.get(at), Some(Piece::Number { .. }));
+    let padding = || Piece::Wildcard { written: String::new(), pattern: r"[ \t]*".to_owned() };
+    let padded = |(at, piece): (usize, &Piece)| match piece {
+        Piece::Number { .. } => vec![padding(), piece.clone(), padding()],
+        Piece::Text(text) => {
+            let text = if is_number(at + 1) { text.trim_end_matches(is_space) } else { text };
+            let follows = at.checked_sub(1).is_some_and(is_number);
+            vec![Piece::Text(if follows { text.trim_start_matches(is_space) } else { text }.into())]
+        }
+        _ => vec![piece.clone()],
+    };
+    pieces.iter().enumerate().flat_map(padded).collect()
 }
 
 fn compile(

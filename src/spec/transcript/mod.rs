@@ -10,7 +10,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::model::{Checked, Document, Input, Launch, Steer};
-pub use line::{Line, LinePattern, Piece};
+pub use line::{Line, LinePattern, Piece, decimals, number_length};
 pub use parse::{quote, split_settings};
 
 #[derive(Debug)]
@@ -87,7 +87,20 @@ impl Default for Matching {
 }
 
 impl Matching {
-    fn with(self, keys: MatchKeys) -> Self {
+    pub fn has_tolerance(&self) -> bool {
+        self.tolerance.is_some() || self.relative_tolerance.is_some()
+    }
+
+    /// Whether a printed number is within the tolerance of the expected one.
+    pub fn is_near(&self, expected: f64, printed: f64) -> bool {
+        let relative = self.relative_tolerance.unwrap_or(0.0) * expected.abs();
+        // Decimal fractions are inexact, and a difference of exactly the tolerance is within it.
+        let allowed = self.tolerance.unwrap_or(0.0).max(relative)
+            + expected.abs().max(1.0) * 4.0 * f64::EPSILON;
+        (printed - expected).abs() <= allowed
+    }
+
+    pub(super) fn with(self, keys: MatchKeys) -> Self {
         Self {
             blank_lines: keys.blank_lines.unwrap_or(self.blank_lines),
             case: keys.case.unwrap_or(self.case),
