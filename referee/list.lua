@@ -160,6 +160,23 @@ function list.best(items, worth)
   return best, most
 end
 
+---The items with each key, in their order. Those with no key are left out.
+---@generic T, K
+---@param items T[]
+---@param key fun(item: T): K|false|nil
+---@return table<K, T[]>
+function list.grouped(items, key)
+  local groups = {}
+  for _, item in ipairs(items) do
+    local name = key(item)
+    if name then
+      groups[name] = groups[name] or {}
+      table.insert(groups[name], item)
+    end
+  end
+  return groups
+end
+
 ---How often each item occurs.
 ---@generic T
 ---@param items T[]

@@ -16,7 +16,10 @@ local tries = require("referee.tries")
 ---@field tries? fun(asked: Question, tries: Try[], session: Session): Try[] Changes what is tried.
 ---@field worth? fun(way: Way, trial: Trial): number Plays whole games, and says from 0 to 1 how like the handout's
 ---they are. It decides between answers that all lead to a game, such as the numbers of a set-up.
+---@field opens_alike? boolean The same first questions always get the same answers, which saves working them out.
 ---@field answering? fun(step: Step, session: Session) Is called just before an answer is typed.
+
+---@alias Answer { asked: Question, try: Try, keys: string[] }
 
 ---What has been learnt of a program's questions. It is plain data, so `parallel` can copy it.
 ---@class Way
@@ -24,7 +27,8 @@ local tries = require("referee.tries")
 ---@field barred table<string, true> Questions with a try that ends the program.
 ---@field survived table<string, true> Questions with a try that the program has gone on after.
 ---@field prompts table<string, true> The shapes of last lines at which the game waits for the referee.
----@field pauses? table<string, { asked: Question, try: Try, keys: string[] }> By its last line, a pause that Enter passes.
+---@field pauses? table<string, Answer> By its last line, each pause that Enter has passed.
+---@field opening? Answer[] What the search's best run answered before the first of the referee's inputs.
 ---@field settled? boolean The search is over.
 
 ---One question, and what was done at it.
@@ -32,7 +36,7 @@ local tries = require("referee.tries")
 ---@field asked Question
 ---@field try Try
 ---@field keys string[] The keys of all that could be tried.
----@field others Try[] What was left to try.
+---@field others Try[] During the search, what was left to try.
 ---@field mark Mark
 ---@field reply integer The reply that it came in. The first is the program's opening.
 
@@ -178,6 +182,19 @@ function Session:queue(asked, left, is_ready)
   return literal and list.joined({ { key = first, text = literal, source = "guess" } }, all) or all
 end
 
+---Working out the tries is slow, so an opening that goes as it did before, and a known pause, are answered as before.
+---@private
+---@param line string
+---@return Answer?
+function Session:known_answer(line)
+  local count, opening = #self.steps, self.way.opening
+  if #self.replies > 1 then return not self:last_answer() and self.way.pauses[line] or nil end
+  if not (opening and self.guide.opens_alike) or next(self.values) then return nil end
+  local due, is_on_course =
+    opening[count + 1], count == 0 or opening[count] and self.steps[count].try == opening[count].try
+  return is_on_course and due and due.asked.line == line and due or nil
+end
+
 ---Decides what to do at the screen. Nothing, where it is surely the game's own.
 ---@private
 ---@param queues table<string, Try[]> By question, what has not been tried in this reply.
@@ -188,17 +205,11 @@ function Session:decide(queues)
   if is_ready or guide.over and guide.over(self) then return nil end
   local line = question.last_line(screen)
   if is_ready == nil and self.way.prompts[text.shape(line)] then return nil end
-  -- A pause may come in every turn, so one that Enter has passed is not read again.
-  local pause = not last and self.way.pauses[line]
-  if pause then
-    return {
-      asked = pause.asked,
-      try = pause.try,
-      keys = pause.keys,
-      others = {},
-      mark = self.run:mark(),
-      reply = #self.replies,
-    }
+  local known = self:known_answer(line)
+  if known then
+    local step = { asked = known.asked, try = known.try, keys = known.keys, others = {} }
+    step.mark, step.reply = self.run:mark(), #self.replies
+    return step
   end
   local asked = question.read(screen, self.names)
   if asked.line == "" and last then
@@ -217,7 +228,7 @@ function Session:decide(queues)
   local keys = list.distinct(list.map(queues[name], function(try) return try.key end))
   local try = table.remove(queues[name], 1)
   local step = { asked = asked, try = try or tries.PLAY, keys = keys, mark = self.run:mark(), reply = #self.replies }
-  step.others = list.slice(queues[name], 1)
+  step.others = self.way.settled and {} or list.slice(queues[name], 1)
   self.stuck = not try and step or nil
   return step
 end

@@ -6,6 +6,7 @@ local text = {}
 local WORD = regex([[\p{L}[\p{L}\p{M}]*]])
 -- A letter that stands alone is a piece or a type more often than a word.
 local VARYING = regex([[-?[0-9]+|(?-u:\b[A-Za-z]\b)]])
+local ACCENTED = regex([=[[\p{Latin}--a-zA-Z]]=])
 local MOST_REMEMBERED = 4000
 
 ---Remembers what a pure function gave for each text. Programs print the same lines again and again.
@@ -52,6 +53,15 @@ end
 ---@return string[]
 function text.words(line)
   return list.map(WORD:all(line), function(word) return word[0] end)
+end
+
+---Whether a word or a letter stands by itself in a line, in either case. The d of "you'd" does not.
+---@param line string
+---@param word string In ASCII letters or digits.
+---@return boolean
+function text.has_word(line, word)
+  local said = line:lower():gsub("’", "'"):gsub("(%w)'%a+", "%1")
+  return ACCENTED:replace(said, "xx"):find("%f[%w]" .. word:lower() .. "%f[%W]") ~= nil
 end
 
 ---The whole numbers. A minus sign counts only where it cannot be a dash or part of a rule.

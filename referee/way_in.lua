@@ -246,6 +246,10 @@ local function settled(trial)
     way.first[step.asked.id] = step.try.key
     way.prompts[shape] = not answered[shape] and shape:find("[%a\128-\255][%a\128-\255]") and true or nil
   end
+  way.opening = list.map(
+    trial.answers,
+    function(step) return step.reply == 1 and { asked = step.asked, try = step.try, keys = step.keys } or nil end
+  )
   way.settled = true
   return way
 end

@@ -11,7 +11,7 @@ assignment.SEED = 10
 ---@field kind "chute"|"ladder"
 ---@field start integer
 ---@field finish integer
----@field symbol string
+---@field symbol? string
 ---@field part string
 
 ---@type Jump[]
@@ -59,9 +59,10 @@ assignment.TEXTS = {
 ---@param from integer
 ---@param landing integer
 ---@param others table<integer, string> The other pieces, by square.
+---@param jumps? table<integer, Jump> In place of the handout's.
 ---@return Outcome
-function assignment.outcome(from, landing, others)
-  local jump = assignment.JUMP_AT[landing]
+function assignment.outcome(from, landing, others, jumps)
+  local jump = (jumps or assignment.JUMP_AT)[landing]
   local target = jump and jump.finish or landing
   local outcome = { kind = "move", landing = landing, jump = jump, target = target, to = target }
   if landing > assignment.LAST then

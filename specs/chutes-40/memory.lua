@@ -15,23 +15,16 @@ local BACKING_OFF = {
   [4] = { -1, -2, -4, -6, 1, 2, 3, 5, -6, -5, -4, -6, 6, 6, 6, 6 },
 }
 
-local found = survey.find_keys()
-local habits = found.habits
-if not found.playable then
-  local message, details = way_in.obstacle(found.trial.session)
-  if message and not found.trial.menus[1] then return unjudged("memory", message, details) end
-  local by = found.trial:broke() and "completes" or "menu"
+local habits, trial, is_playable = survey.find_keys()
+if not is_playable then
+  local message, details = way_in.obstacle(trial.session)
+  if message and not trial.menus[1] then return unjudged("memory", message, details) end
+  local by = trial:broke() and "completes" or "menu"
   return blocked("memory", by, "No turn could be played, so nothing shows that the game stays inside its arrays.")
 end
 
-for players = 2, 4 do
-  if players == 3 or not habits.power_key then
-    Game.play(
-      habits,
-      { players = players, mode = habits.dice_key, launch = { seed = players } },
-      function(game) game:roll_for(200) end
-    )
-  end
+for _, players in ipairs(habits.power_key and { 3 } or { 2, 3, 4 }) do
+  Game.rolling(habits, { players = players, mode = habits.dice_key, launch = { seed = players } }, 200)
 end
 
 for _, route in ipairs(habits.power_key and ROUTES or {}) do

@@ -14,51 +14,49 @@ local texts = require("judge.texts")
 local turns = require("judge.turns")
 local unseen = require("judge.unseen")
 
-local found = survey.find_keys()
-local habits, games, misdrawn = found.habits, {}, nil
-if habits.power_key then
-  games[1], misdrawn = survey.test_board(habits)
-end
+local habits, trial, is_playable = survey.find_keys()
 
 -- The sample: two players, debug mode, R until somebody wins.
-local debug = Game.play(
-  habits,
-  { players = 2, mode = "d" },
-  function(game) game:roll_for(found.playable and 200 or 1) end
-)
-table.insert(games, 1, debug)
+local debug = Game.rolling(habits, { players = 2, mode = "d" }, is_playable and 200 or 1)
+local games, misdrawn = { debug }, nil
+if habits.power_key then
+  games[2], misdrawn = survey.test_board(habits)
+end
 
 -- Setting up: the count, the mode and the die.
-if found.trial.menus[1] then list.extend(games, keys.try_wrong_counts(habits)) end
-if found.playable then
-  list.extend(games, dice.judge_die(habits, debug))
-  list.extend(games, dice.judge_modes(habits, debug))
+if trial.menus[1] then list.extend(games, keys.try_wrong_counts(habits)) end
+if is_playable then list.extend(games, list.joined(dice.judge_die(habits, debug), dice.judge_modes(habits, debug))) end
+
+---@param more Route[]
+---@return Record
+local function steered(more)
+  for _, route in ipairs(habits.power_key and more or {}) do
+    games[#games + 1] = routes.play(habits, route)
+  end
+  return explained.record(games)
 end
 
--- Every rule of a turn, steered in power mode, and then more jumps for as long as their messages look alike.
-for _, route in ipairs(habits.power_key and routes.ALL or {}) do
-  games[#games + 1] = routes.play(habits, route)
-end
-local record = explained.record(games)
+-- Every rule of a turn, steered in power mode. Then the jumps that proved to be elsewhere, and more jumps for as long
+-- as their messages look alike.
+local record = steered(routes.ALL)
+local meetings = routes.meetings(record.model)
+record = meetings[1] and steered(meetings) or record
 for _, laps in ipairs(habits.power_key and wanted("jump-messages") and messages.LAPS or {}) do
-  if not messages.wants_more(record) then break end
-  games[#games + 1] = routes.play(habits, routes.repeated(messages.lap(record), laps))
-  record = explained.record(games)
+  if not (record.understood and messages.wants_more(record)) then break end
+  record = steered({ routes.repeated(routes.lap(record, messages.jumps_in(record)), laps) })
 end
 
 local renamed = boards.judge(games, record, misdrawn)
 if record.understood then
   turns.judge(games, record)
   messages.judge(record)
+  turns.judge_order(games)
 end
-if found.playable then turns.judge_order(games) end
-if found.trial.menus[1] then keys.judge_menu(habits, games) end
+if trial.menus[1] then keys.judge_menu(habits, games) end
 for _, game in ipairs(games) do
-  if found.trial.menus[1] or not game.session.run.waiting then keys.judge_counts(game) end
+  if trial.menus[1] or not game.session.run.waiting then keys.judge_counts(game) end
   texts.judge(game, renamed)
   if tracing then explained.trace(game) end
 end
 sample.judge(debug)
-
-unseen.no_game(found.trial)
-unseen.settle(games, record.understood)
+unseen.settle(trial, games, record.understood)

@@ -8,10 +8,10 @@ game.guide = {
   values = { size = 30, crew = 2 },
   roles = { "size" },
   trial = function(session)
-    return list.count(
-      list.range(1, 6),
-      function(step) return session:waits() and table.concat(session:type("c").lines):find("Step " .. step .. " of 30") end
-    ) / 6
+    return list.count(list.range(1, 6), function(step)
+      local printed = session:waits() and table.concat(session:type("c").lines)
+      return printed and printed:find("Step " .. step .. " of 30")
+    end) / 6
   end,
 }
 

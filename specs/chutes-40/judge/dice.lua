@@ -4,6 +4,7 @@ local Game = require("play.game")
 local assignment = require("assignment")
 local list = require("referee.list")
 local routes = require("play.routes")
+local say = require("judge.say")
 local stats = require("referee.stats")
 local text = require("referee.text")
 local verdict = require("referee.verdict")
@@ -44,34 +45,23 @@ function dice.judge_die(habits, debug)
   while #games < GAMES_OF_CHANCE and not (habits.power_key and #fresh_rolls(games) >= ENOUGH_ROLLS) do
     local launch = { seed = #games + 1, wide_clock = true }
     local plan = { players = math.min(2 + #games % 6, 4), mode = habits.dice_key, launch = launch }
-    games[#games + 1] = Game.play(
-      habits,
-      plan,
-      function(game) game:roll_for(TURNS_A_GAME, { rand = math.random(1 << 30) }) end
-    )
+    games[#games + 1] = Game.rolling(habits, plan, TURNS_A_GAME, { rand = math.random(1 << 30) })
   end
   for _, game in ipairs(list.joined({ debug }, games)) do
     local rolls = dice.rolls(game)
-    local odd = list.find(
-      game.turns,
-      function(turn) return turn.roll and not turn.prompt and (turn.roll < 1 or turn.roll > 6) end
-    )
-    if odd then
-      verdict.fail(
-        "moves.die",
-        ("The program rolled %d. A roll is from 1 to 6."):format(odd.roll),
-        { at = odd.after.mark }
-      )
+    local odd = list.find(game.turns, function(turn) return turn.roll and (turn.roll < 1 or turn.roll > 6) end)
+    if odd and not game.typed then
+      say.fail("moves.die", odd.after, "The program rolled %d. A roll is from 1 to 6.", odd.roll)
     elseif #rolls >= DEBUG_TURNS and #list.distinct(rolls) == 1 then
       local message = "All %d rolls of this game were %d. Seed the generator once, and draw a new number for each roll."
-      verdict.fail("moves.die", message:format(#rolls, rolls[1]), { at = game.screen.mark })
+      say.fail("moves.die", game.screen, message, #rolls, rolls[1])
     end
   end
   local rolls = fresh_rolls(games)
   local missing = list.filter(list.range(1, 6), function(face) return not list.has(rolls, face) end)
   if #missing == 0 or #rolls >= ENOUGH_ROLLS and not verdict.failed("moves.die") then
     local message = "In %d rolls the die never showed %s. A roll can be any number from 1 to 6."
-    verdict.check(#missing == 0, "moves.die", { at = games[1].screen.mark }, message, #rolls, text.listed(missing))
+    say.check(#missing == 0, "moves.die", games[1].screen, message, #rolls, text.listed(missing))
   end
   return games
 end
@@ -82,12 +72,11 @@ end
 ---@param in_words? boolean
 ---@return Turn?
 local function difference(one, other, in_words)
-  return (
-    list.find(other.turns, function(turn, index)
-      local same = one.turns[index] or turn
-      return same.roll ~= turn.roll or in_words and table.concat(same.after.said) ~= table.concat(turn.after.said)
-    end)
-  )
+  local turn = list.find(other.turns, function(turn, index)
+    local same = one.turns[index] or turn
+    return same.roll ~= turn.roll or in_words and table.concat(same.after.said) ~= table.concat(turn.after.said)
+  end)
+  return turn
 end
 
 ---Whether the key led to a game of the right sort, with the right seed. Fails the part if not.
@@ -108,13 +97,16 @@ local function entered(name, game, uses_rand)
   end
   if instead then
     local seed = name == "regular" and "takes its seed from the clock" or "sets the seed once, with srand(10)"
-    local message = ("After the mode %s the program %s. That key means %s mode, which %s."):format(
+    local message = "After the mode %s the program %s. That key means %s mode, which %s."
+    say.fail(
+      "modes." .. name,
+      game.turns[1] and game.turns[1].after or game.screen,
+      message,
       game.mode,
       instead,
       name,
       seed
     )
-    verdict.fail("modes." .. name, message, { at = (game.turns[1] and game.turns[1].after or game.screen).mark })
   end
   return not instead and game.turns[1] ~= nil
 end
@@ -132,7 +124,7 @@ local function judge_own_power_seed(habits, play, debug)
     if difference(debug, play("d", DEBUG_TURNS), true) then return end
   end
   local message = "The same power game printed other messages at another time. Power mode has the seed 10 too."
-  if turn then verdict.fail("modes.power", message, { at = turn.after.mark }) end
+  if turn then say.fail("modes.power", turn.after, message) end
 end
 
 ---@param play Player
@@ -145,9 +137,8 @@ local function judge_regular(play, key)
   end
   local rolls = dice.rolls(first)
   if #list.distinct(rolls) < 2 then return end
-  local message =
-    "In mode %s, %d games at different times all rolled %s. Any key but D and P takes its seed from the clock."
-  verdict.fail("modes.regular", message:format(key, REGULAR_GAMES, text.listed(rolls)), { at = first.screen.mark })
+  local message = "In mode %s, %d games at different times all rolled %s. Any key but D and P seeds from the clock."
+  say.fail("modes.regular", first.screen, message, key, REGULAR_GAMES, text.listed(rolls))
 end
 
 ---@param habits Habits
@@ -158,13 +149,12 @@ function dice.judge_modes(habits, debug)
   if debug.menus[1] and not debug.mode then
     local message =
       "The game began without waiting for the mode. Perhaps the Enter after the count is read as the mode."
-    verdict.fail("modes.debug", message, { at = debug.menus[1].mark })
+    say.fail("modes.debug", debug.menus[1], message)
     return games
   end
   ---@type Player
   local function play(mode, turns)
-    local plan = { players = 2, mode = mode, launch = { seed = 1000 + #games } }
-    games[#games + 1] = Game.play(habits, plan, function(game) game:roll_for(turns) end)
+    games[#games + 1] = Game.rolling(habits, { players = 2, mode = mode, launch = { seed = 1000 + #games } }, turns)
     return games[#games]
   end
   for _, key in ipairs(REGULAR_KEYS) do
@@ -176,14 +166,16 @@ function dice.judge_modes(habits, debug)
     if entered("debug", game, uses_rand) and #dice.rolls(game) > 0 then
       local turn = difference(debug, game)
       local message =
-        "This roll in mode %s differs from an earlier game's in mode d. With the seed 10 they are all the same."
-      verdict.check(not turn, "modes.debug", { at = turn and turn.after.mark }, message, key)
+        "This roll in mode %s differs from an earlier game's in mode d. With the seed 10 they are the same."
+      say.check(not turn, "modes.debug", turn and turn.after or game.screen, message, key)
     end
   end
   for _, key in ipairs({ "p", "P" }) do
     if entered("power", play(key, 1), uses_rand) then verdict.pass("modes.power") end
   end
-  if verdict.passed("modes.power") and not uses_rand then judge_own_power_seed(habits, play, debug) end
+  if verdict.passed("modes.power") and habits.power_key and not uses_rand then
+    judge_own_power_seed(habits, play, debug)
+  end
   return games
 end
 

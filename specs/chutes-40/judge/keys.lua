@@ -2,6 +2,7 @@
 local Game = require("play.game")
 local assignment = require("assignment")
 local list = require("referee.list")
+local say = require("judge.say")
 local screens = require("read.screen")
 local texts = require("judge.texts")
 local verdict = require("referee.verdict")
@@ -21,40 +22,29 @@ local TRIALS = {
 ---@param habits Habits
 ---@return Game[]
 function keys.try_wrong_counts(habits)
-  return list.map(WRONG_COUNTS, function(counts)
-    local plan = { players = 3, mode = habits.dice_key, wrong_counts = counts }
-    return Game.play(habits, plan, function(game) game:roll_for(3) end)
-  end)
+  return list.map(
+    WRONG_COUNTS,
+    function(counts) return Game.rolling(habits, { players = 3, mode = habits.dice_key, wrong_counts = counts }, 3) end
+  )
 end
 
 ---@param game Game
 function keys.judge_counts(game)
   for _, try in ipairs(game.counts) do
-    local details, is_last = { at = try.reply.mark }, try.reply == game.screen
+    local is_last = try.reply == game.screen
     local has_ended = is_last and not game.session.run.waiting
     if is_last and (game:broke() or game.session.derailed or game.session.stuck) then return end
     if try.count < 2 or try.count > 4 then
       local message = "After the count %d the program %s. With fewer than 2 or more than 4 players it must ask again."
-      verdict.check(
-        try.refused,
-        "player-count.refuses",
-        details,
-        message,
-        try.count,
-        has_ended and "ended" or "went on"
-      )
+      say.check(try.refused, "player-count.refuses", try.reply, message, try.count, has_ended and "ended" or "went on")
       if try.refused then texts.judge_prompt("wrong-count", try.reply, { assignment.TEXTS.wrong_count }) end
     elseif try.refused or has_ended or game.menus[1] then
       local message, instead = "The count %d is allowed, but the program %s.", has_ended and "ended" or "asked again"
-      verdict.check(not (try.refused or has_ended), "player-count.accepts", details, message, try.count, instead)
+      say.check(not (try.refused or has_ended), "player-count.accepts", try.reply, message, try.count, instead)
     end
   end
   if game.menus[1] and not game.counts[1] then
-    verdict.fail(
-      "player-count.accepts",
-      "The program did not ask how many players there are.",
-      { at = game.menus[1].mark }
-    )
+    say.fail("player-count.accepts", game.menus[1], "The program did not ask how many players there are.")
   end
 end
 
@@ -68,8 +58,8 @@ local function press(game, key)
   local menu, reply = game.menus[#game.menus], game:send(key)
   if game:broke() then return reply, false end
   if key:lower() == "q" then return reply, not game:has_ended() and "the game went on" end
-  return reply,
-    not screens.played(menu, reply) and (game.session.run.waiting and "no turn was played" or "the program ended")
+  if screens.played(menu, reply) then return reply, false end
+  return reply, game.session.run.waiting and "no turn was played" or "the program ended"
 end
 
 ---@param game Game
@@ -80,11 +70,11 @@ local function judge_key(game, key)
   local part, reply, instead = quits and "menu.quit" or "menu.roll", press(game, key)
   if game:broke() and #reply.lines == 0 or game.session.derailed then return false end
   local message = "After the key %s at the menu, %s. It should %s, as a small letter and as a capital."
-  verdict.check(not instead, part, { at = reply.mark }, message, key, instead, quits and "end the game" or "roll")
+  say.check(not instead, part, reply, message, key, instead, quits and "end the game" or "roll")
   if quits and (not instead or screens.QUITTING:among(reply.said)) then texts.judge_quitting(reply) end
   if not instead and screens.has_words(screens.INVALID, reply.said) then
     message = 'The key %s worked, but "Invalid option" was printed too. Perhaps an Enter is read as another key.'
-    verdict.fail("menu.roll", message:format(key), { at = reply.mark, kind = "also invalid" })
+    say.fail("menu.roll", reply, message, key)
   end
   return not instead
 end
@@ -112,7 +102,7 @@ local function judge_wrong_keys(game, wrong_keys, key)
   local reply, instead = press(game, key)
   local message = "After a wrong key and then %s, %s. The menu must work as usual when it is asked again."
   if game.session.derailed then return end
-  verdict.check(not instead, "menu.other-keys", { at = reply.mark, kind = "afterwards" }, message, key, instead)
+  say.check(not instead, "menu.other-keys", reply, message, key, instead)
 end
 
 ---@param habits Habits
@@ -133,7 +123,7 @@ function keys.judge_menu(habits, games)
   for _, game in ipairs(games) do
     if game.turns[1] and game.turns[1].prompt == game.menus[1] then
       local message = "In power mode the program asked for a number with no menu. R comes first, and then the number."
-      verdict.fail("menu.roll", message, { at = game.menus[1].mark, kind = "no menu" })
+      say.fail("menu.roll", game.menus[1], message)
     end
   end
 end

@@ -2,10 +2,8 @@
 local Wording = require("referee.wording")
 local assignment = require("assignment")
 local list = require("referee.list")
+local say = require("judge.say")
 local screens = require("read.screen")
-local turns = require("judge.turns")
-local verdict = require("referee.verdict")
-local words = require("judge.words")
 
 local texts = {}
 
@@ -36,11 +34,7 @@ end
 ---@param wanted string[]
 function texts.judge_prompt(part, screen, wanted)
   if hold(part, screen, wanted) and params.prompt_break == "never" and screen.line_broken then
-    verdict.fail(
-      "wording." .. part,
-      "The answer belongs on the line of its prompt, with no line break.",
-      { at = screen.mark }
-    )
+    say.fail("wording." .. part, screen, "The answer belongs on the line of its prompt, with no line break.")
   end
 end
 
@@ -58,9 +52,7 @@ end
 function texts.judge_quitting(reply)
   hold("quitting", reply, { TEXTS.quitting })
   local won = screens.WON:among(reply.said)
-  if won and won.grade == "exact" then
-    verdict.fail("wording.won", "The player quit, but the program named a winner.", { at = reply.mark, kind = "quit" })
-  end
+  if won and won.grade == "exact" then say.fail("wording.won", reply, "The player quit, but a winner was named.") end
 end
 
 ---`Roll: N` is on the screen either as the prompt with the typed number, or printed afterwards.
@@ -83,7 +75,7 @@ end
 ---@param template string
 ---@return string
 local function with_name(game, piece, renamed, screen, template)
-  local own = next(renamed) and template:format(renamed[piece] or game.pieces.names[piece] or piece:upper())
+  local own = next(renamed) and template:format(renamed[piece] or game.names[piece] or piece:upper())
   return own and list.has(screen.said, own) and own or template:format(piece)
 end
 
@@ -100,10 +92,14 @@ local function judge_turn(turn, renamed)
     hold("overshoot", after, { TEXTS.overshoot })
   elseif turn.right and turn.early and list.has(after.said, TEXTS.overshoot) then
     local message = "%s, which is not past the end, but the program said that it is."
-    verdict.fail("wording.overshoot", message:format(words.roll(turn)), { at = after.mark, kind = "misplaced" })
+    say.fail("wording.overshoot", after, message, say.roll(turn))
   end
   if kind == "win" and turn.right or (kind == "win" or turn.ended) and screens.WON:among(after.said) then
-    hold("won", after, { with_name(turn.game, turns.winner(turn) or turn.piece, renamed, after, TEXTS.won) })
+    hold(
+      "won",
+      after,
+      { with_name(turn.game, screens.winner(after, turn.piece) or turn.piece, renamed, after, TEXTS.won) }
+    )
   end
 end
 
@@ -124,12 +120,9 @@ function texts.judge(game, renamed)
     end
     local below = menu.board and menu.board.last + 1
     if below and menu.lines[below] then
-      local has_gap = list.find(
-        list.range(below, math.max(menu.header or below, below)),
-        function(line) return menu.gaps[line] end
-      )
+      local due = list.range(below, math.max(menu.header or below, below))
       local message = "There must be a blank line between the board and the line that says whose turn it is."
-      verdict.check(has_gap, "wording.blank-line", { at = menu.mark }, message)
+      say.check(list.find(due, function(line) return menu.gaps[line] end), "wording.blank-line", menu, message)
     end
   end
   for _, turn in ipairs(game.turns) do

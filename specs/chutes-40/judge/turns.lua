@@ -1,19 +1,18 @@
 -- `moves`, `jumps`, `collision` and `finish`: where a roll takes a piece, and who plays next.
 local assignment = require("assignment")
 local list = require("referee.list")
-local strides = require("explain.strides")
+local say = require("judge.say")
+local screens = require("read.screen")
 local text = require("referee.text")
 local verdict = require("referee.verdict")
-local words = require("judge.words")
 
 local turns = {}
 
-local WINNER = regex([[(?i)\bplayer\W*\b([a-d])\b.*\b(?:won|win)|\b([a-d])\W+(?:won|wins)\b|winner\b.*\b([a-d])\W*$]])
 local RULES = {
   ["moves.start"] = "Pieces start off the board, so a first roll of 1 leads to square 0.",
   ["moves.forward"] = "A piece moves forward by exactly its roll.",
   ["moves.backward"] = "In power mode a negative roll moves the piece backwards.",
-  ["jumps.backwards"] = "Chutes and ladders work after a backward roll too.",
+  ["jumps.backwards"] = "Chutes and ladders work the same after a backward roll.",
   ["jumps.starts-only"] = "No chute or ladder starts on that square.",
   ["collision.turn"] = "A turn is lost when another piece is in the way, and only then. Nobody moves.",
   ["collision.after-jump"] = "Look for another piece after the chute or ladder.",
@@ -25,34 +24,20 @@ local RULES = {
 ---@param from integer
 ---@return string
 local function due(rule, from)
-  local stay, jump = "so the piece must stay " .. words.place(from), rule.jump
+  local stay, jump = "so the piece must stay " .. say.place(from), rule.jump
   if rule.kind == "overshoot" then return "That is past the last square, " .. stay end
-  local way = jump and ("The %s %s on %s leads"):format(jump.kind, jump.symbol, words.square(jump.start))
-    or "That leads"
+  local way = jump and ("The %s on %s"):format(jump.kind, say.square(jump.start)) or "That"
   local blocker = rule.blocker and (", where %s stands, %s"):format(rule.blocker, stay) or ""
-  return ("%s to %s%s"):format(way, words.square(rule.target), blocker)
+  return ("%s leads to %s%s"):format(way, say.square(rule.target), blocker)
 end
 
----@param part string
----@param turn Turn
----@param rule Outcome
-local function charge(part, turn, rule)
-  local went_on = rule.kind == "win" and (turn.to or rule.to) == rule.to
-  local result = went_on and "the game went on" or words.result(turn)
-  local advice = RULES[part] or "Every piece that lands there must follow it."
-  local message = ("%s. %s, but %s. %s"):format(words.roll(turn), due(rule, turn.from), result, advice)
-  verdict.fail(part, message, { at = turn.after.mark, earlier = turn.before.mark })
-end
-
----The piece that the winner's line names. Only a letter beside "player" or "won" counts, since "a" is also a word.
----@param turn Turn
----@return string?
-function turns.winner(turn)
-  local named = list.map(turn.after.said, function(line)
-    local found = WINNER:match(line)
-    return found and (found[1] or found[2] or found[3]):lower()
-  end)
-  return list.has(named, turn.piece) and turn.piece or named[1]
+---@param witness Witness
+local function charge(witness)
+  local turn, rule = witness.turn, witness.rule
+  local result = rule.kind == "win" and (turn.to or rule.to) == rule.to and "the game went on" or say.result(turn)
+  local advice = RULES[witness.part] or "Every piece that lands there must follow it."
+  local message = ("%s. %s, but %s. %s"):format(say.roll(turn), due(rule, turn.from), result, advice)
+  verdict.fail(witness.part, message, { at = turn.after.mark, earlier = turn.before.mark })
 end
 
 ---@param record Record
@@ -60,56 +45,38 @@ local function judge_names(record)
   local collisions = list.filter(record.turns, function(turn) return turn.rule.blocker end)
   local kept = list.filter(collisions, function(turn) return turn.right end)
   for _, turn in ipairs(#kept > 0 and kept or collisions) do
-    local blocker = turn.rule.blocker --[[@as string]]
-    local named = words.has(turn.message, blocker)
-      or words.has(turn.message, turn.game.pieces.names[blocker] or blocker)
+    local blocker, said = turn.rule.blocker or "", table.concat(turn.message, " ")
+    local named = text.has_word(said, blocker) or text.has_word(said, turn.game.names[blocker] or blocker)
     local message = "%s, and piece %s was in the way. No message says so: it needs the letter %s, by itself."
-    verdict.check(named, "collision.names", { at = turn.after.mark }, message, words.roll(turn), blocker, blocker)
+    say.check(named, "collision.names", turn.after, message, say.roll(turn), blocker, blocker)
   end
   local stays = list.filter(record.turns, function(turn) return turn.right and turn.rule.kind == "overshoot" end)
-  local bumped = list.filter(stays, function(turn)
-    return list.find(
-      turn.message,
-      function(line) return record.bumps[text.shape(line)] and words.has({ line }, turn.piece) end
-    )
+  local meets_itself = list.all(stays, function(turn)
+    local bump = list.find(turn.message, function(line) return record.bumps[text.shape(line)] end)
+    return bump and text.has_word(bump, turn.piece)
   end)
-  if #stays > 0 and #bumped == #stays and not verdict.failed("finish.overshoot") then
+  if stays[1] and meets_itself and not verdict.failed("finish.overshoot") then
     local message = "%s, which is past the end, and was told that it is in its own way. Look only for other pieces."
-    verdict.fail("collision.names", message:format(words.roll(stays[1])), { at = stays[1].after.mark, kind = "itself" })
+    say.fail("collision.names", stays[1].after, message, say.roll(stays[1]))
   end
 end
 
 ---@param games Game[]
 ---@param record Record
 function turns.judge(games, record)
-  for _, game in ipairs(games) do
-    local square = game.menus[1] and game.pieces.started_on
-    if square then
-      local message = ("The first board already has a piece on %s. %s"):format(
-        words.square(square),
-        RULES["moves.start"]
-      )
-      verdict.fail("moves.start", message, { at = game.menus[1].mark })
-    end
+  for _, game in ipairs(list.filter(games, function(game) return game.pieces and game.pieces.started_on end)) do
+    local message = "The first board already has a piece on %s. " .. RULES["moves.start"]
+    say.fail("moves.start", game.menus[1], message, say.square(game.pieces.started_on))
   end
-  for _, turn in ipairs(record.miscounted) do
-    charge("moves." .. strides.direction(turn.from, turn.roll), turn, strides.outcome(turn, {}) --[[@as Outcome]])
-  end
-  for _, turn in ipairs(record.charged) do
-    charge(turn.part, turn, turn.rule)
-  end
+  list.map(record.charged, charge)
   -- A program with no jumps at all earns nothing for having no false ones.
   local has_jumps = list.find(record.turns, function(turn) return turn.right and turn.part:find("^jumps") end)
-  for _, turn in ipairs(record.turns) do
-    local winner = turn.right and turn.ended and turns.winner(turn) or turn.piece
-    if winner ~= turn.piece then
-      local message = "%s, exactly to the last square, but the program said that player %s won."
-      verdict.fail("finish.win", message:format(words.roll(turn), winner), { at = turn.after.mark, kind = "who" })
-    elseif turn.right then
-      verdict.pass(turn.part)
-      if has_jumps and turn.part:find("^moves") and assignment.SYMBOL_AT[turn.to] then
-        verdict.pass("jumps.starts-only")
-      end
+  for _, turn in ipairs(list.filter(record.turns, function(turn) return turn.right end)) do
+    local winner = turn.ended and screens.winner(turn.after, turn.piece) or turn.piece
+    local message = "%s, exactly to the last square, but the program said that player %s won."
+    say.check(winner == turn.piece, turn.part, turn.after, message, turn.ended and say.roll(turn), winner)
+    if has_jumps and turn.part:find("^moves") and assignment.SYMBOL_AT[turn.to] then
+      verdict.pass("jumps.starts-only")
     end
   end
   judge_names(record)
@@ -133,43 +100,31 @@ function turns.judge_order(games)
   for _, game in ipairs(games) do
     local first = game.menus[1]
     if first and first.piece ~= "a" then
-      verdict.fail(
-        "moves.order",
-        ("Player %s had the first turn. Player a starts."):format(first.piece),
-        { at = first.mark }
-      )
+      say.fail("moves.order", first, "Player %s had the first turn. Player a starts.", first.piece)
     end
     for _, turn in ipairs(game.turns) do
-      local next, shoved = turn.after.piece, turn.shoved
-      if
-        shoved
-        and shoved.to
-        and turn.rule
-        and not turn.rule.blocker
-        and (turn.right or not turn.to or turn.to == turn.from)
-      then
+      local next, shoved = turn.after.piece, turn.rule and not turn.rule.blocker and turn.shoved
+      if shoved and shoved.to and (turn.right or (turn.to or turn.from) == turn.from) then
         local message =
           "It was player %s's turn, but piece %s moved to square %d. A roll moves that player's piece alone."
-        verdict.fail(
-          "moves.order",
-          message:format(turn.piece, shoved.piece, shoved.to),
-          { at = turn.after.mark, kind = "piece" }
-        )
-      elseif next == assignment.after(turn.piece, game.players) then
-        if turn.after.label or turn.right then verdict.pass("moves.order") end
-        if turn.after.label or turn.right then verdict.pass("player-count.pieces") end
-      elseif next and turn.right ~= false and assignment.NUMBER[turn.piece] <= game.players then
-        wrong[#wrong + 1] = turn
+        say.fail("moves.order", turn.after, message, turn.piece, shoved.piece, shoved.to)
+      elseif next ~= assignment.after(turn.piece, game.players) then
+        wrong[#wrong + 1] = next and turn.right ~= false and assignment.NUMBER[turn.piece] <= game.players and turn
+          or nil
+      elseif turn.after.label or turn.right then
+        verdict.pass("moves.order")
+        verdict.pass("player-count.pieces")
       end
     end
   end
-  local broken = list.set(list.map(wrong, order_broken))
-  local root = broken["moves.order"] and "moves.order" or broken["player-count.pieces"] and "player-count.pieces"
-  for _, turn in ipairs(wrong) do
-    local part, players = order_broken(turn), turn.game.players
+  local root = list.find(
+    { "moves.order", "player-count.pieces" },
+    function(part) return list.has(list.map(wrong, order_broken), part) end
+  )
+  for _, turn in ipairs(list.filter(wrong, function(turn) return not root or order_broken(turn) == root end)) do
+    local players, next = turn.game.players, assignment.after(turn.piece, turn.game.players)
     local message = "%s. With %d players, %s is next whatever came of that roll, but the program gave the turn to %s."
-    message = message:format(words.roll(turn), players, assignment.after(turn.piece, players), turn.after.piece)
-    if part == (root or part) then verdict.fail(part, message, { at = turn.after.mark, kind = "order" }) end
+    say.fail(order_broken(turn), turn.after, message, say.roll(turn), players, next, turn.after.piece)
   end
 end
 

@@ -18,24 +18,28 @@ local HIDES = {
   { by = "collision", parts = { "collision" } },
   { by = "jump-messages", parts = { "jump-messages" } },
 }
-local HIDES_ANY = {
-  "finish.win",
-  "menu.roll",
-  "board.drawn",
-  "board.pieces",
-  "modes",
-  "moves",
-  "jumps",
-  "board",
-  "finish",
-  "collision",
-  "player-count",
-}
+local HIDES_ANY = { "finish.win", "menu.roll", "board.drawn", "board.pieces", "modes", "moves", "jumps", "board" }
+list.extend(HIDES_ANY, { "finish", "collision", "player-count" })
 local HIDDEN = "This could not be tried, because of the fault under `%s`. Mend that first."
 
+---For a program that showed no menu, and did not break.
+---@param trial Game
+local function settle_no_game(trial)
+  local message, details = way_in.obstacle(trial.session)
+  if trial.session.run.waiting or message and not trial.counts[1] then
+    details = details or { at = trial.screen.mark, stuck = true }
+    return verdict.leave(nil, message or "The program never showed a board or a menu.", details)
+  end
+  verdict.fail("menu.roll", "The program ended before any turn could be played.", { at = trial.screen.mark })
+end
+
+---@param trial Game
 ---@param games Game[]
 ---@param understood boolean
-function unseen.settle(games, understood)
+function unseen.settle(trial, games, understood)
+  if not (trial.menus[1] or trial:broke() or trial.session.stuck or trial.session.derailed) then
+    settle_no_game(trial)
+  end
   local broken = list.find(games, function(game) return game:broke() and not game.session.derailed end)
   for _, fault in ipairs(HIDES) do
     if verdict.failed(fault.by) then verdict.block(fault.parts, fault.by, HIDDEN:format(fault.by:match("[^.]*"))) end
@@ -53,22 +57,6 @@ function unseen.settle(games, understood)
     or list.find(HIDES_ANY, function(name) return verdict.failed(name) and (understood or name:find("^board")) end)
   if by then verdict.block(nil, by, HIDDEN:format(by:match("[^.]*"))) end
   verdict.leave(nil, "The boards and rolls of this game could not be made sense of.", { at = games[1].screen.mark })
-end
-
----For a program in which no turn could be played, for any reason but a crash.
----@param trial Game
-function unseen.no_game(trial)
-  local session = trial.session
-  if trial.menus[1] or trial:broke() or session.stuck or session.derailed then return end
-  if session.run.waiting or way_in.obstacle(session) and not trial.counts[1] then
-    local message, details = way_in.obstacle(session)
-    return verdict.leave(
-      nil,
-      message or "The program never showed a board or a menu.",
-      details or { at = trial.screen.mark, stuck = true }
-    )
-  end
-  verdict.fail("menu.roll", "The program ended before any turn could be played.", { at = trial.screen.mark })
 end
 
 return unseen

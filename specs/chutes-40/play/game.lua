@@ -38,6 +38,7 @@ local screens = require("read.screen")
 ---@field menus Screen[] The screen before each turn.
 ---@field turns Turn[]
 ---@field pieces Pieces
+---@field names table<string, string> What the program calls a piece, where that is not its letter.
 ---@field current? string Whose turn it is, while one can be played.
 ---@field typed? boolean The first roll was asked for.
 ---@field may_end? boolean An exit would be no surprise now.
@@ -55,9 +56,8 @@ local room, BYTES_A_LINE = 24 << 20, 100
 ---@param session Session
 ---@return Game
 function Game.new(habits, session)
-  local self =
-    setmetatable({ habits = habits, session = session, counts = {}, modes = {}, menus = {}, turns = {} }, Game)
-  session.game = self
+  local self = { habits = habits, session = session, counts = {}, modes = {}, menus = {}, turns = {}, names = {} }
+  session.game = setmetatable(self, Game)
   self:look()
   return self
 end
@@ -77,6 +77,16 @@ function Game.play(habits, plan, script)
     if not session.derailed then break end
   end
   return game
+end
+
+---A game in which the program rolls, for so many turns at most.
+---@param habits Habits
+---@param plan Plan
+---@param turns integer
+---@param steer? Steer For the first roll.
+---@return Game
+function Game.rolling(habits, plan, turns, steer)
+  return Game.play(habits, plan, function(game) game:roll_for(turns, steer) end)
 end
 
 ---@private
@@ -170,8 +180,8 @@ function Game:set_up(plan)
   if asks ~= "turn" then return self end
   if wrong[1] then self.session:risk(nil) end
   self.players = self.players or plan.players
-  self.pieces = Pieces.new(self.habits, self.screen, self.players)
   self:begin_turn("a")
+  self.pieces = Pieces.new(self)
   return self
 end
 
@@ -179,7 +189,7 @@ end
 ---@param due string
 function Game:begin_turn(due)
   local label = not self.habits.misnames and self.screen.label or due
-  if not assignment.NUMBER[label:lower()] then self.pieces.names[due] = self.pieces.names[due] or label end
+  if not assignment.NUMBER[label:lower()] then self.names[due] = self.names[due] or label end
   self.current = assignment.NUMBER[label:lower()] and label:lower() or due
   self.screen.piece, self.menus[#self.menus + 1] = self.current, self.screen
 end
@@ -191,7 +201,7 @@ function Game:at_menu()
   return self.session:waits() and (screen.has_menu or is_alike)
 end
 
----A program may wait for a key before it closes, or offer a new game. So the test is that R leads to no turn of this one.
+---A program may wait for a key before it closes, or offer a new game. So the test is that R plays no turn of this one.
 ---@return boolean
 function Game:has_ended()
   local screen = self.screen
@@ -218,7 +228,8 @@ function Game:roll(turn, number, steer)
   end
   local is_next_turn = screen.has_menu or self:at_menu() and screen ~= turn.before and (screen.board or screen.label)
   local asks = self.session:waits() and not is_next_turn and (prompts() or is_power and self.typed ~= false)
-  if self.typed == nil then self.typed = asks and (prompts() or not screens.has_words(screens.ROLLED, screen.said)) end
+  local has_rolled = not prompts() and screens.has_words(screens.ROLLED, screen.said)
+  if self.typed == nil then self.typed = asks and not has_rolled end
   if asks and self.typed then
     turn.prompt, turn.roll = screen, number
     self:send(number)
@@ -255,9 +266,7 @@ end
 
 ---Follows the pieces again, with what has been learnt of the program since.
 function Game:reread()
-  local names = self.pieces.names
-  self.pieces = Pieces.new(self.habits, self.menus[1], self.players)
-  self.pieces.names = names
+  self.pieces = Pieces.new(self)
   for _, turn in ipairs(self.turns) do
     self.pieces:follow(turn)
   end

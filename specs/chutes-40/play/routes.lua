@@ -3,7 +3,7 @@
 local Game = require("play.game")
 local assignment = require("assignment")
 local list = require("referee.list")
-local strides = require("explain.strides")
+local model = require("explain.model")
 
 local routes = {}
 
@@ -17,7 +17,18 @@ local ROLLS = { 1, 2, 3, 4, 5, 6, -6, -5, -4, -3, -2, -1 }
 -- Piece a wins on ordinary squares, with no 6, no backward roll and nothing in its way.
 routes.PLAIN_WIN = { a = { 1, 5, 10, 15, 20, 25, 29, 34, 39 }, b = { 0, 2, 7, 8, 9, 13, 14, 16 } }
 
-local stops = list.filter(list.range(0, LAST - 1), function(square) return not assignment.JUMP_AT[square] end)
+---The squares before this one on which no jump starts.
+---@param known Model
+---@param square integer
+---@return integer[]
+local function stops_before(known, square)
+  return list.filter(
+    list.range(0, square - 1),
+    function(stop) return not (known.jumps[stop] or assignment.JUMP_AT[stop]) end
+  )
+end
+
+local STOPS = stops_before(model.HANDOUT, LAST)
 
 ---@type Route[]
 routes.ALL = {
@@ -32,6 +43,8 @@ routes.ALL = {
   { a = { 9, 3, 11, 15, 12, 27 } },
   { a = { 29, 26, 37, 36 } },
   { a = { 23, 22, 20, 17, 13, 8, 2, 0 }, b = { 34, 33, 31, 28, 24, 19, 13 } },
+  -- Every other square, with b on the heels of a.
+  { a = list.slice(STOPS, 2), b = list.slice(STOPS, 1, #STOPS - 1) },
   -- Collisions: from off the board, on square 0, backwards, and of every piece with every other.
   { a = { 1, 5, 5, 9, 7 }, b = { 1, 2, 5, 7, 8 } },
   { a = { 0, 1 }, b = { 0, 2 } },
@@ -47,9 +60,47 @@ routes.ALL = {
   { b = { 33, 39 } },
   { players = 3, c = { 12, 35, 41, 39 } },
   { players = 4, d = { 3, 26, 40, 37, 39 }, b = { 5, 11 }, c = { 12, 36 } },
-  -- Every other square, with b on the heels of a.
-  { a = list.slice(stops, 2), b = list.slice(stops, 1, #stops - 1) },
 }
+
+-- A chute and two ladders, on forward rolls.
+routes.CIRCUIT = { a = { 12, 36, 25, 27 }, b = { 8, 11, 8, 11 } }
+
+---At jumps that are not the handout's, b goes first and a follows it.
+---@param known Model
+---@return Route[]
+function routes.meetings(known)
+  local own = list.filter(
+    list.keys(known.jumps),
+    function(start) return not known.jumps[start].symbol and start > 1 end
+  )
+  return list.map(list.slice(own, 1, 3), function(start)
+    local stops, a, b = stops_before(known, start), {}, { start }
+    for index = #stops, 2, -3 do
+      table.insert(a, 1, stops[index - 1])
+      table.insert(b, 1, stops[index])
+    end
+    return { a = list.extend(a, { stops[#stops - 2] or stops[1], start }), b = b }
+  end)
+end
+
+---A lap in which a takes a chute and b a ladder that work, and each walks back to its start.
+---@param record Record
+---@param jumps Turn[]
+---@return Route
+function routes.lap(record, jumps)
+  local backs = list.find(record.turns, function(turn) return turn.right and turn.roll < 0 and not turn.trusted end)
+  if not backs or record.model.strides["typed backward"] ~= nil then return routes.CIRCUIT end
+  local lap = { a = {}, b = {} }
+  for _, turn in ipairs(jumps) do
+    local start, jump = turn.rule.landing, turn.rule.jump or assignment.JUMP_AT[turn.rule.landing]
+    local piece, stops = jump.kind == "chute" and "a" or "b", stops_before(record.model, start)
+    local length = math.abs(jump.finish - start)
+    if stops[2] and length < (lap[piece].length or LAST) then
+      lap[piece] = { stops[#stops - 1], start, length = length }
+    end
+  end
+  return lap
+end
 
 ---The roll that lands on the aim, or else the one that gets nearest before it on an ordinary, free square.
 ---@param game Game
@@ -62,9 +113,9 @@ local function roll_towards(game, aim)
   aim = aim ~= turn.from and aim or nil
   for _, roll in ipairs(ROLLS) do
     turn.roll = roll
-    local rule = strides.outcome(turn, game.habits.strides)
+    local rule = model.outcome(turn, game.habits.model)
     if rule and rule.landing == aim then return roll, true end
-    if rule and rule.kind == "move" and rule.to < LAST - 1 and not assignment.SYMBOL_AT[rule.landing] then
+    if rule and rule.kind == "move" and rule.to < LAST - 1 and not (rule.jump or assignment.SYMBOL_AT[rule.to]) then
       if not aim then return roll, true end
       local left = (aim - rule.to) * (aim > turn.from and 1 or -1)
       if left > 0 and left < (nearest or math.abs(aim - turn.from)) then
@@ -114,8 +165,5 @@ function routes.repeated(lap, laps)
   local rounds = list.range(1, laps)
   return { a = list.flat(rounds, function() return lap.a end), b = list.flat(rounds, function() return lap.b end) }
 end
-
--- A chute and two ladders, on forward rolls.
-routes.CIRCUIT = { a = { 12, 36, 25, 27 }, b = { 8, 11, 8, 11 } }
 
 return routes

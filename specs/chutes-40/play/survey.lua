@@ -4,10 +4,10 @@ local Game = require("play.game")
 local assignment = require("assignment")
 local guide = require("play.guide")
 local list = require("referee.list")
+local model = require("explain.model")
 local question = require("referee.question")
 local routes = require("play.routes")
 local screens = require("read.screen")
-local strides = require("explain.strides")
 local way_in = require("referee.way_in")
 
 local survey = {}
@@ -19,7 +19,7 @@ local survey = {}
 ---@field power_key? string A mode in which rolls are typed.
 ---@field power_prompt? string The shape of the line that asks for them.
 ---@field after_count? string The shape of the last line once a count is accepted.
----@field strides Strides
+---@field model Model
 ---@field blind? boolean The pieces are not drawn where they are.
 ---@field misnames? boolean The player who is named is not the one who moves.
 
@@ -47,35 +47,25 @@ end
 ---@return fun(session: Session): number
 local function trial_with(players)
   return function(session)
-    local game = Game.new({ way = session.way, roll_key = "r", dice_key = "r", strides = {} }, session)
+    local game = Game.new({ way = session.way, roll_key = "r", dice_key = "r", model = model.HANDOUT }, session)
     game:set_up({ players = players, mode = "r", other_modes = { "d", "D" } })
     if not game.current then return 0 end
     if not find_roll_key(game) then return (game.menus[1].board or game.menus[1].has_menu) and 0.05 or 0 end
     game:roll_for(TRIAL_TURNS)
     local is_over = game.turns[1] and game.turns[#game.turns].ended and game.may_end
+    local shown = list.distinct(list.map(game.turns, function(turn) return turn.to and turn.piece end))
     local labels = list.distinct(list.map(game.menus, function(menu) return menu.label end))
-    local marks = list.count(
-      { #game.counts == 1, #game.modes == 1, #labels == players or #labels == 0 },
-      function(holds) return holds end
-    )
-    return (1 + marks + 4 * (is_over and 1 or #game.turns / TRIAL_TURNS)) / 8
+    -- A piece on the first board may mean that guesses have played a turn.
+    local is_fresh = not game.pieces.started_on or not list.find(session.steps, function(step) return step.try.text end)
+    local is_ours = #labels == players or #labels == 0 and (#shown == players or #shown == 0)
+    local marks = list.count({ #game.counts == 1, #game.modes == 1, is_ours, is_fresh }, function(is) return is end)
+    return (1 + marks + 4 * (is_over and 1 or #game.turns / TRIAL_TURNS)) / 9
   end
 end
 
----Whether a piece often moves in another's name.
----@param game Game
----@return boolean
-local function misnames(game)
-  local shoves = list.count(game.turns, function(turn) return turn.shoved and turn.shoved.to end)
-  return shoves > #game.turns / 3
-end
-
----@class Survey
----@field habits Habits
----@field trial Game
----@field playable boolean Some key plays a turn.
-
----@return Survey
+---@return Habits
+---@return Game trial
+---@return boolean is_playable Some key plays a turn.
 function survey.find_keys()
   local way, trial
   for _, players in ipairs({ 3, 2 }) do
@@ -85,9 +75,10 @@ function survey.find_keys()
   end
   local game = trial.session.game ---@cast game Game
   local habits, playable = game.habits, trial.score > 0.1
-  habits.way, habits.misnames, habits.dice_key = way, misnames(game), game.typed and "d" or game.mode or "r"
-  habits.roll_key, habits.after_count =
-    playable and habits.roll_key or "r", game.counts[1] and game.counts[#game.counts].reply.ending
+  local shoves = list.count(game.turns, function(turn) return turn.shoved and turn.shoved.to end)
+  habits.way, habits.misnames = way, shoves > #game.turns / 3
+  habits.dice_key, habits.roll_key = game.typed and "d" or game.mode or "r", playable and habits.roll_key or "r"
+  habits.after_count = game.counts[1] and game.counts[#game.counts].reply.ending
   for _, key in ipairs(playable and game.mode and { "p", "P" } or {}) do
     local power = Game.play(habits, { players = 2, mode = key }, Game.play_turn)
     if power.typed then
@@ -96,7 +87,7 @@ function survey.find_keys()
       break
     end
   end
-  return { habits = habits, trial = game, playable = playable }
+  return habits, game, playable
 end
 
 ---Plays to a win without looking at the board. If the win comes on the expected turn the moves were right, and a
@@ -109,16 +100,17 @@ function survey.test_board(habits)
   local game = routes.play(habits, routes.PLAIN_WIN)
   local last = game.turns[#game.turns]
   local is_proved = last and last.ended and last.to == assignment.LAST
-  local misdrawn = list.filter(
-    game.turns,
-    function(turn)
-      return turn.after.board and not list.has(game.pieces:drawn(turn.after, turn.piece), turn.trusted or turn.to)
-    end
-  )
-  habits.blind = is_proved and #misdrawn > #game.turns / 2 or nil
+  local misdrawn = list.filter(game.turns, function(turn)
+    local drawn = game.pieces:drawn(turn.after, "a")
+    return turn.piece == "a" and turn.after.board and not turn.ended and not list.has(drawn, turn.trusted)
+  end)
+  habits.blind = is_proved and #misdrawn > 1 or nil
   if habits.blind then return game, misdrawn[1] end
   game = routes.play(habits, routes.PLAIN_WIN)
-  habits.strides = strides.measure(game.turns)
+  habits.model = { strides = model.measure(game.turns).strides, jumps = assignment.JUMP_AT }
+  -- Where the typed number does not decide the move, there is nothing to steer with.
+  if habits.model.strides["typed forward"] == false then habits.power_key = nil end
+  if not next(habits.model.strides) then habits.model = model.HANDOUT end
   return game, nil
 end
 

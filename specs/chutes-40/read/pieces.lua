@@ -4,8 +4,8 @@
 local assignment = require("assignment")
 local board = require("read.board")
 local list = require("referee.list")
+local model = require("explain.model")
 local screens = require("read.screen")
-local strides = require("explain.strides")
 
 ---@class Turn
 ---@field to? integer Where the piece was afterwards, if that is known.
@@ -17,27 +17,27 @@ local strides = require("explain.strides")
 ---@class Pieces
 ---@field at table<string, integer>
 ---@field unseen table<string, Turn[]> For a piece whose square is in doubt, its moves since it was last seen.
----@field names table<string, string> What the program calls a piece, where that is not its letter.
+---@field names table<string, string> The game's.
 ---@field started_on? integer The square of a piece on the first board.
----@field habits Habits
+---@field model Model
+---@field blind? boolean
 local Pieces = {}
 Pieces.__index = Pieces
 
 local OFF_BOARD = assignment.OFF_BOARD
 
 ---A piece that wrongly starts on the board may hide the others, so then they are in doubt.
----@param habits Habits
----@param first Screen
----@param players integer
+---@param game Game
 ---@return Pieces
-function Pieces.new(habits, first, players)
-  local at = { a = OFF_BOARD, b = OFF_BOARD, c = OFF_BOARD, d = OFF_BOARD }
-  local self = setmetatable({ habits = habits, at = at, unseen = {}, names = {} }, Pieces)
-  for _, piece in ipairs(habits.blind and {} or assignment.PIECES) do
+function Pieces.new(game)
+  local at, first = { a = OFF_BOARD, b = OFF_BOARD, c = OFF_BOARD, d = OFF_BOARD }, game.menus[1]
+  local self = { at = at, unseen = {}, names = game.names, model = game.habits.model, blind = game.habits.blind }
+  setmetatable(self, Pieces)
+  for _, piece in ipairs(self.blind and {} or assignment.PIECES) do
     at[piece] = self:drawn(first, piece)[1] or OFF_BOARD
     self.started_on = self.started_on or self:drawn(first, piece)[1]
   end
-  for _, piece in ipairs(self.started_on and list.slice(assignment.PIECES, 1, players) or {}) do
+  for _, piece in ipairs(self.started_on and list.slice(assignment.PIECES, 1, game.players) or {}) do
     self.unseen[piece] = at[piece] == OFF_BOARD and {} or nil
   end
   return self
@@ -99,7 +99,7 @@ end
 function Pieces:follow_mover(turn, is_shown)
   local piece, printed = turn.piece, turn.prompt and { turn.roll } or screens.rolls(turn.after)
   turn.roll = roll_in(turn, printed, is_shown and self:sighting(turn, piece, turn.from) or nil)
-  local rule = strides.outcome(turn, self.habits.strides)
+  local rule = model.outcome(turn, self.model)
   local expected = math.max(rule and not turn.refused and rule.to or turn.from, OFF_BOARD)
   local seen = is_shown and self:sighting(turn, piece, expected) or nil
   local wins = rule ~= nil and rule.kind == "win"
@@ -136,7 +136,7 @@ function Pieces:follow(turn)
   local piece = turn.piece
   turn.from, turn.others, turn.sure = self.at[piece], assignment.others(self.at, piece), next(self.unseen) == nil
   turn.trusted, turn.vanished, turn.refuted, turn.shoved = nil, nil, nil, nil
-  local is_shown = not self.habits.blind and board.is_whole(turn.after.board)
+  local is_shown = not self.blind and board.is_whole(turn.after.board)
   self:follow_mover(turn, is_shown)
   for _, other in ipairs(assignment.PIECES) do
     if is_shown and other ~= piece then self:follow_bystander(turn, other) end

@@ -24,6 +24,7 @@ local screens = {}
 local TEXTS = assignment.TEXTS
 local MOST_LINES, LONGEST_LINE, MENU_LINES = 120, 300, 4
 local MENU = regex([[(?i)(^|\n)\W*r\W\s?oll\W+(or\W+)?q\W\s?uit\W*(\n.{0,40})?\s*$]])
+local WINNER = regex([[(?i)\bplayer\W*\b([a-d])\b.*\b(?:won|win)|\b([a-d])\W+(?:won|wins)\b|winner\b.*\b([a-d])\W*$]])
 
 local HEADER = Wording.new(TEXTS.header:format("{}"), regex([[(?i)player|\bturn\b]]))
 local ROLLED = Wording.new(TEXTS.rolled:format("{}"), regex([[(?i)(roll|\bdi[ec]|\bthr[eo]w).*[0-9]|[0-9].*roll]]))
@@ -119,6 +120,18 @@ function screens.rolls(screen)
     local seen = ROLLED.on(line)
     return seen and seen.grade == closest.grade and text.numbers(line) or {}
   end)
+end
+
+---The piece that is said to have won. Only a letter beside "player" or "won" counts, since "a" is also a word.
+---@param screen Screen
+---@param due string It is preferred, where a table of results names several.
+---@return string?
+function screens.winner(screen, due)
+  local named = list.map(screen.said, function(line)
+    local found = WINNER:match(line)
+    return found and (found[1] or found[2] or found[3]):lower()
+  end)
+  return list.has(named, due) and due or named[1]
 end
 
 ---Whether a key played a turn.

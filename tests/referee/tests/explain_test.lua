@@ -21,5 +21,5 @@ return {
     test.equal(explained({ 3, 5 }), { { "small" }, true })
   end,
 
-  ["a record that nothing explains is not understood"] = function() test.equal(explained({ 2, 11, 13 }), { {}, false }) end,
+  ["what nothing explains is not understood"] = function() test.equal(explained({ 2, 11, 13 }), { {}, false }) end,
 }

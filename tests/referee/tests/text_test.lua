@@ -13,6 +13,15 @@ return {
 
   ["words are found in any script"] = function() test.equal(text.words("¿Año 2? да"), { "Año", "да" }) end,
 
+  ["a letter counts only where it stands by itself"] = function()
+    local lines = { "[D] is here", "d's square", "you'd stay", "déjà vu", "撞到d了" }
+    test.equal(list.map(lines, function(line) return text.has_word(line, "d") end), { true, true, false, false, true })
+  end,
+
+  ["groups leave out the items with no key"] = function()
+    test.equal(list.grouped({ 1, 2, 3, 4 }, function(n) return n > 1 and n % 2 end), { [0] = { 2, 4 }, [1] = { 3 } })
+  end,
+
   ["a long line is cut between characters"] = function()
     test.equal(text.quoted(("é"):rep(70)), "“" .. ("é"):rep(60) .. "…”")
   end,
