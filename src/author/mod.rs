@@ -2,6 +2,7 @@
 
 pub mod answers;
 mod carry;
+pub mod free;
 pub mod from_course;
 pub mod pack;
 pub mod recording;

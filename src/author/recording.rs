@@ -82,16 +82,11 @@ impl Recording {
     }
 
     pub fn variation(&self, stage: &Arc<Stage>, check_exit: bool) -> Result<Variation> {
-        let names: Vec<String> = self.files.keys().cloned().collect();
         let mut others = Vec::new();
         for step in 1..=OTHER_SEEDS {
-            let launch = Launch {
-                seed: self.plan.launch.seed.wrapping_add(step),
-                ..self.plan.launch.clone()
-            };
-            match Self::make(stage, Plan { launch, inputs: self.plan.inputs.clone() }, &names)? {
-                Ok(other) if other.exit.is_some() == self.exit.is_some() => others.push(other),
-                _ => return Ok(Variation::Course),
+            match self.under_other_seed(stage, step)? {
+                Some(other) => others.push(other),
+                None => return Ok(Variation::Course),
             }
         }
         if others.iter().all(|other| (&other.screens, &other.files) == (&self.screens, &self.files))
@@ -104,48 +99,67 @@ impl Recording {
 
     /// The transcript that all these versions of the run match.
     fn write(&self, check_exit: bool, versions: &[&Self]) -> Result<String> {
-        let generalise = |text: &dyn Fn(&Self) -> Option<&String>| {
-            vary::generalise(
-                &versions
-                    .iter()
-                    .filter_map(|version| text(version))
-                    .map(String::as_str)
-                    .collect::<Vec<_>>(),
-            )
-        };
         let screens: Vec<_> = (0..self.screens.len())
-            .map(|index| generalise(&|version| version.screens.get(index)))
+            .map(|index| generalise(versions, |version| version.screens.get(index)))
             .collect();
-        let writes = self
-            .files
-            .keys()
-            .map(|name| (name.clone(), generalise(&|version| version.files.get(name)).join("\n")));
+        self.settings(check_exit, versions).above(&write::body(&screens, &self.plan.inputs))
+    }
+
+    pub(super) fn settings(&self, check_exit: bool, versions: &[&Self]) -> Settings<'_> {
+        let file = |name: &String| {
+            (name.clone(), generalise(versions, |version| version.files.get(name)).join("\n"))
+        };
         let launch = &self.plan.launch;
-        let settings = Settings {
+        Settings {
             format: 1,
+            wording: None,
             seed: Some(launch.seed).filter(|seed| *seed != 0),
             args: &launch.args,
             exit: self.exit.filter(|_| check_exit),
             ends: self.exit.is_none().then_some("waiting"),
             files: &launch.files,
-            writes: writes.collect(),
-        };
-        let settings = toml::to_string(&settings)
-            .map_err(|error| Error::Usage(format!("cannot write the settings: {error}")))?;
-        Ok(write::transcript(&settings, &write::body(&screens, &self.plan.inputs)))
+            writes: self.files.keys().map(file).collect(),
+        }
+    }
+
+    /// The same run under the seed that lies this many after its own, if the input fits there.
+    pub fn under_other_seed(&self, stage: &Arc<Stage>, step: u64) -> Result<Option<Self>> {
+        let seed = self.plan.launch.seed.wrapping_add(step);
+        let launch = Launch { seed, ..self.plan.launch.clone() };
+        let names: Vec<String> = self.files.keys().cloned().collect();
+        let other = Self::make(stage, Plan { launch, inputs: self.plan.inputs.clone() }, &names)?;
+        Ok(other.ok().filter(|other| other.exit.is_some() == self.exit.is_some()))
     }
 }
 
+fn generalise(
+    versions: &[&Recording],
+    text: impl Fn(&Recording) -> Option<&String>,
+) -> Vec<String> {
+    let texts = versions.iter().filter_map(|version| text(version)).map(String::as_str);
+    vary::generalise(&texts.collect::<Vec<_>>())
+}
+
 #[derive(serde::Serialize)]
-struct Settings<'a> {
+pub(super) struct Settings<'a> {
     format: u32,
+    pub wording: Option<&'a str>,
     seed: Option<u64>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     args: &'a [String],
     exit: Option<i32>,
-    ends: Option<&'a str>,
+    pub ends: Option<&'a str>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     files: &'a BTreeMap<String, String>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     writes: BTreeMap<String, String>,
+}
+
+impl Settings<'_> {
+    /// The transcript that has these settings and this text below them.
+    pub fn above(&self, body: &str) -> Result<String> {
+        let settings = toml::to_string(self)
+            .map_err(|error| Error::Usage(format!("cannot write the settings: {error}")))?;
+        Ok(write::transcript(&settings, body))
+    }
 }

@@ -10,6 +10,7 @@ use crate::model::{Document, Result};
 use crate::play::diagnosis::OutOfStep;
 use crate::play::plan::Plan;
 use crate::play::stage::Stage;
+use crate::spec::Spec;
 use crate::spec::transcript::{Ends, Transcript, split_settings};
 
 pub enum Update {
@@ -21,12 +22,17 @@ pub enum Update {
 
 pub fn update(
     stage: &Arc<Stage>,
+    spec: &Spec,
     name: &str,
     document: &Document,
     old: &Transcript,
 ) -> Result<Update> {
-    if transcript::play(stage, name, old)?.mismatch.is_none() {
-        return Ok(Update::Current);
+    let attempt = transcript::play_one(stage, spec, name, &Default::default())?;
+    match attempt.and_then(transcript::Attempt::complaint) {
+        None => return Ok(Update::Current),
+        // Which values matter is its author's choice.
+        Some(finding) if old.steps.is_some() => return Ok(Update::Impossible(finding.message)),
+        Some(_) => {}
     }
     let plan = Plan { launch: old.launch.clone(), inputs: old.inputs.clone() };
     let new = match Recording::make(stage, plan, &old.writes.keys().cloned().collect::<Vec<_>>())? {

@@ -14,10 +14,10 @@ use crate::model::{Finding, FindingCode, Points, Result};
 use crate::play::diagnosis::Mishap;
 use crate::play::disguise::Disguise;
 use crate::play::feeder::Feeder;
-use crate::play::hang;
 use crate::play::stage::{Mark, Stage};
+use crate::play::{hang, prompts};
 use crate::run::Program;
-use crate::spec::{Basis, Criterion, Memory, PartId};
+use crate::spec::{Basis, Criterion, Memory, PartId, Spec};
 use crate::syntax::Code;
 
 const DEFAULT_SPREAD: usize = 12;
@@ -29,6 +29,8 @@ enum Task<'a> {
     Transcript(&'a str),
     /// Plays all the cases, one after another.
     Piped,
+    /// Those with free wording, which are settled together.
+    FreeTranscripts(Vec<&'a str>),
     Source,
 }
 
@@ -101,7 +103,7 @@ impl<'a> Gatherer<'a> {
                     .filter(|criterion| needs_all || self.scope.has(criterion))
             };
             tasks.extend(self.memory_parts().next().map(|_| Task::Sanitize));
-            tasks.extend(plays(&criteria().collect::<Vec<_>>()));
+            tasks.extend(plays(self.prepared.spec, &criteria().collect::<Vec<_>>()));
             tasks.extend(
                 self.parts().any(|(.., part)| part.basis.is_piped()).then_some(Task::Piped),
             );
@@ -116,6 +118,7 @@ impl<'a> Gatherer<'a> {
             (Task::Script(script), Some(stage)) => self.referee(script, stage.clone(), None),
             (Task::Transcript(name), Some(stage)) => self.transcript(name, stage),
             (Task::Piped, _) => self.pipe(),
+            (Task::FreeTranscripts(names), Some(stage)) => self.free_transcripts(names, stage),
             _ => Ok(self.source()),
         }
     }
@@ -160,22 +163,34 @@ impl<'a> Gatherer<'a> {
     }
 
     fn transcript(&self, name: &str, stage: &Arc<Stage>) -> Result<Evidence> {
-        let spec = self.prepared.spec;
         let mut evidence = Evidence::default();
-        let Some(written) = spec.transcripts.get(name) else { return Ok(evidence) };
-        let parts = || {
-            spec.parts()
-                .filter(|(.., part)| matches!(part.basis, Basis::Transcript) && part.id == name)
-        };
-        let attempt = transcript::play(stage, name, written)?;
-        attempt.witness(parts().all(|(_, criterion, _)| criterion.hidden), &mut evidence);
-        for (id, ..) in parts().filter(|_| !attempt.run.is_void()) {
-            match &attempt.mismatch {
-                Some(mismatch) => evidence.part(id).against.add(mismatch.clone()),
-                None => evidence.part(id).passed = true,
-            }
+        if let Some(written) = self.prepared.spec.transcripts.get(name) {
+            self.count(name, &transcript::play(stage, name, written)?, &mut evidence);
         }
         Ok(evidence)
+    }
+
+    fn free_transcripts(&self, names: &[&str], stage: &Arc<Stage>) -> Result<Evidence> {
+        let played = transcript::free::play(stage, self.prepared.spec, &self.options.answers)?;
+        let mut evidence = Evidence::default();
+        for (name, attempt) in names.iter().filter_map(|name| played.attempts.get_key_value(*name))
+        {
+            self.count(name, attempt, &mut evidence);
+            if let Some(at) = attempt.doubt.as_ref().and_then(|doubt| doubt.at.as_ref()) {
+                evidence.meet_question(prompts::foot(&at.screen));
+            }
+        }
+        evidence.notices.extend(played.notice);
+        Ok(evidence)
+    }
+
+    fn count(&self, name: &str, attempt: &transcript::Attempt, evidence: &mut Evidence) {
+        let parts = || {
+            let parts = self.prepared.spec.parts();
+            parts.filter(|(.., part)| matches!(part.basis, Basis::Transcript) && part.id == name)
+        };
+        attempt.witness(parts().all(|(_, criterion, _)| criterion.hidden), evidence);
+        parts().for_each(|(id, ..)| attempt.count(evidence.part(id)));
     }
 
     fn source(&self) -> Evidence {
@@ -281,7 +296,10 @@ impl<'a> Gatherer<'a> {
         let stage = Stage::new(self.prepared.spec, program, &[], self.runs.clone())?;
         let padded = Gatherer { stage: Some(stage), sanitized: OnceLock::new(), ..*self };
         let mut again = Evidence::default();
-        let tasks = plays(&suspects.iter().map(|(_, criterion, _)| *criterion).collect::<Vec<_>>());
+        let tasks = plays(
+            self.prepared.spec,
+            &suspects.iter().map(|(_, criterion, _)| *criterion).collect::<Vec<_>>(),
+        );
         for found in jobs::map(&tasks, self.options.jobs, |task| padded.perform(task)) {
             again.merge(found?);
         }
@@ -344,10 +362,13 @@ impl<'a> Gatherer<'a> {
 }
 
 /// The scripts and transcripts that judge these criteria.
-fn plays<'a>(criteria: &[&'a Criterion]) -> Vec<Task<'a>> {
+fn plays<'a>(spec: &Spec, criteria: &[&'a Criterion]) -> Vec<Task<'a>> {
     let scripts = distinct(criteria.iter().filter_map(|criterion| criterion.script.as_deref()));
     let transcripts = distinct(criteria.iter().flat_map(|criterion| criterion.transcripts()));
-    scripts.map(Task::Script).chain(transcripts.map(Task::Transcript)).collect()
+    let is_free = |name: &&str| spec.transcripts.get(*name).is_some_and(|one| one.steps.is_some());
+    let (free, exact): (Vec<_>, Vec<_>) = transcripts.partition(is_free);
+    let free = (!free.is_empty()).then_some(Task::FreeTranscripts(free));
+    scripts.map(Task::Script).chain(free).chain(exact.into_iter().map(Task::Transcript)).collect()
 }
 
 /// In the order of their first appearance.

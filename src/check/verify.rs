@@ -136,17 +136,10 @@ fn own_transcripts(spec: &Spec, candidate: Candidate) -> Result<Vec<Surprise>> {
     let Some(program) = prepared.program() else { return Ok(Vec::new()) };
     let stage = Stage::new(spec, program.clone(), &[], Default::default())?;
     let mut surprises = Vec::new();
-    for (name, written) in spec
-        .verify
-        .transcripts
-        .iter()
-        .filter_map(|name| spec.transcripts.get_key_value(name.get_ref()))
-    {
-        surprises.extend(
-            transcript::play(&stage, name, written)?
-                .mismatch
-                .map(|mismatch| Surprise::Transcript(Box::new(mismatch.finding))),
-        );
+    for name in &spec.verify.transcripts {
+        let attempt = transcript::play_one(&stage, spec, name.get_ref(), &Default::default())?;
+        let complaint = attempt.and_then(transcript::Attempt::complaint);
+        surprises.extend(complaint.map(|finding| Surprise::Transcript(Box::new(finding))));
     }
     Ok(surprises)
 }

@@ -6,13 +6,14 @@ use std::sync::Arc;
 
 use super::args::{self, CandidateArgs, read_file};
 use super::{by_hand, output, review};
+use crate::author::free;
 use crate::author::recording::{Recording, Variation};
 use crate::check::Prepared;
 use crate::model::path::stays_inside;
 use crate::model::{Error, Exit, Input, Launch, Result, Steer};
 use crate::play::plan::Plan;
 use crate::play::stage::Stage;
-use crate::spec::Spec;
+use crate::spec::{MANIFEST, Spec};
 use crate::text;
 
 #[derive(clap::Args)]
@@ -30,6 +31,9 @@ pub struct Args {
     /// Takes the typed lines from a file, not from the keyboard
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
+    /// Writes what a person does and must see, so that students may use their own words and menus
+    #[arg(long)]
+    free: bool,
     /// An argument for the program
     #[arg(long = "arg", value_name = "TEXT", allow_hyphen_values = true)]
     arguments: Vec<String>,
@@ -87,14 +91,35 @@ pub fn run(args: Args) -> Result<Exit> {
                 .to_owned(),
         ));
     }
+    let transcript = match args.free {
+        true => with_free_wording(&args, &spec, &stage, &recording)?,
+        false => with_wildcards(&args, &path, &stage, &recording)?,
+    };
+    review::save(&path, &transcript)?;
+    output::plain(&format!("Stored {}.\n", path.display()))?;
+    if !spec.criteria.iter().flat_map(|criterion| criterion.transcripts()).any(|used| used == name)
+    {
+        output::plain(&format!(
+            "To use it, add \"{name}\" to a criterion's `transcripts` in spec.toml.\n"
+        ))?;
+    }
+    Ok(Exit::Passed)
+}
+
+fn with_wildcards(
+    args: &Args,
+    path: &Path,
+    stage: &Arc<Stage>,
+    recording: &Recording,
+) -> Result<String> {
     let mut transcript = recording.exact(args.exit)?;
-    match recording.variation(&stage, args.exit)? {
+    match recording.variation(stage, args.exit)? {
         Variation::None => {}
         Variation::Wildcards(general) => {
             output::plain(
                 "Under other seeds some of the output differs. These wildcards would allow for that:\n",
             )?;
-            review::show_change(&path, &transcript, &general)?;
+            review::show_change(path, &transcript, &general)?;
             if args.yes || review::agrees("Use them?")? {
                 transcript = general;
             } else {
@@ -106,15 +131,33 @@ pub fn run(args: Args) -> Result<Exit> {
              draw numbers just as this one does will match the transcript. A rule script can judge the others.\n",
         )?,
     }
-    review::save(&path, &transcript)?;
-    output::plain(&format!("Stored {}.\n", path.display()))?;
-    if !spec.criteria.iter().flat_map(|criterion| criterion.transcripts()).any(|used| used == name)
-    {
-        output::plain(&format!(
-            "To use it, add \"{name}\" to a criterion's `transcripts` in spec.toml.\n"
-        ))?;
+    Ok(transcript)
+}
+
+/// Adds the actions that the spec lacks to it, since it would not open without them.
+fn with_free_wording(
+    args: &Args,
+    spec: &Spec,
+    stage: &Arc<Stage>,
+    recording: &Recording,
+) -> Result<String> {
+    let varied = recording.under_other_seed(stage, 1)?;
+    let draft = free::draft(spec, recording, varied.as_ref(), args.exit)?;
+    let manifest = spec.disk_path(MANIFEST).zip(spec.document(MANIFEST));
+    if let Some((path, old)) = manifest.filter(|_| !draft.new_actions.is_empty()) {
+        let new = draft.added_to(&old.text)?;
+        review::show_change(&path, &old.text, &new)?;
+        if !args.yes && !review::agrees("Add these actions?")? {
+            let message =
+                "the transcript needs these actions, so nothing was stored; pass --yes to add them";
+            return Err(Error::Usage(message.to_owned()));
+        }
+        review::save(&path, &new)?;
     }
-    Ok(Exit::Passed)
+    output::plain(
+        "Each value that the model showed is a {{shows}} now. Delete those that the handout does not ask for.\n",
+    )?;
+    Ok(draft.text)
 }
 
 fn plan(args: &Args, stage: &Arc<Stage>) -> Result<Plan> {

@@ -43,7 +43,7 @@ pub fn run(args: Args) -> Result<Exit> {
     {
         let path = review::transcript_path(&spec, name)?;
         let Some(document) = spec.document(&format!("transcripts/{name}.txt")) else { continue };
-        match update(&stage, name, &document, old)? {
+        match update(&stage, &spec, name, &document, old)? {
             Update::Current => {}
             Update::Rewritten(text) => {
                 review::show_change(&path, &document.text, &text)?;

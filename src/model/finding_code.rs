@@ -26,6 +26,13 @@ pub enum FindingCode {
     /// Further cases or calls failed, and are not told in full.
     MoreFailures,
 
+    MissingValue,
+    UnwantedValue,
+    WrongOrder,
+    NotRefused,
+    RefusedGoodInput,
+    NoMenuEntry,
+
     /// A referee saw a rule of the game broken.
     BrokenRule,
     /// A fault of the program's own keeps the rule out of reach.

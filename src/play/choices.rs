@@ -4,6 +4,13 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
+use super::listings;
+
+/// Menus stand at the foot of the screen.
+pub const MENU_LINES: usize = 40;
+/// So many lines, such as a heading and its rule, may stand between two entries.
+const MENU_GAP: usize = 2;
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Choice {
     pub key: String,
@@ -24,9 +31,56 @@ const WAYS: [&str; 6] = ["quoted", "told", "space", "enclosed", "listed", "leadi
 
 /// The choices that a text offers, in order.
 pub fn choices(text: &str) -> Vec<Choice> {
+    by_line(&text.lines().collect::<Vec<_>>()).concat()
+}
+
+/// The choices of one menu, and where it stands among a screen's lines that are not blank.
+pub struct Menu {
+    pub choices: Vec<Choice>,
+    pub height: usize,
+    pub lines_below: usize,
+}
+
+/// The longest menu at the foot of a screen.
+pub fn menu(screen: &str) -> Option<Menu> {
+    let lines = last_lines(screen, MENU_LINES);
+    let found = by_line(&lines);
+    let listing: Vec<usize> = (0..lines.len()).filter(|at| !found[*at].is_empty()).collect();
+    let menus = listing.chunk_by(|above, below| below - above <= MENU_GAP + 1).map(|rows| {
+        let mut choices: Vec<Choice> = Vec::new();
+        for choice in rows.iter().flat_map(|row| &found[*row]) {
+            if choices.iter().all(|known| known.key != choice.key) {
+                choices.push(choice.clone());
+            }
+        }
+        let (first, last) = (rows[0], rows[rows.len() - 1]);
+        Menu { choices, height: last + 1 - first, lines_below: lines.len() - 1 - last }
+    });
+    menus.filter(|menu| menu.choices.len() > 1).max_by_key(|menu| menu.choices.len())
+}
+
+/// The last lines that are not blank.
+pub fn last_lines(screen: &str, count: usize) -> Vec<&str> {
+    let mut lines: Vec<&str> =
+        screen.lines().rev().filter(|line| !line.trim().is_empty()).take(count).collect();
+    lines.reverse();
+    lines
+}
+
+/// The choices on each of these lines.
+pub fn by_line(lines: &[&str]) -> Vec<Vec<Choice>> {
     static PATTERN: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(KEY).ok());
-    let Some(pattern) = PATTERN.as_ref() else { return Vec::new() };
-    text.lines().flat_map(|line| choices_in(line, &marks_in(line, pattern))).collect()
+    let marked = |line: &&str| match PATTERN.as_ref() {
+        Some(pattern) => choices_in(line, &marks_in(line, pattern)),
+        None => Vec::new(),
+    };
+    let marked: Vec<_> = lines.iter().map(marked).collect();
+    let has_menu = marked.iter().map(Vec::len).sum::<usize>() >= listings::FEWEST;
+    if has_menu {
+        return marked;
+    }
+    let both = listings::read(lines).into_iter().zip(marked);
+    both.map(|(listed, marked)| if listed.is_empty() { marked } else { listed }).collect()
 }
 
 /// In `Player 1: 1) Roll` one space ends a mark and begins the next.
@@ -148,6 +202,15 @@ mod tests {
             ("Your turn. Roll (r) or quit (q)?", "r=Roll q=quit"),
             ("To roll, press r: ", "r=roll"),
             ("Player 1: 1) Roll  2) Give up", "1=Roll 2=Give up"),
+            ("1 Pay in\n2 List\n0 Quit", "1=Pay in 2=List 0=Quit"),
+            ("| p   Pay in |\n| l   List |\n| q   Quit |", "p=Pay in l=List q=Quit"),
+            ("1 Pay in   2 List   9 Quit", "1=Pay in 2=List 9=Quit"),
+            ("Pay in .... 1\nList ...... 2\nQuit ...... 3", "1=Pay in 2=List 3=Quit"),
+            ("Pay in: 1\nList: 2\nQuit: 3\nChoice:", "1=Pay in 2=List 3=Quit"),
+            ("Pay in = 1, List = 2, Quit = 3", "1=Pay in 2=List 3=Quit"),
+            ("Commands: pay, list, quit", "pay=pay list=list quit=quit"),
+            ("What now (pay/list/quit)?", "pay=pay list=list quit=quit"),
+            ("pay - in\nlist   all\nquit", "pay=pay - in list=list   all quit=quit"),
             ("Player 3: 1) Roll  2) Give up", "1=Roll 2=Give up"),
         ];
         for (screen, expected) in cases {
@@ -163,6 +226,11 @@ mod tests {
             "Player 1: roll the dice",
             "Player 2 to move",
             "Size (8 or 10):",
+            "Player 1\nPlayer 2\nPlayer 3",
+            "Ada: 4\nKim: 9\nZoe: 7",
+            "3 apples\n5 pears\n8 figs",
+            "1 X O X\n2 O X O\n3 X X O",
+            "Players: Ada, Kim, Zoe",
         ] {
             assert_eq!(read(screen), "", "{screen}");
         }

@@ -4,15 +4,13 @@ use std::collections::HashMap;
 
 use regex::Regex;
 
-use super::choices::{Choice, choices};
+use super::choices::{self, Choice, MENU_LINES, choices};
 use crate::spec::{AnswerRule, Answers};
 
 /// The name under which a person's answer is reported to a referee.
 pub const PERSON: &str = "person";
 /// The question of a program that printed nothing before it read.
 const SILENCE: &str = "(nothing)";
-/// Menus stand at the foot of the screen.
-const MENU_LINES: usize = 40;
 /// A question may take up this many lines.
 const QUESTION_LINES: usize = 12;
 
@@ -56,15 +54,12 @@ pub fn quotable(question: &str) -> String {
 }
 
 fn last_lines(screen: &str, count: usize) -> String {
-    let mut lines: Vec<&str> =
-        screen.lines().rev().filter(|line| !line.trim().is_empty()).take(count).collect();
-    lines.reverse();
-    lines.join("\n")
+    choices::last_lines(screen, count).join("\n")
 }
 
 /// A legend or an earlier menu may stand above the menu that is meant.
 fn nearest_choices_first(screen: &str) -> Vec<Choice> {
-    let by_line: Vec<_> = last_lines(screen, MENU_LINES).lines().map(choices).collect();
+    let by_line = choices::by_line(&choices::last_lines(screen, MENU_LINES));
     by_line.rsplit(Vec::is_empty).flatten().flatten().cloned().collect()
 }
 

@@ -73,6 +73,13 @@ pub fn assign(
                 digest.add(&shared.to_string());
             }
         }
+        // Transcripts with free wording are settled together, with the help of these keys.
+        if manifest.contains_key("actions") && criterion.transcripts().next().is_some() {
+            digest.add_files(files, |path| path.starts_with("transcripts/"));
+            for shared in ["actions", "answers"].into_iter().filter_map(|key| manifest.get(key)) {
+                digest.add(&shared.to_string());
+            }
+        }
         if criterion.parts.iter().any(|part| part.basis.is_piped()) {
             digest.add_files(files, |path| criterion.files.contains(path));
             for case in criterion.parts.iter().filter_map(|part| part.basis.case()) {

@@ -42,6 +42,9 @@ pub struct Manifest {
     #[serde(default)]
     #[schemars(with = "BTreeMap<String, String>")]
     pub patterns: BTreeMap<String, Spanned<String>>,
+    /// What transcripts with free wording may choose, each with words that its menu entry may have.
+    #[serde(default)]
+    pub actions: BTreeMap<String, Vec<String>>,
     /// What `--set NAME=VALUE` may change.
     #[serde(default)]
     #[schemars(with = "BTreeMap<String, Parameter>")]

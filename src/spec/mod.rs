@@ -52,6 +52,7 @@ pub struct Contents {
     pub declared_parameters: BTreeMap<String, Parameter>,
     pub parameters: BTreeMap<String, Value>,
     pub answers: Vec<AnswerRule>,
+    pub actions: transcript::free::Actions,
     pub rows: Vec<Row>,
     /// Without `build` and `completes`.
     pub criteria: Vec<Criterion>,
@@ -142,7 +143,8 @@ impl Spec {
             .as_ref()
             .map(|written| Freedoms::compile(written, &checker, &criteria))
             .transpose()?;
-        let conventions = Conventions::new(&document, manifest.matching, &manifest.patterns)?;
+        let conventions =
+            Conventions::new(&document, manifest.matching, &manifest.patterns, manifest.actions)?;
         let mut transcripts = BTreeMap::new();
         for name in files.names("transcripts/", ".txt") {
             if let Some(file) = files.document(&format!("transcripts/{name}.txt")) {
@@ -188,6 +190,7 @@ impl Spec {
                 .into_iter()
                 .map(|answer| AnswerRule::compile(answer, &document))
                 .collect::<Result<_, _>>()?,
+            actions: conventions.actions,
             rows,
             criteria,
             transcripts,

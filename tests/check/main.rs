@@ -4,6 +4,7 @@ mod bad_input;
 mod cases;
 #[path = "../common/mod.rs"]
 mod common;
+mod free_wording;
 mod referee_tools;
 mod reports;
 mod scoring;

@@ -106,18 +106,16 @@ fn hold_to_transcript(state: &State, name: &str, part: &str) -> mlua::Result<boo
     }
     let part = one_part(state, part)?;
     state.spend(runs::START_COST + runs::INPUT_COST * written.inputs.len() as u64)?;
-    let attempt = state.or_end_script(transcript::play(referee.stage()?, name, written))?;
-    if attempt.run.is_void() {
+    let played = transcript::play_one(referee.stage()?, &referee.spec, name, &referee.answers);
+    let Some(mut attempt) = state.or_end_script(played)?.filter(|one| !one.run.is_void()) else {
         return Ok(false);
-    }
-    attempt.witness(referee.hidden, &mut state.evidence.borrow_mut());
-    let Some(mut mismatch) = attempt.mismatch else {
-        record(state, part, |tally| tally.passed = true);
-        return Ok(true);
     };
-    mismatch.finding.hidden = referee.hidden;
-    record(state, part, |tally| tally.against.add(mismatch.clone()));
-    Ok(false)
+    attempt.witness(referee.hidden, &mut state.evidence.borrow_mut());
+    for observation in attempt.mismatch.iter_mut().chain(&mut attempt.doubt) {
+        observation.finding.hidden = referee.hidden;
+    }
+    record(state, part, |tally| attempt.count(tally));
+    Ok(attempt.complaint().is_none())
 }
 
 fn record(state: &State, parts: impl IntoIterator<Item = PartId>, change: impl Fn(&mut Tally)) {

@@ -2,18 +2,20 @@
 
 mod align;
 mod diff;
+pub mod free;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
-use super::evidence::{Evidence, Observation, Risk};
+use super::evidence::{Evidence, Observation, Risk, Tally};
 use crate::model::{Diff, Finding, FindingCode, Result, Steer};
 use crate::play::diagnosis::OutOfStep;
 use crate::play::plan;
 use crate::play::stage::{Mark, Run, Stage};
 use crate::run::{Ending, Stop};
 use crate::spec::transcript::{Ends, Expected, Transcript};
+use crate::spec::{Answers, Spec};
 use crate::text;
 pub use align::{Aligned, align, matches};
 use diff::DiffBuilder;
@@ -28,6 +30,8 @@ pub struct Attempt {
     pub run: Run,
     /// The first thing that was wrong.
     pub mismatch: Option<Observation>,
+    /// Why there can be no verdict.
+    pub doubt: Option<Observation>,
     /// Every input answered the question that it was written for, and none was bad on purpose.
     had_valid_input: bool,
 }
@@ -39,10 +43,40 @@ impl Attempt {
         evidence.witness(&self.run, risk, hidden);
         evidence.keep(&self.run, hidden);
     }
+
+    /// Records the transcript's own verdict.
+    pub fn count(&self, tally: &mut Tally) {
+        match (&self.mismatch, &self.doubt) {
+            _ if self.run.is_void() => {}
+            (Some(mismatch), _) => tally.against.add(mismatch.clone()),
+            (None, Some(doubt)) => tally.doubts.add(doubt.clone()),
+            (None, None) => tally.passed = true,
+        }
+    }
+
+    /// What was wrong, or else what was in doubt.
+    pub fn complaint(self) -> Option<Finding> {
+        self.mismatch.or(self.doubt).map(|observation| observation.finding)
+    }
 }
 
-/// Plays the transcript, and again without its steering if that fails. Of two failures, the one that
-/// got further is the fairer.
+/// Plays one of the spec's transcripts, of any kind. Those with free wording are settled together, so
+/// for several of them `free::play` is cheaper.
+pub fn play_one(
+    stage: &Arc<Stage>,
+    spec: &Spec,
+    name: &str,
+    person: &Answers,
+) -> Result<Option<Attempt>> {
+    match spec.transcripts.get(name) {
+        Some(written) if written.steps.is_none() => play(stage, name, written).map(Some),
+        Some(_) => Ok(free::play(stage, spec, person)?.attempts.remove(name)),
+        None => Ok(None),
+    }
+}
+
+/// Plays a transcript with exact wording, and again without its steering if that fails. Of two
+/// failures, the one that got further is the fairer.
 pub fn play(stage: &Arc<Stage>, name: &str, transcript: &Transcript) -> Result<Attempt> {
     let steered = attempt(stage, name, transcript, true)?;
     if steered.mismatch.is_none()
@@ -111,9 +145,9 @@ fn attempt(
                 at,
             ))
         }
-        (None, _) => wrong_ending(&run, transcript).or_else(|| wrong_file(&run, transcript)),
+        (None, _) => wrong_ending(&run, transcript).or_else(|| wrong_leavings(&run, transcript)),
     };
-    Ok(Attempt { run, mismatch, had_valid_input })
+    Ok(Attempt { run, mismatch, doubt: None, had_valid_input })
 }
 
 fn differs(code: FindingCode, opening: &str, diff: Diff, cause: &str, at: Mark) -> Observation {
@@ -164,14 +198,21 @@ fn wrong_ending(run: &Run, transcript: &Transcript) -> Option<Observation> {
             let message = "The program ended where it should have asked for more input.";
             (FindingCode::EndedEarly, message.to_owned())
         }
-        (Stop::Ended(Ending::Exited(code)), _, Some(wanted)) if *code != wanted => {
-            let message =
-                format!("The program ended with exit code {code}, and should end with {wanted}.");
-            (FindingCode::WrongExitCode, message)
-        }
         _ => return None,
     };
     Some(Observation::of(code, message, run))
+}
+
+/// What is wrong with the exit code, or with the files that the run left.
+fn wrong_leavings(run: &Run, transcript: &Transcript) -> Option<Observation> {
+    match (run.stop(), transcript.exit) {
+        (Stop::Ended(Ending::Exited(code)), Some(wanted)) if *code != wanted => {
+            let message =
+                format!("The program ended with exit code {code}, and should end with {wanted}.");
+            Some(Observation::of(FindingCode::WrongExitCode, message, run))
+        }
+        _ => wrong_file(run, transcript),
+    }
 }
 
 fn wrong_file(run: &Run, transcript: &Transcript) -> Option<Observation> {

@@ -1,5 +1,6 @@
 //! Transcripts: what a run should look like.
 
+pub mod free;
 mod line;
 mod parse;
 
@@ -19,6 +20,10 @@ pub struct Transcript {
     /// One more than there are inputs: before the first, and after each.
     pub screens: Vec<Expected>,
     pub inputs: Vec<(Input, Steer)>,
+    /// With free wording, these stand in place of screens and inputs.
+    pub steps: Option<Vec<free::Step>>,
+    /// Which differences count.
+    pub matching: Matching,
     /// The files that the program must leave, by name.
     pub writes: BTreeMap<String, Expected>,
     pub exit: Option<i32>,
@@ -117,6 +122,7 @@ pub struct Conventions {
     pub matching: Matching,
     /// Regular expressions, by name.
     pub patterns: BTreeMap<String, String>,
+    pub actions: free::Actions,
 }
 
 impl Default for Conventions {
@@ -124,6 +130,7 @@ impl Default for Conventions {
         let patterns = [("int", "[-+]?[0-9]+"), ("number", line::NUMBER), ("word", r"\S+")];
         Self {
             matching: Matching::default(),
+            actions: free::Actions::new(),
             patterns: patterns
                 .into_iter()
                 .map(|(name, pattern)| (name.to_owned(), pattern.to_owned()))
@@ -137,8 +144,10 @@ impl Conventions {
         manifest: &Document,
         keys: MatchKeys,
         patterns: &BTreeMap<String, Spanned<String>>,
+        actions: free::Actions,
     ) -> Checked<Self> {
-        let mut conventions = Self { matching: Matching::default().with(keys), ..Self::default() };
+        let matching = Matching::default().with(keys);
+        let mut conventions = Self { matching, actions, ..Self::default() };
         for (name, pattern) in patterns {
             manifest.regex(pattern.get_ref(), pattern.span())?;
             conventions.patterns.insert(name.clone(), pattern.get_ref().clone());

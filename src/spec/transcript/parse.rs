@@ -7,7 +7,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::{
-    Conventions, Ends, Expected, Line, LinePattern, MatchKeys, Matching, Piece, Transcript,
+    Conventions, Ends, Expected, Line, LinePattern, MatchKeys, Matching, Piece, Transcript, free,
 };
 use crate::model::{Checked, Document, Input, LONGEST_LINE, Launch, Mistake, Steer, bad_regex};
 
@@ -24,12 +24,21 @@ struct Settings {
     files: BTreeMap<String, Spanned<String>>,
     writes: BTreeMap<String, Spanned<String>>,
     exit: Option<u8>,
-    ends: Ends,
+    ends: Option<Ends>,
+    wording: Wording,
     seed: u64,
     clock: Option<u32>,
     risky: bool,
     #[serde(rename = "match")]
     matching: MatchKeys,
+}
+
+#[derive(Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Wording {
+    #[default]
+    Exact,
+    Free,
 }
 
 /// Where the settings between the `+++` lines stand, and where the screen's text begins.
@@ -74,8 +83,14 @@ impl Transcript {
             }
             writes.insert(name.clone(), screens.pop().unwrap_or_default());
         }
-        let (screens, inputs) = Parser::new(document, conventions, matching, None)
-            .read(&document.text[body..], body)?;
+        let steps = (settings.wording == Wording::Free)
+            .then(|| free::parse(document, body, &conventions.actions))
+            .transpose()?;
+        let (screens, inputs) = match steps {
+            Some(_) => Script::default(),
+            None => Parser::new(document, conventions, matching, None)
+                .read(&document.text[body..], body)?,
+        };
         let launch = Launch {
             seed: settings.seed,
             clock: settings.clock,
@@ -91,9 +106,11 @@ impl Transcript {
             launch,
             screens,
             inputs,
+            matching,
             writes,
             exit: settings.exit.map(i32::from),
-            ends: settings.ends,
+            ends: settings.ends.or(steps.as_deref().map(free::usual_end)).unwrap_or_default(),
+            steps,
             risky: settings.risky,
         })
     }
@@ -245,22 +262,7 @@ impl<'a> Parser<'a> {
     }
 
     fn unquote(&self, quoted: &str) -> Checked<String> {
-        let inner = quoted[1..]
-            .strip_suffix('"')
-            .ok_or_else(|| self.mistake("this quotation is never closed"))?;
-        let mut text = String::new();
-        let mut characters = inner.chars();
-        while let Some(c) = characters.next() {
-            let escaped = |letter| {
-                ESCAPES.iter().find(|(known, _)| Some(*known) == letter).map(|(_, meant)| *meant)
-            };
-            let meant = if c == '\\' { escaped(characters.next()) } else { Some(c) };
-            text.push(
-                meant
-                    .ok_or_else(|| self.mistake(r#"the escapes are \e, \n, \r, \t, \" and \\"#))?,
-            );
-        }
-        Ok(text)
+        unquote(quoted).map_err(|reason| self.mistake(reason))
     }
 
     fn input(&mut self, input: Input) -> Checked<()> {
@@ -315,8 +317,23 @@ pub fn quote(text: &str) -> String {
     format!("\"{}\"", text.chars().map(escape).collect::<String>())
 }
 
+/// The text that `quote` wrote so, or else what is wrong with it.
+pub(super) fn unquote(quoted: &str) -> Result<String, &'static str> {
+    let inner = quoted[1..].strip_suffix('"').ok_or("this quotation is never closed")?;
+    let mut text = String::new();
+    let mut characters = inner.chars();
+    while let Some(c) = characters.next() {
+        let escaped = |letter| {
+            ESCAPES.iter().find(|(known, _)| Some(*known) == letter).map(|(_, meant)| *meant)
+        };
+        let meant = if c == '\\' { escaped(characters.next()) } else { Some(c) };
+        text.push(meant.ok_or(r#"the escapes are \e, \n, \r, \t, \" and \\"#)?);
+    }
+    Ok(text)
+}
+
 /// The length of the `{{...}}` at the start. Braces within a quotation or a regex do not end it.
-fn mark_length(mark: &str) -> Option<usize> {
+pub(super) fn mark_length(mark: &str) -> Option<usize> {
     let inner = mark[2..].trim_start();
     let closer = inner
         .trim_start_matches("keys ")

@@ -1,0 +1,124 @@
+//! All the turns of one program that have been seen, as a tree. A search walks it many times over,
+//! and the program runs only where a walk leaves it.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::shape::{Line, Shapes};
+use crate::model::{Input, Launch, Result, Steer};
+use crate::play::diagnosis::Mishap;
+use crate::play::question::Question;
+use crate::play::stage::{Mark, Run, Stage};
+
+/// A search stops at any of these.
+const MOST_RUNS: usize = 600;
+const MOST_MISHAPS: usize = 12;
+const MOST_BYTES: usize = 32 << 20;
+
+/// What the program printed after one input, and how it stands.
+pub struct Turn {
+    pub mark: Mark,
+    pub screen: String,
+    pub lines: Vec<Line>,
+    pub is_waiting: bool,
+    pub mishap: Option<Mishap>,
+    pub question: Question,
+    /// The same whenever this question is asked, whatever numbers and names are in it.
+    pub id: String,
+    next: RefCell<HashMap<String, Rc<Turn>>>,
+}
+
+impl Turn {
+    /// The shape of the last line.
+    pub fn prompt(&self) -> &str {
+        self.lines.last().map_or("", |line| &line.shape)
+    }
+
+    /// Whether the prompt says something by itself, as `>` does not.
+    pub fn is_worded(&self) -> bool {
+        self.prompt().contains(char::is_alphabetic)
+    }
+
+    /// Whether it asks what the other turn did, perhaps after a complaint.
+    pub fn asks_as(&self, other: &Self) -> bool {
+        self.id == other.id || (other.is_worded() && self.prompt().ends_with(other.prompt()))
+    }
+}
+
+pub struct Explorer<'a> {
+    stage: &'a Arc<Stage>,
+    shapes: Shapes,
+    roots: Vec<(Launch, Rc<Turn>)>,
+    /// The last run, and the turn at which it stands.
+    live: Option<(Rc<Turn>, Run)>,
+    runs: usize,
+    mishaps: usize,
+    bytes: usize,
+}
+
+impl<'a> Explorer<'a> {
+    pub fn new(stage: &'a Arc<Stage>, shapes: Shapes) -> Self {
+        Self { stage, shapes, roots: Vec::new(), live: None, runs: 0, mishaps: 0, bytes: 0 }
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.runs >= MOST_RUNS || self.mishaps >= MOST_MISHAPS || self.bytes >= MOST_BYTES
+    }
+
+    pub fn start(&mut self, launch: &Launch) -> Result<Rc<Turn>> {
+        if let Some((_, root)) = self.roots.iter().find(|(known, _)| known == launch) {
+            return Ok(root.clone());
+        }
+        self.runs += 1;
+        let root = self.keep(self.stage.start(launch.clone())?);
+        self.roots.push((launch.clone(), root.clone()));
+        Ok(root)
+    }
+
+    /// The turn that follows when a line is typed.
+    pub fn after(&mut self, turn: &Rc<Turn>, typed: &str) -> Result<Rc<Turn>> {
+        if let Some(known) = turn.next.borrow().get(typed) {
+            return Ok(known.clone());
+        }
+        let mut run = match self.live.take().filter(|(at, _)| Rc::ptr_eq(at, turn)) {
+            Some((_, run)) => run,
+            None => {
+                self.runs += 1;
+                self.stage.follow(&turn.mark.plan(), |_, _| {})?
+            }
+        };
+        run.send(Input::Line(typed.to_owned()), Steer::default())?;
+        let next = self.keep(run);
+        turn.next.borrow_mut().insert(typed.to_owned(), next.clone());
+        Ok(next)
+    }
+
+    /// A run that stands at this turn.
+    pub fn run_at(&mut self, turn: &Rc<Turn>) -> Result<Run> {
+        match self.live.take_if(|(at, _)| Rc::ptr_eq(at, turn)) {
+            Some((_, run)) => Ok(run),
+            None => self.stage.follow(&turn.mark.plan(), |_, _| {}),
+        }
+    }
+
+    fn keep(&mut self, run: Run) -> Rc<Turn> {
+        let screen = run.screen();
+        let question = Question::read(screen);
+        let turn = Rc::new(Turn {
+            mark: run.mark(),
+            screen: screen.to_owned(),
+            lines: self.shapes.lines(screen),
+            is_waiting: run.is_waiting(),
+            mishap: run.mishap().cloned(),
+            id: self.shapes.of(&question.text),
+            question,
+            next: RefCell::default(),
+        });
+        self.mishaps += usize::from(turn.mishap.is_some() || run.is_void());
+        self.bytes += screen.len();
+        self.live = Some((turn.clone(), run));
+        turn
+    }
+}

@@ -1,0 +1,138 @@
+//! Holds a program against transcripts with free wording.
+//!
+//! The `explorer` remembers every turn that has been played. The `menu` is found by trying, a `walk`
+//! takes the program through one transcript in one `way`, the `search` looks for the way under which
+//! it does best, and the `verdict` says whether what went wrong there is the program's doing.
+
+mod explorer;
+mod layout;
+mod menu;
+mod record;
+mod search;
+mod shape;
+#[cfg(test)]
+mod tests;
+mod values;
+mod verdict;
+mod walk;
+mod way;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::Attempt;
+use crate::judge::evidence::Observation;
+use crate::model::{Finding, FindingCode, Result};
+use crate::play::prompts;
+use crate::play::stage::Stage;
+use crate::spec::transcript::Transcript;
+use crate::spec::transcript::free::Step;
+use crate::spec::{Answers, Spec};
+use explorer::Explorer;
+pub use layout::{Layout, Likeness};
+use menu::Menu;
+use search::{Outcome, Search, chosen};
+pub use shape::{Line, Shapes};
+pub use values::{numbers, occurrences};
+use verdict::{Judge, Verdict};
+pub use way::Advice;
+use way::distinct;
+
+/// How a program did on all of a spec's transcripts with free wording.
+#[derive(Default)]
+pub struct Played {
+    /// By name.
+    pub attempts: BTreeMap<String, Attempt>,
+    /// Which entry was taken for which action, where the menu's words did not tell.
+    pub notice: Option<String>,
+}
+
+pub fn play(stage: &Arc<Stage>, spec: &Spec, person: &Answers) -> Result<Played> {
+    let free = || spec.transcripts.iter().filter(|(_, transcript)| transcript.steps.is_some());
+    let typed = free().flat_map(|(_, transcript)| transcript.steps.iter().flatten());
+    let typed = typed.filter_map(|step| match step {
+        Step::Type(text) | Step::Refuse(text) => Some(text.as_str()),
+        Step::Choose(_) | Step::Check(_) => None,
+    });
+    let mut player = Player {
+        explorer: Explorer::new(stage, Shapes::new(typed)),
+        advice: Advice { spec, person },
+        played: Played::default(),
+    };
+    let (plain, with_menu): (Vec<_>, Vec<_>) = free().partition(|(_, t)| chosen(t).is_empty());
+    player.settle(&plain, None)?;
+    if let Some((_, first)) = with_menu.first() {
+        let actions = distinct(with_menu.iter().flat_map(|(_, t)| chosen(t)).collect());
+        match Menu::find(&mut player.explorer, &first.launch, &player.advice, actions.len())? {
+            Some(menu) => player.settle(&with_menu, Some(&menu))?,
+            None => with_menu.iter().try_for_each(|(name, t)| player.without_menu(name, t))?,
+        }
+    }
+    Ok(player.played)
+}
+
+struct Player<'a> {
+    explorer: Explorer<'a>,
+    advice: Advice<'a>,
+    played: Played,
+}
+
+impl Player<'_> {
+    fn settle(&mut self, named: &[(&String, &Transcript)], menu: Option<&Menu>) -> Result<()> {
+        let transcripts: Vec<&Transcript> = named.iter().map(|(_, written)| *written).collect();
+        let mut search = Search::new(&mut self.explorer, &self.advice, menu, &transcripts);
+        let outcome = search.best()?;
+        let judge = Judge::new(&outcome, search.is_spent());
+        // The last walk's run is still there, if it is taken first.
+        for ((name, transcript), walk) in named.iter().zip(&outcome.walks).rev() {
+            let run = self.explorer.run_at(&walk.end)?;
+            let (mismatch, doubt) = match judge.verdict(walk) {
+                Verdict::Holds => (super::wrong_leavings(&run, transcript), None),
+                Verdict::Broken(mismatch) => (Some(mismatch), None),
+                Verdict::Unjudged(doubt) => (None, Some(doubt)),
+            };
+            let had_valid_input = doubt.is_none()
+                && walk.guessed.is_subset(&outcome.vouched())
+                && walk.obstacle.is_none()
+                && !walk.is_on_bad_input
+                && !transcript.risky;
+            let attempt = Attempt { run, mismatch, doubt, had_valid_input };
+            self.played.attempts.insert((*name).clone(), attempt);
+        }
+        self.played.notice = menu.and_then(|menu| arrangement(&outcome, menu));
+        Ok(())
+    }
+
+    fn without_menu(&mut self, name: &str, transcript: &Transcript) -> Result<()> {
+        let start = self.explorer.start(&transcript.launch)?;
+        let run = self.explorer.run_at(&start)?;
+        let (mut mismatch, mut doubt) = (None, None);
+        if let Some(mishap) = run.mishap() {
+            mismatch = Some(Observation::of_mishap(mishap, &run));
+        } else if run.is_waiting() {
+            let message = "No menu could be found in this program, with any answer that was tried.";
+            let finding = Finding {
+                question: Some(prompts::quotable(&start.question.text)),
+                ..Finding::new(FindingCode::NoMenuEntry, message)
+            };
+            doubt = Some(Observation { at: Some(run.mark()), ..finding.into() });
+        } else {
+            let message = "The program ends without offering a menu.";
+            mismatch = Some(Observation::of(FindingCode::EndedEarly, message, &run));
+        }
+        let attempt = Attempt { run, mismatch, doubt, had_valid_input: true };
+        self.played.attempts.insert(name.to_owned(), attempt);
+        Ok(())
+    }
+}
+
+fn arrangement(outcome: &Outcome, menu: &Menu) -> Option<String> {
+    let unhinted = outcome.way.entries.iter().filter(|(name, _)| !outcome.hinted.contains(*name));
+    let label = |entry: &usize| crate::text::shorten(&menu.entries[*entry].label, 40);
+    let pairs: Vec<String> =
+        unhinted.map(|(action, entry)| format!("“{}” for {action}", label(entry))).collect();
+    (!pairs.is_empty()).then(|| {
+        let pairs = crate::text::enumerated(&pairs);
+        format!("In the menu, these entries were taken for what they do: {pairs}.")
+    })
+}

@@ -1,0 +1,127 @@
+//! Transcripts in the student's own words.
+
+use std::path::Path;
+use std::process::Command;
+
+use predicates::str::contains;
+use serde_json::Value;
+
+use super::{Course, ONE_TRANSCRIPT, common, first_message};
+
+const FREE: &str = "+++\nwording = \"free\"\n+++\n";
+
+/// Checks bank.c against the example spec.
+struct Bank(tempfile::TempDir);
+
+impl Bank {
+    fn build() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let mut compile = Command::new("cc");
+        compile.arg(common::repository("tests/check/bank.c")).arg("-o");
+        assert!(compile.arg(folder.path().join("bank")).status().unwrap().success());
+        Self(folder)
+    }
+
+    fn report(&self, flags: &[&Path], habits: &str) -> Value {
+        let mut check = common::ttygrade();
+        check.args(["check", "--format", "json"]).arg(common::repository("examples/specs/bank"));
+        common::json(
+            check.args(flags).arg("--").arg(self.0.path().join("bank")).args(habits.split(' ')),
+        )
+    }
+}
+
+#[test]
+fn a_correct_program_passes_with_any_menu_and_any_questions_of_its_own() {
+    let bank = Bank::build();
+    for habits in [
+        "account memo heading",
+        "bare-prompts offers-retry",
+        "words",
+        "one-line bare-prompts",
+        "prose",
+        "nested",
+        "misleading",
+        "german leave confirms another pauses opening asks-again",
+    ] {
+        let report = bank.report(&[], habits);
+        assert_eq!(report["score"], 10, "{habits}: {report:#}");
+    }
+}
+
+#[test]
+fn a_fault_costs_its_own_criterion() {
+    let bank = Bank::build();
+    for (habits, failed, code) in [
+        ("overdraws confirms pauses", &["refusals"][..], "not-refused"),
+        ("keeps-one asks-again", &["sums"], "missing-value"),
+        ("german always-adds", &["sums", "refusals"], "missing-value"),
+        ("heading stale", &["sums", "refusals"], "missing-value"),
+        ("crashes", &["refusals"], "crash"),
+        ("stays", &["quit"], "still-asking"),
+    ] {
+        let report = bank.report(&[], habits);
+        assert_eq!(common::with_status(&report, "fail"), failed, "{habits}: {report:#}");
+        assert_eq!(report["pending"], 0, "{habits}");
+        assert_eq!(common::criterion(&report, failed[0])["findings"][0]["code"], code, "{habits}");
+    }
+}
+
+#[test]
+fn what_cannot_be_driven_waits_for_a_person_whose_answer_is_used() {
+    let bank = Bank::build();
+    let report = bank.report(&[], "password");
+    assert_eq!(common::with_status(&report, "unjudged"), ["sums", "refusals", "history"]);
+    assert_eq!(common::criterion(&report, "sums")["findings"][0]["question"], "The magic word:");
+    let answers = bank.0.path().join("answers.txt");
+    common::write(&answers, "magic word => xyzzy\n");
+    assert_eq!(bank.report(&[Path::new("--answers"), &answers], "password")["score"], 10);
+}
+
+#[test]
+fn questions_without_a_menu_are_answered_in_their_order() {
+    let course = Course::with_transcript(&format!(
+        "{FREE}{{{{refuses -1}}}}\n[[6]]\n[[7]]\n{{{{shows 42}}}}\n"
+    ));
+    let program = |opening: &str, sign: &str| {
+        format!(
+            "{opening} printf 'Width: '; read w; while [ $w -lt 0 ]; do printf 'Be serious: '; read w; done
+             printf 'Height: '; read h; echo \"It is $((w {sign} h)).\"; printf 'Again? (y/n) '; read more"
+        )
+    };
+    let nosy = "printf 'Who? '; read who; printf 'How old? '; read age;";
+    assert_eq!(course.report(&program(nosy, "*"))["score"], 10);
+    assert_eq!(
+        first_message(&course.report(&program("", "+")), "run"),
+        "After typing `-1`, typing `6` and typing `7`, the program should show `42`, and does not."
+    );
+}
+
+#[test]
+fn record_writes_a_transcript_that_another_menu_passes() {
+    let actions = "[actions]\ndeposit = []\n";
+    let course = Course::new(&format!("{actions}{ONE_TRANSCRIPT}"), &[]);
+    let solution = |name: &str| common::repository("examples/specs/bank/solutions").join(name);
+    let mut record = course.ttygrade(&["record", "spec", "run", "--free", "--yes"]);
+    record
+        .arg(solution("model"))
+        .write_stdin("1\n25\n3\n5\n")
+        .assert()
+        .success()
+        .stdout(contains("balance = ["));
+    assert_eq!(
+        std::fs::read_to_string(course.0.path().join("spec/transcripts/run.txt")).unwrap(),
+        "+++\nformat = 1\nwording = \"free\"\n+++\n\
+         {{choose deposit}}\n[[25]]\n{{choose balance}}\n{{shows 125}}\n{{choose quit}}\n"
+    );
+    course.ttygrade(&["check", "spec"]).arg(solution("spanish")).assert().success();
+}
+
+#[test]
+fn the_example_verifies() {
+    common::ttygrade()
+        .arg("verify")
+        .arg(common::repository("examples/specs/bank"))
+        .assert()
+        .success();
+}
