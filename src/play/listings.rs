@@ -13,12 +13,25 @@ pub fn read(lines: &[&str]) -> Vec<Vec<Choice>> {
     let ways: [fn(&str) -> Vec<Choice>; 3] = [key_first, key_last, commands];
     let read_by = |way: fn(&str) -> Vec<Choice>| {
         let mut found: Vec<_> = lines.iter().map(|line| way(line)).collect();
+        found.split_mut(Vec::is_empty).for_each(drop_greeting);
         for run in found.split_mut(Vec::is_empty).filter(|run| !is_menu(run)) {
             run.iter_mut().for_each(Vec::clear);
         }
         found.iter().any(|line| !line.is_empty()).then_some(found)
     };
     ways.into_iter().find_map(read_by).unwrap_or_else(|| vec![Vec::new(); lines.len()])
+}
+
+/// A line such as `Hello, 1` above a menu of letters is no entry.
+fn drop_greeting(run: &mut [Vec<Choice>]) {
+    let is_number = |choice: &Choice| choice.key.starts_with(|c: char| c.is_ascii_digit());
+    if let [first, rest @ ..] = run
+        && let [only] = &first[..]
+        && rest.len() >= FEWEST
+        && rest.iter().flatten().all(|choice| is_number(choice) != is_number(only))
+    {
+        first.clear();
+    }
 }
 
 /// Its keys differ, and its numbers count up from 0 or 1, apart from one such as 9 for the way out.

@@ -25,7 +25,7 @@ static void move(int sign, const char *given) {
     if (has("account")) ask("Account number:");
     double amount = atof(given ? given : ask("Amount:"));
     if (has("crashes") && amount < 0) abort();
-    while (amount <= 0 || (sign < 0 && amount > balance + has("overdraws") - has("keeps-one"))) {
+    while (amount + has("takes-zero") / 100.0 <= 0 || (sign < 0 && amount > balance + has("overdraws") - has("keeps-one"))) {
         puts("Refused.");
         if (has("offers-retry") && *ask("Try again? (y/n)") != 'y') return;
         if (!has("asks-again") && !has("offers-retry")) return;

@@ -53,7 +53,8 @@ fn a_correct_program_passes_with_any_menu_and_any_questions_of_its_own() {
 fn a_fault_costs_its_own_criterion() {
     let bank = Bank::build();
     for (habits, failed, code) in [
-        ("overdraws confirms pauses", &["refusals"][..], "not-refused"),
+        ("takes-zero confirms pauses", &["refusals"][..], "not-refused"),
+        ("overdraws", &["refusals"], "missing-value"),
         ("keeps-one asks-again", &["sums"], "missing-value"),
         ("german always-adds", &["sums", "refusals"], "missing-value"),
         ("heading stale", &["sums", "refusals"], "missing-value"),

@@ -24,6 +24,8 @@ const JUNK_WORD: &str = "zzz";
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Effect {
     Ends,
+    /// It asks a question of its own, such as "Really quit?", and one answer ends the program.
+    MayEnd,
     /// It prints something, and the menu is back.
     Returns,
     Asks,
@@ -125,7 +127,7 @@ impl Finder<'_, '_> {
             opening: opening.clone(),
         };
         let has_too_few = choices.len() < self.needed;
-        let mut replies = HashSet::new();
+        let (mut replies, mut closing) = (HashSet::new(), Vec::new());
         for Choice { key, label } in choices.into_iter().take(MOST_ENTRIES) {
             let next = self.explorer.after(turn, &key)?;
             replies.insert(reply(&next, &key));
@@ -134,7 +136,10 @@ impl Finder<'_, '_> {
             // Two choices are a question, such as "Really quit?".
             let Some(inner) = inner.filter(|inner| next.is_waiting && inner.choices.len() > 2)
             else {
-                let effect = self.effect(&mut menu, next)?;
+                let (effect, last) = self.effect(&mut menu, next)?;
+                if effect == Effect::Unclear && last.question.form == Form::Closed {
+                    closing.push((menu.entries.len(), last));
+                }
                 menu.entries.push(Entry { keys: vec![key], label, effect });
                 continue;
             };
@@ -143,6 +148,14 @@ impl Finder<'_, '_> {
                 label: choice.label,
                 effect: Effect::Unclear,
             }));
+        }
+        for (entry, asked) in &closing {
+            // A question that follows several entries, such as "Anything else?", follows them all.
+            if closing.iter().filter(|(_, other)| other.asks_as(asked)).count() > 1 {
+                menu.entries[*entry].effect = Effect::Returns;
+            } else if self.can_end_at(asked)? {
+                menu.entries[*entry].effect = Effect::MayEnd;
+            }
         }
         // A screen that only leads to the whole menu is a question on the way there.
         let mut inner_menus = menu.entries.chunk_by(|a, b| a.keys[0] == b.keys[0]);
@@ -154,24 +167,34 @@ impl Finder<'_, '_> {
         Ok(())
     }
 
-    fn effect(&mut self, menu: &mut Menu, mut turn: Rc<Turn>) -> Result<Effect> {
+    fn can_end_at(&mut self, asked: &Rc<Turn>) -> Result<bool> {
+        for answer in asked.question.offers.iter().take(2) {
+            if !self.explorer.after(asked, answer)?.is_waiting {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// What an entry does, and the turn that shows it.
+    fn effect(&mut self, menu: &mut Menu, mut turn: Rc<Turn>) -> Result<(Effect, Rc<Turn>)> {
         for _ in 0..MOST_PAUSES {
             let likeness = menu.layout.likeness(&turn.lines);
             match (likeness, turn.question.form) {
                 _ if turn.mishap.is_some() => break,
-                _ if !turn.is_waiting => return Ok(Effect::Ends),
+                _ if !turn.is_waiting => return Ok((Effect::Ends, turn)),
                 (Likeness::Same, _) => {
                     menu.layout.learn(&turn.lines);
                     menu.is_reprinted = true;
-                    return Ok(Effect::Returns);
+                    return Ok((Effect::Returns, turn));
                 }
-                (Likeness::Prompt, _) if turn.is_worded() => return Ok(Effect::Returns),
+                (Likeness::Prompt, _) if turn.is_worded() => return Ok((Effect::Returns, turn)),
                 (_, Form::Pause) => turn = self.explorer.after(&turn, "")?,
                 (Likeness::Prompt, _) | (_, Form::Closed | Form::Unasked) => break,
-                _ => return Ok(Effect::Asks),
+                _ => return Ok((Effect::Asks, turn)),
             }
         }
-        Ok(Effect::Unclear)
+        Ok((Effect::Unclear, turn))
     }
 
     /// For a menu that we cannot read: the words on the screen, and the spec's hints, to which the

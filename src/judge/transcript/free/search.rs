@@ -17,7 +17,8 @@ use crate::spec::transcript::{Ends, Transcript};
 const MOST_WALKS: usize = 5000;
 /// So many arrangements of one transcript's actions are tried, the likeliest first.
 const MOST_ARRANGEMENTS: usize = 400;
-/// The cost of an entry that could well be an action's, and of one that cannot.
+/// The cost of giving an action an entry, by how well what the entry does suits it.
+const LIKELY: usize = 1;
 const PLAUSIBLE: usize = 2;
 const IMPOSSIBLE: usize = 100;
 
@@ -33,11 +34,11 @@ impl Nature {
     /// Borrowing from an empty library may return at once, and a list may ask how to sort it.
     fn cost(self, effect: Effect) -> usize {
         match (self, effect) {
-            (Self::Leaves, Effect::Ends)
+            (Self::Leaves, Effect::Ends | Effect::MayEnd)
             | (Self::Shows, Effect::Returns)
             | (Self::TakesInput, Effect::Asks) => 0,
-            (_, Effect::Unclear) => 1,
-            (Self::TakesInput, Effect::Returns) => PLAUSIBLE,
+            (_, Effect::Unclear) => LIKELY,
+            (Self::TakesInput, Effect::Returns) | (Self::Shows, Effect::MayEnd) => PLAUSIBLE,
             (_, Effect::Ends) => IMPOSSIBLE,
             _ => PLAUSIBLE + 1,
         }
@@ -71,6 +72,15 @@ fn natures<'a>(transcripts: &[&'a Transcript]) -> BTreeMap<&'a str, Nature> {
     natures
 }
 
+/// What a search changes, in the order in which it tries.
+#[derive(Clone, Copy)]
+enum Change {
+    /// The entries that were only guessed.
+    Guesses,
+    Moves,
+    Entries,
+}
+
 /// How well an entry suits an action, before anything is played.
 #[derive(Clone, Copy)]
 struct Prior {
@@ -90,6 +100,13 @@ impl<'a> Outcome<'a> {
     /// What has been seen to lead to a wanted value.
     pub fn vouched(&self) -> BTreeSet<Stretch<'a>> {
         self.walks.iter().flat_map(|walk| &walk.vouched).copied().collect()
+    }
+
+    /// The transcript's actions for whose entries neither a hint nor a wanted value speaks.
+    fn guessed_in(&self, transcript: &'a Transcript) -> Vec<&'a str> {
+        let (mut actions, vouched) = (distinct(chosen(transcript)), self.vouched());
+        actions.retain(|name| !vouched.contains(&Some(*name)) && !self.hinted.contains(name));
+        actions
     }
 
     /// The hints count only where they cost no transcript.
@@ -176,11 +193,14 @@ impl<'a, 'b, 'c> Search<'a, 'b, 'c> {
         let mut keys =
             self.menu.iter().flat_map(|menu| &menu.entries).flat_map(|entry| &entry.keys);
         let has_commands = keys.any(|key| key.chars().filter(|c| c.is_alphabetic()).count() > 1);
-        for changes_entries in [false, true] {
+        for change in [Change::Guesses, Change::Moves, Change::Entries] {
             for (old, transcript) in &lost {
-                let ways = match changes_entries {
-                    false => other_moves(&best.way, old, has_commands),
-                    true => self.other_entries(best, transcript),
+                let ways = match change {
+                    Change::Guesses => {
+                        self.arrangements(&best.way, &best.guessed_in(transcript), LIKELY)
+                    }
+                    Change::Moves => other_moves(&best.way, old, has_commands),
+                    Change::Entries => self.other_entries(best, transcript),
                 };
                 for way in ways.into_iter().filter(|way| *way != best.way) {
                     if self.is_spent() {
@@ -205,8 +225,7 @@ impl<'a, 'b, 'c> Search<'a, 'b, 'c> {
         let (actions, vouched) = (distinct(chosen(transcript)), best.vouched());
         let mut open: Vec<&str> = actions.clone();
         open.retain(|action| !vouched.contains(&Some(*action)));
-        let mut unhinted = open.clone();
-        unhinted.retain(|action| !best.hinted.contains(action));
+        let unhinted = best.guessed_in(transcript);
         let mut ways = self.arrangements(&best.way, &unhinted, IMPOSSIBLE - 1);
         for action in actions {
             ways.extend(self.arrangements(&best.way, &[action], PLAUSIBLE));
@@ -264,7 +283,8 @@ fn other_moves<'a>(from: &Way<'a>, walk: &Walk, has_commands: bool) -> Vec<Way<'
     }
     for fork in walk.forks.iter().rev() {
         let (goal, id) = &fork.spot;
-        if !was_in_step || fork.form == Form::Closed || *goal == Goal::Retry {
+        let was_passed = fork.form == Form::Pause && *goal == Goal::Menu && walk.obstacle.is_none();
+        if !was_passed && (!was_in_step || fork.form == Form::Closed || *goal == Goal::Retry) {
             ways.extend(fork.moves.iter().map(|other| with(&[(*goal, id, other)])));
         }
     }
