@@ -1,6 +1,6 @@
-//! Tells a cause once, with what follows from it.
+//! What one criterion's findings mean for the others.
 
-use crate::model::{Criterion, Finding, FindingCode, Status};
+use crate::model::{COMPLETES, Criterion, Finding, FindingCode, Status};
 use crate::text::enumerated;
 
 /// Where one run leaves several criteria without a verdict, the first shows it and the others point there.
@@ -14,7 +14,7 @@ pub fn tell_doubts_once(criteria: &mut [Criterion]) {
         let is_open = *pending > Default::default();
         for told in findings.iter_mut().filter(|told| is_open && told.run.is_some() && !told.hidden)
         {
-            let mut followers = Vec::new();
+            let mut is_shared = false;
             for criterion in later.iter_mut().filter(|other| other.status == Status::Unjudged) {
                 let same = |found: &&mut Finding| {
                     (&found.message, &found.replay) == (&told.message, &told.replay)
@@ -27,34 +27,27 @@ pub fn tell_doubts_once(criteria: &mut [Criterion]) {
                         hidden: found.hidden,
                         ..Finding::new(FindingCode::NoVerdict, message)
                     };
-                    followers.push(format!("`{}`", criterion.id));
+                    is_shared = true;
                 }
             }
-            if !followers.is_empty() {
+            if is_shared {
                 told.part = None;
                 told.times = None;
-                told.message += &format!(" This also leaves {} unchecked.", enumerated(&followers));
             }
         }
     }
 }
 
-/// A notice for each fault that keeps other criteria out of reach.
-pub fn to_mend_first(criteria: &[Criterion]) -> impl Iterator<Item = String> {
-    criteria.iter().filter(|cause| cause.status == Status::Fail).filter_map(|cause| {
-        let is_blocked = |other: &&Criterion| {
-            other.id != cause.id
-                && other.status == Status::Fail
-                && other.findings.iter().any(|found| found.cause.as_ref() == Some(&cause.id))
-        };
-        let blocked: Vec<_> =
-            criteria.iter().filter(is_blocked).map(|other| format!("`{}`", other.id)).collect();
-        (!blocked.is_empty()).then(|| {
-            format!(
-                "Mend `{}` first. Its fault keeps all or part of {} out of reach, and what cannot be reached earns nothing.",
-                cause.id,
-                enumerated(&blocked)
-            )
-        })
-    })
+/// `completes` holds where only wrong input breaks a program, which alone would read as a contradiction.
+pub fn qualify_completes(criteria: &mut [Criterion]) {
+    use FindingCode::{Crash, Flood, Hang};
+    let breaks = |found: &Finding| !found.hidden && matches!(found.code, Crash | Hang | Flood);
+    let charged = criteria.iter().filter(|criterion| criterion.findings.iter().any(breaks));
+    let charged: Vec<_> = charged.map(|criterion| format!("“{}”", criterion.title)).collect();
+    let holds = |it: &&mut Criterion| it.id == COMPLETES && it.status == Status::Pass;
+    if let Some(completes) = criteria.iter_mut().find(holds).filter(|_| !charged.is_empty()) {
+        let message =
+            format!("Other input does break it, which costs only {}.", enumerated(&charged));
+        completes.notes.push(Finding::new(FindingCode::Note, message));
+    }
 }

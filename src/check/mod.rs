@@ -3,6 +3,7 @@
 mod causes;
 pub mod disguise;
 mod gather;
+pub mod handed_in;
 mod model;
 pub mod mutate;
 pub mod piped;
@@ -179,7 +180,9 @@ pub fn check(
     progress(Progress::Building);
     let prepared = Prepared::new(spec, candidate, options.main.as_deref())?;
     let build_ms = began.elapsed().as_millis() as u64;
-    let (mut report, _) = judge(&prepared, options, progress)?;
+    let mut report = handed_in::with_own_answers(candidate, options, |options| {
+        Ok(judge(&prepared, options, progress)?.0)
+    })?;
     report.timing =
         Timing { total_ms: began.elapsed().as_millis() as u64, build_ms, ..report.timing };
     Ok(report)
@@ -211,6 +214,7 @@ fn judge(
     let presenter = present::Presenter::new(spec, options);
     let mut criteria = score::criteria(prepared, &scope, &evidence, &presenter)?;
     causes::tell_doubts_once(&mut criteria);
+    causes::qualify_completes(&mut criteria);
 
     let mut report = Report {
         format: REPORT_FORMAT,
@@ -234,7 +238,7 @@ fn judge(
             files: build.sources.iter().map(|source| source.path.clone()).collect(),
             repairs: build.repairs.clone(),
         }),
-        notices: causes::to_mend_first(&criteria).chain(notices(&evidence, &presenter)).collect(),
+        notices: notices(&evidence, &presenter),
         questions: evidence.questions.clone(),
         rows: spec.rows.clone(),
         criteria,

@@ -76,8 +76,9 @@ impl Scorer<'_> {
     }
 
     fn completes(&self) -> Result<model::Criterion> {
-        let criterion =
-            |status| model::Criterion::new(COMPLETES, "It never crashes, hangs or floods", status);
+        let criterion = |status| {
+            model::Criterion::new(COMPLETES, "No crash, hang or flood on valid input", status)
+        };
         let tally = &self.evidence.completes;
         Ok(if self.prepared.program().is_none() {
             model::Criterion {

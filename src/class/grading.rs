@@ -41,7 +41,7 @@ impl Grader<'_> {
         let heading =
             |id: &str, title: &str, points| Heading { id: id.into(), title: title.into(), points };
         let common =
-            [(BUILD, "The program builds"), (COMPLETES, "It never crashes, hangs or floods")];
+            [(BUILD, "The program builds"), (COMPLETES, "No crash, hang or flood on valid input")];
         let common = common.map(|(id, title)| heading(id, title, Points::ZERO));
         let own = spec.criteria.iter().map(|c| heading(&c.id, &c.title, c.points));
         Assignment {

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::args::{CandidateArgs, PlayArgs, read_answers};
+use super::args::{CandidateArgs, Loaded, PlayArgs, read_answers};
 use super::format::Format;
-use super::output;
+use super::{output, watch};
 use crate::check::{Options, Progress, check};
-use crate::model::{Exit, Result};
+use crate::model::{Exit, Report, Result};
 use crate::spec::Spec;
 
 #[derive(clap::Args)]
@@ -19,6 +19,9 @@ pub struct Args {
     /// Shows the detail of hidden criteria too
     #[arg(long)]
     show_hidden: bool,
+    /// Checks again on each save, and shows what changed
+    #[arg(long, conflicts_with = "format")]
+    watch: bool,
 }
 
 /// What is judged, and how.
@@ -56,6 +59,18 @@ impl Judging {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
+    let Judging { candidate, answers, .. } = &args.judging;
+    if args.watch {
+        // A spec that cannot be opened is told at once.
+        args.judging.open()?;
+        return watch::watch(candidate, answers.as_deref(), || Ok(check_once(&args)?.0));
+    }
+    let (report, loaded) = check_once(&args)?;
+    args.format.print(&report, &loaded, &candidate.paths)?;
+    Ok(report.exit())
+}
+
+fn check_once(args: &Args) -> Result<(Report, Loaded)> {
     let (spec, options) = args.judging.open()?;
     let loaded =
         args.judging.candidate.load().inspect_err(|error| args.format.print_refusal(error))?;
@@ -68,7 +83,5 @@ pub fn run(args: Args) -> Result<Exit> {
     });
     drop(spinner);
     let report = report.inspect_err(|error| args.format.print_refusal(error))?;
-    let report = if args.show_hidden { report } else { report.for_student() };
-    args.format.print(&report, &loaded, &args.judging.candidate.paths)?;
-    Ok(report.exit())
+    Ok((if args.show_hidden { report } else { report.for_student() }, loaded))
 }

@@ -29,6 +29,7 @@ mod test;
 mod trace;
 mod update;
 mod verify;
+mod watch;
 
 use std::process::ExitCode;
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::value_parser;
 
-use super::args::PlayArgs;
+use super::args::{PlayArgs, read_answers};
 use crate::model::{Error, Exit, Result};
 use crate::run;
 use crate::serve::{self, Settings};
@@ -35,6 +35,9 @@ pub struct Args {
     /// How long reports are kept, such as 90m, 24h or 7d
     #[arg(long, value_name = "TIME", default_value = "24h", value_parser = time)]
     keep: Duration,
+    /// A file of `question => answer` lines, for questions that the specs do not know
+    #[arg(long, value_name = "FILE")]
+    answers: Option<PathBuf>,
     /// How many uploads may wait
     #[arg(long, value_name = "N", default_value_t = 400, value_parser = value_parser!(u16).range(1..))]
     queue: u16,
@@ -66,6 +69,7 @@ pub fn run(args: Args) -> Result<Exit> {
         data,
         keep: args.keep,
         seed: args.play.seed,
+        answers: args.answers.as_deref().map(read_answers).transpose()?.unwrap_or_default(),
         jobs: args.play.jobs().min(MOST_JOBS),
         queue: args.queue.into(),
         rate: args.rate,

@@ -156,31 +156,6 @@ impl Report {
         }
     }
 
-    /// The criteria worth explaining. After a failed build, only the compiler and the source have
-    /// anything to say.
-    pub fn with_news(&self) -> impl Iterator<Item = &Criterion> {
-        let is_build = |criterion: &Criterion| criterion.id == BUILD;
-        let built = !self.criteria.iter().any(|c| is_build(c) && c.status == Status::Fail);
-        self.criteria.iter().filter(|criterion| self.cause_of(criterion).is_none()).filter(
-            move |criterion| {
-                built
-                    || is_build(criterion)
-                    || criterion.findings.iter().any(|finding| finding.location.is_some())
-            },
-        )
-    }
-
-    /// The other criterion that explains all that this one has lost.
-    pub fn cause_of<'a>(&self, criterion: &'a Criterion) -> Option<&'a str> {
-        let is_told = |id: &&str| {
-            let tells =
-                |other: &Criterion| other.findings.iter().any(|found| found.cause.is_none());
-            *id != criterion.id && self.criteria.iter().any(|other| other.id == *id && tells(other))
-        };
-        let causes = criterion.findings.iter().map(|found| found.cause.as_deref().filter(is_told));
-        causes.collect::<Option<Vec<_>>>()?.first().copied()
-    }
-
     /// The student's copy: the same marks, with nothing that gives a hidden run away.
     pub fn for_student(mut self) -> Self {
         self.questions.clear();

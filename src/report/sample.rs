@@ -1,8 +1,8 @@
 //! A report with one of everything, for the tests of the formats.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::model::Report;
+use crate::model::{Criterion, Finding, Points, Report, Status};
 
 /// Text that would act in a terminal, a page, an XML file or a workflow's log, if it could.
 pub const HOSTILE: &str =
@@ -58,4 +58,25 @@ pub fn report(printed: &str) -> Report {
         report[key] = value;
     }
     serde_json::from_value(report).unwrap()
+}
+
+/// A report from a list of `[id, status, points, findings]`. Each criterion has all of its points
+/// earned, lost or pending.
+pub fn of_criteria(criteria: Value) -> Report {
+    let criteria: Vec<(String, Status, Points, Vec<Finding>)> =
+        serde_json::from_value(criteria).unwrap();
+    let criterion = |(id, status, max_score, findings): (String, Status, Points, _)| {
+        let all_if = |holds: bool| if holds { max_score } else { Points::ZERO };
+        Criterion {
+            max_score,
+            score: all_if(status == Status::Pass),
+            pending: all_if(matches!(status, Status::Unjudged | Status::Manual)),
+            findings,
+            ..Criterion::new(&id, &id, status)
+        }
+    };
+    let criteria = criteria.into_iter().map(criterion).collect();
+    let mut report = Report { criteria, ..Report::default() };
+    report.add_up();
+    report
 }

@@ -36,6 +36,12 @@ pub struct Visitor {
 }
 
 impl Visitor {
+    /// It names no path, so it holds for whatever folder a proxy shows the server in.
+    pub fn cookie(&self, name: String, value: Id) -> Cookie<'static> {
+        let cookie = Cookie::build((name, value.to_string())).same_site(SameSite::Lax);
+        cookie.http_only(true).secure(self.over_tls).build()
+    }
+
     pub fn client(&self, name: Option<&str>) -> Client {
         match (self.session, name) {
             (Some(session), _) => Client::Named(blake3::hash(session.to_string().as_bytes())),
@@ -85,8 +91,7 @@ impl Access {
         }
         let forwarded = |name| header(name).filter(|_| self.behind_proxy)?.rsplit(',').next();
         let address = forwarded("x-forwarded-for").and_then(|last| last.trim().parse().ok());
-        let lines = headers.get_all(COOKIE).iter().flat_map(|line| str::from_utf8(line.as_bytes()));
-        let session = (lines.flat_map(Cookie::split_parse).flatten())
+        let session = cookies(headers)
             .filter_map(|cookie| CookieJar::new().signed(&self.key).verify(cookie.into_owned()))
             .find_map(|cookie| Id::parse(cookie.value()));
         let over_tls = forwarded("x-forwarded-proto") == Some("https");
@@ -108,15 +113,19 @@ impl Access {
         Ok(())
     }
 
-    /// A `Set-Cookie` value for an admitted visitor who has no session yet. It names no path, so it
-    /// holds for whatever folder a proxy shows the server in.
+    /// A `Set-Cookie` value for an admitted visitor who has no session yet.
     pub fn cookie(&self, visitor: &Visitor) -> Option<HeaderValue> {
         let session = Id::random().ok().filter(|_| visitor.session.is_none())?;
-        let cookie = Cookie::build((COOKIE_NAME, session.to_string())).same_site(SameSite::Lax);
         let mut jar = CookieJar::new();
-        jar.signed_mut(&self.key).add(cookie.http_only(true).secure(visitor.over_tls));
+        jar.signed_mut(&self.key).add(visitor.cookie(COOKIE_NAME.into(), session));
         jar.get(COOKIE_NAME)?.to_string().try_into().ok()
     }
+}
+
+pub fn cookies(headers: &HeaderMap) -> impl Iterator<Item = Cookie<'_>> {
+    let lines =
+        headers.get_all(COOKIE).into_iter().flat_map(|line| str::from_utf8(line.as_bytes()));
+    lines.flat_map(Cookie::split_parse).flatten()
 }
 
 /// Phones capitalise the first letter, and pasting brings spaces along.

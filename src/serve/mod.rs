@@ -1,11 +1,14 @@
 //! The students' upload page.
 //!
 //! One thread serves every connection; checks and the rendering of reports run on others. An upload
-//! goes connection → routes → upload → scheduler (queue, worker) → store, and comes back through pages.
+//! goes connection → routes → intake → scheduler → worker → store, and comes back through pages.
 
 mod access;
-mod changes;
 mod connection;
+mod downloads;
+mod form;
+mod history;
+mod intake;
 mod limits;
 mod pages;
 mod queue;
@@ -15,6 +18,7 @@ mod routes;
 mod scheduler;
 mod store;
 mod upload;
+mod work;
 mod worker;
 
 use std::net::SocketAddr;
@@ -28,10 +32,11 @@ use tokio::task::JoinSet;
 use tokio::time::timeout;
 
 use crate::model::{Error, Result};
-use crate::spec::Spec;
+use crate::spec::{Answers, Spec};
 use crate::text::counted;
 use access::Access;
 use limits::Slots;
+use refusal::Refusal;
 use scheduler::Scheduler;
 use store::Store;
 
@@ -48,6 +53,8 @@ pub struct Settings {
     pub data: PathBuf,
     pub keep: Duration,
     pub seed: u64,
+    /// The instructor's. A student's own come before them.
+    pub answers: Answers,
     pub jobs: usize,
     pub queue: usize,
     /// Uploads a minute, for one client.
@@ -70,6 +77,17 @@ struct Server {
 impl Server {
     fn spec(&self, name: &str) -> Option<&Spec> {
         self.specs.iter().find(|spec| spec.name == name)
+    }
+
+    /// A server with one assignment needs no name for it.
+    fn chosen_spec(&self, name: Option<&str>) -> Result<&Spec, Refusal> {
+        let chosen = match (name, self.specs.as_slice()) {
+            (Some(name), _) => self.spec(name),
+            (None, [only]) => Some(only),
+            (None, _) => None,
+        };
+        let known = || self.specs.iter().map(|spec| spec.name.clone()).collect();
+        chosen.ok_or_else(|| Refusal::UnknownSpec { known: known() })
     }
 }
 

@@ -3,13 +3,15 @@
 use std::time::Duration;
 
 use axum::http::StatusCode;
+use serde::{Deserialize, Serialize};
 
 use super::{in_words, log};
-use crate::model::Error;
+use crate::model::{self, Error, Reason, Unusable};
 
+/// Its text is for those who send requests with a tool. `on_page` is for those with a browser.
 #[derive(Debug, Clone, thiserror::Error)]
 pub enum Refusal {
-    #[error("This needs the class code. Enter it on the first page, or add -F code=CODE to curl.")]
+    #[error("This needs the class code. Add -F code=CODE to a form, or ?code=CODE to a download.")]
     NoCode,
     #[error("That is not the class code.")]
     WrongCode,
@@ -29,8 +31,12 @@ pub enum Refusal {
         "No file came with the form. Choose your source files, or with curl add -F file=@main.cpp"
     )]
     NoFiles,
-    #[error("The pasted text needs a file name, such as main.cpp.")]
-    Unnamed,
+    #[error(
+        "The answers cannot be used ({reason}). Each line needs part of a question, then =>, then what to type."
+    )]
+    BadAnswers { reason: String },
+    #[error("The assignment has no such starter code.")]
+    NoStarter,
     #[error("Name one of this server's assignments as the spec: {}.", known.join(", "))]
     UnknownSpec { known: Vec<String> },
     #[error("The format must be text, json or html.")]
@@ -56,8 +62,8 @@ pub enum Refusal {
     Stopping,
     #[error("The server stopped before it had checked this upload. Please upload again.")]
     Dropped,
-    #[error("The upload cannot be checked: {reason}")]
-    Unusable { reason: String },
+    #[error("The upload cannot be checked: {}", .0.reason)]
+    Unusable(Box<Unchecked>),
     #[error(
         "The checker itself went wrong, so there is no score. That is not your fault. If it happens again, tell your instructor."
     )]
@@ -78,17 +84,19 @@ impl Refusal {
             Self::NoCode | Self::WrongCode | Self::OtherSite | Self::OtherHost => {
                 StatusCode::FORBIDDEN
             }
-            Self::NoForm | Self::NoFiles | Self::Unnamed | Self::UnknownFormat => {
+            Self::NoForm | Self::NoFiles | Self::BadAnswers { .. } | Self::UnknownFormat => {
                 StatusCode::BAD_REQUEST
             }
-            Self::UnknownSpec { .. } | Self::NotFound { .. } => StatusCode::NOT_FOUND,
+            Self::UnknownSpec { .. } | Self::NotFound { .. } | Self::NoStarter => {
+                StatusCode::NOT_FOUND
+            }
             Self::TooLarge { .. } | Self::TooManyFiles { .. } => StatusCode::PAYLOAD_TOO_LARGE,
             Self::TooSlow => StatusCode::REQUEST_TIMEOUT,
             Self::TooOften { .. }
             | Self::AlreadyWaiting { .. }
             | Self::TooManyWrongCodes { .. } => StatusCode::TOO_MANY_REQUESTS,
             Self::Busy { .. } | Self::Stopping | Self::Dropped => StatusCode::SERVICE_UNAVAILABLE,
-            Self::Unusable { .. } => StatusCode::UNPROCESSABLE_ENTITY,
+            Self::Unusable(_) => StatusCode::UNPROCESSABLE_ENTITY,
             Self::Fault => StatusCode::INTERNAL_SERVER_ERROR,
         }
     }
@@ -111,5 +119,51 @@ impl Refusal {
             Some(wait) => format!("{self} Try again in {}.", in_words(Duration::from_secs(wait))),
             None => self.to_string(),
         }
+    }
+
+    pub fn on_page(&self) -> String {
+        let own = match self {
+            Self::NoCode => "Please enter the class code that your instructor gave you.",
+            Self::NoForm => "No whole upload arrived here. Please send it again.",
+            Self::NoFiles => "Choose your files first, or paste your code.",
+            Self::UnknownSpec { .. } => "This server has no assignment of that name.",
+            Self::Unusable(cause) if !cause.on_page.is_empty() => &cause.on_page,
+            _ => return self.message(),
+        };
+        own.to_owned()
+    }
+
+    pub fn asks_code(&self) -> bool {
+        matches!(self, Self::NoCode | Self::WrongCode | Self::TooManyWrongCodes { .. })
+    }
+}
+
+/// Why an upload's files are no submission, in both wordings, as it is stored.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Unchecked {
+    reason: String,
+    #[serde(default)]
+    on_page: String,
+}
+
+impl From<&Unusable> for Unchecked {
+    fn from(cause: &Unusable) -> Self {
+        let reason = match cause {
+            Unusable::SeveralPrograms(_) => format!("{cause}; choose one with -F main=FILE"),
+            _ => cause.to_string(),
+        };
+        let on_page = match cause {
+            Unusable::SeveralPrograms(_) => "Your upload holds more than one program.".into(),
+            Unusable::NoSuchMain { wanted, .. } => {
+                format!("The program that you chose, {wanted}, is not among these files.")
+            }
+            Unusable::Unreadable(model::Refusal { subject, reason: Reason::Corrupt(_) }) => {
+                format!(
+                    "{subject} is damaged, and cannot be opened. Make it again, or choose your source files themselves."
+                )
+            }
+            _ => format!("This cannot be checked, because {cause}."),
+        };
+        Self { reason, on_page }
     }
 }

@@ -6,12 +6,13 @@ use axum::http::header::{
 };
 use axum::http::{HeaderMap, HeaderValue};
 use axum::response::{IntoResponse, Json, Response};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::pages;
+use super::form::Form;
 use super::refusal::Refusal;
-use super::store::Checked;
+use super::store::{Attempt, Checked, Id};
+use super::{Server, pages};
 use crate::report::{html, terminal};
 use crate::text;
 
@@ -41,32 +42,89 @@ impl Format {
     }
 }
 
+const ANSWER_BY_CURL: &str = "This server takes the file of answers as -F answers=@FILE.\n";
+
 /// The report as `check` prints it.
 pub fn report(checked: &Checked, format: Format) -> Response {
     let Checked { report, sources, .. } = checked;
     match format {
-        Format::Text => terminal::plain(&terminal::render(report)).into_response(),
+        Format::Text => {
+            let how = if checked.asks() { ANSWER_BY_CURL } else { "" };
+            (terminal::plain(&terminal::render(report)) + how).into_response()
+        }
         Format::Json => Json(report).into_response(),
-        Format::Html => pages::respond(html::page(), html::View::new(report, sources)),
+        Format::Html => {
+            pages::respond(html::page(), html::View::new(report, sources).without_commands())
+        }
     }
 }
 
-/// A refusal travels as it is until `worded` knows the format that the client wants.
-impl IntoResponse for Refusal {
+/// A refusal, with what a page needs to let the student go on from it.
+#[derive(Clone)]
+pub struct Refused {
+    pub refusal: Refusal,
+    /// The name of the assignment that the request was about.
+    pub spec: Option<String>,
+    /// Present where it was an upload.
+    pub entered: Option<Box<Entered>>,
+}
+
+/// What the upload form is filled in with again.
+#[derive(Clone, Default, Serialize)]
+pub struct Entered {
+    pasted: String,
+    /// Hidden fields.
+    carried: Vec<(String, String)>,
+    /// The files that the server has kept, and those among them that hold a `main`.
+    files: Vec<String>,
+    programs: Vec<String>,
+    lost_files: bool,
+}
+
+impl Entered {
+    /// Of a form that was refused at once. Nothing is stored for those.
+    pub fn of(form: &Form) -> Self {
+        let (pasted, lost_files) = (form.pasted().to_owned(), !form.files.is_empty());
+        Self { pasted, carried: form.carried(), lost_files, ..Self::default() }
+    }
+
+    pub fn kept(id: Id, attempt: Attempt) -> Self {
+        let work = attempt.work.unwrap_or_default();
+        Self {
+            pasted: work.pasted,
+            carried: vec![("again".into(), id.to_string())],
+            files: work.files.into_iter().map(|file| file.path).collect(),
+            programs: Some(attempt.programs).filter(|all| all.len() > 1).unwrap_or_default(),
+            lost_files: false,
+        }
+    }
+}
+
+impl From<Refusal> for Refused {
+    fn from(refusal: Refusal) -> Self {
+        Self { refusal, spec: None, entered: None }
+    }
+}
+
+/// It travels as it is until `worded` knows the format that the client wants.
+impl IntoResponse for Refused {
     fn into_response(self) -> Response {
-        (self.status(), axum::Extension(self)).into_response()
+        (self.refusal.status(), axum::Extension(self)).into_response()
     }
 }
 
 /// `root` leads from the request's address to the first page.
-pub fn worded(refusal: &Refusal, format: Format, root: &str) -> Response {
+pub fn worded(server: &Server, refused: &Refused, format: Format, root: &str) -> Response {
+    let refusal = &refused.refusal;
     let (message, retry_after) = (refusal.message(), refusal.retry_after());
     let body = match format {
         Format::Text => format!("{}\n", text::harmless(&message)).into_response(),
         Format::Json => {
-            Json(json!({ "error": message, "retry_after": retry_after })).into_response()
+            let page = json!({ "message": refusal.on_page(), "asks_code": refusal.asks_code() });
+            Json(json!({ "error": message, "retry_after": retry_after, "page": page }))
+                .into_response()
         }
-        Format::Html => pages::refused(refusal, root),
+        Format::Html => pages::refused(server, refused, root),
     };
     (refusal.status(), retry_after.map(|wait| [(RETRY_AFTER, wait)]), body).into_response()
 }

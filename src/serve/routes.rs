@@ -1,38 +1,36 @@
 //! The addresses. Every link and redirect is relative, so a proxy may show them under any path.
 
+use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::Duration;
 
 use axum::extract::{Path, Query, Request, State};
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_LOCATION, SET_COOKIE};
-use axum::http::{HeaderMap, Method, StatusCode};
+use axum::http::{HeaderMap, HeaderValue, Method, StatusCode};
 use axum::middleware::{self, Next};
-use axum::response::{IntoResponse, Json, Redirect, Response};
+use axum::response::{AppendHeaders, IntoResponse, Json, Redirect, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Router};
 use serde::Deserialize;
 use serde_json::json;
-use tokio::sync::oneshot;
 
 use super::access::Visitor;
 use super::connection::Peer;
+use super::intake::{self, Queued};
 use super::pages::{self, Waiting};
 use super::refusal::Refusal;
-use super::reply::{self, Format};
-use super::scheduler::PendingCheck;
-use super::store::{Checked, Id, Outcome, Record};
-use super::upload::{Form, Upload};
-use super::{Server, log};
+use super::reply::{self, Entered, Format, Refused};
+use super::store::{Attempt, Checked, Id, Outcome, Record};
+use super::{Server, downloads};
 use crate::model::Error;
-use crate::spec::Spec;
 
 type Shared = State<Arc<Server>>;
-type Answer = Result<Response, Refusal>;
+type Answer = Result<Response, Refused>;
 
 #[derive(Clone, Default, Deserialize)]
 struct Asked {
     format: Option<Format>,
     spec: Option<String>,
+    code: Option<String>,
 }
 
 pub fn router(server: Arc<Server>) -> Router {
@@ -42,8 +40,11 @@ pub fn router(server: Arc<Server>) -> Router {
         .route("/check", post(check))
         .route("/reports/{id}", get(report))
         .route("/reports/{id}/status", get(status))
-        .fallback(async |State(server): Shared| not_found(&server))
-        .method_not_allowed_fallback(async || Refusal::NoForm)
+        .route("/reports/{id}/answers.txt", get(answers))
+        .route("/starter/{spec}", get(starter))
+        .route("/starter/{spec}/{*file}", get(starter))
+        .fallback(async |State(server): Shared| Refused::from(not_found(&server)))
+        .method_not_allowed_fallback(async || Refused::from(Refusal::NoForm))
         .layer(middleware::from_fn_with_state(server.clone(), around))
         .with_state(server)
 }
@@ -56,22 +57,23 @@ async fn around(
     next: Next,
 ) -> Response {
     let asked = Query::<Asked>::try_from_uri(request.uri()).map(|query| query.0);
-    let format = asked.as_ref().ok().and_then(|asked| asked.format);
+    let Asked { format, spec, .. } = asked.as_ref().cloned().unwrap_or_default();
     let format = format.unwrap_or(Format::accepted(request.headers()));
     let root = "../".repeat(request.uri().path().matches('/').count().saturating_sub(1));
     let visitor = server.access.identify(peer, request.headers(), request.method() == Method::POST);
 
     let mut response = match (visitor, asked) {
-        (Err(refusal), _) => refusal.into_response(),
-        (_, Err(_)) => Refusal::UnknownFormat.into_response(),
+        (Err(refusal), _) => Refused::from(refusal).into_response(),
+        (_, Err(_)) => Refused::from(Refusal::UnknownFormat).into_response(),
         (Ok(visitor), Ok(asked)) => {
             request.extensions_mut().insert(visitor);
             request.extensions_mut().insert(asked);
             next.run(request).await
         }
     };
-    if let Some(refusal) = response.extensions().get::<Refusal>() {
-        response = reply::worded(refusal, format, &root);
+    if let Some(mut refused) = response.extensions_mut().remove::<Refused>() {
+        refused.spec = refused.spec.or(spec);
+        response = reply::worded(&server, &refused, format, &root);
     }
     reply::protect(response.headers_mut());
     response
@@ -85,12 +87,12 @@ async fn first_page(
     if server.access.admit(&visitor, None).is_err() {
         return Ok(pages::code());
     }
-    let page = match chosen_spec(&server, asked.spec.as_deref()) {
+    let page = match server.chosen_spec(asked.spec.as_deref()) {
         Ok(spec) => pages::assignment(&server, spec),
         Err(_) if asked.spec.is_none() => pages::assignments(&server),
-        Err(refusal) => return Err(refusal),
+        Err(refusal) => return Err(refusal.into()),
     };
-    Ok(with_session(&server, &visitor, page))
+    Ok(with_cookies(&server, &visitor, None, page))
 }
 
 /// Takes the class code, and leads back to the page that asked for it.
@@ -100,8 +102,9 @@ async fn enter(
     request: Request,
 ) -> Answer {
     let back = format!("./?{}", request.uri().query().unwrap_or_default());
-    receive(&server, &visitor, request).await?;
-    Ok(with_session(&server, &visitor, Redirect::to(back.trim_end_matches('?'))))
+    let (_, form) = intake::receive(&server, &visitor, request).await?;
+    server.access.admit(&visitor, form.field("code"))?;
+    Ok(with_cookies(&server, &visitor, None, Redirect::to(back.trim_end_matches('?'))))
 }
 
 /// Queues an upload, and names the address at which its report will be.
@@ -111,15 +114,15 @@ async fn upload(
     Extension(asked): Extension<Asked>,
     request: Request,
 ) -> Answer {
-    let (id, _) = submit(&server, &visitor, request).await?;
-    let address = format!("reports/{id}");
+    let queued = intake::submit(&server, &visitor, asked.spec, request).await?;
+    let address = format!("reports/{}", queued.id);
     let answer = match asked.format {
         Some(Format::Json) => {
             (StatusCode::ACCEPTED, Json(json!({ "report": address }))).into_response()
         }
         _ => Redirect::to(&address).into_response(),
     };
-    Ok(with_session(&server, &visitor, answer))
+    Ok(with_cookies(&server, &visitor, queued.cookie, answer))
 }
 
 /// Queues an upload, and waits for its report.
@@ -137,12 +140,14 @@ async fn check(
         }
     }
 
-    let (id, done) = submit(&server, &visitor, request).await?;
+    let Queued { id, done, cookie } =
+        intake::submit(&server, &visitor, asked.spec, request).await?;
     let _place = Place(&server, id);
     let _ = done.await;
     let format = asked.format.unwrap_or(Format::Text);
-    let report = stored(&server, id, move |_, checked| reply::report(checked, format)).await?;
-    Ok(with_session(&server, &visitor, ([(CONTENT_LOCATION, format!("reports/{id}"))], report)))
+    let report = stored(&server, id, move |_, checked, _| reply::report(checked, format)).await?;
+    let answer = ([(CONTENT_LOCATION, format!("reports/{id}"))], report);
+    Ok(with_cookies(&server, &visitor, cookie, answer))
 }
 
 async fn report(
@@ -161,8 +166,8 @@ async fn report(
         };
         return Ok((StatusCode::ACCEPTED, answer).into_response());
     }
-    stored(&server, id, move |server, checked| match (asked.format, format) {
-        (None, Format::Html) => pages::result(server, id, checked),
+    stored(&server, id, move |server, checked, attempt| match (asked.format, format) {
+        (None, Format::Html) => pages::result(server, id, checked, attempt),
         _ => {
             let name = format!("attachment; filename=\"report.{}\"", format.extension());
             ([(CONTENT_DISPOSITION, name)], reply::report(checked, format)).into_response()
@@ -176,85 +181,55 @@ async fn status(State(server): Shared, Path(id): Path<String>) -> Json<Option<Wa
     Json(Id::parse(&id).and_then(|id| server.scheduler.stage(id)).map(Waiting::from))
 }
 
-/// Reads a form from a visitor who has a session, or sends the class code in it.
-async fn receive(
-    server: &Server,
-    visitor: &Visitor,
-    request: Request,
-) -> Result<(Upload, Form), Refusal> {
-    let settings = &server.settings;
-    let _slot = server
-        .arriving
-        .take(visitor.origin)
-        .ok_or(Refusal::Busy { wait: settings.client_timeout })?;
-    if !server.store.has_room() {
-        log("error: uploads are refused, because the data folder's disk is nearly full");
-        return Err(Refusal::Busy { wait: Duration::from_secs(600) });
-    }
-    let upload =
-        Upload::receive(request, &server.store, settings.upload_bytes, settings.client_timeout)
-            .await?;
-    let form = upload.form().await?;
-    server.access.admit(visitor, form.field("code"))?;
-    Ok((upload, form))
+async fn answers(State(server): Shared, Path(id): Path<String>) -> Answer {
+    let id = Id::parse(&id).ok_or_else(|| not_found(&server))?;
+    stored(&server, id, |_, _, attempt| downloads::answers(&attempt.answers)).await
 }
 
-/// The receiver wakes when the check is done or dropped.
-async fn submit(
-    server: &Server,
-    visitor: &Visitor,
-    request: Request,
-) -> Result<(Id, oneshot::Receiver<()>), Refusal> {
-    let (upload, form) = receive(server, visitor, request).await?;
-    let spec = chosen_spec(server, form.field("spec"))?.clone();
-    if form.files.is_empty() {
-        return Err(Refusal::NoFiles);
-    }
-    let id = Id::random().map_err(Refusal::fault)?;
-    server.store.save(id, &Record::new(&spec.name, Outcome::Unfinished)).map_err(Refusal::fault)?;
-    let (_done, wakes) = oneshot::channel();
-    let check = PendingCheck {
-        id,
-        spec,
-        upload,
-        previous: form.field("previous").and_then(Id::parse),
-        _done,
-    };
-    let admitted =
-        server.scheduler.admit(check, visitor.client(form.field("client")), visitor.origin);
-    admitted.map(|()| (id, wakes)).inspect_err(|_| server.store.remove(id))
+async fn starter(
+    State(server): Shared,
+    Path(path): Path<HashMap<String, String>>,
+    Extension(visitor): Extension<Visitor>,
+    Extension(asked): Extension<Asked>,
+) -> Answer {
+    let part = |name: &str| path.get(name).map(String::as_str);
+    let admitted = server.access.admit(&visitor, asked.code.as_deref());
+    let file =
+        admitted.and_then(|()| downloads::starter(server.chosen_spec(part("spec"))?, part("file")));
+    file.map_err(|refusal| Refused { spec: part("spec").map(String::from), ..refusal.into() })
 }
 
 /// Shows a finished report, off the thread that serves connections.
 async fn stored(
     server: &Arc<Server>,
     id: Id,
-    show: impl FnOnce(&Server, &Checked) -> Response + Send + 'static,
+    show: impl FnOnce(&Server, &Checked, &Attempt) -> Response + Send + 'static,
 ) -> Answer {
     let server = server.clone();
-    let load = move || match server.store.load(id).ok_or_else(|| not_found(&server))?.outcome {
-        Outcome::Checked(checked) => Ok(show(&server, &checked)),
-        Outcome::Unfinished => Err(Refusal::Dropped),
-        Outcome::Unusable { reason } => Err(Refusal::Unusable { reason }),
-        Outcome::Fault => Err(Refusal::Fault),
+    let load = move || -> Answer {
+        let Record { spec, outcome, attempt, .. } =
+            server.store.load(id).ok_or_else(|| not_found(&server))?;
+        let refusal = match outcome {
+            Outcome::Checked(checked) => return Ok(show(&server, &checked, &attempt)),
+            Outcome::Unfinished => Refusal::Dropped,
+            Outcome::Unusable(cause) => Refusal::Unusable(Box::new(cause)),
+            Outcome::Fault => Refusal::Fault,
+        };
+        Err(Refused { refusal, spec: Some(spec), entered: Some(Entered::kept(id, attempt).into()) })
     };
     let shown = tokio::task::spawn_blocking(load).await;
     shown.map_err(|panic| Refusal::fault(Error::io("show a report", panic)))?
 }
 
-/// A server with one assignment needs no name for it.
-fn chosen_spec<'a>(server: &'a Server, name: Option<&str>) -> Result<&'a Spec, Refusal> {
-    let chosen = match (name, server.specs.as_slice()) {
-        (Some(name), _) => server.spec(name),
-        (None, [only]) => Some(only),
-        (None, _) => None,
-    };
-    let known = || server.specs.iter().map(|spec| spec.name.clone()).collect();
-    chosen.ok_or_else(|| Refusal::UnknownSpec { known: known() })
-}
-
-fn with_session(server: &Server, visitor: &Visitor, answer: impl IntoResponse) -> Response {
-    (server.access.cookie(visitor).map(|cookie| [(SET_COOKIE, cookie)]), answer).into_response()
+/// Gives a session to a visitor who has none, and sets one more cookie.
+fn with_cookies(
+    server: &Server,
+    visitor: &Visitor,
+    more: Option<HeaderValue>,
+    answer: impl IntoResponse,
+) -> Response {
+    let cookies = server.access.cookie(visitor).into_iter().chain(more);
+    (AppendHeaders(cookies.map(|cookie| (SET_COOKIE, cookie))), answer).into_response()
 }
 
 fn not_found(server: &Server) -> Refusal {

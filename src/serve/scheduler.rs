@@ -1,6 +1,7 @@
 //! Where uploads wait: who is admitted, whose turn it is, and how far each has come.
 
-use std::collections::HashMap;
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
@@ -24,7 +25,7 @@ pub struct PendingCheck {
     pub id: Id,
     pub spec: Spec,
     pub upload: Upload,
-    /// The report to compare the new one with.
+    /// The same browser's upload before this one.
     pub previous: Option<Id>,
     /// Dropped with the check, which wakes whoever waits for it.
     pub _done: oneshot::Sender<()>,
@@ -33,7 +34,7 @@ pub struct PendingCheck {
 /// How far an unfinished upload has come.
 #[derive(Debug, Clone, Copy)]
 pub enum Stage {
-    Queued { ahead: usize, wait: Duration },
+    Queued { ahead: usize, running: usize, wait: Duration },
     Checking(Progress),
 }
 
@@ -48,7 +49,8 @@ pub struct Scheduler {
 
 struct State {
     waiting: FairQueue<Client, (PendingCheck, Slot)>,
-    running: HashMap<Id, Progress>,
+    /// Each with the time at which it began.
+    running: HashMap<Id, (Instant, Progress)>,
     uploads: Rate<Client>,
     /// A moving average of how long a check takes.
     typical: Duration,
@@ -116,7 +118,7 @@ impl Scheduler {
                     return None;
                 }
                 if let Some((check, _place)) = state.waiting.pop() {
-                    state.running.insert(check.id, Progress::Building);
+                    state.running.insert(check.id, (Instant::now(), Progress::Building));
                     return Some(check);
                 }
             }
@@ -125,7 +127,7 @@ impl Scheduler {
     }
 
     pub fn advance(&self, id: Id, progress: Progress) {
-        lock(&self.state).running.insert(id, progress);
+        lock(&self.state).running.entry(id).and_modify(|(_, shown)| *shown = progress);
     }
 
     pub fn finish(&self, id: Id, took: Duration) {
@@ -141,11 +143,15 @@ impl Scheduler {
 
     pub fn stage(&self, id: Id) -> Option<Stage> {
         let state = lock(&self.state);
-        if let Some(progress) = state.running.get(&id) {
+        if let Some((_, progress)) = state.running.get(&id) {
             return Some(Stage::Checking(*progress));
         }
         let ahead = state.waiting.ahead_of(|(check, _)| check.id == id)?;
-        Some(Stage::Queued { ahead, wait: self.time_for(ahead, &state) })
+        Some(Stage::Queued {
+            ahead,
+            running: state.running.len(),
+            wait: self.time_for(ahead, &state),
+        })
     }
 
     /// Drops what is waiting, and admits nothing more.
@@ -156,7 +162,46 @@ impl Scheduler {
         self.changed.notify_waiters();
     }
 
-    fn time_for(&self, checks: usize, state: &State) -> Duration {
-        state.typical.mul_f64(1.0 + checks as f64 / self.jobs as f64)
+    fn time_for(&self, ahead: usize, state: &State) -> Duration {
+        let running = state.running.values().map(|(began, _)| began.elapsed());
+        time_to_report(state.typical, self.jobs, running, ahead)
+    }
+}
+
+/// How long a report takes for an upload with others `ahead` of it, and with checks that have been
+/// `running` for so long.
+fn time_to_report(
+    typical: Duration,
+    jobs: usize,
+    running: impl Iterator<Item = Duration>,
+    ahead: usize,
+) -> Duration {
+    // A check that is overdue is most likely a slow one, and far from its end.
+    let mut free_in: Vec<_> = running.map(|ran| typical.saturating_sub(ran).max(ran / 2)).collect();
+    free_in.resize(jobs.max(1), Duration::ZERO);
+    let mut free_in: BinaryHeap<_> = free_in.into_iter().map(Reverse).collect();
+    let mut done = typical;
+    for _ in 0..=ahead {
+        done = free_in.pop().map_or(done, |Reverse(free)| free + typical);
+        free_in.push(Reverse(done));
+    }
+    done
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_estimate_counts_the_running_checks_and_those_ahead() {
+        let seconds = |jobs, running: &[u64], ahead| {
+            let running = running.iter().copied().map(Duration::from_secs);
+            time_to_report(Duration::from_secs(10), jobs, running, ahead).as_secs()
+        };
+        assert_eq!(seconds(1, &[], 0), 10);
+        assert_eq!(seconds(1, &[2], 0), 18);
+        assert_eq!(seconds(1, &[2], 3), 48);
+        assert_eq!(seconds(1, &[60], 0), 40);
+        assert_eq!(seconds(2, &[60, 2], 1), 28);
     }
 }

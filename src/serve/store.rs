@@ -9,8 +9,10 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
-use super::changes::Changes;
+use super::refusal::Unchecked;
+use super::work::Work;
 use crate::model::{Error, Report, Result, Source};
+use crate::report::changes::Changes;
 
 const FORMAT: u32 = 1;
 const UPLOAD_PREFIX: &str = "upload-";
@@ -18,7 +20,7 @@ const UPLOAD_PREFIX: &str = "upload-";
 const RESERVE_BYTES: u64 = 64 << 20;
 
 /// 128 random bits.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Id(u128);
 
 impl Id {
@@ -43,12 +45,30 @@ impl std::fmt::Display for Id {
 pub struct Record {
     format: u32,
     pub spec: String,
+    /// The same browser's upload before this one.
+    #[serde(default)]
+    pub previous: Option<Id>,
     pub outcome: Outcome,
+    #[serde(default)]
+    pub attempt: Attempt,
+}
+
+/// What an upload was checked with.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Attempt {
+    /// The student's own, as lines of an answers file.
+    pub answers: String,
+    /// The files that hold a `main`, and the one that was asked for.
+    pub programs: Vec<String>,
+    pub main: Option<String>,
+    /// Kept only where the page offers to check it again: after an error, or with a question, an
+    /// answer or several programs.
+    pub work: Option<Work>,
 }
 
 impl Record {
-    pub fn new(spec: &str, outcome: Outcome) -> Self {
-        Self { format: FORMAT, spec: spec.to_owned(), outcome }
+    pub fn new(spec: &str, previous: Option<Id>, outcome: Outcome, attempt: Attempt) -> Self {
+        Self { format: FORMAT, spec: spec.to_owned(), previous, outcome, attempt }
     }
 }
 
@@ -58,9 +78,7 @@ pub enum Outcome {
     /// Waiting or being checked; or else dropped, if the scheduler does not know it.
     Unfinished,
     /// The files are no submission, such as a damaged archive.
-    Unusable {
-        reason: String,
-    },
+    Unusable(Unchecked),
     /// Ours, and told in the log alone: its words may quote the spec.
     Fault,
     Checked(Box<Checked>),
@@ -72,6 +90,14 @@ pub struct Checked {
     pub report: Report,
     pub sources: Vec<Source>,
     pub changes: Option<Changes>,
+}
+
+impl Checked {
+    /// Whether the program is stuck on a question.
+    pub fn asks(&self) -> bool {
+        let mut findings = self.report.criteria.iter().flat_map(|criterion| &criterion.findings);
+        findings.any(|finding| finding.question.is_some())
+    }
 }
 
 pub struct Store {

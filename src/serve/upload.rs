@@ -1,6 +1,5 @@
 //! A posted form. It goes to disk as it arrives, so that waiting uploads take no memory.
 
-use std::collections::HashMap;
 use std::io::Write;
 use std::pin::Pin;
 use std::time::Duration;
@@ -11,9 +10,11 @@ use axum::http::header::{CONTENT_TYPE, HeaderValue};
 use tempfile::TempPath;
 use tokio::time::{Instant, timeout_at};
 
+use super::form::Form;
 use super::refusal::Refusal;
 use super::store::Store;
 use crate::model::{Error, File};
+use crate::text;
 
 /// A slower sender loses its connection. A poor mobile link is ten times as fast.
 const LEAST_BYTES_A_SECOND: f64 = 4096.0;
@@ -24,19 +25,6 @@ const MOST_FIELDS: usize = 1000;
 pub struct Upload {
     body: TempPath,
     content_type: HeaderValue,
-}
-
-#[derive(Default)]
-pub struct Form {
-    pub files: Vec<File>,
-    fields: HashMap<String, String>,
-}
-
-impl Form {
-    /// A field's text, unless it is blank.
-    pub fn field(&self, name: &str) -> Option<&str> {
-        self.fields.get(name).map(|text| text.trim()).filter(|text| !text.is_empty())
-    }
 }
 
 impl Upload {
@@ -72,7 +60,7 @@ impl Upload {
         }
     }
 
-    /// Every part with a file name is a file, and so is pasted `text`, which `name` names.
+    /// Every part with a file name is a file of the submission, except `answers`.
     pub async fn form(&self) -> Result<Form, Refusal> {
         let body = std::fs::read(&self.body)
             .map_err(|error| Refusal::fault(Error::io("read an upload", error)))?;
@@ -88,18 +76,14 @@ impl Upload {
                 return Err(Refusal::TooManyFiles { limit: MOST_FIELDS });
             }
             let name = part.name().unwrap_or_default().to_owned();
-            let path = part.file_name().map(String::from);
+            let path = part.file_name().filter(|_| name != "answers").map(String::from);
             let bytes = part.bytes().await.map_err(|_| Refusal::NoForm)?;
             match path {
                 // Browsers send this for a file input that was left empty.
                 Some(path) if path.is_empty() => {}
                 Some(path) => form.files.push(File { path, bytes: bytes.as_ref().into() }),
-                None => drop(form.fields.insert(name, String::from_utf8_lossy(&bytes).into())),
+                None => form.fields.push((name, text::decode(&bytes))),
             }
-        }
-        if let Some(text) = form.fields.remove("text").filter(|text| !text.trim().is_empty()) {
-            let path = form.field("name").ok_or(Refusal::Unnamed)?.to_owned();
-            form.files.push(File { path, bytes: text.as_bytes().into() });
         }
         Ok(form)
     }

@@ -88,6 +88,24 @@ impl Answers {
         &self.entries
     }
 
+    /// These answers, and those of the others' that are to other questions.
+    pub fn before(&self, others: &Self) -> Self {
+        let is_new = |(part, _): &&(String, _)| self.entries.iter().all(|(own, _)| own != part);
+        let entries = self.entries.iter().chain(others.entries.iter().filter(is_new));
+        Self { entries: entries.cloned().collect() }
+    }
+
+    /// The answers to this whole question, and to no other.
+    pub fn only_to(&self, question: &str) -> Self {
+        let answers = self.to(question, question).into_iter();
+        Self { entries: answers.map(|answer| (plain(question), answer.to_owned())).collect() }
+    }
+
+    /// The lines that `parse` reads them from.
+    pub fn lines(&self) -> String {
+        self.entries.iter().map(|(question, answer)| format!("{question} => {answer}\n")).collect()
+    }
+
     /// The answers to a question, in the order in which to give them when it is asked again. `lines`
     /// end in the question. Of several entries that fit, those that quote most of the question count;
     /// where none reaches into it, those that end nearest to it.

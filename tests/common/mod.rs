@@ -70,5 +70,5 @@ pub fn skip(reason: &str) {
     assert!(std::env::var_os("CI").is_none(), "{reason}");
     // Not `eprintln!`, whose text the test runner hides for a test that passes.
     let test = std::thread::current().name().unwrap_or_default().to_owned();
-    writeln!(std::io::stderr(), "skipped {test}: {reason}").unwrap();
+    let _ = writeln!(std::io::stderr(), "skipped {test}: {reason}");
 }

@@ -20,7 +20,7 @@ fn a_student_uploads_a_faulty_program_reads_the_finding_mends_it_and_gets_full_m
     assert_eq!(browser.text(".handout em"), "name");
     assert!(browser.text(".rubric").contains("Short functions"));
     browser.click("#send");
-    assert_eq!(browser.text("#problem"), "Choose your files first, or paste one.");
+    assert_eq!(browser.text("#problem"), "Choose your files first, or paste your code.");
 
     let faulty = greet::without_comma().replace("Next year", "<b id=marked>Next</b> year");
     let project =
@@ -37,7 +37,7 @@ fn a_student_uploads_a_faulty_program_reads_the_finding_mends_it_and_gets_full_m
 
     browser.click("#paste summary");
     browser.type_into("textarea", RIGHT);
-    browser.press(&format!("{TAB}{TAB}{ENTER}"));
+    browser.press(&format!("{TAB}{ENTER}"));
     assert_eq!(browser.text("#changes"), "Since your last try: 2 → 10");
     assert_eq!(browser.text("#verdict"), "Everything passed.");
     assert_eq!(browser.texts(".better").len(), 2);

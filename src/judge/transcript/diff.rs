@@ -25,6 +25,8 @@ pub struct DiffBuilder {
     pointer: Option<Pointer>,
     /// Lines of the screen above the one being added.
     above: usize,
+    /// The index, in the screen being added, of the line below the last one that has a row.
+    next_line: usize,
 }
 
 /// An expected line with its wildcards applied, and how many bytes of its printed twin are right.
@@ -33,12 +35,14 @@ struct Wanted {
     right: usize,
     /// A line that is not matched stays a difference, even if the program printed its very wildcards.
     is_matched: bool,
+    after_blank: bool,
 }
 
 impl DiffBuilder {
     /// Adds a screen and what was then typed. Returns whether it matched.
     pub fn add(&mut self, expected: &Expected, screen: &str, typed: Option<String>) -> bool {
         let start = self.rows.len();
+        self.next_line = 0;
         let fits = align::matches(expected, screen);
         if fits {
             self.add_same(&align::lines(expected, screen));
@@ -52,10 +56,21 @@ impl DiffBuilder {
         fits
     }
 
+    /// Blank lines are shown even where they need not match, since another check may ask for them.
+    fn with_blanks<'a>(&mut self, lines: &[Numbered<'a>]) -> Vec<&'a str> {
+        let mut shown = Vec::new();
+        for (index, line) in lines {
+            shown.extend((*index > self.next_line).then_some("").into_iter().chain([*line]));
+            self.next_line = index + 1;
+        }
+        shown
+    }
+
     /// The middle of a long stretch is folded at once, so that it is never held.
     fn add_same(&mut self, lines: &[Numbered]) {
+        let lines = self.with_blanks(lines);
         let middle = CONTEXT..lines.len().saturating_sub(CONTEXT + 1);
-        for (index, (_, line)) in lines.iter().enumerate() {
+        for (index, line) in lines.iter().enumerate() {
             if !middle.contains(&index) {
                 self.rows.push(DiffLine::Same {
                     text: text::harmless(&text::shorten(line, WIDTH)).into_owned(),
@@ -102,12 +117,18 @@ impl DiffBuilder {
         let skipped = right.chars().count().saturating_sub(WIDTH * 3 / 4);
         let show =
             |index: usize, text: &str| draw(text, if index == 0 { skipped } else { 0 }, spaces);
+        let first_printed = printed.first().map_or(self.next_line, |(index, _)| *index);
+        if first_printed > self.next_line || wanted.first().is_some_and(|line| line.after_blank) {
+            self.rows.push(DiffLine::Same { text: String::new(), typed: None });
+        }
+        self.next_line = first_printed;
         let first_wanted = self.rows.len();
         let kept = &wanted[..wanted.len().min(MOST_ROWS / 3)];
-        self.rows.extend(kept.iter().enumerate().map(|(index, line)| DiffLine::Expected {
-            text: show(index, &line.text),
-            typed: None,
-        }));
+        for (index, line) in kept.iter().enumerate() {
+            let blank = (index > 0 && line.after_blank).then(String::new);
+            let texts = blank.into_iter().chain([show(index, &line.text)]);
+            self.rows.extend(texts.map(|text| DiffLine::Expected { text, typed: None }));
+        }
         if kept.len() < wanted.len() {
             self.rows.push(DiffLine::Cut { count: wanted.len() - kept.len() });
         }
@@ -117,11 +138,12 @@ impl DiffBuilder {
             row: if printed.is_empty() { first_wanted } else { self.rows.len() },
             offset: show(0, right).chars().count(),
         });
+        let printed = self.with_blanks(printed);
         self.rows.extend(
-            printed.iter().enumerate().map(|(index, (_, line))| DiffLine::Printed {
-                text: show(index, line),
-                typed: None,
-            }),
+            printed
+                .iter()
+                .enumerate()
+                .map(|(index, line)| DiffLine::Printed { text: show(index, line), typed: None }),
         );
     }
 
@@ -203,14 +225,24 @@ fn apply_wildcards<'a>(aligned: &[Aligned<'a>]) -> (Vec<Wanted>, Vec<Numbered<'a
         for step in stretch {
             match step {
                 Aligned::Match(_, line) => {
-                    wanted.push(Wanted { text: line.1.to_owned(), right: 0, is_matched: true });
+                    wanted.push(Wanted {
+                        text: line.1.to_owned(),
+                        right: 0,
+                        is_matched: true,
+                        after_blank: false,
+                    });
                     printed.push(*line);
                 }
                 Aligned::Missing(pattern) => {
                     let (right, text) = twins
                         .next()
-                        .map_or_else(|| (0, pattern.shown()), |twin| pattern.fill(twin));
-                    wanted.push(Wanted { text, right, is_matched: false });
+                        .map_or_else(|| (0, pattern.described()), |twin| pattern.fill(twin));
+                    wanted.push(Wanted {
+                        text,
+                        right,
+                        is_matched: false,
+                        after_blank: pattern.after_blank,
+                    });
                 }
                 Aligned::Extra(line) => printed.push(*line),
             }

@@ -102,6 +102,17 @@ fn free_spaces_before_a_difference_stay_as_written() {
 }
 
 #[test]
+fn an_expected_text_has_words_for_wildcards_and_keeps_its_blank_lines() {
+    let wanted = expected("Go\n{{word}}\n\n{{int}} of {{/[1-6]/}}{{*}}");
+    let shown = ["-‹a word›", "-", "-‹a whole number› of ‹text like [1-6]›‹any text›"];
+    assert_eq!(changes(&wanted, "Go").0, shown);
+    assert_eq!(changes(&expected("a: {{int}}"), "a: x").0, ["-a: ‹a whole number›", "+a: x"]);
+    let lines = diff(&expected("a\n\nb\n\nc"), "a\n\nb\n\nd").unwrap().lines;
+    let blank = DiffLine::Same { text: String::new(), typed: None };
+    assert_eq!(lines.iter().filter(|line| **line == blank).count(), 2);
+}
+
+#[test]
 fn invisible_characters_are_drawn() {
     assert_eq!(changes(&expected("a b"), "a\tb").0, ["-a·b", "+a→b"]);
     assert_eq!(changes(&expected("ab"), "a\u{200b}\0b").0, ["-ab", "+a<U+200B>␀b"]);

@@ -34,7 +34,7 @@ function addStepper(screen) {
 
   function step(by) {
     // A screen that shrank would move the buttons from under the pointer.
-    screen.style.height ||= `${screen.offsetHeight}px`;
+    screen.style.height ||= `${screen.getBoundingClientRect().height}px`;
     show(slider.valueAsNumber + by);
   }
 

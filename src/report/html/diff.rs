@@ -74,8 +74,18 @@ struct Stretch {
 
 impl Stretch {
     fn into_rows(self) -> impl Iterator<Item = Row> {
-        let (mut expected, mut printed) = (self.expected.into_iter(), self.printed.into_iter());
-        std::iter::from_fn(move || match (expected.next(), printed.next()) {
+        let (mut expected, mut printed) =
+            (self.expected.into_iter().peekable(), self.printed.into_iter().peekable());
+        // A blank line is never the wrong version of a line that says something.
+        let mut next = move || {
+            let blank = |cell: &Cell| cell.before.is_empty();
+            match (expected.peek().map(blank), printed.peek().map(|(cell, _)| blank(cell))) {
+                (Some(true), Some(false)) => (expected.next(), None),
+                (Some(false), Some(true)) => (None, printed.next()),
+                _ => (expected.next(), printed.next()),
+            }
+        };
+        std::iter::from_fn(move || match next() {
             (None, None) => None,
             (Some(mut expected), Some((mut printed, wrong_at))) => {
                 mark_difference(&mut expected, &mut printed, wrong_at);

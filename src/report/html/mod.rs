@@ -5,15 +5,14 @@ pub mod highlight;
 pub mod listing;
 mod page;
 mod places;
+mod view;
 
 use std::sync::LazyLock;
 
-use serde::Serialize;
-
-use crate::model::{Criterion, Report, Row, Source};
-use listing::Listing;
+use crate::model::{Report, Source};
 pub use listing::sources;
 pub use page::Page;
+pub use view::{Link, View};
 
 /// Shows all that the report holds; a student's copy goes through `Report::for_student` first.
 pub fn render(report: &Report, sources: &[Source]) -> String {
@@ -22,7 +21,9 @@ pub fn render(report: &Report, sources: &[Source]) -> String {
 
 /// The same, saying whose report it is.
 pub fn render_for(student: &str, report: &Report, sources: &[Source]) -> String {
-    page().render(View { student: Some(student), ..View::new(report, sources) })
+    let mut view = View::new(report, sources);
+    view.student = Some(student);
+    page().render(view)
 }
 
 /// The page that shows a `View`.
@@ -32,50 +33,11 @@ pub fn page() -> &'static Page {
     &PAGE
 }
 
-/// What `report.html` reads.
-#[derive(Serialize)]
-pub struct View<'a> {
-    report: &'a Report,
-    student: Option<&'a str>,
-    groups: Vec<Group<'a>>,
-    /// The ids of the criteria that get a card of their own.
-    explained: Vec<&'a str>,
-    listings: Vec<Listing<'a>>,
-    /// The link to each listing, by its file's path.
-    anchors: std::collections::HashMap<&'a str, String>,
-}
-
-/// Criteria that stand together in the rubric.
-#[derive(Serialize)]
-struct Group<'a> {
-    row: Option<&'a Row>,
-    criteria: Vec<&'a Criterion>,
-}
-
-impl<'a> View<'a> {
-    pub fn new(report: &'a Report, sources: &'a [Source]) -> Self {
-        let listings = listing::listings(report, sources);
-        let anchors = listings.iter().zip(1..).map(|(l, n)| (l.path, format!("file{n}"))).collect();
-        let explained = report.with_news().map(|criterion| criterion.id.as_str()).collect();
-        Self { report, student: None, groups: groups(report), explained, listings, anchors }
-    }
-}
-
-/// The criteria that belong to no row, then each row.
-fn groups(report: &Report) -> Vec<Group<'_>> {
-    let in_no_row = |c: &&Criterion| !report.rows.iter().any(|row| row.criteria.contains(&c.id));
-    let loose = Group { row: None, criteria: report.criteria.iter().filter(in_no_row).collect() };
-    let rows = report.rows.iter().map(|row| Group {
-        row: Some(row),
-        criteria: report.criteria.iter().filter(|c| row.criteria.contains(&c.id)).collect(),
-    });
-    std::iter::once(loose).chain(rows).filter(|group| !group.criteria.is_empty()).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::report::sample::{HOSTILE, report};
+    use crate::report::sample::{HOSTILE, of_criteria, report};
+    use serde_json::json;
 
     fn source(text: &str) -> [Source; 1] {
         [Source { path: "main.c".into(), text: text.into() }]
@@ -97,21 +59,23 @@ mod tests {
 
     #[test]
     fn the_rubric_shows_rows_bands_the_penalty_and_pending_points() {
-        let page = render(&report("Hello Ann"), &[]);
+        let page = render(&report("Hello Ann"), &[]).replace("&#x2f;", "/");
         for shown in ["Output", "Fair", "5.85 / 12", "0.85 / 7", "−2", "? / 3", "3.85 / 15"] {
             assert!(page.contains(shown), "{shown}");
         }
     }
 
     #[test]
-    fn after_a_failed_build_only_the_compiler_and_the_source_are_explained() {
-        let mut report = report("Hello Ann");
-        report.criteria[0].status = crate::model::Status::Fail;
+    fn a_failed_build_is_one_card_with_all_that_it_costs() {
+        let not_built = json!([{ "code": "not-built", "message": "Not tried." }]);
+        let report = of_criteria(json!([
+            ["build", "fail", 0, [{ "message": "It does not compile." }]],
+            ["a", "fail", 5, not_built],
+            ["b", "fail", 5, not_built],
+        ]));
         let page = render(&report, &[]);
-        assert!(
-            page.contains("id=\"criterion-build\"") && page.contains("id=\"criterion-wording\"")
-        );
-        assert!(page.contains("does not build") && !page.contains("criterion-completes"));
+        assert_eq!(page.matches("<article").count(), 1);
+        assert!(page.contains("does not build") && page.contains("<li id=\"criterion-b\">"));
     }
 
     #[test]

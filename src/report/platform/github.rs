@@ -2,6 +2,7 @@
 
 use super::{clipped, details, headline, verdict};
 use crate::model::{Criterion, Finding, Points, Report, Status};
+use crate::report::outline::{self, Kind};
 use crate::report::terminal;
 use crate::text::{harmless, shorten};
 
@@ -18,14 +19,13 @@ pub fn log(report: &Report, in_repository: impl Fn(&str) -> String) -> String {
     let token = blake3::hash(text.as_bytes());
     let mut lines = vec![format!("::stop-commands::{token}"), text, format!("::{token}::")];
 
-    let is_error = |criterion: &&Criterion| criterion.status == Status::Fail && !criterion.advice;
-    let doubtful =
-        |criterion: &&Criterion| matches!(criterion.status, Status::Fail | Status::Unjudged);
+    let mut topics = outline::topics(report);
+    topics.retain(|topic| !matches!(topic.kind, Kind::Manual | Kind::Remark));
     let (errors, warnings): (Vec<_>, Vec<_>) =
-        report.with_news().filter(doubtful).partition(is_error);
-    for (level, criteria) in [("error", errors), ("warning", warnings)] {
-        // Every criterion's first finding comes before any one's second.
-        let nth = |n| criteria.iter().filter_map(move |c| Some((*c, c.findings.get(n)?)));
+        topics.iter().partition(|topic| topic.kind == Kind::Mistake);
+    for (level, topics) in [("error", errors), ("warning", warnings)] {
+        // Every topic's first finding comes before any one's second.
+        let nth = |n| topics.iter().filter_map(move |t| Some((t.criterion, *t.findings.get(n)?)));
         let chosen = (0..ANNOTATIONS).flat_map(nth).take(ANNOTATIONS);
         lines.extend(
             chosen

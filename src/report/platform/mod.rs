@@ -4,6 +4,7 @@ pub mod github;
 pub mod gradescope;
 pub mod junit;
 
+use super::headline::{for_marker, score, unchecked};
 use super::terminal;
 use crate::model::{Criterion, Points, Report, Status};
 use crate::text::harmless;
@@ -12,12 +13,17 @@ const CUT: &str = "\n[The rest is cut. Run ttygrade check to see it all.]";
 
 /// The score, with what it leaves out.
 fn headline(report: &Report) -> String {
-    let mut line = format!("{} / {}", report.score, report.max_score);
+    let mut line =
+        score(report).map_or("none yet".into(), |score| format!("{score} / {}", report.max_score));
     if report.penalty > Points::ZERO {
         line += &format!(", after a penalty of {}", report.penalty);
     }
-    if report.pending > Points::ZERO {
-        line += &format!(", with {} more to be marked by a person", report.pending);
+    for (points, state) in
+        [(unchecked(report), "not checked yet"), (for_marker(report), "to be marked by a person")]
+    {
+        if points > Points::ZERO {
+            line += &format!(", with {points} more {state}");
+        }
     }
     line
 }

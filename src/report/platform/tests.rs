@@ -1,7 +1,7 @@
 use serde_json::Value;
 
 use super::{github, gradescope, junit};
-use crate::model::{BuildSummary, Criterion, Language, Points, Report, Status};
+use crate::model::{BuildSummary, Criterion, Finding, Language, Points, Report, Status};
 use crate::report::sample::{HOSTILE, report};
 
 fn gradescope(report: &Report) -> (f64, f64) {
@@ -90,8 +90,16 @@ fn fifty_huge_failures_fit_each_platform_and_keep_their_scores() {
     let mut report = report("");
     let mut failed = report.criteria[2].clone();
     failed.findings[0].log = Some(("\"é<".repeat(20) + "\n").repeat(400));
-    let copies =
-        (0..50).map(|n| Criterion { id: format!("c{n}"), score: Points::ZERO, ..failed.clone() });
+    let copies = (0..50).map(|n| {
+        let own =
+            Finding { message: format!("Mistake {n}."), diff: None, ..failed.findings[0].clone() };
+        Criterion {
+            id: format!("c{n}"),
+            score: Points::ZERO,
+            findings: vec![own],
+            ..failed.clone()
+        }
+    });
     report.criteria.extend(copies);
     assert_eq!(report.criteria.iter().filter(|c| c.status == Status::Fail).count(), 53);
 

@@ -125,7 +125,8 @@ fn diff(diff: &Diff) -> String {
                 continue;
             }
         };
-        let typed = typed.as_ref().map(|typed| paint(TYPED, typed)).unwrap_or_default();
+        let blank = (text.is_empty() && !label.is_empty()).then(|| paint(DIM, "(a blank line)"));
+        let typed = typed.as_ref().map(|typed| paint(TYPED, typed)).or(blank).unwrap_or_default();
         out += &format!(
             "    {} {} {}{typed}\n",
             paint(style, &format!("{label:>8}")),

@@ -1,14 +1,19 @@
 //! The report for a terminal. It is always styled; the stream that prints it drops styles where they
 //! are not wanted.
 
+mod changes;
 mod finding;
 pub mod piped;
+mod topic;
 
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use crate::model::{Criterion, Finding, Points, Report, Status};
+use super::headline;
+use super::outline::{self, Topic};
+use crate::model::{Criterion, Points, Report, Status};
 use crate::text::harmless;
+pub use changes::changes;
 pub use finding::{finding, screen};
 
 const WIDTH: usize = 100;
@@ -40,7 +45,7 @@ pub fn plain(styled: &str) -> String {
     anstream::adapter::strip_str(styled).to_string()
 }
 
-/// The details come first and the marks last, where the eye is when the command ends.
+/// The details come first, the most urgent at the top, and the marks last, where the eye is when the command ends.
 pub fn render(report: &Report) -> String {
     let mut out = format!("{}\n", paint(BOLD, &report.title));
     if let Some(build) = &report.build {
@@ -53,30 +58,16 @@ pub fn render(report: &Report) -> String {
             build.repairs.iter().map(|repair| paragraph("  ", &format!("Repair: {repair}"))),
         );
     }
-    let mut told: Vec<(&Finding, &str)> = Vec::new();
-    for criterion in report.with_news().filter(|criterion| !criterion.findings.is_empty()) {
-        let mut body = String::new();
-        for found in &criterion.findings {
-            match told.iter().find(|(known, _)| {
-                known.message == found.message
-                    && known.replay == found.replay
-                    && found.run.is_some()
-            }) {
-                Some((_, id)) => body += &paragraph("  ", &format!("The same as under {id}.")),
-                None => body += &format!("{}\n", finding(found)),
-            }
-            told.push((found, &criterion.id));
-        }
-        out += &format!("\n{}\n{}\n", heading(criterion), (body + &hint(criterion)).trim_end());
-    }
-    out += &format!("\n{}", table(report));
+    let topics = outline::topics(report);
+    out.extend(topics.iter().filter(|topic| !topic.findings.is_empty()).map(topic::topic));
+    out += &format!("\n{}", table(report, &topics));
     out.extend(
         report
             .notices
             .iter()
             .map(|notice| format!("\n{YELLOW}{}{YELLOW:#}", paragraph("", notice))),
     );
-    out + &total(report)
+    out + &total(report, &topics)
 }
 
 /// One criterion's findings and hint.
@@ -112,29 +103,32 @@ fn sign(criterion: &Criterion) -> (char, Style) {
 }
 
 fn marks(criterion: &Criterion) -> String {
-    let Criterion { score, max_score, .. } = criterion;
     match criterion.status {
         Status::Skipped => "skipped".to_owned(),
         _ if criterion.advice => "advice".to_owned(),
-        _ if *max_score == Points::ZERO => String::new(),
-        Status::Manual => format!("? / {max_score}"),
-        _ => format!("{score} / {max_score}"),
+        _ => headline::marks(criterion),
     }
 }
 
-fn table(report: &Report) -> String {
+fn table(report: &Report, topics: &[Topic]) -> String {
     let id_width = report.criteria.iter().map(|criterion| criterion.id.width()).max().unwrap_or(0);
     let marks_width =
         report.criteria.iter().map(|criterion| marks(criterion).len()).max().unwrap_or(0);
+    let cause_of = |criterion: &Criterion| {
+        topics.iter().filter(|topic| topic.is_of_criterion()).find(|topic| {
+            let mut listed = topic.consequences.iter().filter(|next| next.is_first_mention);
+            listed.any(|next| next.criterion.id == criterion.id)
+        })
+    };
     let mut out = String::new();
     for criterion in &report.criteria {
         let (sign, style) = sign(criterion);
         let remark = match criterion.status {
             Status::Manual => " (marked by a person)".to_owned(),
-            Status::Fail if let Some(cause) = report.cause_of(criterion) => {
-                format!(" (out of reach: see {})", harmless(cause))
+            Status::Fail if let Some(cause) = cause_of(criterion) => {
+                format!(" (see {})", harmless(&cause.criterion.id))
             }
-            _ if criterion.pending > Points::ZERO => {
+            _ if criterion.pending > Points::ZERO && criterion.pending < criterion.max_score => {
                 format!(" ({} not checked)", criterion.pending)
             }
             Status::Unjudged => " (not checked)".to_owned(),
@@ -165,10 +159,9 @@ fn table(report: &Report) -> String {
         .filter(|row| row.max_score > Points::ZERO)
         .map(|row| {
             let line = format!(
-                "  {:name_width$}  {:>5} / {:<3}  {}",
+                "  {:name_width$}  {:>10}  {}",
                 row.name,
-                row.score,
-                row.max_score,
+                headline::row_marks(report, row),
                 row.band.as_deref().unwrap_or_default()
             );
             format!("{}\n", harmless(line.trim_end()))
@@ -177,27 +170,10 @@ fn table(report: &Report) -> String {
     if rows.is_empty() { out } else { format!("{out}\n{rows}") }
 }
 
-fn total(report: &Report) -> String {
-    let mut out =
-        format!("\n{}\n", paint(BOLD, &format!("Score: {} / {}", report.score, report.max_score)));
-    if report.penalty > Points::ZERO {
-        out +=
-            &format!("That is after {} points off for a crash, hang or flood.\n", report.penalty);
-    }
-    let manual: Points = report
-        .criteria
-        .iter()
-        .filter(|criterion| criterion.status == Status::Manual)
-        .map(|criterion| criterion.pending)
-        .sum();
-    if manual > Points::ZERO {
-        out += &format!("Points still to be marked by a person: {manual}.\n");
-    }
-    if report.pending > manual {
-        out += &format!(
-            "Points that could not be checked, for the reasons above: {}.\n",
-            report.pending - manual
-        );
-    }
+fn total(report: &Report, topics: &[Topic]) -> String {
+    let label = if headline::score(report).is_some() { "Score: " } else { "" };
+    let mut out = format!("\n{}\n", paint(BOLD, &format!("{label}{}", headline::total(report))));
+    out.extend(headline::caveats(report).iter().map(|caveat| paragraph("", caveat)));
+    out.extend(topics.first().filter(|first| first.is_next_step()).map(topic::next_step));
     out
 }

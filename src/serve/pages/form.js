@@ -1,13 +1,14 @@
 
-/** The upload form: dropped files and folders, a list of them, and sending without leaving the page. */
+/** The upload form: dropped files and folders, and a list of them. */
 function improveForm(form) {
   const part = (id) => document.getElementById(id);
   const words = (list) => new Set(list.split(/\s+/));
   const litterFolders = words(form.dataset.litterFolders);
   const litterExtensions = words(form.dataset.litterExtensions);
-  const lastReportKey = `ttygrade ${form.action} ${form.elements.spec.value}`;
   /** Files by their paths. */
   const chosen = new Map();
+  /** The tick boxes of the files that the server kept from an upload that gave no report. */
+  const kept = [...form.querySelectorAll('[name="keep"]')];
 
   // The server would drop these too, but a Visual Studio folder holds hundreds of megabytes of them.
   const isLitterFolder = (path) =>
@@ -16,8 +17,26 @@ function improveForm(form) {
   const isLitter = (path) =>
     isLitterFolder(path.replace(/\/?[^/]*$/, "")) || litterExtensions.has(path.toLowerCase().match(/\.([^./]+)$/)?.[1]);
 
+  /** The name of the folder or archive that a path is, or is in. */
+  const projectOf = (path) => path.match(/^([^/]+?)(\/|\.(zip|tgz|tar|tar\.gz)$)/i)?.[1];
+
+  /** A folder or an archive that is chosen now takes the place of its earlier copies. */
+  function dropEarlierVersions(files) {
+    const packed = files.filter(([path]) => projectOf(path));
+    const projects = new Set(packed.map(([path]) => projectOf(path)));
+    const changed = new Map(packed.map(([, file]) => [file.name, file.lastModified]));
+    for (const [path, file] of chosen) {
+      if (projects.has(projectOf(path)) || changed.get(path) > file.lastModified) chosen.delete(path);
+    }
+    const paths = new Set(files.map(([path]) => path));
+    for (const box of kept) {
+      if (packed.length || paths.has(box.nextElementSibling?.textContent)) box.checked = false;
+    }
+  }
+
   function add(files) {
     const wanted = files.filter(([path]) => !isLitter(path));
+    dropEarlierVersions(wanted);
     wanted.forEach(([path, file]) => chosen.set(path, file));
     list();
     const nothing = files.length > 0 && wanted.length === 0;
@@ -69,39 +88,12 @@ function improveForm(form) {
     part("send").focus();
   }
 
-  function problemWithChoice() {
+  function problemWithChoice(body) {
     const bytes = [...chosen.values()].reduce((sum, file) => sum + file.size, 0);
-    if (!chosen.size && !form.elements.text.value.trim()) return "Choose your files first, or paste one.";
+    if (!chosen.size && !body.has("keep") && !body.get("text").trim()) return "Choose your files first, or paste your code.";
     if (bytes <= form.dataset.megabytes * 2 ** 20) return "";
     const [largest] = [...chosen].reduce((a, b) => (b[1].size > a[1].size ? b : a));
     return `That is more than ${form.dataset.megabytes} MB. Send the source files alone. The largest file is ${largest}.`;
-  }
-
-  /** Storage throws where the browser forbids it, and only the comparison is lost. */
-  function lastReport(id) {
-    try {
-      if (id) sessionStorage.setItem(lastReportKey, id);
-      return sessionStorage.getItem(lastReportKey);
-    } catch {
-      return null;
-    }
-  }
-
-  async function send() {
-    const body = new FormData(form);
-    body.delete("file");
-    body.set("previous", form.elements.previous.value || lastReport() || "");
-    chosen.forEach((file, path) => body.append("file", file, path));
-    let answer;
-    try {
-      answer = await fetch(`${form.action}?format=json`, { method: "POST", body });
-    } catch {
-      return "The upload did not get through. If you have changed a file since you chose it, choose it again. Otherwise check your connection.";
-    }
-    const { report, error } = await answer.json().catch(() => ({}));
-    if (!report) return error ?? `The server did not take the upload (status ${answer.status}). Try again in a minute.`;
-    location.assign(new URL(report, form.action));
-    return "";
   }
 
   for (const picker of [part("files"), part("folder")]) {
@@ -119,18 +111,11 @@ function improveForm(form) {
   });
   document.addEventListener("dragleave", () => form.classList.remove("dragging"));
   document.addEventListener("drop", takeDrop);
-  form.addEventListener("submit", async (event) => {
-    event.preventDefault();
-    if (part("send").ariaDisabled === "true") return;
-    part("problem").textContent = problemWithChoice();
-    if (part("problem").textContent) return;
-    part("send").ariaDisabled = true;
-    part("state").textContent = "Uploading…";
-    part("problem").textContent = await send();
-    part("send").ariaDisabled = false;
-    list();
+  sendInPlace(form, (body) => {
+    body.delete("file");
+    chosen.forEach((file, path) => body.append("file", file, path));
+    return problemWithChoice(body);
   });
-  lastReport(form.elements.previous.value);
 }
 
 document.querySelectorAll("form.upload").forEach(improveForm);

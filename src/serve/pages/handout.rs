@@ -33,6 +33,9 @@ fn render(markdown: &str, picture: impl Fn(&str) -> Option<String>) -> String {
                 in_comment = dropped && !html.contains("-->");
                 return Event::Text(if dropped { CowStr::from("") } else { html.clone() });
             }
+            Event::Code(command) if let Some(link) = on_the_page(command) => {
+                return Event::InlineHtml(link.into());
+            }
             Event::Start(Tag::Heading { level, .. }) | Event::End(TagEnd::Heading(level)) => {
                 *level = lower(*level);
             }
@@ -46,8 +49,47 @@ fn render(markdown: &str, picture: impl Fn(&str) -> Option<String>) -> String {
         event
     });
     let mut html = String::new();
-    pulldown_cmark::html::push_html(&mut html, events);
+    pulldown_cmark::html::push_html(&mut html, without_command_blocks(events).into_iter());
     html
+}
+
+/// The link that does for a student with a browser what a command does in a terminal.
+fn on_the_page(command: &str) -> Option<&'static str> {
+    let words: Vec<_> = command.trim_start_matches(['$', ' ']).split_whitespace().collect();
+    match words[..] {
+        ["ttygrade", "check", ..] => Some("<a href=\"#upload\">the check on this page</a>"),
+        ["ttygrade", "handout", ..] if words.iter().any(|word| word.starts_with("--starter")) => {
+            Some("<a href=\"#starter\">the download of the starter code</a>")
+        }
+        _ => None,
+    }
+}
+
+/// A block of nothing but such commands becomes their links.
+fn without_command_blocks<'a>(events: impl Iterator<Item = Event<'a>>) -> Vec<Event<'a>> {
+    let (mut kept, mut start) = (Vec::new(), 0);
+    for event in events {
+        match event {
+            Event::Start(Tag::CodeBlock(_)) => start = kept.len(),
+            Event::End(TagEnd::CodeBlock) => {
+                let texts = kept[start..].iter().filter_map(|event| match event {
+                    Event::Text(text) => Some(&**text),
+                    _ => None,
+                });
+                let code: String = texts.collect();
+                let lines = code.lines().filter(|line| !line.trim().is_empty());
+                let sentence = |line| Some(format!("<p>Use {}.</p>\n", on_the_page(line)?));
+                if let Some(links) = lines.map(sentence).collect::<Option<String>>() {
+                    kept.truncate(start);
+                    kept.push(Event::Html(links.into()));
+                    continue;
+                }
+            }
+            _ => {}
+        }
+        kept.push(event);
+    }
+    kept
 }
 
 #[cfg(test)]
@@ -58,6 +100,16 @@ mod tests {
     fn html_stays_text_and_comments_are_dropped() {
         let html = render("# Task\n\nUse vector<int>.\n\n<!--\nthe answer\n-->\n\nGo.", |_| None);
         assert_eq!(html, "<h2>Task</h2>\n<p>Use vector&lt;int&gt;.</p>\n\n<p>Go.</p>\n");
+    }
+
+    #[test]
+    fn commands_that_the_page_stands_in_for_become_links() {
+        let markdown = "Run `ttygrade check x`.\n\n```\n$ ttygrade handout x --starter .\n```\n```\ncc a.c\n```";
+        let html = render(markdown, |_| None);
+        assert!(
+            html.contains("Run <a href=\"#upload\">") && html.contains("Use <a href=\"#starter\">")
+        );
+        assert!(html.contains("<code>cc a.c") && !html.contains("ttygrade"), "{html}");
     }
 
     #[test]

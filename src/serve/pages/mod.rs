@@ -9,22 +9,22 @@ use axum::response::{Html, IntoResponse, Response};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::changes::Changes;
 use super::refusal::Refusal;
+use super::reply::Refused;
 use super::scheduler::Stage;
-use super::store::{Checked, Id};
-use super::{Server, in_words};
+use super::store::{Attempt, Checked, Id};
+use super::{Server, downloads, in_words};
 use crate::check::Progress;
 use crate::model::{Language, Points};
-use crate::report::html::{Page, View};
-use crate::spec::Spec;
+use crate::report::html::{Link, Page, View};
+use crate::spec::{Answers, Spec};
 use crate::submission::litter;
 use crate::text::counted;
 
 const STYLE: &str = include_str!("serve.css");
 
 fn with_form(template: &'static str) -> Page {
-    Page::served(template, STYLE, include_str!("form.js"))
+    Page::served(template, STYLE, concat!(include_str!("send.js"), include_str!("form.js")))
 }
 
 pub fn respond(page: &Page, context: impl Serialize) -> Response {
@@ -52,18 +52,21 @@ pub fn assignment(server: &Server, spec: &Spec) -> Response {
             "row": row.map(|row| &row.name),
         })
     });
+    let starter = (downloads::starter_files(spec).into_iter())
+        .map(|file| json!({ "address": downloads::encoded(&file.path), "path": file.path }));
     let context = json!({
         "spec": summary(spec),
         "several": server.specs.len() > 1,
         "rubric": rubric.collect::<Value>(),
         "penalty": spec.crash_penalty,
         "handout": handout::to_html(spec),
-        "form": form(server, spec, "", None),
+        "starter": starter.collect::<Value>(),
+        "form": form(server, spec, ""),
     });
     respond(&PAGE, context)
 }
 
-pub fn result(server: &Server, id: Id, checked: &Checked) -> Response {
+pub fn result(server: &Server, id: Id, checked: &Checked, attempt: &Attempt) -> Response {
     static PAGE: LazyLock<Page> = LazyLock::new(|| {
         with_form(concat!(include_str!("result.html"), include_str!("form.html")))
     });
@@ -71,14 +74,44 @@ pub fn result(server: &Server, id: Id, checked: &Checked) -> Response {
     struct Context<'a> {
         #[serde(flatten)]
         view: View<'a>,
-        id: String,
-        changes: &'a Option<Changes>,
-        /// Absent once the server no longer offers the assignment.
-        form: Option<Value>,
+        #[serde(flatten)]
+        around: Value,
     }
     let Checked { report, sources, changes } = checked;
-    let form = server.spec(&report.spec).map(|spec| form(server, spec, "../", Some(id)));
-    respond(&PAGE, Context { view: View::new(report, sources), id: id.to_string(), changes, form })
+    // Absent once the server no longer offers the assignment.
+    let spec = server.spec(&report.spec);
+    let changes = changes.as_ref().map(|changes| {
+        json!({ "scores": changes.scores(report), "remark": changes.remark(), "lists": changes.lists() })
+    });
+    let mut built = report.build.iter().flat_map(|build| &build.files);
+    let answers = Answers::parse("answers", attempt.answers.as_bytes()).unwrap_or_default();
+    let findings = report.criteria.iter().flat_map(|criterion| &criterion.findings);
+    let tried = (findings.filter_map(|finding| finding.question.as_deref()))
+        .filter_map(|question| Some((question, *answers.to(question, question).last()?)));
+    let around = json!({
+        "id": id.to_string(),
+        "changes": changes,
+        "form": spec.map(|spec| form(server, spec, "../")),
+        "can_repeat": spec.is_some() && attempt.work.is_some(),
+        "answers": attempt.answers,
+        "tried": tried.collect::<Value>(),
+        "programs": attempt.programs,
+        "program": built.find(|file| attempt.programs.contains(file)),
+    });
+    let view = View::new(report, sources).with_links(links(server, spec, "../")).without_commands();
+    respond(&PAGE, Context { view, around })
+}
+
+/// Back to an assignment, and to the others.
+fn links(server: &Server, spec: Option<&Spec>, root: &str) -> Vec<Link> {
+    let own = spec.map(|spec| (assignment_address(spec, root), "Back to the assignment"));
+    let all =
+        (server.specs.len() > 1 || own.is_none()).then(|| (format!("./{root}"), "All assignments"));
+    own.into_iter().chain(all).map(|(href, text)| Link { href, text: text.into() }).collect()
+}
+
+fn assignment_address(spec: &Spec, root: &str) -> String {
+    format!("./{root}?spec={}", downloads::encoded(&spec.name))
 }
 
 /// What a student is told while an upload is unfinished.
@@ -94,12 +127,16 @@ pub struct Waiting {
 impl From<Stage> for Waiting {
     fn from(stage: Stage) -> Self {
         let (step, place, message) = match stage {
-            Stage::Queued { ahead, wait } => {
+            Stage::Queued { ahead, running, wait } => {
                 let (place, wait) = (ahead + 1, in_words(wait));
+                let behind = match running {
+                    0 => String::new(),
+                    _ => format!(", with {} under way", counted(running, "check")),
+                };
                 (
                     0,
                     Some(place),
-                    format!("You are number {place} in the queue. Expect about {wait}."),
+                    format!("You are number {place} in the queue{behind}. Expect about {wait}."),
                 )
             }
             Stage::Checking(Progress::Building) => (1, None, "Building your program.".into()),
@@ -121,25 +158,33 @@ pub fn waiting(id: Id, waiting: &Waiting) -> Response {
 }
 
 static NOTICE: LazyLock<Page> =
-    LazyLock::new(|| Page::served(include_str!("notice.html"), STYLE, ""));
+    LazyLock::new(|| with_form(concat!(include_str!("notice.html"), include_str!("form.html"))));
 
 /// Asks for the class code.
 pub fn code() -> Response {
     respond(&NOTICE, json!({ "heading": "Check your program", "asks_code": true }))
 }
 
-pub fn refused(refusal: &Refusal, root: &str) -> Response {
-    let asks_code = matches!(refusal, Refusal::NoCode | Refusal::WrongCode);
+/// It may be shown without the class code, so it tells nothing of the assignment.
+pub fn refused(server: &Server, refused: &Refused, root: &str) -> Response {
+    let Refused { refusal, spec, entered } = refused;
+    let spec = server.chosen_spec(spec.as_deref()).ok();
     let heading = match refusal {
-        _ if asks_code => "Check your program",
-        Refusal::NotFound { .. } => "Not found",
-        _ => "Not checked",
+        _ if refusal.asks_code() => "Check your program",
+        Refusal::NotFound { .. } | Refusal::NoStarter | Refusal::UnknownSpec { .. } => "Not found",
+        _ => "Not checked yet",
     };
-    let (message, root) = (refusal.message(), format!("./{root}"));
-    respond(
-        &NOTICE,
-        json!({ "heading": heading, "asks_code": asks_code, "message": message, "root": root }),
-    )
+    let form = entered.as_ref().and(spec).map(|spec| form(server, spec, root));
+    let context = json!({
+        "heading": heading,
+        "message": refusal.on_page(),
+        "asks_code": refusal.asks_code(),
+        "back": spec.map_or(format!("./{root}"), |spec| assignment_address(spec, root)),
+        "links": form.is_some().then(|| links(server, spec, root)),
+        "entered": entered,
+        "form": form,
+    });
+    respond(&NOTICE, context)
 }
 
 fn summary(spec: &Spec) -> Value {
@@ -151,17 +196,11 @@ fn summary(spec: &Spec) -> Value {
     })
 }
 
-fn form(server: &Server, spec: &Spec, root: &str, previous: Option<Id>) -> Value {
-    let paste_names = spec.languages.iter().map(|language| match language {
-        Language::C => "main.c",
-        Language::Cpp => "main.cpp",
-        Language::Rust => "main.rs",
-    });
+fn form(server: &Server, spec: &Spec, root: &str) -> Value {
     json!({
         "root": root,
         "spec": spec.name,
-        "previous": previous.map(|id| id.to_string()),
-        "paste_names": paste_names.collect::<Value>(),
+        "address": downloads::encoded(&spec.name),
         "megabytes": server.settings.upload_bytes >> 20,
         "keep": in_words(server.settings.keep),
         "litter": { "folders": litter::FOLDERS, "extensions": litter::EXTENSIONS },

@@ -40,6 +40,19 @@ impl Piece {
             }
         }
     }
+
+    /// For a student, who knows nothing of wildcards.
+    fn described(&self) -> Cow<'_, str> {
+        let Self::Wildcard { written, pattern } = self else { return self.shown().into() };
+        match written.trim().trim_matches(['{', '}']).trim() {
+            "*" => "‹any text›".into(),
+            "int" => "‹a whole number›".into(),
+            "number" => "‹a number›".into(),
+            "word" => "‹a word›".into(),
+            name if name.starts_with('/') => format!("‹text like {pattern}›").into(),
+            name => format!("‹{name}›").into(),
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -53,6 +66,8 @@ pub struct LinePattern {
     padding: usize,
     /// The pieces with any spaces around their numbers, made when first needed.
     repadded: OnceLock<Option<(Vec<Piece>, Regex)>>,
+    /// Its author left a blank line above it, which need not be matched.
+    pub after_blank: bool,
 }
 
 impl LinePattern {
@@ -69,7 +84,7 @@ impl LinePattern {
         }
         let plain = matching.case && matching.spaces && matches!(pieces[..], [] | [Piece::Text(_)]);
         let regex = if plain { None } else { Some(compile(&pieces, matching, "^", " *$")?) };
-        Ok(Self { pieces, matching, regex, padding, repadded: OnceLock::new() })
+        Ok(Self { pieces, matching, regex, padding, repadded: OnceLock::new(), after_blank: false })
     }
 
     pub fn pieces(&self) -> &[Piece] {
@@ -83,6 +98,11 @@ impl LinePattern {
     /// The line as its author wrote it.
     pub fn shown(&self) -> String {
         self.pieces.iter().map(Piece::shown).collect()
+    }
+
+    /// The line with its wildcards put into words.
+    pub fn described(&self) -> String {
+        self.pieces.iter().map(Piece::described).collect()
     }
 
     pub fn matches(&self, printed: &str) -> bool {
@@ -123,7 +143,8 @@ impl LinePattern {
         let Some((wrong, later)) = self.pieces[taken..].split_first() else {
             return (right, printed[..right].to_owned());
         };
-        let mut wanted = wrong.shown();
+        let described = wrong.described();
+        let mut wanted = described.as_ref();
         if matches!(wrong, Piece::Text(_)) {
             let rest;
             (wanted, rest) = self.skip_common(wanted, &printed[right..]);
@@ -133,7 +154,7 @@ impl LinePattern {
         let (unfilled, filled) = (0..later.len())
             .find_map(|from| Some((from, &rest[find(&later[from..], "", "$", rest)?])))
             .unwrap_or((later.len(), ""));
-        let unfilled: String = later[..unfilled].iter().map(Piece::shown).collect();
+        let unfilled: String = later[..unfilled].iter().map(Piece::described).collect();
         (right, format!("{}{wanted}{unfilled}{filled}", &printed[..right]))
     }
 

@@ -129,6 +129,8 @@ struct Parser<'a> {
     lines: Vec<Line>,
     pieces: Vec<Piece>,
     steer: Steer,
+    /// The last line was blank, and was left out.
+    after_blank: bool,
 }
 
 type Script = (Vec<Expected>, Vec<(Input, Steer)>);
@@ -152,6 +154,7 @@ impl<'a> Parser<'a> {
             lines,
             pieces,
             steer,
+            after_blank: false,
         }
     }
 
@@ -286,14 +289,17 @@ impl<'a> Parser<'a> {
 
     fn end_line(&mut self, kind: fn(LinePattern) -> Line) -> Checked<()> {
         let pattern = LinePattern::new(std::mem::take(&mut self.pieces), self.matching);
-        let pattern = pattern.map_err(|error| self.mistake(bad_regex(&error)))?;
-        if self.matching.blank_lines || !pattern.is_blank() {
+        let mut pattern = pattern.map_err(|error| self.mistake(bad_regex(&error)))?;
+        pattern.after_blank = self.after_blank;
+        self.after_blank = !self.matching.blank_lines && pattern.is_blank();
+        if !self.after_blank {
             self.lines.push(kind(pattern));
         }
         Ok(())
     }
 
     fn end_screen(&mut self, takes_input: bool, open: bool) {
+        self.after_blank = false;
         self.screens.push(Expected {
             lines: std::mem::take(&mut self.lines),
             takes_input,
