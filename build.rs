@@ -1,17 +1,18 @@
-//! Compiles the library that every run preloads, which the harness embeds, and digests the engine.
+//! Compiles the libraries that are preloaded into programs, which the harness embeds, and digests the engine.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 
 const FOLDER: &str = "src/run/world";
-const SOURCES: [&str; 6] = ["page.c", "chance.c", "clock.c", "console.c", "polling.c", "loop.c"];
+const WORLD: &str = "page chance clock console files moves polling stack wide";
 
 fn main() {
     // The built-in specs are embedded, and a new file among them must be noticed too.
     println!("cargo::rerun-if-changed=specs");
     println!("cargo::rerun-if-changed=transcripts");
     println!("cargo::rustc-env=TTYGRADE_ENGINE={:016x}", engine_digest());
-    compile_world();
+    compile("world", WORLD, &[]);
+    compile("moves", "moves", &["-DFOR_TOOLS"]);
 }
 
 /// Changes with all that can change a verdict, apart from the spec, which has a digest of its own.
@@ -26,7 +27,7 @@ fn engine_digest() -> u64 {
     hasher.finish()
 }
 
-fn compile_world() {
+fn compile(library: &str, sources: &str, flags: &[&str]) {
     let out = PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     let status = cc::Build::new()
         .opt_level(2)
@@ -37,10 +38,13 @@ fn compile_world() {
         .args(["-std=gnu11", "-shared", "-s", "-fvisibility=hidden", "-D_GNU_SOURCE"])
         // Fortified headers define some of the functions that the library replaces.
         .arg("-U_FORTIFY_SOURCE")
-        .args(SOURCES.map(|file| format!("{FOLDER}/{file}")))
+        // A signal handler cannot load the unwinder, so it is linked in.
+        .arg("-static-libgcc")
+        .args(flags)
+        .args(sources.split(' ').map(|file| format!("{FOLDER}/{file}.c")))
         .args(["-ldl", "-pthread", "-o"])
-        .arg(out.join("world.so"))
+        .arg(out.join(format!("{library}.so")))
         .status()
         .expect("ttygrade needs a C compiler to build");
-    assert!(status.success(), "the world library did not compile");
+    assert!(status.success(), "the {library} library did not compile");
 }

@@ -16,4 +16,9 @@ if [[ ! -d $tools/node_modules/axe-core ]] && command -v npm >/dev/null; then
   npm install --silent --no-save --prefix "$tools" axe-core@4.14.1
 fi
 
+# Debian's gcc is older than the ones that refuse old C.
+if [[ ! -x target/new-gcc/bin/gcc ]] && command -v micromamba >/dev/null; then
+  micromamba create --yes --quiet --prefix "$PWD/target/new-gcc" --channel conda-forge gcc=15
+fi
+
 cargo test --locked "$@"

@@ -7,20 +7,40 @@ use encoding_rs::Encoding;
 
 /// A file's text and its encoding, as the libraries find them. A byte order mark decides, and is dropped.
 pub fn decoded(bytes: &[u8]) -> (Cow<'_, str>, &'static Encoding) {
-    let (text, encoding, _) = encoding(bytes, None).decode(bytes);
-    (text, encoding)
-}
-
-/// The library's guess. `region` is the top-level domain of the country that the text may be from.
-pub fn encoding(bytes: &[u8], region: Option<&str>) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    detector.guess(region.map(str::as_bytes), Utf8Detection::Allow)
+    let (text, encoding, _) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    (text, encoding)
 }
 
 /// A file's text, with `\n` for every line end and no null characters.
 pub fn decode(bytes: &[u8]) -> String {
     decoded(bytes).0.replace('\0', "").replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// Text that was pasted from a page, as it looks: no-break spaces are spaces, and what has no width is gone.
+pub fn as_seen(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        return Cow::Borrowed(text);
+    }
+    let mut seen = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '\u{a0}' | '\u{2000}'..='\u{200a}' | '\u{202f}' => seen.push(' '),
+            '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}' => {}
+            // Joiners shape emoji, and the letters of some scripts.
+            '\u{200c}' | '\u{200d}' if !seen.ends_with(|last: char| !last.is_ascii()) => {}
+            c => seen.push(c),
+        }
+    }
+    Cow::Owned(seen)
+}
+
+/// Whether bytes are text in some encoding. Other data has control characters that no text has.
+pub fn is_plain(bytes: &[u8]) -> bool {
+    bytes
+        .iter()
+        .all(|byte| !byte.is_ascii_control() || b"\n\r\t\x07\x08\x0b\x0c\x1a\x1b".contains(byte))
 }
 
 /// The private-use character that stands for a byte that is not UTF-8. One character a byte keeps a

@@ -169,3 +169,27 @@ fn an_entry_for_the_top_folder_is_no_absolute_path() {
     let archive = zip(&[("/", ""), ("main.c", OK), ("build/_deps/lib-src/main.c", WRONG)]);
     Assignment::new().check(&[("dropbox.zip", archive)]).passes().repaired(&[]);
 }
+
+#[test]
+fn links_and_dropped_files_count_towards_what_is_unpacked() {
+    let program = format!("\x7fELF{}", "\0".repeat(1 << 20));
+    let names: Vec<_> = (0..200).map(|n| format!("link{n}")).collect();
+    let links = names.iter().map(|name| (&name[..], EntryType::Symlink, "game"));
+    let files = [("main.c", EntryType::Regular, OK), ("game", EntryType::Regular, &program)];
+    is_refused(
+        "a.tgz",
+        &tar_gz(&files.into_iter().chain(links).collect::<Vec<_>>()),
+        "far more than its size",
+    );
+}
+
+#[test]
+fn deep_paths_and_thousands_of_folders_are_refused() {
+    is_refused(
+        "a.zip",
+        &zip(&[("main.c", OK), (&("a/".repeat(50) + "x"), "")]),
+        "limit is 40 folders",
+    );
+    let folders: Vec<_> = (0..2001).map(|n| (format!("{n}/x"), "")).collect();
+    is_refused("a.zip", &zip(&folders), "limit of 2000 folders");
+}

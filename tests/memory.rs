@@ -127,7 +127,7 @@ fn a_leak_counts_only_where_the_spec_says_so() {
 #[test]
 fn a_crash_that_is_no_bad_access_does_not_cost_memory() {
     let checked = assignment("{}").check(&[("main.c", program("string.h", "return 6 / (n - 3);"))]);
-    assert_eq!(common::with_status(&checked.0, "fail"), ["completes"]);
+    assert_eq!(common::with_status(&checked.0, "fail"), ["completes", "prints"]);
 }
 
 #[test]

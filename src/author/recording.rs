@@ -6,9 +6,11 @@ use std::sync::Arc;
 use super::{vary, write};
 use crate::model::{Error, Input, Launch, Result, Steer};
 use crate::play::diagnosis::OutOfStep;
+use crate::play::pause;
 use crate::play::plan::Plan;
 use crate::play::stage::Stage;
 use crate::run::{Ending, Stop};
+use crate::spec::transcript::Stored;
 
 /// A die that is rolled once shows the same face under all of these seeds once in 10^12 times.
 const OTHER_SEEDS: u64 = 16;
@@ -20,6 +22,8 @@ pub struct Recording {
     pub screens: Vec<String>,
     /// The files asked for, by name.
     pub files: BTreeMap<String, String>,
+    /// Those of them that are not plain text.
+    pub binary: BTreeMap<String, Vec<u8>>,
     /// Absent where the program still waits.
     pub exit: Option<i32>,
 }
@@ -37,7 +41,11 @@ impl Recording {
     /// Plays the plan. The inner error says why the run is no model for others.
     pub fn make(stage: &Arc<Stage>, plan: Plan, files: &[String]) -> Result<Result<Self, String>> {
         let mut screens = Vec::new();
-        let run = stage.follow(&plan, |_, run| screens.push(run.screen().to_owned()))?;
+        let mut run = stage.follow(&plan, |_, run| screens.push(run.screen().to_owned()))?;
+        if pause::skip_request(&mut run)? {
+            screens.pop();
+            screens.push(run.screen().to_owned());
+        }
         let unread = plan.inputs.len() - run.inputs();
         let exit = match (run.mishap(), run.stop()) {
             (Some(mishap), _) => return Ok(Err(mishap.to_string())),
@@ -45,17 +53,17 @@ impl Recording {
             (_, Stop::Ended(Ending::Exited(code))) => Some(*code),
             _ => None,
         };
-        let read = |name: &String| {
-            let bytes =
-                run.read_file(name).ok_or_else(|| format!("The program wrote no file {name}."))?;
-            Ok((name.clone(), crate::text::decode(&bytes)))
-        };
-        Ok(files.iter().map(read).collect::<Result<_, String>>().map(|files| Self {
-            plan,
-            screens,
-            files,
-            exit,
-        }))
+        let (mut texts, mut binary) = (BTreeMap::new(), BTreeMap::new());
+        for name in files {
+            let Some(bytes) = run.read_file(name) else {
+                return Ok(Err(format!("The program wrote no file {name}.")));
+            };
+            match Stored::of(&bytes) {
+                Stored::Text(text) => drop(texts.insert(name.clone(), text)),
+                Stored::Binary { .. } => drop(binary.insert(name.clone(), bytes)),
+            }
+        }
+        Ok(Ok(Self { plan, screens, files: texts, binary, exit }))
     }
 
     /// Whether the program still holds its answer back, as one does that reads to the end of its input:
@@ -85,8 +93,8 @@ impl Recording {
         let mut others = Vec::new();
         for step in 1..=OTHER_SEEDS {
             match self.under_other_seed(stage, step)? {
-                Some(other) => others.push(other),
-                None => return Ok(Variation::Course),
+                Some(other) if other.binary == self.binary => others.push(other),
+                _ => return Ok(Variation::Course),
             }
         }
         if others.iter().all(|other| (&other.screens, &other.files) == (&self.screens, &self.files))
@@ -107,8 +115,10 @@ impl Recording {
 
     pub(super) fn settings(&self, check_exit: bool, versions: &[&Self]) -> Settings<'_> {
         let file = |name: &String| {
-            (name.clone(), generalise(versions, |version| version.files.get(name)).join("\n"))
+            let text = generalise(versions, |version| version.files.get(name)).join("\n");
+            (name.clone(), Stored::Text(text))
         };
+        let binary = self.binary.iter().map(|(name, bytes)| (name.clone(), Stored::of(bytes)));
         let launch = &self.plan.launch;
         Settings {
             format: 1,
@@ -117,8 +127,12 @@ impl Recording {
             args: &launch.args,
             exit: self.exit.filter(|_| check_exit),
             ends: self.exit.is_none().then_some("waiting"),
-            files: &launch.files,
-            writes: self.files.keys().map(file).collect(),
+            files: launch
+                .files
+                .iter()
+                .map(|(name, bytes)| (name.clone(), Stored::of(bytes)))
+                .collect(),
+            writes: self.files.keys().map(file).chain(binary).collect(),
         }
     }
 
@@ -126,7 +140,7 @@ impl Recording {
     pub fn under_other_seed(&self, stage: &Arc<Stage>, step: u64) -> Result<Option<Self>> {
         let seed = self.plan.launch.seed.wrapping_add(step);
         let launch = Launch { seed, ..self.plan.launch.clone() };
-        let names: Vec<String> = self.files.keys().cloned().collect();
+        let names: Vec<String> = self.files.keys().chain(self.binary.keys()).cloned().collect();
         let other = Self::make(stage, Plan { launch, inputs: self.plan.inputs.clone() }, &names)?;
         Ok(other.ok().filter(|other| other.exit.is_some() == self.exit.is_some()))
     }
@@ -150,9 +164,9 @@ pub(super) struct Settings<'a> {
     exit: Option<i32>,
     pub ends: Option<&'a str>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    files: &'a BTreeMap<String, String>,
+    files: BTreeMap<String, Stored>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    writes: BTreeMap<String, String>,
+    writes: BTreeMap<String, Stored>,
 }
 
 impl Settings<'_> {

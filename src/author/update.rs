@@ -11,7 +11,7 @@ use crate::play::diagnosis::OutOfStep;
 use crate::play::plan::Plan;
 use crate::play::stage::Stage;
 use crate::spec::Spec;
-use crate::spec::transcript::{Ends, Transcript, split_settings};
+use crate::spec::transcript::{Ends, Stored, Transcript, split_settings};
 
 pub enum Update {
     Current,
@@ -35,7 +35,8 @@ pub fn update(
         Some(_) => {}
     }
     let plan = Plan { launch: old.launch.clone(), inputs: old.inputs.clone() };
-    let new = match Recording::make(stage, plan, &old.writes.keys().cloned().collect::<Vec<_>>())? {
+    let names: Vec<_> = old.writes.keys().chain(old.binary_writes.keys()).cloned().collect();
+    let new = match Recording::make(stage, plan, &names)? {
         Err(reason) => return Ok(Update::Impossible(reason)),
         Ok(new) if new.exit.is_none() && old.ends == Ends::Exit => {
             return Ok(Update::Impossible(OutOfStep::StillAsking.to_string()));
@@ -63,9 +64,18 @@ pub fn update(
             settings.remove("ends");
         }
     }
-    for ((name, expected), text) in old.writes.iter().zip(new.files.values()) {
-        if !transcript::matches(expected, text) {
-            settings["writes"][name] = toml_edit::value(carry::rewrite(expected, text).join("\n"));
+    for (name, text) in &new.files {
+        let lines = match old.writes.get(name) {
+            Some(expected) if transcript::matches(expected, text) => continue,
+            Some(expected) => carry::rewrite(expected, text),
+            None => write::literal_lines(text),
+        };
+        settings["writes"][name] = toml_edit::value(lines.join("\n"));
+    }
+    for (name, bytes) in &new.binary {
+        if let Stored::Binary { base64 } = Stored::of(bytes) {
+            settings["writes"][name] =
+                toml_edit::value(toml_edit::InlineTable::from_iter([("base64", base64)]));
         }
     }
     Ok(Update::Rewritten(write::transcript(&settings.to_string(), &body)))

@@ -89,10 +89,10 @@ fn run(
         } else {
             diagnostics::compile_failure
         };
-        let message = format!("The build command `{command}` failed.");
-        return Ok(Err(ran
-            .over_limit()
-            .unwrap_or_else(|| Failure { message, ..read(tree, folder, &ran.log) })));
+        let failure = read(tree, folder, &ran.log);
+        let reason = if failure.location.is_some() { &failure.message[..] } else { "" };
+        let message = format!("The build command `{command}` failed. {reason}").trim_end().into();
+        return Ok(Err(ran.over_limit().unwrap_or(Failure { message, ..failure })));
     }
     let made = match &settings.program {
         Some(program) => {
@@ -144,8 +144,16 @@ fn wrap_compilers(
             quoted(&compile),
             quoted(&compiler.link_flags(sanitized)),
         );
-        let script =
-            format!("#!/bin/sh\nPATH=${{PATH#*:}}\nexec {command} \"$@\" {compile} {link}\n");
+        // These come first, so that the build's own flags decide.
+        let mut defaults = Vec::new();
+        if language == Language::C && request.settings.repairs && !compiler.fixes_standard() {
+            defaults.push(format!("-std={}", compiler.usual_standard()));
+            defaults.extend(compiler.facts.old_c_flags.clone());
+        }
+        let defaults = quoted(&defaults);
+        let script = format!(
+            "#!/bin/sh\nPATH=${{PATH#*:}}\nexec {command} {defaults} \"$@\" {compile} {link}\n"
+        );
         for name in names {
             workspace.write(&format!("{WRAPPERS}/{name}"), script.as_bytes())?;
         }

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::Failure;
-use super::project::Tree;
+use super::explain::{self, At, Slip};
+use super::project::{FileId, Tree};
 use crate::model::{Location, path};
 use crate::text::{harmless, shorten};
 
@@ -104,6 +105,9 @@ pub fn compile_failure(tree: &Tree, folder: &str, log: &str) -> Failure {
     }
     let mut places = shown.iter().filter_map(|line| Diagnostic::parse(line));
     let location = places.find_map(|place| location(tree, folder, place.file, place.line));
+    let first_error = self::errors(log).next().and_then(|error| {
+        Some(At { what: error.message, file: find(tree, folder, error.file)?, line: error.line })
+    });
     let message = match parse(log).find_map(|diagnostic| diagnostic.missing_header()) {
         Some(header) => format!(
             "The program does not compile: it includes {}, which is not among the files handed in, \
@@ -114,6 +118,21 @@ pub fn compile_failure(tree: &Tree, folder: &str, log: &str) -> Failure {
     };
     let log = if errors == 0 { excerpt(log.lines()) } else { excerpt(shown) };
     Failure { message, log, location }
+        .explained(tree, first_error.and_then(|it| explain::explain(tree, &it)))
+}
+
+impl Failure {
+    /// Tells the slip in a sentence of its own, and points at its line.
+    pub(super) fn explained(self, tree: &Tree, slip: Option<At<Slip>>) -> Self {
+        let Some((slip, place)) =
+            slip.and_then(|at| Some((at.what, tree.source(at.file).location(at.line)?)))
+        else {
+            return self;
+        };
+        let file = harmless(&place.file).into_owned();
+        let message = format!("{} At line {} of {file}, {slip}.", self.message, place.line);
+        Self { message, location: Some(place), ..self }
+    }
 }
 
 /// A failed compile of Rust, by a compiler that ran in `folder`.
@@ -123,8 +142,12 @@ pub fn rust_failure(tree: &Tree, folder: &str, log: &str) -> Failure {
         let mut parts = line.trim_start().strip_prefix("--> ")?.split(':');
         location(tree, folder, parts.next()?, parts.next()?.parse().ok()?)
     });
+    let slip = errors().next().zip(location.as_ref()).and_then(|(what, place)| {
+        explain::explain(tree, &At { what, file: tree.find(&place.file)?, line: place.line })
+    });
     let log = if errors().next().is_some() { excerpt(errors()) } else { excerpt(log.lines()) };
     Failure { message: "The program does not compile.".to_owned(), log, location }
+        .explained(tree, slip)
 }
 
 /// The symbols that a link lacked or had twice. Linkers differ in all else that they print.
@@ -187,9 +210,12 @@ impl<'a> LinkErrors<'a> {
     }
 }
 
+fn find(tree: &Tree, folder: &str, file: &str) -> Option<FileId> {
+    [folder, ""].iter().find_map(|from| tree.find(&path::resolve(from, file)?))
+}
+
 fn location(tree: &Tree, folder: &str, file: &str, line: usize) -> Option<Location> {
-    let file = [folder, ""].iter().find_map(|from| tree.find(&path::resolve(from, file)?))?;
-    tree.source(file).location(line)
+    tree.source(find(tree, folder, file)?).location(line)
 }
 
 /// The first lines of a log, each cut to a readable length.

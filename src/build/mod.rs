@@ -6,6 +6,7 @@
 mod cache;
 mod custom;
 mod diagnostics;
+mod explain;
 mod native;
 mod project;
 mod repair;
@@ -22,7 +23,7 @@ use crate::model::{File, Language, Location, Rand, Result, Source};
 use crate::run::Program;
 use crate::spec::BuildSettings;
 use crate::submission::Submission;
-use project::{FileId, Project};
+use project::{FileId, Project, data, encoding};
 use repair::Repair;
 pub use survey::survey;
 use workspace::Workspace;
@@ -99,24 +100,30 @@ struct Attempt {
 
 /// Builds as submitted, and repairs only after that fails.
 pub fn build(request: Request) -> Result<Build> {
-    let project = Project::new(request)?;
-    let workspace = Workspace::new()?;
-    let attempt = if request.settings.command.is_some() {
-        custom::build(&project, &workspace, request)?
-    } else if project.language() == Language::Rust {
-        rust::build(&project, &workspace, request)?
-    } else {
-        native::build(&project, &workspace, request)?
-    };
+    let mut built = attempt(Project::new(request)?, request)?;
+    if let (project, _, Attempt { executable: Err(_), files, .. }) = &built
+        && let Some(as_c) = project.as_c(request, files)
+        && let again @ (_, _, Attempt { executable: Ok(_), .. }) = attempt(as_c, request)?
+    {
+        built = again;
+    }
+    let (project, workspace, attempt) = built;
     let repairs = project.repairs(&attempt.files).into_iter().chain(attempt.repairs);
     let mut told = BTreeSet::new();
-    let outcome = attempt.executable.map(|path| Program {
-        readable: vec![path.clone()],
-        path,
-        files: project.data_files(&attempt.files),
-        windows_console: request.settings.repairs && attempt.language != Language::Rust,
-        ..Program::default()
-    });
+    let outcome = match attempt.executable {
+        Ok(path) => Ok(Program {
+            readable: vec![path.clone()],
+            path,
+            files: data::files(&project.tree, project.entry, &attempt.files)?,
+            windows_console: request.settings.repairs,
+            code_page: match project.edits.as_utf8 {
+                true => Default::default(),
+                false => encoding::code_page(&project.tree, &attempt.files),
+            },
+            ..Program::default()
+        }),
+        Err(failure) => Err(failure),
+    };
     Ok(Build {
         language: attempt.language,
         sources: project.tree.own_sources(&attempt.files),
@@ -130,6 +137,18 @@ pub fn build(request: Request) -> Result<Build> {
         method: attempt.method,
         workspaces: Mutex::new(vec![workspace]),
     })
+}
+
+fn attempt(project: Project, request: Request) -> Result<(Project, Workspace, Attempt)> {
+    let workspace = Workspace::new()?;
+    let attempt = if request.settings.command.is_some() {
+        custom::build(&project, &workspace, request)?
+    } else if project.language() == Language::Rust {
+        rust::build(&project, &workspace, request)?
+    } else {
+        native::build(&project, &workspace, request)?
+    };
+    Ok((project, workspace, attempt))
 }
 
 impl Build {

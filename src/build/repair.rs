@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::model::Language;
 use crate::text::{harmless, shorten, some_of};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -21,7 +22,12 @@ pub enum Repair {
     VoidMain,
     OddSpaces,
     ExceptionText,
-    KeptEncoding,
+    IntegerSuffix,
+    SizePrefix,
+    WideFormat,
+    WideMain,
+    LineEnds { file: String },
+    Recognised { file: String, language: Language },
     Renamed(&'static str),
     Constant(String),
     Unneeded { file: String },
@@ -60,7 +66,16 @@ impl fmt::Display for Repair {
             Self::ExceptionText => {
                 "Threw `runtime_error` where `exception` is given a text.".to_owned()
             }
-            Self::KeptEncoding => "Compiled the text in its own encoding, not as UTF-8.".to_owned(),
+            Self::IntegerSuffix => {
+                "Accepted Microsoft's integer suffixes, such as `i64`.".to_owned()
+            }
+            Self::SizePrefix => "Read `%I64d` and its kin in formats as Windows does.".to_owned(),
+            Self::WideFormat => "Read `%s` and `%c` in wide formats as wide text.".to_owned(),
+            Self::WideMain => "Started the program at `wmain`.".to_owned(),
+            Self::LineEnds { file } => format!("Gave {file} the line ends of Linux."),
+            Self::Recognised { file, language } => {
+                format!("Took {file} for {language}, which its name does not say.")
+            }
             Self::Renamed(name) => {
                 format!("Renamed the program's own `{name}`, a name that the C library uses here.")
             }

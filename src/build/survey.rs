@@ -40,6 +40,9 @@ fn survey_one(language: Language) -> Survey {
 
 /// Builds a trivial program with sanitizers.
 fn sanitizers(compiler: &Compiler) -> Result<Result<(), String>> {
+    if let Err(limit) = crate::run::room_for(None) {
+        return Ok(Err(format!("they cannot start: {limit}")));
+    }
     let workspace = Workspace::new()?;
     let flags = [compiler.compile_flags(true), compiler.link_flags(true)].concat();
     let flags: Vec<_> = flags.iter().map(String::as_str).collect();

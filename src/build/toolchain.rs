@@ -23,6 +23,13 @@ const WISHES: [&[&str]; 2] = [
     // A function that reaches its end without `return` does return.
     &["-fno-unreachable-traps", "-fno-strict-return"],
 ];
+/// What newer compilers refuse in C, and the compilers that students have only warn of. Each that the
+/// compiler knows is used.
+const OLD_C: [&str; 3] = [
+    "-fpermissive",
+    "-Wno-error=return-mismatch",
+    "-Wno-error=incompatible-function-pointer-types",
+];
 /// The faster first, each with the program that has to be there.
 const LINKERS: [(&str, &str); 3] =
     [("-fuse-ld=mold", "ld.mold"), ("-fuse-ld=lld", "ld.lld"), ("-fuse-ld=gold", "ld.gold")];
@@ -44,6 +51,7 @@ pub struct Facts {
     pub is_clang: bool,
     pub compile_flags: Vec<String>,
     pub link_flags: Vec<String>,
+    pub old_c_flags: Vec<String>,
 }
 
 impl Compiler {
@@ -65,8 +73,10 @@ impl Compiler {
             program.metadata().ok().map(|file| (file.len(), file.mtime(), file.mtime_nsec()));
         let linkers: Vec<_> =
             LINKERS.iter().filter(|(_, name)| which::which(name).is_ok()).collect();
-        let identity =
-            cache::key("compiler", &(language, &program, &arguments, file, &linkers, WISHES));
+        let identity = cache::key(
+            "compiler",
+            &(language, &program, &arguments, file, &linkers, WISHES, OLD_C),
+        );
         let mut compiler = Self { language, program, arguments, identity, facts: Facts::default() };
         let cache = Cache::open();
         let stored = cache.as_ref().and_then(|cache| cache.get(&compiler.identity));
@@ -109,6 +119,11 @@ impl Compiler {
                     facts.compile_flags.extend(flags.into_iter().map(str::to_owned));
                     break;
                 }
+            }
+        }
+        for flag in OLD_C.into_iter().filter(|_| self.language == Language::C) {
+            if self.try_trivial(workspace, &[flag, "-Werror", "-fsyntax-only"])?.is_ok() {
+                facts.old_c_flags.push(flag.to_owned());
             }
         }
         Ok(facts)
@@ -154,6 +169,11 @@ impl Compiler {
         })
     }
 
+    /// The standard that code is held to unless it needs another. Newer compilers would take C23.
+    pub fn usual_standard(&self) -> &'static str {
+        if self.language == Language::C { "gnu17" } else { "gnu++17" }
+    }
+
     /// Whether `CC` or `CXX` names a standard.
     pub fn fixes_standard(&self) -> bool {
         self.arguments.iter().any(|argument| argument.starts_with("-std="))
@@ -188,12 +208,16 @@ impl Compiler {
     pub fn compile_flags(&self, sanitized: bool) -> Vec<String> {
         // A bad access that Windows lets pass must not end the plain program, so the checks that some
         // systems turn on unasked are turned off.
-        let always =
-            "-O0 -pipe -pthread -fsigned-char -fno-stack-protector -fdiagnostics-color=never";
-        let checks =
-            if sanitized { "-g1 -D_GLIBCXX_ASSERTIONS" } else { "-D_GLIBCXX_NO_ASSERTIONS" };
+        // The gold linker fails on the line tables of later DWARF when it has an error to report.
+        let always = "-O0 -gdwarf-4 -g1 -pipe -pthread -fsigned-char -fno-stack-protector -fdiagnostics-color=never";
+        let checks = if sanitized { "-D_GLIBCXX_ASSERTIONS" } else { "-D_GLIBCXX_NO_ASSERTIONS" };
         let sanitizers = if sanitized { self.sanitizers() } else { "" };
-        words(&[always, checks, sanitizers]).chain(self.facts.compile_flags.clone()).collect()
+        // Without a limit on errors, headers that include each other take minutes to fail.
+        let own = match self.facts.is_clang {
+            true => "-ferror-limit=100 -Wno-invalid-source-encoding",
+            false => "-fmax-errors=100",
+        };
+        words(&[always, checks, sanitizers, own]).chain(self.facts.compile_flags.clone()).collect()
     }
 
     /// Flags for the link. The sanitizer's runtime goes into the program, since it would otherwise

@@ -15,6 +15,13 @@ use crate::run::{Ending, Scratch, Tool};
 const CPU_TIME: Duration = Duration::from_secs(30);
 /// With less room than this, a tool that failed may have failed for want of it.
 const LEAST_FREE_BYTES: u64 = 32 << 20;
+const OUT_OF_MEMORY: [&str; 5] = [
+    "out of memory",
+    "memory exhausted",
+    "Cannot allocate memory",
+    "memory allocation of",
+    "failed to map",
+];
 /// What `__DATE__` and `__TIME__` say.
 const BUILD_TIME: &str = "1700000000";
 
@@ -97,7 +104,7 @@ impl Workspace {
         {
             return Err(Error::unusable(format!("the build put a link in the place of {place}")));
         }
-        let mode = if bytes.starts_with(b"#!") { 0o755 } else { 0o644 };
+        let mode = if bytes.starts_with(b"#!") || place.ends_with(".sh") { 0o755 } else { 0o644 };
         std::fs::remove_file(self.path(place)).ok();
         std::fs::create_dir_all(self.path(path::folder(place)))
             .and_then(|()| std::fs::write(self.path(place), bytes))
@@ -139,6 +146,11 @@ impl Workspace {
                 return Err(Error::Fault(format!(
                     "{name} was killed; the machine may be out of memory"
                 )));
+            }
+            if let Err(limit) = crate::run::room_for(None)
+                && OUT_OF_MEMORY.iter().any(|complaint| ran.log.contains(complaint))
+            {
+                return Err(Error::Fault(format!("{name} ran out of memory: {limit}")));
             }
             if self.0.lacks_room(LEAST_FREE_BYTES) {
                 return Err(Error::Fault(format!(

@@ -6,16 +6,15 @@ use std::sync::{Arc, OnceLock};
 use super::piped::Bank;
 use super::{Candidate, Options, Prepared, Scope};
 use crate::jobs;
-use crate::judge::evidence::{Evidence, Examples, Observation, Risk, Tally};
+use crate::judge::evidence::{Evidence, Examples, Risk, Tally};
 use crate::judge::rules::Referee;
 use crate::judge::source::Verdict;
 use crate::judge::transcript;
 use crate::model::{Finding, FindingCode, Points, Result};
-use crate::play::diagnosis::Mishap;
 use crate::play::disguise::Disguise;
 use crate::play::feeder::Feeder;
+use crate::play::prompts;
 use crate::play::stage::{Mark, Stage};
-use crate::play::{hang, prompts};
 use crate::run::Program;
 use crate::spec::{Basis, Criterion, Memory, PartId, Spec};
 use crate::syntax::Code;
@@ -23,7 +22,7 @@ use crate::syntax::Code;
 const DEFAULT_SPREAD: usize = 12;
 
 enum Task<'a> {
-    /// Builds with sanitizers, and plays the memory scripts.
+    /// Builds with sanitizers.
     Sanitize,
     Script(&'a str),
     Transcript(&'a str),
@@ -63,6 +62,7 @@ pub fn evidence(
     for found in jobs::map(&gatherer.tasks(), options.jobs, |task| gatherer.perform(task)) {
         evidence.merge(found?);
     }
+    evidence.merge(gatherer.play_memory_scripts()?);
     let played = std::mem::take(&mut evidence.runs);
     for (part, _, memory) in gatherer.memory_parts().filter(|(.., memory)| memory.script.is_none())
     {
@@ -70,7 +70,9 @@ pub fn evidence(
         evidence.merge(gatherer.pipe_sanitized(part, memory)?);
     }
     gatherer.excuse_damage(&mut evidence)?;
-    gatherer.place_endless_loop(&mut evidence)?;
+    if let Some(build) = &prepared.build {
+        super::places::add(&mut evidence, build);
+    }
     Ok(evidence)
 }
 
@@ -251,6 +253,12 @@ impl<'a> Gatherer<'a> {
             }
             None => {}
         }
+        Ok(evidence)
+    }
+
+    /// These come after the plain runs, whose hangs they need not wait out again.
+    fn play_memory_scripts(&self) -> Result<Evidence> {
+        let mut evidence = Evidence::default();
         for (part, _, memory) in self.memory_parts() {
             if let Some(script) = &memory.script
                 && let Some(stage) = self.sanitized_stage(memory)?
@@ -315,23 +323,6 @@ impl<'a> Gatherer<'a> {
                 );
                 evidence.note(memory.criterion, Finding::new(FindingCode::Note, message).into());
             }
-        }
-        Ok(())
-    }
-
-    fn place_endless_loop(&self, evidence: &mut Evidence) -> Result<()> {
-        let (Some(build), Some(program)) = (&self.prepared.build, self.prepared.program()) else {
-            return Ok(());
-        };
-        let spun = Mishap::Spun.kind();
-        let hung = evidence.completes.against.iter_mut().find(|seen| seen.kind == spun);
-        let Some(Observation { finding, at: Some(at), .. }) = hung else { return Ok(()) };
-        let symbols = hang::calls(self.prepared.spec, program, &at.plan())?;
-        if let Some((name, location)) =
-            Code::parse(build.language, &build.sources).first_own(&symbols)
-        {
-            finding.message += &format!(" The loop is in `{name}`.");
-            finding.location = Some(location);
         }
         Ok(())
     }

@@ -7,6 +7,7 @@ pub mod handed_in;
 mod model;
 pub mod mutate;
 pub mod piped;
+mod places;
 mod present;
 mod score;
 pub mod stack;
@@ -216,6 +217,9 @@ fn judge(
     causes::tell_doubts_once(&mut criteria);
     causes::qualify_completes(&mut criteria);
 
+    let habits = || {
+        prepared.program().into_iter().flat_map(|it| it.history.habits()).map(|it| it.to_string())
+    };
     let mut report = Report {
         format: REPORT_FORMAT,
         spec: spec.name.clone(),
@@ -236,7 +240,7 @@ fn judge(
         build: build.map(|build| BuildSummary {
             language: build.language,
             files: build.sources.iter().map(|source| source.path.clone()).collect(),
-            repairs: build.repairs.clone(),
+            repairs: build.repairs.iter().cloned().chain(habits()).collect(),
         }),
         notices: notices(&evidence, &presenter),
         questions: evidence.questions.clone(),
@@ -253,6 +257,8 @@ fn judge(
     {
         report.penalty = spec.crash_penalty;
     }
+    // A ready-made program has no build for its repairs to be listed under.
+    report.notices.extend(habits().filter(|_| build.is_none()));
     report.add_up();
     Ok((report, evidence))
 }

@@ -211,7 +211,11 @@ fn observed(attempt: &Attempt, placed @ (_, criterion, part): &Placed) -> Option
     if matches!(part.basis, Basis::Generated(_)) {
         finding.message += " This is the smallest such input that was found.";
     }
-    Some(Observation { replay: replay_flags(placed, &attempt.case), ..finding.into() })
+    Some(Observation {
+        replay: replay_flags(placed, &attempt.case),
+        accident: attempt.fed.accident.clone(),
+        ..finding.into()
+    })
 }
 
 fn charge(

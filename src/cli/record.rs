@@ -37,7 +37,7 @@ pub struct Args {
     /// An argument for the program
     #[arg(long = "arg", value_name = "TEXT", allow_hyphen_values = true)]
     arguments: Vec<String>,
-    /// A text file to lay in the program's folder
+    /// A file to lay in the program's folder
     #[arg(long = "file", value_name = "FILE")]
     files: Vec<PathBuf>,
     /// A file that the program writes, to be checked too
@@ -88,6 +88,14 @@ pub fn run(args: Args) -> Result<Exit> {
             "the program had not yet answered when the input ran out, so nothing was stored. \
              If it reads to the end of its input, use `cases`, whose input is piped and then ends: \
              see `ttygrade new --help` and docs/cases.md"
+                .to_owned(),
+        ));
+    }
+    let is_blank = recording.screens.concat().trim().is_empty() && recording.plan.inputs.is_empty();
+    if is_blank && !args.exit && args.writes.is_empty() {
+        return Err(Error::Usage(
+            "the program printed nothing, so nothing was stored. \
+             To check its exit code or a file, pass --exit or --writes"
                 .to_owned(),
         ));
     }
@@ -163,7 +171,10 @@ fn with_free_wording(
 fn plan(args: &Args, stage: &Arc<Stage>) -> Result<Plan> {
     let text_of = |path: &Path| read_file(path).map(|bytes| text::decode(&bytes));
     let named = |path: &PathBuf| {
-        Ok((path.file_name().unwrap_or_default().to_string_lossy().into_owned(), text_of(path)?))
+        Ok((
+            path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            read_file(path)?.into(),
+        ))
     };
     let files = args.files.iter().map(named).collect::<Result<_>>()?;
     let launch =

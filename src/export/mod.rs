@@ -1,13 +1,14 @@
 //! A spec, the harness and two scripts, as a zip that Gradescope builds an autograder from.
 
 mod glibc;
+mod needs;
 
 use std::io::{Cursor, Write};
 
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::model::{Error, Language, Result};
+use crate::model::{Error, Result};
 use crate::spec::Spec;
 pub use glibc::{Glibc, needed_by};
 
@@ -60,9 +61,16 @@ impl Autograder<'_> {
 
     /// What the two scripts need to know of the spec, as Bash.
     fn settings(&self) -> Result<String> {
-        let options = shlex::try_join(self.options.iter().map(String::as_str))
-            .map_err(|error| Error::Usage(format!("a setting cannot be passed on: {error}")))?;
-        let rust = self.spec.languages.contains(&Language::Rust);
-        Ok(format!("# Written by ttygrade export.\nneeds_rust={rust}\noptions=({options})\n"))
+        let array = |words: Vec<String>| {
+            shlex::try_join(words.iter().map(String::as_str))
+                .map_err(|error| Error::Usage(format!("a setting cannot be passed on: {error}")))
+        };
+        Ok(format!(
+            "# Written by ttygrade export.\nneeds_rust={}\ntools=({})\npackages=({})\noptions=({})\n",
+            needs::rust(self.spec),
+            array(Vec::from_iter(needs::tools(self.spec)))?,
+            array(Vec::from_iter(needs::packages(self.spec)))?,
+            array(self.options.clone())?,
+        ))
     }
 }

@@ -4,6 +4,7 @@ set -euo pipefail
 
 root=$(dirname "$(realpath "$0")")
 [[ -d $root/source ]] || root=$(dirname "$root")
+tools=() packages=()
 # shellcheck source=/dev/null
 source "$root/source/settings.sh"
 
@@ -14,9 +15,16 @@ install_packages() {
     DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends "$@"
 }
 
-if ! { has gcc && has g++ && has make; }; then
-    install_packages build-essential cmake
-fi
+missing=()
+{ has gcc && has g++ && has make; } || missing+=(build-essential cmake)
+for tool in "${tools[@]}"; do
+    read -ra its_packages <<<"${tool#*:}"
+    has "${tool%%:*}" || missing+=("${its_packages[@]}")
+done
+for package in "${packages[@]}"; do
+    dpkg --status "$package" &>/dev/null || missing+=("$package")
+done
+((${#missing[@]} == 0)) || install_packages "${missing[@]}"
 
 # Ubuntu's own Rust is too old. Root's home would be closed to the user that programs are built as.
 if [[ ${needs_rust:?} == true ]] && ! has cargo && [[ ! -d /usr/local/rustup ]]; then

@@ -1,9 +1,10 @@
 //! What has been seen for and against each part. Like observations are kept as one.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use crate::model::{Finding, FindingCode};
-use crate::play::diagnosis::Mishap;
+use crate::play::diagnosis::{Accident, Mishap};
 use crate::play::stage::{Mark, Run};
 use crate::spec::PartId;
 
@@ -23,6 +24,8 @@ pub struct Observation {
     pub earlier: Option<Mark>,
     /// The flags of `replay` that show a piped run again.
     pub replay: Vec<String>,
+    /// How that piped run went wrong.
+    pub accident: Option<Arc<Accident>>,
 }
 
 impl Observation {
@@ -207,10 +210,9 @@ impl Evidence {
                 self.part(part).against.add(observation);
             }
             Some(_) => {}
-            // A program that does nothing shows nothing about its use of memory.
+            // One that has only come to its first question has shown nothing yet.
             None => {
-                self.part(part).passed |=
-                    run.inputs() > 0 || !(run.is_waiting() || run.screen().is_empty())
+                self.part(part).passed |= run.inputs() > 0 || !(run.is_waiting() || run.is_void())
             }
         }
     }

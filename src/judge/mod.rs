@@ -5,3 +5,4 @@ pub mod evidence;
 pub mod rules;
 pub mod source;
 pub mod transcript;
+mod wrong_byte;

@@ -1,6 +1,7 @@
 //! All that decides a run: how it starts, and what is typed.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -31,7 +32,7 @@ pub struct Launch {
     pub wide_clock: bool,
     pub args: Vec<String>,
     /// Laid in the run's folder.
-    pub files: BTreeMap<String, String>,
+    pub files: BTreeMap<String, Arc<[u8]>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -20,6 +20,8 @@ pub struct Limits {
     pub total_seconds: f64,
     /// Megabytes of memory in use, over all the processes of a run.
     pub memory_mb: NonZeroU32,
+    /// Megabytes of stack.
+    pub stack_mb: NonZeroU32,
     /// Processes and threads at one time.
     pub processes: NonZeroU32,
     /// Megabytes in one file.
@@ -40,6 +42,7 @@ impl Default for Limits {
             wall_seconds: 60.0,
             total_seconds: 300.0,
             memory_mb: count(512),
+            stack_mb: count(8),
             processes: count(64),
             file_mb: count(16),
             disk_mb: count(64),

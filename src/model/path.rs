@@ -6,6 +6,7 @@ use super::Reason;
 
 const LONGEST_NAME: usize = 255;
 const LONGEST_PATH: usize = 1024;
+const MOST_FOLDERS: usize = 40;
 
 /// The plain form of a path from outside, provided that it stays below its root. Accents are
 /// composed, because macOS stores them apart from their letters.
@@ -13,6 +14,9 @@ pub fn confined(path: &str) -> Result<String, Reason> {
     let parts: Vec<_> = parts(path).collect();
     if is_absolute(path) || parts.contains(&"..") {
         return Err(Reason::PathLeadsOut);
+    }
+    if parts.len() > MOST_FOLDERS + 1 {
+        return Err(Reason::DeepPath(MOST_FOLDERS));
     }
     let plain: String = parts.join("/").nfc().collect();
     let overlong = plain.len() > LONGEST_PATH || plain.split('/').any(|p| p.len() > LONGEST_NAME);

@@ -41,6 +41,12 @@ pub enum Reason {
     TooLarge(u64),
     #[error("is nested too deeply: the limit is {0} archives, one inside another")]
     TooDeep(usize),
+    #[error("lies too deep: the limit is {0} folders, one inside another")]
+    DeepPath(usize),
+    #[error("goes past the limit of {0} folders")]
+    TooManyFolders(usize),
+    #[error("unpacks to far more than its size: it goes past the limit of {} MB", .0 >> 20)]
+    Swells(u64),
     /// Our fault, and no reason to turn a submission away.
     #[error("cannot be unpacked on this machine: {0}")]
     NoRoom(String),

@@ -1,8 +1,10 @@
 //! The ways in which a run goes wrong, each with its own plain sentence.
 
+use std::path::PathBuf;
+
 use super::sanitizer;
 use crate::model::FindingCode;
-use crate::run::Ending;
+use crate::run::{Ending, Stacks};
 use crate::text;
 
 const RUST_PANIC_EXIT: i32 = 101;
@@ -22,6 +24,7 @@ pub enum Mishap {
     Panicked {
         reason: String,
     },
+    OutOfStack,
     Spun,
     Stalled,
     Flooded,
@@ -35,10 +38,19 @@ pub enum Mishap {
     BadAccess(sanitizer::Fault),
 }
 
+/// A mishap, with what it takes to find its place in the source.
+pub struct Accident {
+    pub mishap: Mishap,
+    pub stacks: Stacks,
+    /// The build that the stacks are of.
+    pub program: PathBuf,
+}
+
 impl Mishap {
     /// What went wrong in a run that ended so, with this as its last output.
-    pub fn of(ending: &Ending, screen: &str) -> Option<Self> {
+    pub fn of(ending: &Ending, stacks: &Stacks, screen: &str) -> Option<Self> {
         Some(match *ending {
+            Ending::Signalled(_) if stacks.overflowed => Self::OutOfStack,
             Ending::Exited(RUST_PANIC_EXIT) => Self::Panicked { reason: panic_reason(screen)? },
             Ending::Exited(_) | Ending::OverBudget => return None,
             Ending::Signalled(signal) => {
@@ -68,6 +80,7 @@ impl Mishap {
             | Self::Aborted { .. }
             | Self::Threw { .. }
             | Self::Panicked { .. }
+            | Self::OutOfStack
             | Self::BadAccess(_) => "crash",
             Self::Spun | Self::Stalled | Self::NeverEnds | Self::LoopedAtEndOfInput => "hang",
             Self::Flooded => "flood",
@@ -104,6 +117,7 @@ impl std::fmt::Display for Mishap {
             Self::Aborted { reason } => write!(out, "The program crashed: {reason}."),
             Self::Threw { exception } => write!(out, "The program stopped on an exception that nothing caught: {exception}."),
             Self::Panicked { reason } => write!(out, "The program panicked: {reason}."),
+            Self::OutOfStack => out.write_str("The program crashed: it ran out of stack (a segmentation fault). Look for endless recursion, or a huge local array."),
             Self::Spun => out.write_str("The program is stuck in a loop: it keeps computing, and never reads input or ends."),
             Self::Stalled => out.write_str("The program hangs: it waits for something other than the keyboard, or sleeps in a loop, and never goes on."),
             Self::Flooded => out.write_str("The program prints without end. Look for a loop that never reads the next input."),

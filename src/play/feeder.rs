@@ -4,12 +4,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use super::diagnosis::Mishap;
-use super::sanitizer;
+use super::diagnosis::{Accident, Mishap};
+use super::{console, sanitizer};
 use crate::model::{Limits, Result, Source, megabytes};
-use crate::run::{Ending, Feed, Program, Runner};
+use crate::run::{Ending, Feed, Habit, Piped, Program, Runner};
 use crate::spec::Spec;
-use crate::spec::cases::{Case, Wanted};
+use crate::spec::cases::{Case, Content, Wanted};
+use crate::text;
 
 /// After this many hangs, the time for a run is divided by this. The last that applies counts.
 const SHORTER: [(u32, u32); 3] = [(0, 1), (3, 4), (6, 20)];
@@ -41,6 +42,7 @@ pub struct Fed {
     /// Absent unless it ended by itself.
     pub exit: Option<i32>,
     pub mishap: Option<Mishap>,
+    pub accident: Option<Arc<Accident>>,
 }
 
 impl Feeder {
@@ -53,7 +55,7 @@ impl Feeder {
     ) -> Result<Self> {
         Ok(Self {
             sanitized: program.sanitized.then(|| sources.to_vec()),
-            runner: Runner::new(program, &spec.limits, spec.rand)?,
+            runner: Runner::new(console::set_up(spec, program), &spec.limits, spec.rand)?,
             limits: spec.limits.clone(),
             runs,
             hangs: 0,
@@ -109,10 +111,13 @@ impl Feeder {
         };
         let results: Vec<String> = case.writes.keys().cloned().collect();
         let cpu_time = self.time_after(hangs);
-        let piped = self.runner.pipe(Feed {
+        let program = self.runner.program.clone();
+        let input = str::from_utf8(&case.input)
+            .map_or(case.input[..].into(), |text| program.code_page.encode(text));
+        let mut piped = self.runner.pipe(Feed {
             args: &case.args,
             files: &case.files,
-            input: &case.input,
+            input: &input,
             results: &results,
             cpu_time,
             most_output,
@@ -129,9 +134,35 @@ impl Feeder {
                 errors.truncate(errors.floor_char_boundary(fault.report_start));
                 Some(Mishap::BadAccess(fault))
             }
-            None => Mishap::of(&piped.ending, &errors),
+            None => Mishap::of(&piped.ending, &piped.stacks, &errors),
         };
-        Ok(Fed { output: piped.output, errors, files: piped.files, exit, mishap })
+        show_as_console(&program, case, &mut piped);
+        let accident = mishap.clone().map(|mishap| {
+            Arc::new(Accident { mishap, stacks: piped.stacks, program: program.path.clone() })
+        });
+        Ok(Fed { output: piped.output, errors, files: piped.files, exit, mishap, accident })
+    }
+}
+
+/// Gives text the characters that its author's console would, unless the case is about bytes of its own.
+fn show_as_console(program: &Program, case: &Case, piped: &mut Piped) {
+    let is_utf8 = |bytes: &[u8]| str::from_utf8(bytes).is_ok();
+    let wants_utf8 = |wanted: &Wanted<Content>| !matches!(wanted, Wanted::Given(content) if !is_utf8(&content.bytes));
+    if !is_utf8(&case.input) {
+        return;
+    }
+    let draws_boxes = program.windows_console && case.checker.is_none();
+    if wants_utf8(&case.output)
+        && text::is_plain(&piped.output)
+        && program.code_page.decode(&mut piped.output, draws_boxes)
+    {
+        program.history.note(Habit::BoxCharacters);
+    }
+    for (wanted, file) in case.writes.values().zip(&mut piped.files) {
+        if let Some(file) = file.as_mut().filter(|file| wants_utf8(wanted) && text::is_plain(file))
+        {
+            program.code_page.decode(file, false);
+        }
     }
 }
 

@@ -1,11 +1,13 @@
 //! A run as a referee sees it: its screens, its plan, its questions, and how it went wrong.
 
 pub mod choices;
+mod console;
 pub mod diagnosis;
 pub mod disguise;
 pub mod feeder;
-pub mod hang;
+pub mod lines;
 mod listings;
+pub mod pause;
 pub mod plan;
 pub mod prompts;
 pub mod question;

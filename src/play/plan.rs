@@ -1,6 +1,8 @@
 //! A whole run, written as the words that `ttygrade replay --run` takes.
 
-use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
+use percent_encoding::{
+    AsciiSet, CONTROLS, percent_decode_str, percent_encode, utf8_percent_encode,
+};
 
 use crate::model::path::stays_inside;
 use crate::model::{Input, LONGEST_LINE, Launch, Steer};
@@ -56,9 +58,9 @@ impl std::fmt::Display for Plan {
         words.extend(rand.map(|state| format!("@rand={state}")));
         words.extend(wide_clock.then(|| "@wide".to_owned()));
         words.extend(args.iter().map(|arg| format!("@arg={}", encode(arg))));
-        words.extend(
-            files.iter().map(|(name, text)| format!("@file={}:{}", encode(name), encode(text))),
-        );
+        words.extend(files.iter().map(|(name, bytes)| {
+            format!("@file={}:{}", encode(name), percent_encode(bytes, ESCAPED))
+        }));
         words.extend(repeats(&self.inputs.iter().map(word_for).collect::<Vec<_>>(), '*'));
         out.write_str(&words.join(" "))
     }
@@ -100,9 +102,10 @@ impl Plan {
             ("@arg", arg) => self.launch.args.push(decode(arg)?),
             ("@file", file) => {
                 let (name, text) = file.split_once(':')?;
-                self.launch
-                    .files
-                    .insert(decode(name).filter(|name| stays_inside(name))?, decode(text)?);
+                self.launch.files.insert(
+                    decode(name).filter(|name| stays_inside(name))?,
+                    percent_decode_str(text).collect(),
+                );
             }
             _ => {
                 let (word, count) = counted(word, '*', MOST_INPUTS - self.inputs.len())?;
@@ -168,7 +171,7 @@ mod tests {
                 let input = match kind { 0 => Input::Keys(text), 1 => Input::End, _ => Input::Line(text) };
                 (input, Steer { rand: (kind == 2).then_some(7), draws, ..Steer::default() })
             });
-            let launch = Launch { seed: 9, wide_clock: true, args: vec![arg.clone()], files: [("a b".into(), arg)].into(), ..Launch::default() };
+            let launch = Launch { seed: 9, wide_clock: true, args: vec![arg.clone()], files: [("a b".into(), [arg.as_bytes(), b"\xff\0"].concat().into())].into(), ..Launch::default() };
             let plan = Plan { launch, inputs: inputs.collect() };
             prop_assert_eq!(plan.to_string().parse::<Plan>().unwrap(), plan);
         }

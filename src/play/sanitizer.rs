@@ -198,7 +198,7 @@ fn outside(access: Access, report: &str) -> Kind {
 }
 
 /// The first line of the student's that the report names, before it goes on to other stacks.
-fn innermost(report: &str, sources: &[Source]) -> Option<Location> {
+pub fn innermost(report: &str, sources: &[Source]) -> Option<Location> {
     let ends_stack = |line: &&str| line.contains(" is located ") || line.starts_with("SUMMARY");
     report.lines().take_while(|line| !ends_stack(line)).find_map(|line| {
         let named = sources.iter().filter_map(|source| Some((source, mention(line, source)?)));

@@ -3,11 +3,11 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::diagnosis::Mishap;
+use super::diagnosis::{Accident, Mishap};
 use super::disguise::{Disguise, Dressed};
 use super::plan::{MOST_INPUTS, Plan};
-use super::{sanitizer, screen};
-use crate::model::{Input, Launch, Result, Source, Steer};
+use super::{console, sanitizer, screen};
+use crate::model::{Input, Launch, Points, Result, Source, Steer};
 use crate::run::{Ending, Program, Runner, Session, Stop, Stretch, WorldLog};
 use crate::spec::Spec;
 
@@ -21,6 +21,8 @@ pub struct Stage {
     sanitized: Option<Vec<Source>>,
     runs: Arc<AtomicU64>,
     disguise: Option<Arc<Disguise>>,
+    /// The spec takes points off for a crash or a hang.
+    pub has_crash_penalty: bool,
 }
 
 impl Stage {
@@ -43,11 +45,16 @@ impl Stage {
     ) -> Result<Arc<Self>> {
         let sanitized = program.sanitized.then(|| sources.to_vec());
         Ok(Arc::new(Self {
-            runner: Runner::new(program, &spec.limits, spec.rand)?,
+            runner: Runner::new(console::set_up(spec, program), &spec.limits, spec.rand)?,
             sanitized,
             runs,
             disguise: disguise.map(Arc::new),
+            has_crash_penalty: spec.crash_penalty > Points::ZERO,
         }))
+    }
+
+    pub fn program(&self) -> &Program {
+        &self.runner.program
     }
 
     pub fn is_sanitized(&self) -> bool {
@@ -76,6 +83,7 @@ impl Stage {
             late_prompt: false,
             stop: stretch.stop.clone(),
             mishap: None,
+            before_pause: None,
         };
         run.take(stretch, None);
         Ok(run)
@@ -133,6 +141,8 @@ pub struct Run {
     late_prompt: bool,
     stop: Stop,
     mishap: Option<Mishap>,
+    /// The number of inputs, and the screen, before a closing pause that it has been taken through.
+    before_pause: Option<(usize, String)>,
 }
 
 impl Run {
@@ -177,7 +187,7 @@ impl Run {
                     screen.truncate(screen.floor_char_boundary(fault.report_start));
                     Some(Mishap::BadAccess(fault))
                 }
-                None => Mishap::of(ending, &screen),
+                None => Mishap::of(ending, &self.session.stacks(), &screen),
             };
         } else if self.inputs >= MOST_INPUTS {
             self.stop = Stop::Ended(Ending::Stalled);
@@ -188,7 +198,16 @@ impl Run {
 
     /// What was printed since the last input.
     pub fn screen(&self) -> &str {
-        &self.screen
+        self.before_pause.as_ref().map_or(&self.screen, |(_, screen)| screen)
+    }
+
+    /// Has this run, which a closing pause has ended, read as if it had ended at the pause.
+    pub(super) fn stand_for(&mut self, inputs: usize, screen: &str) {
+        self.before_pause = Some((inputs, screen.to_owned()));
+    }
+
+    pub fn stage(&self) -> &Arc<Stage> {
+        &self.record.stage
     }
 
     /// Whether it was printed with colours or other styles, which the screen's text leaves out.
@@ -220,7 +239,7 @@ impl Run {
     }
 
     pub fn inputs(&self) -> usize {
-        self.inputs
+        self.before_pause.as_ref().map_or(self.inputs, |(inputs, _)| *inputs)
     }
 
     pub fn world_log(&self) -> WorldLog {
@@ -239,6 +258,10 @@ impl Run {
             screen: if whole { self.screen.clone() } else { screen::excerpt(&self.screen).into() },
             repeatable: whole && self.mishap.is_none() && !self.is_void(),
             void: self.is_void(),
+            accident: self.mishap.clone().map(|mishap| {
+                let program = self.stage().program().path.clone();
+                Arc::new(Accident { mishap, stacks: self.session.stacks(), program })
+            }),
         }
     }
 }
@@ -252,6 +275,8 @@ pub struct Mark {
     /// Playing this turn again is cheap, and should give `screen` exactly.
     pub repeatable: bool,
     pub void: bool,
+    /// How the run went wrong at this turn, and in which calls.
+    pub accident: Option<Arc<Accident>>,
 }
 
 impl Mark {

@@ -1,70 +1,57 @@
 //! What all the runs of one program may use between them.
 //!
 //! A program that hangs in every run must be done with soon, and one that hangs now and then must
-//! still be judged. So patience shrinks as hangs add up, and most where it has hung before.
+//! still be judged. So only its first hang is waited out in full. After that, a run that is found in
+//! a loop which has hung before is given up on quickly.
 
-use std::collections::HashSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::Mutex;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
-use super::lock;
+use super::history::History;
+use super::{Stacks, lock};
 use crate::model::Limits;
 
-/// A program gets the spec's full time until it has hung this often.
-const HANGS_IN_FULL: u32 = 2;
-/// After that, the full time is divided by these.
-const AT_A_NEW_PLACE: u32 = 4;
-const AT_A_KNOWN_PLACE: u32 = 40;
+/// Once a program has hung, the full time is divided by these.
+const IN_A_NEW_LOOP: u32 = 4;
+const SANITIZED_IN_A_NEW_LOOP: u32 = 25;
+/// And by the number of its hangs too.
+const IN_A_KNOWN_LOOP: u32 = 32;
+const SHORTEST: Duration = Duration::from_millis(3);
 /// It always gets this many times the most that it has been seen to need.
 const HEADROOM: u32 = 4;
-/// No run starts after this many hangs, or after hangs have taken this many times the full time.
+/// No run starts after this many hangs, or after long ones have taken this many times the full time.
 const MOST_HANGS: u32 = 100;
 const MOST_HUNG_TIME: u32 = 6;
+const LONG_HANG: Duration = Duration::from_millis(100);
 /// Sanitizers slow a program down. Their runs repeat plain ones, so few hangs are worth waiting for.
 const SANITIZED_SLOWDOWN: u32 = 2;
-const MOST_SANITIZED_HANGS: u32 = 12;
-
-/// Where in a program a stretch starts: the prompt and the answer to it, apart from their numbers.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Place(u64);
-
-impl Place {
-    /// The prompt that ends this output.
-    pub fn after(printed: &[u8]) -> Self {
-        let last_line = printed.trim_ascii_end().rsplit(|byte| *byte == b'\n').next();
-        Self::default().with(last_line.unwrap_or_default())
-    }
-
-    pub fn with(self, text: &[u8]) -> Self {
-        const TELLING: usize = 40;
-        let mut hasher = DefaultHasher::new();
-        self.hash(&mut hasher);
-        let letters = text.iter().rev().filter(|byte| !byte.is_ascii_digit());
-        letters.take(TELLING).for_each(|byte| hasher.write_u8(*byte));
-        Self(hasher.finish())
-    }
-}
+const MOST_SANITIZED_HANGS: u32 = 6;
+/// Any number of runs may compute for this long side by side.
+const USUAL_TIME: Duration = Duration::from_millis(20);
 
 /// Floods, and runs that pass another limit, count as hangs.
 pub struct Budget {
     pub limits: Limits,
     sanitized: bool,
+    history: Arc<History>,
     used: Mutex<Used>,
+    long_turn: Mutex<()>,
 }
 
 #[derive(Default)]
 struct Used {
     hangs: u32,
-    hung_at: HashSet<Place>,
+    loops: Vec<Stacks>,
+    has_blocked: bool,
     hung_time: Duration,
     cpu_time: Duration,
     most_needed: Duration,
 }
 
 impl Budget {
-    pub fn new(limits: Limits, sanitized: bool) -> Self {
-        Self { limits, sanitized, used: Mutex::default() }
+    pub fn new(limits: Limits, sanitized: bool, history: Arc<History>) -> Self {
+        Self { limits, sanitized, history, used: Mutex::default(), long_turn: Mutex::default() }
     }
 
     pub fn full_time(&self) -> Duration {
@@ -73,15 +60,59 @@ impl Budget {
     }
 
     /// The time that a stretch may take now.
-    pub fn time_at(&self, place: Place) -> Duration {
-        /// The kernel counts CPU time in steps of a fifth of this.
-        const SHORTEST: Duration = Duration::from_millis(50);
-        let (full, used) = (self.full_time(), lock(&self.used));
-        if used.hangs < if self.sanitized { 1 } else { HANGS_IN_FULL } {
-            return full;
-        }
-        let divisor = if used.hung_at.contains(&place) { AT_A_KNOWN_PLACE } else { AT_A_NEW_PLACE };
-        (full / divisor).max(used.most_needed * HEADROOM).max(SHORTEST).min(full)
+    pub fn time(&self, is_in_known_loop: bool) -> Duration {
+        let hangs = lock(&self.used).hangs;
+        let divisor = match (hangs, is_in_known_loop) {
+            (1.., true) => IN_A_KNOWN_LOOP * hangs,
+            _ if self.sanitized && self.history.has_hung.load(Relaxed) => SANITIZED_IN_A_NEW_LOOP,
+            (1.., false) => IN_A_NEW_LOOP,
+            (0, _) => 1,
+        };
+        (self.full_time() / divisor).max(self.headroom()).max(SHORTEST).min(self.full_time())
+    }
+
+    fn headroom(&self) -> Duration {
+        let plain =
+            self.sanitized.then(|| self.history.needed(Duration::ZERO) * SANITIZED_SLOWDOWN);
+        lock(&self.used).most_needed.max(plain.unwrap_or_default()) * HEADROOM
+    }
+
+    pub fn knows_a_loop(&self) -> bool {
+        !lock(&self.used).loops.is_empty()
+    }
+
+    /// Whether a run has hung in a wait for something that never came.
+    pub fn has_blocked(&self) -> bool {
+        lock(&self.used).has_blocked
+    }
+
+    pub fn note_blocked(&self) {
+        lock(&self.used).has_blocked = true;
+    }
+
+    /// All that was seen of the earlier hang, if any, in which the program had one of these stacks.
+    /// For a program that gives no stacks, all hangs are alike.
+    pub fn known_loop(&self, stacks: &Stacks) -> Option<Stacks> {
+        let is_same = |known: &&Stacks| match &stacks.looks[..] {
+            [] => known.looks.is_empty(),
+            looks => looks.iter().any(|look| known.looks.contains(look)),
+        };
+        lock(&self.used).loops.iter().find(is_same).cloned()
+    }
+
+    /// Whether a stretch has computed for so long that it may be a hang.
+    pub fn is_unusual(&self, computing: Duration) -> bool {
+        computing > USUAL_TIME.max(self.headroom())
+    }
+
+    /// Such stretches go on one at a time, so that each learns from the hangs before it, and a hang
+    /// costs the same however many runs are played at once.
+    pub fn long_turn(&self) -> MutexGuard<'_, ()> {
+        lock(&self.long_turn)
+    }
+
+    pub fn is_long_turn_free(&self) -> bool {
+        self.long_turn.try_lock().is_ok()
     }
 
     pub fn is_spent(&self) -> bool {
@@ -93,17 +124,20 @@ impl Budget {
 
     /// Records a stretch that came to its end by itself.
     pub fn needed(&self, time: Duration) {
+        if !self.sanitized {
+            self.history.needed(time);
+        }
         let most = &mut lock(&self.used).most_needed;
         *most = time.max(*most);
     }
 
-    pub fn hung(&self, place: Place, time: Duration) {
-        // Runs that hang side by side may all get the full time, but are charged as if in turn.
-        let charged = time.min(self.time_at(place));
+    pub fn hung(&self, stacks: Option<&Stacks>, time: Duration) {
+        self.history.has_hung.fetch_or(!self.sanitized, Relaxed);
+        let new_loop = stacks.filter(|stacks| self.known_loop(stacks).is_none());
         let mut used = lock(&self.used);
         used.hangs += 1;
-        used.hung_at.insert(place);
-        used.hung_time += charged;
+        used.loops.extend(new_loop.cloned());
+        used.hung_time += if time > LONG_HANG { time } else { Duration::ZERO };
     }
 
     pub fn charge(&self, cpu_time: Duration) {
@@ -115,33 +149,36 @@ impl Budget {
 mod tests {
     use super::*;
 
-    #[test]
-    fn a_program_that_always_hangs_is_given_up_on_within_twelve_seconds() {
-        for places in [1, 5, 1000] {
-            let budget = Budget::new(Limits::default(), false);
-            let waited: Duration = (0..1000)
-                .take_while(|_| !budget.is_spent())
-                .map(|run| {
-                    let time = budget.time_at(Place(run % places));
-                    budget.hung(Place(run % places), time);
-                    time
-                })
-                .sum();
-            assert!(waited <= Duration::from_secs(12), "{waited:?} at {places} places");
-        }
+    fn stacks(addresses: &[u32]) -> Stacks {
+        Stacks { looks: addresses.iter().map(|at| vec![*at, 1]).collect(), overflowed: false }
+    }
+
+    /// The time spent on a program that hangs in every run, in one of this many loops.
+    fn waited(loops: u32) -> Duration {
+        let budget = Budget::new(Limits::default(), false, Arc::default());
+        let hang = |run| {
+            let found = stacks(&[run % loops]);
+            let time = budget.time(budget.known_loop(&found).is_some());
+            budget.hung(Some(&found), time);
+            time
+        };
+        (0..1000).take_while(|_| !budget.is_spent()).map(hang).sum()
     }
 
     #[test]
-    fn hangs_on_one_answer_leave_time_for_other_answers_and_for_a_slow_program() {
-        let budget = Budget::new(Limits::default(), false);
-        let at =
-            |prompt: &str, answer: &str| Place::after(prompt.as_bytes()).with(answer.as_bytes());
-        for _ in 0..HANGS_IN_FULL {
-            budget.hung(at("Board\nPlayer 1? ", "abc"), Duration::ZERO);
-        }
-        assert_eq!(budget.time_at(at("Player 2? ", "abc")), Duration::from_millis(50));
-        assert_eq!(budget.time_at(at("Player 2? ", "4")), Duration::from_millis(500));
+    fn a_program_that_always_hangs_is_soon_given_up_on() {
+        assert!(waited(1) < Duration::from_millis(2500), "{:?}", waited(1));
+        assert!(waited(1000) <= Duration::from_secs(12), "{:?}", waited(1000));
+    }
+
+    #[test]
+    fn hangs_in_one_loop_leave_time_for_other_code_and_for_a_slow_program() {
+        let budget = Budget::new(Limits::default(), false, Arc::default());
+        budget.hung(Some(&stacks(&[10, 11, 12])), Duration::ZERO);
+        assert!(budget.known_loop(&stacks(&[13, 11])).is_some());
+        assert!(budget.known_loop(&stacks(&[20, 21])).is_none());
+        assert_eq!([budget.time(true), budget.time(false)].map(|it| it.as_millis()), [62, 500]);
         budget.needed(Duration::from_millis(300));
-        assert_eq!(budget.time_at(at("Player 2? ", "abc")), Duration::from_millis(1200));
+        assert_eq!(budget.time(true), Duration::from_millis(1200));
     }
 }

@@ -1,22 +1,30 @@
 //! Plays a live run from one input to its next wait, or its end.
 
 use std::io;
-use std::sync::Arc;
+use std::sync::{Arc, MutexGuard};
 use std::time::{Duration, Instant};
 
-use super::budget::{Budget, Place};
+use rustix::process::{Pid, Signal, kill_process_group};
+
+use super::budget::Budget;
+use super::history::Habit;
 use super::late_prompt::LatePrompts;
 use super::poll::poll;
 use super::supervisor::{Started, Supervisor};
 use super::terminal::{Mode, Terminal};
 use super::wait::{FLOOD_KEPT, Heard, Reads, Verdict, Watchdog};
-use super::world::World;
-use super::{Ending, Scratch, Stop, Stretch};
+use super::world::{BETWEEN_ASKS, MOST_STACKS, World};
+use super::{Ending, Program, Scratch, Stacks, Stop, Stretch};
 use crate::model::{Input, Steer, megabytes};
 
 /// The pause before a survey, which doubles from the shortest while a wait is likely.
 const SHORTEST_PAUSE: Duration = Duration::from_micros(50);
 const LONGEST_PAUSE: Duration = Duration::from_millis(5);
+/// In place of the longest, once hangs are given up on within milliseconds.
+const WATCHFUL_PAUSE: Duration = Duration::from_millis(1);
+/// So many stacks are enough to know a loop again.
+const FEW_STACKS: usize = 16;
+
 /// The terminal holds about twice this before the program must wait for us to read.
 const USUAL_OUTPUT: usize = 6 << 10;
 /// A program that reads this often after the end of input will never stop.
@@ -29,17 +37,39 @@ pub struct Live {
     pub folder: Scratch,
     pub world: World,
     pub budget: Arc<Budget>,
+    pub program: Arc<Program>,
+    /// Where it crashed or hung.
+    pub stacks: Stacks,
+    pid: u32,
     terminal: Terminal,
     reads: Reads,
     late_prompts: LatePrompts,
     /// The thread that waits, once one has.
     reader: u32,
-    place: Place,
     /// Counted once the input has ended.
     reads_at_end: Option<u32>,
     output_left: usize,
     prints_much: bool,
     ending: Option<Ending>,
+}
+
+/// What is known of a stretch while it lasts.
+struct Watch<'a> {
+    budget: &'a Budget,
+    watchdog: Watchdog,
+    /// All its threads were asleep at the last survey.
+    is_blocked: bool,
+    turn: Option<MutexGuard<'a, ()>>,
+    /// Those last taken, or those of the known loop that they belong to.
+    stacks: Option<Stacks>,
+    next_look: Duration,
+}
+
+impl<'a> Watch<'a> {
+    fn new(budget: &'a Budget) -> Self {
+        let (watchdog, next_look) = Default::default();
+        Self { budget, watchdog, is_blocked: false, turn: None, stacks: None, next_look }
+    }
 }
 
 impl Live {
@@ -50,12 +80,15 @@ impl Live {
         terminal: Terminal,
         world: World,
         budget: Arc<Budget>,
+        program: Arc<Program>,
     ) -> Self {
         Self {
+            pid: started.pid,
+            stacks: Stacks::default(),
+            program,
             reads: Reads::new(started, supervisor.user()),
             late_prompts: LatePrompts::default(),
             reader: 0,
-            place: Place::default(),
             reads_at_end: None,
             output_left: megabytes(budget.limits.run_output_mb) as usize,
             prints_much: false,
@@ -72,12 +105,11 @@ impl Live {
         if let Some(ending) = &self.ending {
             return Ok(Stretch::ended(ending.clone()));
         }
-        match input {
-            Input::Line(text) | Input::Keys(text) => self.place = self.place.with(text.as_bytes()),
-            Input::End => self.reads_at_end = Some(0),
+        if *input == Input::End {
+            self.reads_at_end = Some(0);
         }
         self.world.advance(steer);
-        self.terminal.queue(input);
+        self.terminal.queue(input, &self.program.code_page);
         self.reads.feed(&mut self.terminal)?;
         self.play()
     }
@@ -85,8 +117,9 @@ impl Live {
     pub fn play(&mut self) -> io::Result<Stretch> {
         let most = self.output_left.min((self.budget.limits.output_kb.get() as usize) << 10);
         self.terminal.limit_output(most);
-        let mut watchdog = Watchdog::new(self.place);
-        let stop = self.next_stop(&mut watchdog)?;
+        let budget = self.budget.clone();
+        let mut watch = Watch::new(&budget);
+        let stop = self.next_stop(&mut watch)?;
         if !matches!(stop, Stop::Ended(Ending::OverDisk))
             && self.folder.lacks_room(LEAST_FREE_BYTES)
         {
@@ -97,20 +130,25 @@ impl Live {
         self.prints_much = printed.len() > USUAL_OUTPUT;
         match &stop {
             Stop::Waiting { .. } | Stop::Ended(Ending::Exited(_) | Ending::Signalled(_)) => {
-                self.budget.needed(watchdog.spent());
+                self.budget.needed(watch.watchdog.spent());
             }
             Stop::Ended(_) => {
-                self.budget.hung(self.place, watchdog.spent());
-                printed.truncate(FLOOD_KEPT.min(most));
+                self.budget.hung(watch.stacks.as_ref(), watch.watchdog.spent());
+                cut_flood(&mut printed, FLOOD_KEPT.min(most));
             }
         }
         if let Stop::Ended(ending) = &stop {
             self.ending = Some(ending.clone());
         }
-        self.place = Place::after(&printed);
+        if matches!(stop, Stop::Ended(Ending::Signalled(_))) {
+            self.stacks = self.world.stacks();
+        }
         let late_prompt = self.late_prompts.opens(&printed);
         if self.ending.is_none() && self.late_prompts.is_watching() {
             self.watch_for_late_prompt(&printed);
+        }
+        if self.program.code_page.decode(&mut printed, self.program.windows_console) {
+            self.program.history.note(Habit::BoxCharacters);
         }
         Ok(Stretch { printed, late_prompt, stop })
     }
@@ -129,7 +167,7 @@ impl Live {
         }
     }
 
-    fn next_stop(&mut self, watchdog: &mut Watchdog) -> io::Result<Stop> {
+    fn next_stop(&mut self, watch: &mut Watch) -> io::Result<Stop> {
         let mut pause = self.first_pause();
         let mut next_survey = Instant::now() + pause;
         // The terminal holds what a usual stretch prints, so at first output need not wake us.
@@ -149,9 +187,9 @@ impl Live {
             let verdict = match heard {
                 Heard::Waits(reader) => Verdict::Waits(reader),
                 _ if until_survey.is_zero() => {
-                    let verdict = self.survey(watchdog)?;
+                    let verdict = self.survey(watch)?;
                     follows_output = true;
-                    pause = (pause * 2).min(LONGEST_PAUSE);
+                    pause = (pause * 2).min(self.longest_pause());
                     next_survey = Instant::now() + pause;
                     verdict
                 }
@@ -159,10 +197,10 @@ impl Live {
             };
             match verdict {
                 _ if self.terminal.is_flooded() => {
-                    return Ok(Stop::Ended(self.kill(Ending::Flooded)));
+                    return self.give_up(watch, Ending::Flooded);
                 }
-                Verdict::Hangs(ending) => return Ok(Stop::Ended(self.kill(ending))),
-                Verdict::Waits(reader) => match self.stop_at_wait(reader)? {
+                Verdict::Hangs(ending) => return self.give_up(watch, ending),
+                Verdict::Waits(reader) => match self.stop_at_wait(watch, reader)? {
                     Some(stop) => return Ok(stop),
                     None => pause = self.first_pause(),
                 },
@@ -174,30 +212,91 @@ impl Live {
     }
 
     fn first_pause(&self) -> Duration {
-        if self.reads.will_hear() { LONGEST_PAUSE } else { SHORTEST_PAUSE }
+        if self.reads.will_hear() { self.longest_pause() } else { SHORTEST_PAUSE }
     }
 
-    fn survey(&mut self, watchdog: &mut Watchdog) -> io::Result<Verdict> {
+    fn longest_pause(&self) -> Duration {
+        if self.budget.knows_a_loop() { WATCHFUL_PAUSE } else { LONGEST_PAUSE }
+    }
+
+    fn survey(&mut self, watch: &mut Watch) -> io::Result<Verdict> {
         let sleeps = self.world.recent_sleeps();
         let survey = self.reads.survey(self.supervisor.pid(), &mut self.terminal)?;
-        let verdict = watchdog.judge(&survey, self.terminal.printed().len(), sleeps, &self.budget);
+        let verdict = watch.watchdog.judge(&survey, self.terminal.printed(), sleeps, &self.budget);
+        watch.is_blocked = !survey.busy;
         if matches!(verdict, Verdict::Waits(_)) {
             if self.reads.give_owed_turn() {
                 return Ok(Verdict::GoesOn);
             }
             self.terminal.learn_mode()?;
+        } else if matches!(verdict, Verdict::GoesOn) && survey.reader.is_none() {
+            match watch.is_blocked {
+                // Asking for its stack would wake it.
+                true => {
+                    watch.watchdog.is_in_known_loop = !survey.timer && self.budget.has_blocked()
+                }
+                false => self.look_into_delay(watch)?,
+            }
         }
         Ok(verdict)
     }
 
+    /// Finds whether a slow stretch is in a loop that has hung before, and else lets it wait its turn.
+    fn look_into_delay(&mut self, watch: &mut Watch) -> io::Result<()> {
+        let (budget, spent) = (watch.budget, watch.watchdog.spent());
+        // It was blocked at an earlier survey, and has woken.
+        watch.watchdog.is_in_known_loop &= watch.stacks.is_some();
+        if budget.knows_a_loop() && spent >= watch.next_look.max(budget.time(true)) {
+            let stacks = self.take_stacks(FEW_STACKS)?;
+            let known = budget.known_loop(&stacks);
+            (watch.watchdog.is_in_known_loop, watch.next_look) = (known.is_some(), spent * 2);
+            watch.stacks = known.or(Some(stacks));
+        } else if watch.turn.is_none() && budget.is_unusual(watch.watchdog.computing) {
+            let paused = Pid::from_raw(self.pid as i32).filter(|_| !budget.is_long_turn_free());
+            let signal = |signal| paused.map(|group| kill_process_group(group, signal));
+            signal(Signal::STOP);
+            watch.turn = Some(budget.long_turn());
+            signal(Signal::CONT);
+        }
+        Ok(())
+    }
+
+    /// Looks at the program's stack this often while it runs on.
+    fn take_stacks(&mut self, count: usize) -> io::Result<Stacks> {
+        self.world.ask_for_stacks(self.pid, count, || {
+            let [ended, printed] =
+                poll([self.supervisor.socket(), self.terminal.screen()].map(Some), BETWEEN_ASKS)?;
+            if printed != 0 && self.terminal.is_flooded() {
+                // A flood has to flow on, or every look would find it in the same write.
+                let _ = rustix::io::read(self.terminal.screen(), &mut [0; 4096]);
+            } else if printed != 0 {
+                self.terminal.drain()?;
+            }
+            Ok(ended == 0)
+        })
+    }
+
+    /// Ends a run that hangs, once it has shown where.
+    fn give_up(&mut self, watch: &mut Watch, ending: Ending) -> io::Result<Stop> {
+        if watch.is_blocked && ending == Ending::Stalled {
+            watch.budget.note_blocked();
+            watch.stacks = Some(self.take_stacks(1)?);
+        } else if !watch.watchdog.is_in_known_loop || watch.stacks.is_none() {
+            let known = watch.budget.known_loop(&self.take_stacks(FEW_STACKS)?);
+            watch.stacks = Some(known.map_or_else(|| self.take_stacks(MOST_STACKS), Ok)?);
+        }
+        self.stacks = watch.stacks.clone().unwrap_or_default();
+        Ok(Stop::Ended(self.kill(ending)))
+    }
+
     /// Ends the stretch, unless the last input has more to give.
-    fn stop_at_wait(&mut self, reader: u32) -> io::Result<Option<Stop>> {
+    fn stop_at_wait(&mut self, watch: &mut Watch, reader: u32) -> io::Result<Option<Stop>> {
         if let Some(reads) = &mut self.reads_at_end {
             *reads += 1;
             if *reads > MOST_READS_AT_END {
-                return Ok(Some(Stop::Ended(self.kill(Ending::LoopedAtEndOfInput))));
+                return self.give_up(watch, Ending::LoopedAtEndOfInput).map(Some);
             }
-            self.terminal.queue(&Input::End);
+            self.terminal.queue(&Input::End, &self.program.code_page);
         }
         if self.terminal.has_untyped() {
             return self.reads.feed(&mut self.terminal).map(|()| None);
@@ -234,6 +333,14 @@ impl Live {
         if let Some(outcome) = self.supervisor.kill() {
             self.budget.charge(outcome.cpu_time);
         }
+    }
+}
+
+/// Leaves no half of a character at the end.
+fn cut_flood(printed: &mut Vec<u8>, most: usize) {
+    printed.truncate(most);
+    if let Some(error) = str::from_utf8(printed).err().filter(|it| it.error_len().is_none()) {
+        printed.truncate(error.valid_up_to());
     }
 }
 

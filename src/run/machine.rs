@@ -9,6 +9,9 @@ pub struct Machine {
     pub landlock: bool,
     /// Landlock can keep signals inside a run.
     pub scoped_signals: bool,
+    /// The kernel lets a confined program move a file to another folder, as Landlock's first version
+    /// does not.
+    pub moves_files: bool,
     pub seccomp: bool,
     /// Seccomp can hand a system call to us.
     pub listener: bool,
@@ -75,7 +78,11 @@ impl Machine {
             "There is no Landlock, so a submission can read and write all of your files."
         };
         let missing = || Gap { exposes_files: true, ..gap(message, GET_LANDLOCK) };
-        self.landlock.then_some("Landlock").ok_or_else(missing)
+        let how = match self.moves_files {
+            true => "Landlock",
+            false => "Landlock, of a version under which a file is moved by copying it",
+        };
+        self.landlock.then_some(how).ok_or_else(missing)
     }
 
     fn file_modes(&self) -> State {

@@ -8,8 +8,11 @@
 #![allow(unsafe_code)]
 
 mod budget;
+mod ceilings;
+mod code_page;
 mod confine;
 mod elf;
+mod history;
 mod interrupt;
 mod late_prompt;
 mod listener;
@@ -35,13 +38,16 @@ mod world;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
+pub use ceilings::room_for;
+pub use code_page::CodePage;
 pub use confine::files::open_to_programs;
+pub use history::{Habit, History};
 pub use interrupt::{on_interrupt, stop_everything};
-pub use piped::Feed;
+pub use piped::{Feed, Piped};
 pub use probe::{gaps, layers};
 pub use runner::Runner;
 pub use scratch::Scratch;
@@ -57,21 +63,28 @@ pub struct Program {
     /// Files and folders beyond the system's that it may read and execute.
     pub readable: Vec<PathBuf>,
     /// The submission's data files, laid in the folder of every run.
-    pub files: Vec<(String, std::sync::Arc<[u8]>)>,
+    pub files: Vec<(String, Arc<[u8]>)>,
     /// Built with sanitizers.
     pub sanitized: bool,
     /// Leaks are reported at exit (sanitized programs only).
     pub leak_check: bool,
     /// It goes on in silence after a bad access (sanitized programs only).
     pub forgiving: bool,
-    /// `fflush(stdin)`, `system("cls")` and `system("pause")` act as they do on Windows.
+    /// It is helped with the habits of Windows programs.
     pub windows_console: bool,
-    /// Once it has computed for a while, it writes the calls that it is in to `LOOP_REPORT`, and ends.
-    pub finds_loop: bool,
+    pub code_page: CodePage,
+    /// Shared by all its builds.
+    pub history: Arc<History>,
 }
 
-/// A file in the run's folder: 64-bit addresses within the program, from the outermost call inwards.
-pub const LOOP_REPORT: &str = ".ttygrade-loop";
+/// The calls that a program was in as it crashed or hung.
+#[derive(Debug, Clone, Default)]
+pub struct Stacks {
+    /// For each look, addresses within the program from the innermost call outwards.
+    pub looks: Arc<[Vec<u32>]>,
+    /// The crash came from running out of stack.
+    pub overflowed: bool,
+}
 
 /// Why a run ended.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -153,16 +166,9 @@ pub fn init() -> Option<ExitCode> {
     let served = supervisor::serve_if_asked();
     if served.is_none() {
         interrupt::install();
-        allow_many_descriptors();
+        ceilings::lift();
     }
     served
-}
-
-/// Each open run takes about ten, and the usual soft limit is 1,024.
-fn allow_many_descriptors() {
-    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-    let maximum = getrlimit(Resource::Nofile).maximum;
-    let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
 }
 
 /// What these locks guard stays valid if a holder panics.

@@ -11,11 +11,12 @@ use rustix::io::Errno;
 
 use super::confine::modes;
 use super::listener::Listener;
+use super::poll::poll;
 use super::session::read_file;
-use super::supervisor::Supervisor;
+use super::supervisor::{Started, Supervisor};
 use super::wait::FLOOD_KEPT;
 use super::world::{self, World};
-use super::{Ending, Runner, Scratch, processes};
+use super::{Ending, Runner, Scratch, Stacks, processes};
 use crate::model::{Error, Launch, Limits, Result, megabytes};
 
 const LOOK_EVERY: Duration = Duration::from_millis(20);
@@ -44,6 +45,8 @@ pub struct Piped {
     /// One for each of the feed's results.
     pub files: Vec<Option<Vec<u8>>>,
     pub ending: Ending,
+    /// Where it crashed or hung.
+    pub stacks: Stacks,
     pub cpu_time: Duration,
 }
 
@@ -62,15 +65,20 @@ impl Runner {
         let mut process = self.process_in(folder, &supervisor, feed.args, given)?;
         process.piped = true;
         let mut world = World::new()?;
-        world.begin(&Launch::default(), self.rand, self.program.windows_console);
+        world.begin(&Launch::default(), self.rand, &self.program);
         // We hold the program's ends open too, so that no write or read of ours meets a closed pipe.
         let (mut streams, theirs) = Streams::open(feed, process.user)?;
         let [input, output, errors] = theirs.each_ref().map(AsFd::as_fd);
         streams.pump()?;
         supervisor.spawn(process, &[input, output, errors, world.memory(), world::library()?])?;
-        let listener = supervisor.started()?.listener;
+        let Started { listener, pid, .. } = supervisor.started()?;
 
         let stopped = streams.follow(&supervisor, listener, folder, limits)?;
+        let hung_in = stopped.as_ref().map(|ending| {
+            let count = if *ending == Ending::Stalled { 1 } else { world::MOST_STACKS };
+            world.ask_for_stacks(pid, count, || streams.discard(&supervisor))
+        });
+        let hung_in = hung_in.transpose()?;
         let outcome = match stopped {
             None => Some(supervisor.outcome()?),
             Some(_) => supervisor.kill(),
@@ -91,7 +99,8 @@ impl Runner {
         }
         let read = |name: &String| read_file(folder.path(), name, megabytes(limits.file_mb));
         let files = feed.results.iter().map(read).collect();
-        Ok(Piped { output: printed, errors: complaints, files, ending, cpu_time })
+        let stacks = hung_in.unwrap_or_else(|| world.stacks());
+        Ok(Piped { output: printed, errors: complaints, files, ending, stacks, cpu_time })
     }
 }
 
@@ -149,6 +158,17 @@ impl<'a> Streams<'a> {
             self.complaints.drain(ERRORS_KEPT..self.complaints.len() - ERRORS_KEPT);
         }
         Ok(())
+    }
+
+    /// Lets the program print on for a moment, unread. False once it has ended.
+    fn discard(&mut self, supervisor: &Supervisor) -> io::Result<bool> {
+        let pipes = [&self.output, &self.errors];
+        let [ended, ..] = poll(
+            [supervisor.socket(), pipes[0].as_fd(), pipes[1].as_fd()].map(Some),
+            world::BETWEEN_ASKS,
+        )?;
+        pipes.into_iter().try_for_each(|pipe| read_waiting(pipe, &mut Vec::new()).map(drop))?;
+        Ok(ended == 0)
     }
 
     fn is_flooded(&self, limits: &Limits) -> bool {

@@ -23,6 +23,7 @@ pub fn machine() -> &'static Machine {
         Machine {
             landlock: version > 0,
             scoped_signals: version >= files::SCOPES_SINCE && wanted("scopes"),
+            moves_files: version != 1 && can_move_files() != Some(false),
             seccomp,
             listener: seccomp && wanted("listener") && on_spare_thread(syscalls::can_listen),
             root,
@@ -35,6 +36,13 @@ pub fn machine() -> &'static Machine {
             may_pass_folders: version > 0 && seccomp && held.contains(CapabilitySet::SETPCAP),
         }
     })
+}
+
+/// The harness may be inside such a sandbox itself.
+fn can_move_files() -> Option<bool> {
+    let (folder, file) = (tempfile::tempdir().ok()?, tempfile::NamedTempFile::new().ok()?);
+    let moved = std::fs::rename(file.path(), folder.path().join("moved"));
+    Some(!moved.is_err_and(|error| error.kind() == std::io::ErrorKind::CrossesDevices))
 }
 
 /// Filters and user ids belong to a thread, and go with it.

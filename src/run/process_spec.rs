@@ -41,6 +41,7 @@ impl ProcessSpec {
 pub struct Resources {
     pub cpu_time: Duration,
     pub memory: u64,
+    pub stack: u64,
     pub processes: u64,
     pub file: u64,
     pub disk: u64,

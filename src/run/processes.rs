@@ -36,13 +36,14 @@ impl Status {
 
     fn read(id: u32, path: &str) -> Option<Self> {
         let stat = Stat::from_file(path).ok()?;
-        let ticks = stat.utime + stat.stime + u64::try_from(stat.cutime + stat.cstime).ok()?;
+        let time = |ticks: u64| TICK * u32::try_from(ticks).unwrap_or(u32::MAX);
+        let own = exact_cpu_time(id).unwrap_or(time(stat.utime + stat.stime));
         Some(Self {
             id,
             parent: stat.ppid.try_into().ok()?,
             state: stat.state,
             threads: stat.num_threads.try_into().ok()?,
-            cpu_time: TICK * u32::try_from(ticks).ok()?,
+            cpu_time: own + time((stat.cutime + stat.cstime).try_into().ok()?),
             resident_pages: stat.rss,
         })
     }
@@ -58,6 +59,17 @@ impl Status {
     pub fn thread_ids(&self) -> Vec<u32> {
         if self.threads > 1 { numbers_in(format!("/proc/{}/task", self.id)) } else { vec![self.id] }
     }
+}
+
+/// Finer than the ticks of /proc. A thread that does not lead its process has none.
+fn exact_cpu_time(id: u32) -> Option<Duration> {
+    let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
+    // SAFETY: each call only fills in the variable that it is given.
+    let is_read = unsafe {
+        libc::clock_getcpuclockid(id as libc::pid_t, &raw mut clock) == 0
+            && libc::clock_gettime(clock, &raw mut time) == 0
+    };
+    is_read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
 }
 
 /// Every process below a process that has one thread.

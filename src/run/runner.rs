@@ -2,9 +2,10 @@
 
 use std::collections::VecDeque;
 use std::ffi::OsString;
+use std::io::Write;
 use std::path::{Component, Path};
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 use std::{fs, io};
 
 use super::budget::Budget;
@@ -17,7 +18,7 @@ use super::session::Session;
 use super::supervisor::Supervisor;
 use super::terminal::Terminal;
 use super::world::{self, LIBRARY_FD, World};
-use super::{Ending, Program, Scratch, Stretch, lock};
+use super::{Ending, Program, Scratch, Stretch, ceilings, lock};
 use crate::model::{Error, Launch, Limits, Rand, Result, megabytes};
 
 /// Sanitizers keep a shadow of memory, and hold freed blocks back.
@@ -25,7 +26,7 @@ const SANITIZED_MEMORY: u64 = 3;
 
 /// Starts the runs of one program, from any thread, and keeps their common budget.
 pub struct Runner {
-    pub(super) program: Program,
+    pub program: Arc<Program>,
     pub(super) rand: Rand,
     /// What all its runs have in common.
     process: ProcessSpec,
@@ -37,7 +38,17 @@ pub struct Runner {
 
 impl Runner {
     pub fn new(program: Program, limits: &Limits, rand: Rand) -> Result<Self> {
-        let sanitized = program.sanitized || program.has_address_sanitizer();
+        let has_sanitizer = program.has_address_sanitizer();
+        let (memory, stack) = (megabytes(limits.memory_mb), megabytes(limits.stack_mb));
+        let what = if has_sanitizer {
+            "a program with sanitizers"
+        } else {
+            "a program within the spec's limits"
+        };
+        ceilings::room_for((!has_sanitizer).then_some(memory + stack))
+            .and_then(|()| ceilings::room_for_stack(stack))
+            .map_err(|limit| Error::io(format!("run {what}"), limit))?;
+        let sanitized = program.sanitized || has_sanitizer;
         let memory_factor = if sanitized { SANITIZED_MEMORY } else { 1 };
         let mut process = ProcessSpec {
             program: program.path.clone(),
@@ -51,7 +62,8 @@ impl Runner {
             sanitized,
             resources: Resources {
                 cpu_time: Duration::from_secs_f64(limits.total_seconds),
-                memory: megabytes(limits.memory_mb) * memory_factor,
+                memory: memory * memory_factor,
+                stack: stack * memory_factor,
                 processes: limits.processes.get().into(),
                 file: megabytes(limits.file_mb),
                 disk: megabytes(limits.disk_mb),
@@ -63,9 +75,10 @@ impl Runner {
         if let Some(mirror) = &mirror {
             mirror.serve(&mut process)?;
         }
-        let budget = Arc::new(Budget::new(limits.clone(), program.sanitized));
+        let budget =
+            Arc::new(Budget::new(limits.clone(), program.sanitized, program.history.clone()));
         let spares = (machine().listener && program.has_usual_loader()).then(Mutex::default);
-        Ok(Self { program, rand, process, budget, spares, _mirror: mirror })
+        Ok(Self { program: Arc::new(program), rand, process, budget, spares, _mirror: mirror })
     }
 
     /// Starts a run and plays it up to its first wait.
@@ -89,13 +102,21 @@ impl Runner {
         self.spawn_spare(launch);
         let started = ready.supervisor.started().map_err(failed)?;
         let Ready { supervisor, folder, terminal, world } = ready;
-        let mut run = Live::new(supervisor, started, folder, terminal, world, self.budget.clone());
+        let mut run = Live::new(
+            supervisor,
+            started,
+            folder,
+            terminal,
+            world,
+            self.budget.clone(),
+            self.program.clone(),
+        );
         let stretch = run.play().map_err(failed)?;
         Ok((Session(Some(run)), stretch))
     }
 
     fn begin(&self, ready: &mut Ready, launch: &Launch) {
-        ready.world.begin(launch, self.rand, self.program.windows_console);
+        ready.world.begin(launch, self.rand, &self.program);
     }
 
     fn take_spare(&self, launch: &Launch) -> Option<Ready> {
@@ -122,7 +143,7 @@ impl Runner {
 
     fn prepare(&self, launch: &Launch, folder: Scratch) -> io::Result<(Ready, ProcessSpec)> {
         let supervisor = Supervisor::acquire()?;
-        let given = launch.files.iter().map(|(name, text)| (name, text.as_bytes()));
+        let given = launch.files.iter().map(|(name, bytes)| (name, &bytes[..]));
         let process = self.process_in(&folder, &supervisor, &launch.args, given)?;
         let (terminal, world) = (Terminal::open(process.user)?, World::new()?);
         Ok((Ready { supervisor, folder, terminal, world }, process))
@@ -144,7 +165,10 @@ impl Runner {
         let own = self.program.files.iter().map(|(name, bytes)| (name, &bytes[..]));
         for (name, bytes) in own.chain(given) {
             lay_file(folder.path(), Path::new(name), bytes)?;
-            process.resources.disk += (bytes.len() as u64 + 1).next_multiple_of(4096);
+            // It may be read through a copy in text mode, and it may be added to.
+            process.resources.disk += 2 * (bytes.len() as u64 + 1).next_multiple_of(4096);
+            let grown = self.process.resources.file + bytes.len() as u64;
+            process.resources.file = process.resources.file.max(grown);
         }
         if let Some(id) = process.user {
             user::hand_over(folder.path(), id)?;
@@ -184,7 +208,9 @@ fn lay_file(folder: &Path, name: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     let path = folder.join(name);
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    fs::write(path, bytes)
+    let mut file = fs::File::create(path)?;
+    file.write_all(bytes)?;
+    file.set_modified(UNIX_EPOCH + Duration::from_secs(world::GIVEN_TIME))
 }
 
 /// The program's `argv[0]`. An installed program may find its libraries by it; for any other it
@@ -218,9 +244,6 @@ fn environment(program: &Program, sanitized: bool) -> Vec<(OsString, OsString)> 
     ];
     if !program.needs_musl() {
         env.push(("LD_PRELOAD", &library));
-    }
-    if program.finds_loop {
-        env.push(("TTYGRADE_LOOP_REPORT", super::LOOP_REPORT));
     }
     if sanitized {
         env.push(("ASAN_OPTIONS", &address_options));

@@ -6,7 +6,7 @@ use std::path::Path;
 use rustix::fs::{Mode as FileMode, OFlags};
 
 use super::live::Live;
-use super::{Ending, Stop, Stretch, WorldLog};
+use super::{Ending, Stacks, Stop, Stretch, WorldLog};
 use crate::model::{Error, Input, LONGEST_LINE, Result, Steer, megabytes};
 
 /// One live run. Dropping it ends every process of the run and removes its folder.
@@ -27,6 +27,11 @@ impl Session {
     /// What the program has asked of the world so far.
     pub fn world_log(&self) -> WorldLog {
         self.0.as_ref().map(|run| run.world.log()).unwrap_or_default()
+    }
+
+    /// Where the program was as it crashed or hung.
+    pub fn stacks(&self) -> Stacks {
+        self.0.as_ref().map(|run| run.stacks.clone()).unwrap_or_default()
     }
 
     /// A regular file in the run's folder, after the program's end too. Links are not followed.

@@ -14,6 +14,7 @@ use rustix::termios::{
     tcsetattr, tcsetwinsize,
 };
 
+use super::code_page::CodePage;
 use super::poll::readable;
 use crate::model::Input;
 
@@ -162,16 +163,16 @@ impl Terminal {
     }
 
     /// Queues an input for `type_some`.
-    pub fn queue(&mut self, input: &Input) {
+    pub fn queue(&mut self, input: &Input, code_page: &CodePage) {
         let mode = self.mode;
         match input {
             Input::Line(text) => {
-                self.untyped.extend(text.as_bytes());
+                self.untyped.extend(&*code_page.encode(text));
                 if !mode.raw || text.chars().count() != 1 {
                     self.untyped.push_back(if mode.raw { b'\r' } else { b'\n' });
                 }
             }
-            Input::Keys(keys) => self.untyped.extend(keys.as_bytes()),
+            Input::Keys(keys) => self.untyped.extend(&*code_page.encode(keys)),
             Input::End => self.untyped.push_back(HAND_OVER),
         }
     }

@@ -14,7 +14,7 @@ use super::probe::machine;
 use super::process_spec::{ProcessSpec, Resources, SYSTEM_PATH};
 use super::reach::Mirror;
 use super::supervisor::Supervisor;
-use super::{Ending, Scratch, ToolOutput, lock, processes};
+use super::{Ending, Scratch, ToolOutput, lock, processes, world};
 use crate::model::{Error, Result};
 
 const GIGABYTE: u64 = 1 << 30;
@@ -78,6 +78,7 @@ impl Tool {
             resources: Resources {
                 cpu_time: self.cpu_time,
                 memory: 4 * GIGABYTE,
+                stack: 8 << 20,
                 processes: 512,
                 file: GIGABYTE / 2,
                 disk: 2 * GIGABYTE,
@@ -94,7 +95,14 @@ impl Tool {
             user::hand_over(folder, id)?;
         }
         let (output, theirs) = io::pipe()?;
-        supervisor.spawn(process, &[theirs.as_fd()])?;
+        let mut fds = vec![theirs.as_fd()];
+        if !machine().moves_files {
+            fds.push(world::moves_library()?);
+            process
+                .env
+                .push(("LD_PRELOAD".into(), format!("/proc/self/fd/{}", world::LIBRARY_FD).into()));
+        }
+        supervisor.spawn(process, &fds)?;
         let listener = supervisor.started()?.listener;
         drop(theirs);
         let output = self.collect(&mut supervisor, listener, output, folder)?;

@@ -25,6 +25,8 @@ pub struct BuildSettings {
     /// The file that `command` makes, where it makes more than one program.
     #[serde(deserialize_with = "inner_path")]
     pub program: Option<String>,
+    /// Debian packages that the build needs, for an exported autograder to install.
+    pub packages: Vec<String>,
 }
 
 impl Default for BuildSettings {
@@ -37,6 +39,7 @@ impl Default for BuildSettings {
             crates: Vec::new(),
             command: None,
             program: None,
+            packages: Vec::new(),
         }
     }
 }

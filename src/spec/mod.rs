@@ -148,7 +148,11 @@ impl Spec {
         let mut transcripts = BTreeMap::new();
         for name in files.names("transcripts/", ".txt") {
             if let Some(file) = files.document(&format!("transcripts/{name}.txt")) {
-                transcripts.insert(name.to_owned(), Transcript::parse(&file, &conventions)?);
+                let transcript = Transcript::parse(&file, &conventions)?;
+                if criteria.iter().flat_map(Criterion::transcripts).any(|used| used == name) {
+                    transcript.require_a_check(&file)?;
+                }
+                transcripts.insert(name.to_owned(), transcript);
             }
         }
         let parameters = parameters::resolve(&document, &manifest.parameters, settings)?;

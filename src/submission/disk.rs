@@ -47,7 +47,8 @@ fn common_folder(places: &[PathBuf]) -> PathBuf {
 
 fn name_below(root: &Path, place: &Path) -> Result<String, Refusal> {
     let below = place.strip_prefix(root).unwrap_or(place);
-    let parts: Vec<_> = below.iter().map(|part| archive::decode_name(part.as_bytes())).collect();
+    let parts: Vec<_> =
+        below.iter().map(|part| archive::decode_name(part.as_bytes(), None)).collect();
     path::confined(&parts.join("/")).map_err(|reason| reason.about(place.display()))
 }
 

@@ -1,7 +1,7 @@
 //! Collects a submission's files within its limits, and unpacks the archives among them.
 
-use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use super::archive::{self, Archive, Kind};
@@ -13,6 +13,11 @@ const MOST_FILES: usize = 20_000;
 const MOST_KEPT_BYTES: u64 = 64 << 20;
 const MOST_ARCHIVE_BYTES: u64 = 256 << 20;
 const MOST_UNPACKED_BYTES: u64 = 2 << 30;
+/// All archives together may unpack to this much, and to so many times the size of the outermost.
+const FREE_UNPACKED_BYTES: u64 = 100 << 20;
+const MOST_SWELLING: u64 = 20;
+/// Of the files that are kept. Each costs a build some time.
+const MOST_FOLDERS: usize = 2000;
 const DEEPEST_ARCHIVE: usize = 3;
 
 #[derive(Default)]
@@ -20,7 +25,11 @@ pub struct Gathering {
     files: BTreeMap<String, Arc<[u8]>>,
     /// Not unpacked yet.
     archives: Vec<File>,
+    folders: HashSet<String>,
     seen: usize,
+    /// What has been unpacked, whether it was kept or not, and the limit on that.
+    unpacked_bytes: u64,
+    most_unpacked: u64,
     kept_bytes: u64,
     archive_bytes: u64,
     /// In place of the usual limits on those two.
@@ -70,6 +79,13 @@ impl Gathering {
             self.archives.push(File { path, bytes });
             return Ok(());
         }
+        for folder in path::folders(&path) {
+            if !self.folders.insert(folder.to_owned()) {
+                break;
+            } else if self.folders.len() > MOST_FOLDERS {
+                return Err(Reason::TooManyFolders(MOST_FOLDERS).about("the submission"));
+            }
+        }
         match self.files.entry(path) {
             Entry::Occupied(taken) if *taken.get() != bytes => {
                 Err(Reason::Clash.about(taken.key()))
@@ -83,14 +99,16 @@ impl Gathering {
 
     /// All the files, sorted by path.
     pub fn finish(mut self) -> Result<Vec<File>, Refusal> {
+        let packed: u64 = self.archives.iter().map(|file| file.bytes.len() as u64).sum();
+        self.most_unpacked =
+            (FREE_UNPACKED_BYTES + packed * MOST_SWELLING).min(MOST_UNPACKED_BYTES);
         for _ in 0..DEEPEST_ARCHIVE {
             self.unpack_waiting()?;
         }
         if let Some(innermost) = self.archives.first() {
             return Err(Reason::TooDeep(DEEPEST_ARCHIVE).about(&innermost.path));
         }
-        let is_file = |folder: &&str| self.files.contains_key(*folder);
-        if let Some(clash) = self.files.keys().flat_map(|file| path::folders(file)).find(is_file) {
+        if let Some(clash) = self.files.keys().find(|file| self.folders.contains(*file)) {
             return Err(Reason::Clash.about(clash));
         }
         Ok(self.files.into_iter().map(|(path, bytes)| File { path, bytes }).collect())
@@ -103,12 +121,7 @@ impl Gathering {
         let alone = waiting.len() == 1 && !self.has_source();
         let mut unopened = None;
         for file in waiting {
-            let options = archive::Options {
-                most_entries: MOST_FILES,
-                most_bytes: MOST_UNPACKED_BYTES,
-                code_page: None,
-            };
-            match Archive::from_bytes(&file.path, file.bytes, options) {
+            match self.open(&file) {
                 Ok(archive) if alone => self.unpack(&archive, path::folder(&file.path))?,
                 Ok(archive) => self.unpack(&archive, &file.path)?,
                 Err(
@@ -123,7 +136,34 @@ impl Gathering {
         unopened.filter(|_| !self.has_source()).map_or(Ok(()), Err)
     }
 
+    fn open(&mut self, file: &File) -> Result<Archive, Refusal> {
+        // A tar.gz is unpacked whole as it is opened, and a zip is only listed.
+        let is_gzip = archive::is_gzip(&file.bytes);
+        let room = self.most_unpacked - self.unpacked_bytes;
+        let most_bytes = if is_gzip { room } else { MOST_UNPACKED_BYTES };
+        let options = archive::Options { most_entries: MOST_FILES, most_bytes, code_page: None };
+        let opened = Archive::from_bytes(&file.path, file.bytes.clone(), options);
+        let unpacked = match &opened {
+            _ if !is_gzip => 0,
+            Ok(archive) => archive.length(),
+            Err(Refusal { reason: Reason::TooLarge(_), .. }) => u64::MAX,
+            Err(_) => room.min(file.bytes.len() as u64 * archive::MOST_DEFLATION),
+        };
+        self.count_unpacked(unpacked, &file.path)?;
+        opened
+    }
+
+    fn count_unpacked(&mut self, bytes: u64, archive: &str) -> Result<(), Refusal> {
+        self.unpacked_bytes = self.unpacked_bytes.saturating_add(bytes);
+        match self.unpacked_bytes > self.most_unpacked {
+            true => Err(Reason::Swells(self.most_unpacked).about(archive)),
+            false => Ok(()),
+        }
+    }
+
+    /// Nothing is read before all is known to fit. A link counts as the file that it stands for.
     fn unpack(&mut self, archive: &Archive, folder: &str) -> Result<(), Refusal> {
+        let mut wanted = Vec::new();
         for entry in archive.entries() {
             let content = match &entry.kind {
                 Kind::File => Some(entry),
@@ -131,16 +171,19 @@ impl Gathering {
                 Kind::Link(target) => archive.file(target),
                 Kind::Refused(reason) => return Err(archive.refusal(entry, reason.clone())),
             };
-            if let Some(content) = content {
-                let path = path::confined(&path::join(folder, &entry.path))
-                    .map_err(|reason| archive.refusal(entry, reason))?;
-                if self.kept_elsewhere(&path) {
-                    continue;
-                }
-                self.offer(path, content.size, || archive.read(content))?;
+            let path = path::confined(&path::join(folder, &entry.path))
+                .map_err(|reason| archive.refusal(entry, reason))?;
+            match content.filter(|_| !litter::is_file(&path) && !self.kept_elsewhere(&path)) {
+                Some(content) => wanted.push((path, content)),
+                None => self.count()?,
             }
         }
-        Ok(())
+        let size = wanted.iter().fold(0, |sum: u64, (_, content)| sum.saturating_add(content.size));
+        self.count_unpacked(size, archive.name())?;
+        let offer = |(path, content): (String, &archive::Entry)| {
+            self.offer(path, content.size, || archive.read(content))
+        };
+        wanted.into_iter().try_for_each(offer)
     }
 
     /// A loose document beside the archive, such as a README, comes before its namesake inside.

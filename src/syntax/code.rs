@@ -8,7 +8,7 @@ use super::gaps::{self, Gap};
 use super::preprocess::{self, Preprocessed};
 use super::read;
 use super::tree::Tree;
-use crate::model::{Language, Location, Source};
+use crate::model::{Language, Source};
 
 /// A larger file is left unread, and so are files past the total.
 pub const MAX_FILE_BYTES: usize = 512 << 10;
@@ -77,27 +77,30 @@ impl Code {
         self.facts.functions.is_empty() && self.facts.gaps.is_empty()
     }
 
-    /// The name and place of the first of the linker's symbols that is a function of the program's own.
-    pub fn first_own(&self, symbols: &[String]) -> Option<(&str, Location)> {
-        const LIBRARIES: [&str; 7] =
-            ["_ZSt", "_ZNSt", "_ZNKSt", "_ZN9__gnu", "_ZNK9__gnu", "_ZN3std", "_ZN4core"];
-        let mut own =
-            symbols.iter().filter(|symbol| !LIBRARIES.iter().any(|s| symbol.starts_with(s)));
-        own.find_map(|symbol| {
-            // C++ and Rust write each part of a name after its length.
-            let position = |name: &str| symbol.find(&format!("{}{name}", name.len()));
-            let fits = |function: &&facts::Function| {
-                *symbol == function.name
-                    || (position(&function.name).is_some()
-                        && function.owner.as_deref().is_none_or(|owner| position(owner).is_some()))
-            };
-            // A constructor's name is also in the symbols of its class's other functions.
-            let function = self.facts.functions.iter().filter(fits).min_by_key(|function| {
-                (function.is_main(), function.owner.as_ref() == Some(&function.name))
-            })?;
-            let Place { file, line } = function.place;
-            Some((function.name.as_str(), self.sources[file].location(line)?))
-        })
+    /// The innermost function around a line, as `draw` or `Board::draw`.
+    pub fn function_at(&self, Place { file, line }: Place) -> Option<String> {
+        let around = self.facts.functions.iter().filter(|function| {
+            function.place.file == file
+                && (function.place.line..=function.last_line).contains(&line)
+        });
+        let function = around.max_by_key(|function| function.place.line)?;
+        let owner =
+            function.owner.as_ref().filter(|_| function.kind == facts::FunctionKind::Method);
+        Some(owner.map_or_else(String::new, |owner| format!("{owner}::")) + &function.name)
+    }
+
+    /// The first lines of the loops around a line, from the innermost outwards.
+    pub fn loops_at(&self, Place { file, line }: Place) -> Vec<Place> {
+        const LOOPS: &str = "while_statement for_statement do_statement for_range_loop \
+            loop_expression while_expression for_expression";
+        let trees = self.trees.iter().filter(|(index, _)| *index == file);
+        let around = trees.flat_map(|(_, tree)| tree.nodes()).filter(|node| {
+            (node.line()..=node.last_line()).contains(&line)
+                && crate::text::listed(LOOPS, node.kind())
+        });
+        let mut loops: Vec<_> = around.map(|node| Place { file, line: node.line() }).collect();
+        loops.sort_unstable_by(|a, b| b.cmp(a));
+        loops
     }
 
     pub fn is_turned_off(&self, place: Place) -> bool {

@@ -150,11 +150,13 @@ impl<'a> MainFinder<'a> {
             (true, _) => Main::Doubtful,
         };
         match token.text {
-            "main" | "_tmain" if matches!(self.before, "::" | "." | "->" | "class" | "struct") => {
+            "main" | "_tmain" | "wmain"
+                if matches!(self.before, "::" | "." | "->" | "class" | "struct") =>
+            {
                 self.before = "";
                 return found;
             }
-            "(" if matches!(self.before, "main" | "_tmain") => self.in_parameters = true,
+            "(" if matches!(self.before, "main" | "_tmain" | "wmain") => self.in_parameters = true,
             ")" => self.after_parameters = std::mem::take(&mut self.in_parameters),
             "{" => self.depth += 1,
             "}" => self.depth = self.depth.saturating_sub(1),

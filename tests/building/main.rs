@@ -4,9 +4,14 @@ mod cache;
 mod choosing;
 #[path = "../common/mod.rs"]
 mod common;
+mod console;
 mod dialects;
+mod encodings;
+mod explained;
 mod failures;
 mod layouts;
+mod machines;
+mod places;
 mod rust;
 mod settings;
 mod windows;

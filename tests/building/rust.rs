@@ -41,7 +41,7 @@ fn a_cargo_project_builds_without_its_tests_crates_or_old_output() {
     checked.repaired(&["not from game/examples/show.rs", "crate `unused`"]);
 }
 
-/// This one test reaches the crate registry, the first time that it runs.
+/// The tests with `fastrand` reach the crate registry, the first time that they run.
 #[test]
 fn only_the_crates_that_the_spec_lists_may_be_used() {
     let main = OK.replace("println", "fastrand::bool(); println");
@@ -62,4 +62,19 @@ fn an_error_is_shown_at_its_line() {
     let checked = Assignment::new().check(&files);
     let place = &checked.fails("build", "does not compile")["location"];
     assert_eq!((place["file"].as_str(), place["line"].as_u64()), (Some("p/src/main.rs"), Some(2)));
+}
+
+/// From version 2 on, this `dice` would have to be `mut`.
+#[test]
+fn the_lock_file_decides_the_versions() {
+    let lock = "version = 3\n[[package]]\nname = 'fastrand'\nversion = '1.9.0'\nchecksum = '0'\n";
+    let files = [
+        ("Cargo.toml", manifest("[dependencies]\nfastrand = '*'\n")),
+        ("Cargo.lock", lock.to_owned()),
+        (
+            "src/main.rs",
+            OK.replace("println", "let dice = fastrand::Rng::new(); dice.bool(); println"),
+        ),
+    ];
+    Assignment::with("[build]\ncrates = ['fastrand']", "").check(&files).passes();
 }

@@ -146,3 +146,55 @@ fn an_exception_may_be_given_a_text() {
         }"#;
     both_build(&[("main.cpp", main)], &["`runtime_error`", "<stdexcept>"]);
 }
+
+#[test]
+fn visual_studios_suffixes_maths_and_wmain_build() {
+    let main = r#"#include <cmath>
+        #include <cstdio>
+        int wmain(int count, wchar_t **words) {
+            if (count == 1 && words[0][0] && 30i32 + (1ui64 << 40) > 99i64 * std::sqrtf(std::powf(3, 2))) puts("ok");
+            return 0;
+        }"#;
+    Assignment::new()
+        .check(&[("main.cpp", main)])
+        .passes()
+        .repaired(&["suffixes", "`wmain`", "`sqrtf`", "`powf`"]);
+}
+
+#[test]
+fn windows_h_has_the_date_and_the_state_of_keys() {
+    let main = r#"#include <windows.h>
+        #include <stdio.h>
+        int main(void) {
+            SYSTEMTIME now;
+            GetLocalTime(&now);
+            printf("%d-%d-%d? ", now.wYear, now.wMonth, now.wDay);
+            while (!(GetAsyncKeyState(VK_LEFT) & 0x8000))
+                if (GetAsyncKeyState('A')) puts("a");
+            puts("left");
+        }"#;
+    let screen =
+        "+++\nclock = 1700000000\n+++\n2023-11-14? {{keys a}}\na\n{{keys \"\\e[D\"}}\nleft";
+    Assignment::new().prints(screen).check(&[("main.c", main)]).passes();
+}
+
+#[test]
+fn borlands_console_functions_build() {
+    let main = r#"#include <conio.h>
+        #include <stdio.h>
+        #include <stdlib.h>
+        void main() {
+            clrscr(); randomize(); textcolor(LIGHTRED + BLINK); gotoxy(1, 1); delay(500);
+            if (random(6) < 6) cprintf("ok\r\n");
+            getch();
+        }"#;
+    Assignment::new().check(&[("MAIN.C", main)]).passes();
+    Assignment::new().check_with_clang(&[("main.cpp", main)]).passes();
+}
+
+#[test]
+fn a_build_script_may_have_windows_line_ends() {
+    let assignment = Assignment::with("[build]\ncommand = './build.sh'", "");
+    let script = "\u{feff}#!/bin/sh\r\nset -e\r\ngcc main.c -o game\r\n";
+    assignment.check(&[("main.c", OK), ("build.sh", script)]).passes().repaired(&["line ends"]);
+}

@@ -198,7 +198,7 @@ fn new_makes_a_working_spec_and_update_follows_the_model() {
 
 #[test]
 fn memory_plays_the_cases_again() {
-    let source = "#include <stdio.h>\nint a[4], n;\nint main(void) { scanf(\"%d\", &n); printf(\"%d\\n\", a[n]); }\n";
+    let source = "#include <stdio.h>\nint a[4];\nint main(void) { int n; scanf(\"%d\", &n); printf(\"%d\\n\", a[n]); }\n";
     let cases = "cases = [{ input = '1', output = '0' }, { input = '4', output = '0' }]";
     let course = Course::new(
         &format!(

@@ -140,3 +140,10 @@ fn a_hidden_criterion_gives_no_run_away() {
     let staff = common::json(&mut course.check(&["--format", "json", "--show-hidden"], PARROT));
     assert_eq!(first_message(&staff, "rule"), "It said secret.");
 }
+
+#[test]
+fn a_script_gives_and_reads_files_as_bytes() {
+    let script = r#"local bytes = "\255\216\r\n\0\128"
+        check(start({ files = { a = bytes } }):file("b") == bytes, "rule", "It differs.")"#;
+    assert_eq!(Course::with_script(script).report("cp a b")["score"], 10);
+}

@@ -79,7 +79,10 @@ fn arguments_and_files_go_in_and_files_come_out() {
 #[test]
 fn a_crash_on_risky_input_costs_its_own_criterion_alone() {
     let text = "Say: [[crash]]\n{{...}}\n";
-    assert_eq!(with_status(&Course::with_transcript(text).report(PARROT), "fail"), ["completes"]);
+    assert_eq!(
+        with_status(&Course::with_transcript(text).report(PARROT), "fail"),
+        ["completes", "run"]
+    );
     let risky = Course::with_transcript(&format!("+++\nrisky = true\n+++\n{text}")).report(PARROT);
     assert_eq!(with_status(&risky, "fail"), ["run"]);
 }
@@ -116,4 +119,48 @@ fn a_steered_transcript_passes_programs_that_draw_early_or_often() {
         let report = json(&mut course.ttygrade(&["check", "spec", file, "--format", "json"]));
         assert_eq!(criterion(&report, "run")["status"], status, "{file}");
     }
+}
+
+#[test]
+fn spaces_pasted_from_a_handout_match_plain_ones_and_themselves() {
+    let course = Course::with_transcript(
+        "A\u{a0}name:\u{a0}[[An\u{200b}n]]\u{a0}\n\u{a0}\n\u{200b}Hi,\u{202f}3\n",
+    );
+    let greeter = |space| format!("printf 'A{space}name: '; read name; echo \"Hi, ${{#name}}\"");
+    assert_eq!(
+        [" ", "\u{a0}", ""].map(|space| course.report(&greeter(space))["score"] == 10),
+        [true, true, false]
+    );
+}
+
+#[test]
+fn an_empty_transcript_must_check_an_exit_code_or_a_file() {
+    for empty in ["", " \n\u{a0}\n", "+++\nargs = ['a']\n+++\n"] {
+        let refused = Course::with_transcript(empty).check(&[], "true").assert().code(2);
+        refused.stderr(predicates::str::contains("this transcript is empty"));
+    }
+    assert_eq!(Course::with_transcript("+++\nexit = 3\n+++\n").report("exit 3")["score"], 10);
+}
+
+#[test]
+fn binary_files_are_recorded_and_compared_byte_for_byte() {
+    let course = Course::with_transcript("");
+    crate::common::write(&course.0.path().join("in.bin"), b"\xff\xd8\0\r\n\x80");
+    let flags =
+        ["--file", "in.bin", "--writes", "out.bin", "--yes", "--", "cp", "in.bin", "out.bin"];
+    course.ttygrade(&["record", "spec", "run"]).args(flags).assert().success();
+    assert_eq!(course.report(r"printf '\377\330\0\r\n\200' > out.bin")["score"], 10);
+    assert_eq!(course.report("cp in.bin out.bin")["score"], 10);
+    let report = course.report(r"tr -d '\r' < in.bin > out.bin");
+    assert!(
+        first_message(&report, "run").contains("byte 3, counted from 0, where it has 0x0A"),
+        "{report:#}"
+    );
+}
+
+#[test]
+fn a_null_byte_is_no_part_of_a_written_text() {
+    let course = Course::with_transcript("+++\nwrites = { out = 'ab' }\n+++\n");
+    assert_eq!(course.report(r"printf 'ab\r\n' > out")["score"], 10);
+    assert_eq!(course.report(r"printf 'a\0b\n' > out")["score"], 0);
 }

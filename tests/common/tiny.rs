@@ -13,6 +13,13 @@ pub const OK: &str = "#include <stdio.h>\nint main(void) { puts(\"ok\"); return 
 /// One that builds and fails it.
 pub const WRONG: &str = "#include <stdio.h>\nint main(void) { puts(\"no\"); return 0; }\n";
 
+/// A C program whose `main` has these statements.
+pub fn main_with(statements: &str) -> String {
+    format!(
+        "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\nint main(void) {{\n{statements}\n}}\n"
+    )
+}
+
 /// A spec whose one transcript is the line `ok`, until `prints` says otherwise.
 pub struct Assignment(TempDir);
 
@@ -32,12 +39,15 @@ impl Assignment {
     }
 
     pub fn prints(self, transcript: &str) -> Self {
-        write(&self.0.path().join("transcripts/run.txt"), transcript);
-        self
+        self.has("transcripts/run.txt", transcript)
     }
 
     pub fn supplies(self, name: &str, text: &str) -> Self {
-        write(&self.0.path().join("supplied").join(name), text);
+        self.has(&format!("supplied/{name}"), text)
+    }
+
+    pub fn has(self, path: &str, text: &str) -> Self {
+        write(&self.0.path().join(path), text);
         self
     }
 

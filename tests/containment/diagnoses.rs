@@ -150,15 +150,15 @@ fn huge_wrong_output_gives_a_short_report() {
 #[test]
 fn a_program_that_hangs_now_and_then_is_still_played_and_one_that_always_does_is_not() {
     let script = "local endings = { exit = 0, hang = 0, budget = 0 }
-        for run = 1, 40 do
+        for run = 1, 110 do
           local run <close> = start({ args = { run % EVERY == 0 and 'stall' or 'streams' } })
           endings[run.ending] = endings[run.ending] + 1
         end
         show(endings.exit, endings.hang, endings.budget)";
     let rig = rig(TIGHT);
-    assert_eq!(rig.shown(Setting::usual(), &script.replace("EVERY", "10")), ["36 4 0"]);
-    // Two hangs of 0.2 s and sixteen of 0.05 s make six times the limit.
-    assert_eq!(rig.shown(Setting::usual(), &script.replace("EVERY", "1")), ["0 18 22"]);
+    assert_eq!(rig.shown(Setting::usual(), &script.replace("EVERY", "10")), ["99 11 0"]);
+
+    assert_eq!(rig.shown(Setting::usual(), &script.replace("EVERY", "1")), ["0 100 10"]);
 }
 
 #[test]

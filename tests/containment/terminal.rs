@@ -93,7 +93,7 @@ fn keys_lines_and_the_end_of_input_arrive_as_from_a_person() {
 
 #[test]
 fn output_arrives_whole_and_in_order() {
-    let rig = rig("");
+    let rig = rig("[build]\nrepairs = false");
     let script = r"
         play({'streams'})
         local text = start({ args = {'bytes'} }).text

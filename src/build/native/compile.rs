@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::precompiled::Precompiled;
 use super::{Unit, language_of, windows};
-use crate::build::diagnostics::{self, LinkErrors};
+use crate::build::diagnostics;
 use crate::build::project::{Edits, Project, Target};
 use crate::build::toolchain::Compiler;
 use crate::build::workspace::{Ran, Workspace};
@@ -156,8 +156,4 @@ impl<'a> Session<'a> {
         ran.over_limit()
             .unwrap_or_else(|| diagnostics::compile_failure(&self.project.tree, "", &ran.log))
     }
-}
-
-pub fn link_failure(ran: &Ran) -> Failure {
-    ran.over_limit().unwrap_or_else(|| LinkErrors::parse(&ran.log).failure(&ran.log))
 }

@@ -1,6 +1,7 @@
 //! Builds C and C++.
 
 mod compile;
+mod link_failure;
 mod mend;
 mod precompiled;
 mod recipe;
@@ -85,7 +86,11 @@ pub fn sanitized(
         }
     }
     let ran = session.link(&plan.units)?;
-    Ok(if ran.succeeded() { Ok(session.executable()) } else { Err(compile::link_failure(&ran)) })
+    Ok(if ran.succeeded() {
+        Ok(session.executable())
+    } else {
+        Err(link_failure::of(&session, &plan.units, &ran))
+    })
 }
 
 fn language_of(units: &[Unit]) -> Language {

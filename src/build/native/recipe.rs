@@ -8,7 +8,7 @@ use crate::build::repair::Repair;
 use crate::build::toolchain::Compiler;
 use crate::model::Language;
 
-/// What newer compilers refuse in C, and the compilers that students have only warn of.
+/// What stays a warning in C, whatever the compiler makes of it.
 const OLD_C: [&str; 5] = [
     "implicit-function-declaration",
     "implicit-int",
@@ -56,11 +56,9 @@ impl Recipe {
 
     pub fn flags(&self, compiler: &Compiler, repairs: bool) -> Vec<String> {
         let is_clang = compiler.facts.is_clang;
-        let usual = if self.language == Language::C { "gnu17" } else { "gnu++17" };
-        let standard = format!("-std={}", self.standard.unwrap_or(usual));
+        let standard = format!("-std={}", self.standard.unwrap_or(compiler.usual_standard()));
         let wishes = [
             (!compiler.fixes_standard(), standard.as_str()),
-            (is_clang, "-ferror-limit=100"),
             (self.old_inline, "-fgnu89-inline"),
             (self.common, "-fcommon"),
             (self.lenient, "-Wno-narrowing"),
@@ -73,6 +71,7 @@ impl Recipe {
             .collect();
         if self.language == Language::C && repairs {
             flags.extend(OLD_C.map(|warning| format!("-Wno-error={warning}")));
+            flags.extend(compiler.facts.old_c_flags.clone());
         }
         flags
     }

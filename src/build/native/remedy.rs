@@ -4,6 +4,7 @@ use super::compile::Session;
 use super::recipe::Recipe;
 use super::{standard, windows};
 use crate::build::diagnostics::{self, Diagnostic, Level};
+use crate::build::explain::ENDLESS_INCLUDE;
 use crate::build::project::{Edits, FileId, Project, edits, system, units};
 use crate::build::toolchain::Compiler;
 use crate::model::{Language, Result};
@@ -56,6 +57,10 @@ pub fn named(project: &Project, file: FileId, setup: &Setup, log: &str) -> Setup
                 next.edits.renamed.extend(standard::taken_here(name, next.recipe.language));
             }
         }
+        // Borland's `random` takes a bound.
+        if diagnostic.says(&["too many arguments", "no matching"]) && diagnostic.says(&["random"]) {
+            next.recipe.names.extend(windows::name("random", &next.recipe));
+        }
         // Without <algorithm>, `remove` is the function that deletes a file.
         if diagnostic.says(&["iterator'", "_iterator<"]) && diagnostic.says(&["to 'const char*'"]) {
             next.recipe.headers.insert("algorithm");
@@ -87,7 +92,7 @@ pub fn named(project: &Project, file: FileId, setup: &Setup, log: &str) -> Setup
 fn declare(project: &Project, recipe: &mut Recipe, name: &str, is_error: bool) {
     let header = standard::header_for(name, recipe.language)
         .filter(|_| is_error || standard::is_harmed_if_undeclared(name));
-    let microsofts = windows::name(name, recipe.language == Language::C || recipe.stand_ins);
+    let microsofts = windows::name(name, recipe);
     // C only warns of an undeclared function, which may yet be the student's own.
     if header.or(microsofts).is_some() && (is_error || !has_body(project, name)) {
         recipe.headers.extend(header);
@@ -112,6 +117,9 @@ pub fn guesses(session: &Session, file: FileId, setup: &Setup, log: &str) -> Res
     let (Setup { recipe, edits }, files) = (setup, tree.closure([file]));
     let says = |phrases: &[&str]| diagnostics::errors(log).any(|error| error.says(phrases));
     let missing = diagnostics::errors(log).find_map(|error| error.missing_header());
+    if says(&[ENDLESS_INCLUDE]) {
+        return Ok(Vec::new());
+    }
     let (mut recipes, mut standards) = (Vec::new(), Vec::new());
     if recipe.language == Language::C {
         // Compiling as C++ must be no way around the flags that the spec has for C.
@@ -145,14 +153,5 @@ pub fn guesses(session: &Session, file: FileId, setup: &Setup, log: &str) -> Res
                 .map(|standard| Recipe { standard: Some(standard), ..recipe.clone() }),
         );
     }
-    let is_legacy =
-        |file: &FileId| text::decoded(&tree[*file].bytes).1.output_encoding() != encoding_rs::UTF_8;
-    let undecoded = files.iter().any(is_legacy).then(|| Setup {
-        recipe: recipe.clone(),
-        edits: Edits { keep_encoding: true, ..edits.clone() },
-    });
-    Ok(undecoded
-        .into_iter()
-        .chain(recipes.into_iter().map(|recipe| Setup { recipe, edits: edits.clone() }))
-        .collect())
+    Ok(recipes.into_iter().map(|recipe| Setup { recipe, edits: edits.clone() }).collect())
 }

@@ -1,8 +1,8 @@
 //! The search for the files that link into a program.
 
-use super::compile::{Session, link_failure};
+use super::compile::Session;
 use super::recipe::Recipe;
-use super::{Unit, language_of, mend, symbols};
+use super::{Unit, language_of, link_failure, mend, symbols};
 use crate::build::diagnostics::LinkErrors;
 use crate::build::project::{FileId, edits, units};
 use crate::build::{Failure, Outcome};
@@ -57,7 +57,7 @@ impl Search {
                     self.add(session, reserve.remove(nearest))?;
                 } else if !self.bend_c(session, &errors)? {
                     self.define_constants(session, &errors)?;
-                    return Ok(Err(link_failure(&ran)));
+                    return Ok(Err(link_failure::of(session, &units, &ran)));
                 }
             }
             (units, pruned) = (symbols::needed(session, &self.compiled), true);

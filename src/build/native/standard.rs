@@ -5,7 +5,7 @@ use crate::text::listed;
 
 /// The header in C, the header in C++, and what they declare.
 #[rustfmt::skip]
-const SHARED: [(&str, &str, &str); 9] = [
+const SHARED: [(&str, &str, &str); 12] = [
     ("stdio.h", "cstdio", "printf scanf puts getchar putchar fgets fflush sprintf snprintf sscanf \
         fprintf fscanf fopen fclose perror FILE EOF stdin stdout stderr"),
     ("stdlib.h", "cstdlib", "rand srand RAND_MAX exit system abs atoi atol atof strtol strtod \
@@ -16,7 +16,11 @@ const SHARED: [(&str, &str, &str); 9] = [
         asctime strftime mktime tm"),
     ("ctype.h", "cctype", "toupper tolower isdigit isalpha isalnum isspace isupper islower ispunct \
         isprint"),
-    ("math.h", "cmath", "sqrt pow floor ceil round trunc fabs fmod exp log log2 log10 sin cos tan"),
+    ("math.h", "cmath", "sqrt pow floor ceil round trunc fabs fmod exp log log2 log10 sin cos tan \
+        asin acos atan atan2 hypot cbrt roundf isnan isinf M_PI"),
+    ("locale.h", "clocale", "setlocale LC_ALL LC_CTYPE LC_NUMERIC"),
+    ("wchar.h", "cwchar", "wchar_t wprintf wscanf fgetws getwchar putwchar wcslen wcscpy wcscat wcscmp"),
+    ("errno.h", "cerrno", "errno ERANGE EINVAL ENOENT"),
     ("limits.h", "climits", "INT_MAX INT_MIN UINT_MAX LONG_MAX LONG_MIN LLONG_MAX LLONG_MIN \
         CHAR_MAX CHAR_MIN CHAR_BIT SHRT_MAX"),
     ("float.h", "cfloat", "FLT_MAX FLT_MIN DBL_MAX DBL_MIN DBL_EPSILON FLT_EPSILON"),

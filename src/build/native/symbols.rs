@@ -11,6 +11,8 @@ use super::compile::Session;
 struct Symbols {
     defined: HashSet<String>,
     wanted: HashSet<String>,
+    /// The size and the name of the largest variable.
+    largest: Option<(u64, String)>,
 }
 
 /// The first unit, and for each symbol that is wanted the first unit that defines it.
@@ -31,10 +33,18 @@ pub fn needed(session: &Session, units: &[Unit]) -> Vec<Unit> {
     chosen
 }
 
+/// The symbol that takes the most room.
+pub fn largest(session: &Session, units: &[Unit]) -> Option<String> {
+    units.iter().filter_map(|unit| read(session, unit)?.largest).max().map(|(_, name)| name)
+}
+
 fn read(session: &Session, unit: &Unit) -> Option<Symbols> {
     let bytes = std::fs::read(session.workspace.source_folder(&Session::object(unit))).ok()?;
     let mut symbols = Symbols::default();
-    for symbol in object::File::parse(&*bytes).ok()?.symbols().filter(|it| it.is_global()) {
+    let file = object::File::parse(&*bytes).ok()?;
+    let largest = file.symbols().max_by_key(|symbol| symbol.size());
+    symbols.largest = largest.and_then(|it| Some((it.size(), it.name().ok()?.to_owned())));
+    for symbol in file.symbols().filter(|symbol| symbol.is_global()) {
         match (symbol.is_undefined(), symbol.is_weak()) {
             (true, true) => continue,
             (true, false) => symbols.wanted.insert(symbol.name().ok()?.to_owned()),

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use super::encoding;
+use super::microsoft::{self, Change};
 use super::tree::{FileId, Target, Tree};
 use crate::build::repair::Repair;
 use crate::model::path;
 use crate::syntax::lexer::{Kind, Token};
-use crate::text;
 
 /// Microsoft's `RAND_MAX`, as wide as the name so that columns stay true.
 const SMALL_RAND_MAX: &str = "0x007fff";
@@ -20,13 +21,14 @@ pub struct Edits {
     pub void_main: bool,
     pub odd_spaces: bool,
     pub exception_text: bool,
-    pub keep_encoding: bool,
+    /// Microsoft's forms of numbers, formats and `main` are put into standard ones.
+    pub microsoft: bool,
+    /// One file has to be compiled as UTF-8, so all are.
+    pub as_utf8: bool,
     pub renamed: BTreeSet<&'static str>,
     /// Members that are `static const`, with a value in their class and no definition outside it.
     pub constants: BTreeSet<String>,
 }
-
-type Change = (Range<usize>, String);
 
 impl Edits {
     pub fn repairs(&self) -> Vec<Repair> {
@@ -34,7 +36,6 @@ impl Edits {
             (self.void_main, Repair::VoidMain),
             (self.odd_spaces, Repair::OddSpaces),
             (self.exception_text, Repair::ExceptionText),
-            (self.keep_encoding, Repair::KeptEncoding),
         ];
         let made = switches.into_iter().filter_map(|(on, repair)| on.then_some(repair));
         let renamed = self.renamed.iter().map(|name| Repair::Renamed(name));
@@ -44,10 +45,13 @@ impl Edits {
     pub fn apply(&self, tree: &Tree, file: FileId) -> Vec<u8> {
         let original = &tree.code(file).text;
         if tree.is_rust(file) {
-            return original.clone().into_bytes();
+            return encoding::for_compiler(tree, file, original, true);
         }
         let mut changes: Vec<_> =
             include_changes(tree, file).chain(self.word_changes(tree, file)).collect();
+        if self.microsoft {
+            changes.extend(microsoft::changes(tree, file).into_iter().map(|(change, _)| change));
+        }
         if self.void_main {
             changes.extend(wrap_void_main(tree, file).into_iter().flatten());
         }
@@ -65,10 +69,7 @@ impl Edits {
             done = span.end;
         }
         edited.push_str(original.get(done..).unwrap_or_default());
-        if self.keep_encoding {
-            return text::decoded(&tree[file].bytes).1.encode(&edited).0.into_owned();
-        }
-        edited.into_bytes()
+        encoding::for_compiler(tree, file, &edited, self.as_utf8)
     }
 
     fn word_changes(&self, tree: &Tree, file: FileId) -> Vec<Change> {
@@ -152,12 +153,7 @@ pub fn wrap_void_main(tree: &Tree, file: FileId) -> Option<Vec<Change>> {
     let tokens: Vec<_> = tree.tokens(file).collect();
     let texts: Vec<_> = tokens.iter().map(|token| token.text).collect();
     let at = texts.windows(3).position(|three| three == ["void", "main", "("])?;
-    let parameters: Vec<_> = texts.iter().skip(at + 3).take_while(|text| **text != ")").collect();
-    let arguments = match parameters[..] {
-        [] | [&"void"] => "",
-        _ if parameters.contains(&&",") => "count, values",
-        _ => "count",
-    };
+    let arguments = microsoft::arguments(&texts[at + 3..]);
     let calls = tokens.windows(2).filter(|pair| pair[0].text == "main" && pair[1].text == "(");
     let mut changes: Vec<_> = calls.map(|pair| (pair[0].span(), "void_main".to_owned())).collect();
     let end = tree.code(file).text.len();

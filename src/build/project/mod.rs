@@ -1,27 +1,30 @@
 //! Reads a submission's tree, with the supplied files added, and picks the program in it.
 
 mod choice;
+pub mod data;
 pub mod edits;
+pub mod encoding;
+mod language;
+mod microsoft;
 mod names;
 pub mod system;
 mod tree;
 pub mod units;
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use super::Request;
 use super::repair::Repair;
 use super::workspace::Workspace;
 use crate::model::{Error, File, Language, Rand, Result, path};
-use crate::syntax::lexer::Kind;
 use crate::text::{self, harmless, listed, some_of};
 pub use edits::Edits;
 pub use tree::{FileId, Origin, Target, Tree};
 
 const MOST_SOURCES: usize = 1000;
-const MOST_DATA_FILES: usize = 100;
-const MOST_DATA_BYTES: usize = 4 << 20;
+/// Past these, files that are not code are left out of a build that runs only the C or C++ compiler.
+const MOST_FILES_COPIED: usize = 500;
+const LARGEST_COPIED: usize = 1 << 20;
 
 pub struct Project {
     pub tree: Tree,
@@ -30,28 +33,73 @@ pub struct Project {
     /// The edits that are made before any repair.
     pub edits: Edits,
     passed_over: Vec<FileId>,
+    /// Cargo or the spec's command builds it, and may read any file.
+    has_build_tool: bool,
+    /// Build scripts that were saved on Windows.
+    windows_scripts: BTreeSet<FileId>,
 }
 
 impl Project {
     pub fn new(request: Request) -> Result<Self> {
-        let is_accepted =
-            |path: &str| Language::of_path(path).is_some_and(|language| request.accepts(language));
-        let handed_in = &request.submission.files;
-        match handed_in.iter().filter(|file| is_accepted(&file.path)).count() {
-            0 => return Err(no_source(request)),
-            count if count > MOST_SOURCES => {
-                let message =
-                    format!("there are {count} source files, past the limit of {MOST_SOURCES}");
-                return Err(Error::unusable(message));
-            }
-            _ => {}
+        let mut named =
+            request.submission.files.iter().filter_map(|it| Language::of_path(&it.path));
+        Self::read(request, !named.any(|language| request.accepts(language)))
+    }
+
+    /// The same with its `.cpp` files taken for C, where these files of a failed build may be that.
+    pub fn as_c(&self, request: Request, files: &BTreeSet<FileId>) -> Option<Self> {
+        let settings = request.settings;
+        // Compiling as C must be no way around the flags that the spec has for C++.
+        let may_be_c = self.language() == Language::Cpp
+            && !self.has_build_tool
+            && settings.cpp_flags.is_empty()
+            && files.iter().all(|file| language::may_be_c(&self.tree.code(*file).text));
+        may_be_c.then(|| Self::read(request, true).ok())?.filter(|c| c.language() == Language::C)
+    }
+
+    fn read(request: Request, cpp_may_be_c: bool) -> Result<Self> {
+        let (handed_in, repairs) = (&request.submission.files, request.settings.repairs);
+        let named = || handed_in.iter().filter_map(|file| Language::of_path(&file.path));
+        let count = named().filter(|language| request.accepts(*language)).count();
+        if count > MOST_SOURCES {
+            let message =
+                format!("there are {count} source files, past the limit of {MOST_SOURCES}");
+            return Err(Error::unusable(message));
         }
-        let tree = Tree::new(with_supplied(handed_in, request.supplied), request.settings.repairs);
-        let sources: Vec<_> = tree.files().filter(|file| is_accepted(&tree[*file].path)).collect();
+        let is_open = |language| repairs && request.accepts(language);
+        let may_be_rust = is_open(Language::Rust) && named().all(|it| it != Language::Rust);
+        let may_be_c = is_open(Language::C) && cpp_may_be_c;
+        let language_of = |file: &File| match Language::of_path(&file.path)? {
+            _ if may_be_rust && language::is_rust(file) => Some(Language::Rust),
+            Language::Cpp if may_be_c && language::may_be_c(&text::decode(&file.bytes)) => {
+                Some(Language::C)
+            }
+            named => Some(named),
+        };
+        let is_accepted =
+            |language: Option<Language>| language.is_some_and(|it| request.accepts(it));
+        if !handed_in.iter().any(|file| is_accepted(language_of(file))) {
+            return Err(no_source(request));
+        }
+        let tree = Tree::new(with_supplied(handed_in, request.supplied), language_of, repairs);
+        let sources: Vec<_> =
+            tree.files().filter(|file| is_accepted(tree[*file].language)).collect();
         let choice::Choice { entry, passed_over } = choice::choose(&tree, &sources, request.main)?;
         let small_rand_max = request.rand == Rand::Msvc
             && !tree.closure([entry]).iter().any(|file| edits::defines_rand_max(&tree, *file));
-        Ok(Self { tree, entry, edits: Edits { small_rand_max, ..Edits::default() }, passed_over })
+        let program = tree.closure(units::likely(&tree, entry));
+        let as_utf8 = program.iter().any(|file| encoding::needs_utf8(&tree, *file));
+        let has_command = request.settings.command.is_some();
+        let scripts =
+            tree.files().filter(|file| repairs && has_command && is_windows_script(&tree[*file]));
+        Ok(Self {
+            edits: Edits { small_rand_max, as_utf8, microsoft: repairs, ..Edits::default() },
+            has_build_tool: has_command || tree.is_rust(entry),
+            windows_scripts: scripts.collect(),
+            tree,
+            entry,
+            passed_over,
+        })
     }
 
     /// By the name of the entry file.
@@ -76,10 +124,16 @@ impl Project {
         let code = tree.closure(tree.files().filter(|file| tree[*file].language.is_some()));
         tree.files().try_for_each(|file| {
             let place = path::join(Workspace::SOURCE, &tree[file].path);
+            let bytes = &tree[file].bytes;
+            let is_small = tree.files().len() <= MOST_FILES_COPIED && bytes.len() <= LARGEST_COPIED;
             if code.contains(&file) {
                 workspace.write(&place, &edits.apply(tree, file))
+            } else if self.windows_scripts.contains(&file) {
+                workspace.write(&place, text::decode(bytes).as_bytes())
+            } else if is_small || self.has_build_tool {
+                workspace.write(&place, bytes)
             } else {
-                workspace.write(&place, &tree[file].bytes)
+                Ok(())
             }
         })
     }
@@ -93,14 +147,25 @@ impl Project {
         if !over.is_empty() {
             repairs.push(Repair::Chose { file: path(&self.entry), over });
         }
+        repairs.extend(self.windows_scripts.iter().map(|it| Repair::LineEnds { file: path(it) }));
         for file in files {
             let (node, code) = (&self.tree[*file], self.tree.code(*file));
             if node.origin == Origin::Replaced {
                 repairs.push(Repair::Replaced { file: path(file) });
             }
-            let encoding = text::decoded(&node.bytes).1;
-            if encoding != encoding_rs::UTF_8 {
-                repairs.push(Repair::Decoded { file: path(file), encoding: encoding.name() });
+            if let Some(language) =
+                node.language.filter(|it| Language::of_path(&node.path) != Some(*it))
+            {
+                repairs.push(Repair::Recognised { file: path(file), language });
+            }
+            if code.encoding != encoding_rs::UTF_8
+                && !encoding::has_stray_comment(&self.tree, *file)
+            {
+                repairs.push(Repair::Decoded { file: path(file), encoding: code.encoding.name() });
+            }
+            if self.edits.microsoft && !self.tree.is_rust(*file) {
+                let changes = microsoft::changes(&self.tree, *file);
+                repairs.extend(changes.into_iter().map(|(_, repair)| repair));
             }
             repairs.extend(code.includes().filter_map(|(include, target)| {
                 let meant = match target {
@@ -116,40 +181,14 @@ impl Project {
         }
         repairs
     }
+}
 
-    /// The files that a run may want to open: those supplied, and those that a string in the program
-    /// seems to name. Each is laid where the student's own runs could have found it.
-    pub fn data_files(&self, program: &BTreeSet<FileId>) -> Vec<(String, Arc<[u8]>)> {
-        let tree = &self.tree;
-        let tokens = program.iter().flat_map(|file| tree.tokens(*file));
-        let strings: String = tokens.filter(|t| t.kind == Kind::Text).map(|t| t.text).collect();
-        let is_wanted = |file: &FileId| {
-            let (node, extension) = (&tree[*file], path::extension(&tree[*file].path));
-            let is_named = strings.contains(path::name(&node.path))
-                || (!extension.is_empty() && strings.contains(&format!(".{extension}\"")));
-            node.language.is_none()
-                && !listed("h hh hpp hxx", &extension)
-                && (is_named || node.origin != Origin::Student)
-        };
-        let wanted: Vec<_> = tree.files().filter(is_wanted).take(MOST_DATA_FILES).collect();
-        let mut laid: Vec<(String, Arc<[u8]>)> = Vec::new();
-        let mut room = MOST_DATA_BYTES;
-        for folder in path::folders(self.entry_path()) {
-            for node in wanted.iter().map(|file| &tree[*file]) {
-                let name = path::relative(folder, &node.path);
-                let within = |inner: &str, outer: &str| path::folders(inner).any(|f| f == outer);
-                let clashes = |(other, _): &(String, _)| {
-                    *other == name || within(other, &name) || within(&name, other)
-                };
-                let fits = node.bytes.len() <= room && laid.len() < MOST_DATA_FILES;
-                if fits && !name.starts_with("../") && !laid.iter().any(clashes) {
-                    room -= node.bytes.len();
-                    laid.push((name, node.bytes.clone()));
-                }
-            }
-        }
-        laid
-    }
+fn is_windows_script(node: &tree::Node) -> bool {
+    let is_script = node.bytes.starts_with(b"#!")
+        || listed("sh mk", &path::extension(&node.path))
+        || listed("makefile gnumakefile", &path::name(&node.path).to_lowercase());
+    is_script
+        && (node.bytes.contains(&b'\r') || encoding_rs::Encoding::for_bom(&node.bytes).is_some())
 }
 
 /// A supplied file replaces the student's copies of it. Where there is none, it goes into the
@@ -167,7 +206,9 @@ fn with_supplied(handed_in: &[File], supplied: &[File]) -> Vec<(File, Origin)> {
         for (copy, origin) in
             files.iter_mut().take(handed_in.len()).filter(|(file, _)| is_copy(file))
         {
-            let same = text::decode(&copy.bytes) == text::decode(bytes);
+            let same = copy.bytes == *bytes
+                || (bytes.len() <= LARGEST_COPIED
+                    && text::decode(&copy.bytes) == text::decode(bytes));
             *origin = if same { Origin::Supplied } else { Origin::Replaced };
             copy.bytes = bytes.clone();
             placed = true;

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, OnceLock};
 
+use encoding_rs::{Encoding, UTF_8};
 use unicode_normalization::UnicodeNormalization;
 
 use super::system;
@@ -40,6 +41,7 @@ pub struct Node {
 /// A file read as source.
 pub struct Code {
     pub text: String,
+    pub encoding: &'static Encoding,
     pub outline: Outline,
     /// What each of the outline's includes means.
     pub targets: Vec<Target>,
@@ -89,19 +91,23 @@ impl std::ops::Index<FileId> for Tree {
 }
 
 impl Tree {
-    pub fn new(mut files: Vec<(File, Origin)>, forgiving: bool) -> Self {
+    pub fn new(
+        mut files: Vec<(File, Origin)>,
+        language_of: impl Fn(&File) -> Option<Language>,
+        forgiving: bool,
+    ) -> Self {
         files.sort_by(|(a, _), (b, _)| a.path.cmp(&b.path));
         let mut tree = Self { nodes: Vec::new(), by_name: HashMap::new(), forgiving };
-        for (File { path, bytes }, origin) in files {
+        for (file, origin) in files {
+            let (language, File { path, bytes }) = (language_of(&file), file);
             let namesakes = tree.by_name.entry(path::name(&path).to_lowercase()).or_default();
             namesakes.push(FileId(tree.nodes.len()));
-            let language = Language::of_path(&path);
             tree.nodes.push(Node { path, bytes, origin, language, code: OnceLock::new() });
         }
         tree
     }
 
-    pub fn files(&self) -> impl Iterator<Item = FileId> + use<> {
+    pub fn files(&self) -> impl ExactSizeIterator<Item = FileId> + use<> {
         (0..self.nodes.len()).map(FileId)
     }
 
@@ -127,7 +133,10 @@ impl Tree {
             let outline = if rust { Outline::of_rust(&text) } else { Outline::of_c(&text) };
             let resolve = if rust { Self::resolve_module } else { Self::resolve_include };
             let targets = outline.includes.iter().map(|each| resolve(self, file, each)).collect();
-            Code { text, outline, targets }
+            let bytes = &self[file].bytes;
+            let encoding =
+                if str::from_utf8(bytes).is_ok() { UTF_8 } else { text::decoded(bytes).1 };
+            Code { text, encoding, outline, targets }
         })
     }
 

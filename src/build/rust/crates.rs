@@ -15,8 +15,8 @@ use crate::model::{Error, Result};
 const BAD_REQUEST: [&str; 3] =
     ["failed to select a version", "failed to parse the version", "not allowed to"];
 
-/// One crate from the registry. It is all that Cargo sees of a student's manifest outside
-/// confinement.
+/// One crate from the registry. Outside confinement, Cargo sees only these of a student's manifest,
+/// and only names and versions of the lock file.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Wanted {
     pub name: String,
@@ -25,38 +25,48 @@ pub struct Wanted {
 }
 
 /// The folder that holds these crates and all that they need, and the cache's entry where it is one.
+/// The `locked` versions come first, unless they cannot be had.
 pub fn fetch(
     toolchain: &Toolchain,
     workspace: &Workspace,
     crates: &[Wanted],
+    locked: &[(String, String)],
 ) -> Result<Outcome<(PathBuf, Option<Entry>)>> {
-    let (cache, key) = (Cache::open(), cache::key("crates", &(&toolchain.version, crates)));
+    let (cache, key) = (Cache::open(), cache::key("crates", &(&toolchain.version, crates, locked)));
     let cached = |entry: Entry| (entry.folder.join("crates"), Some(entry));
     if let Some(entry) = cache.as_ref().and_then(|cache| cache.get(&key)) {
         return Ok(Ok(cached(entry)));
     }
     let apart = Workspace::new()?;
     apart.write("Cargo.toml", manifest(crates).as_bytes())?;
+    apart.write("Cargo.lock", lock_file(locked).as_bytes())?;
     apart.write("src/lib.rs", b"")?;
+    let fetched = workspace.path(&key);
     let output = Command::new(toolchain.program("cargo"))
         .args(["vendor", "--quiet", "--respect-source-config", "--manifest-path"])
-        .args([apart.path("Cargo.toml"), apart.path("fetched/crates")])
+        .args([apart.path("Cargo.toml"), fetched.join("crates")])
         .env("RUSTC", toolchain.program("rustc"))
         // Cargo reads settings from the folders around it, which could be a submission's.
         .current_dir("/")
         .stdin(Stdio::null())
         .output()
         .map_err(|error| Error::io("run cargo", error))?;
-    if !output.status.success() {
+    if !output.status.success() && !locked.is_empty() {
+        return fetch(toolchain, workspace, crates, &[]);
+    } else if !output.status.success() {
         return refusal(&String::from_utf8_lossy(&output.stderr)).map(Err);
     }
-    if let Some(entry) = cache.and_then(|cache| cache.put(&key, &apart.path("fetched"))) {
-        return Ok(Ok(cached(entry)));
-    }
-    let folder = workspace.path(&key);
-    std::fs::rename(apart.path("fetched/crates"), &folder)
-        .map_err(|error| Error::io("keep the fetched crates", error))?;
-    Ok(Ok((folder, None)))
+    let entry = cache.and_then(|cache| cache.put(&key, &fetched));
+    Ok(Ok(entry.map_or((fetched.join("crates"), None), cached)))
+}
+
+fn lock_file(locked: &[(String, String)]) -> String {
+    const SOURCE: &str = "registry+https://github.com/rust-lang/crates.io-index";
+    let package = |(name, version): &(String, String)| {
+        let (name, version) = (Value::from(name.as_str()), Value::from(version.as_str()));
+        format!("[[package]]\nname = {name}\nversion = {version}\nsource = '{SOURCE}'\n")
+    };
+    format!("version = 3\n{}", locked.iter().map(package).collect::<String>())
 }
 
 fn refusal(log: &str) -> Result<Failure> {

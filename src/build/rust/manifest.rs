@@ -20,6 +20,8 @@ pub struct Manifests {
     pub folder: String,
     pub binary: String,
     pub crates: Vec<Wanted>,
+    /// The names and versions of the registry's crates in the lock file.
+    pub locked: Vec<(String, String)>,
     pub repairs: Vec<Repair>,
     /// By folder.
     tables: Vec<(String, Table)>,
@@ -52,6 +54,10 @@ impl Manifests {
             }
             manifests.tables.push((path::folder(place).to_owned(), table));
         }
+        let is_beside_root = |file: &FileId| path::folder(&tree[*file].path) == path::folder(root);
+        let lock = tree.named("cargo.lock").find(is_beside_root);
+        manifests.locked =
+            lock.and_then(|file| locked(&parse(project, file).ok()?)).unwrap_or_default();
         manifests.crates.sort();
         manifests.crates.dedup_by(|a, b| {
             let same = (&a.name, &a.version) == (&b.name, &b.version);
@@ -86,12 +92,12 @@ impl Manifests {
                 workspace = {}
             };
             let (binary, tables) = (PROGRAM.to_owned(), vec![(String::new(), table)]);
-            Self { folder: String::new(), binary, crates, repairs: vec![Repair::Manifest], tables }
+            Self { binary, crates, repairs: vec![Repair::Manifest], tables, ..Self::default() }
         };
         versions.iter().map(guess).collect()
     }
 
-    /// The lock file goes, because the crates at hand may be later releases than it names.
+    /// The lock file goes, because it has decided which crates are at hand, and may name others too.
     pub fn write(&self, workspace: &Workspace) -> Result<()> {
         self.tables.iter().try_for_each(|(folder, table)| {
             std::fs::remove_file(workspace.source_folder(folder).join("Cargo.lock")).ok();
@@ -181,6 +187,14 @@ fn parse(project: &Project, file: FileId) -> Outcome<Table> {
         log: diagnostics::excerpt(error.to_string().lines()),
         ..Failure::new(format!("{} is not valid TOML.", harmless(&node.path)))
     })
+}
+
+fn locked(lock: &Table) -> Option<Vec<(String, String)>> {
+    let packages = lock.get("package")?.as_array()?.iter().filter_map(|package| {
+        let field = |name| package.get(name).and_then(Value::as_str).map(str::to_owned);
+        field("name").zip(field("version")).filter(|_| package.get("checksum").is_some())
+    });
+    Some(packages.collect())
 }
 
 fn is_used(project: &Project, name: &str) -> bool {

@@ -141,10 +141,11 @@ fn equip_cargo(
         [toolchain.equip(tool, workspace)?, request.settings.rust_flags.clone()].concat();
     let mut in_use = None;
     if !manifests.crates.is_empty() {
-        let (folder, entry) = match crates::fetch(toolchain, workspace, &manifests.crates)? {
-            Ok(fetched) => fetched,
-            Err(failure) => return Ok(Err(failure)),
-        };
+        let (folder, entry) =
+            match crates::fetch(toolchain, workspace, &manifests.crates, &manifests.locked)? {
+                Ok(fetched) => fetched,
+                Err(failure) => return Ok(Err(failure)),
+            };
         let place = toml::Value::from(folder.display().to_string());
         let config =
             format!("[source]\ncrates-io.replace-with = 'allowed'\nallowed.directory = {place}\n");
@@ -158,6 +159,7 @@ fn equip_cargo(
         ("CARGO_HOME", workspace.path("cargo").display().to_string()),
         ("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f")),
         ("CARGO_PROFILE_DEV_DEBUG", "false".to_owned()),
+        ("CARGO_PROFILE_DEV_STRIP", "false".to_owned()),
         ("CARGO_NET_OFFLINE", "true".to_owned()),
         ("CARGO_INCREMENTAL", "0".to_owned()),
         ("CARGO_BUILD_JOBS", "2".to_owned()),

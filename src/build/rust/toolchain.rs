@@ -51,7 +51,7 @@ impl Toolchain {
     pub fn equip(&self, tool: &mut Tool, workspace: &Workspace) -> Result<Vec<String>> {
         let linker = Compiler::of(Language::C)?;
         let mut command = linker.command().into_iter();
-        let mut flags = vec!["-Awarnings".to_owned(), "-Cstrip=debuginfo".to_owned()];
+        let mut flags = vec!["-Awarnings".to_owned(), "-Cdebuginfo=line-tables-only".to_owned()];
         flags.extend(command.next().map(|program| format!("-Clinker={program}")));
         flags.extend(command.map(|argument| format!("-Clink-arg={argument}")));
         flags.push(format!("--remap-path-prefix={}=", workspace.path(Workspace::SOURCE).display()));

@@ -167,7 +167,8 @@ fn items_on_disk(folder: &Path) -> Result<Vec<Item>> {
     let mut items = Vec::new();
     for entry in std::fs::read_dir(folder).map_err(refusal)? {
         let entry = entry.map_err(refusal)?;
-        let (name, place) = (archive::decode_name(entry.file_name().as_bytes()), entry.path());
+        let (name, place) =
+            (archive::decode_name(entry.file_name().as_bytes(), None), entry.path());
         if !is_clutter(&name) && !Folder::holds_results(&place) {
             let name = path::confined(&name).unwrap_or(name);
             items.push(Item { name, is_folder: place.is_dir(), place: Place::Disk(place) });

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 
 use super::line::{self, Offsets};
 use crate::judge::transcript;
+use crate::judge::wrong_byte::WrongByte;
 use crate::model::{Diff, DiffLine, Pointer};
 use crate::spec::cases::{Order, is_text};
 use crate::spec::transcript::{Expected, Line, LinePattern, Matching, Piece};
@@ -26,11 +27,7 @@ pub enum Difference {
         missing: Listed,
         extra: Listed,
     },
-    Byte {
-        offset: usize,
-        expected: Option<u8>,
-        found: Option<u8>,
-    },
+    Byte(WrongByte),
 }
 
 /// The lines around the first difference.
@@ -80,11 +77,7 @@ pub fn file(expected: &[u8], found: &[u8], matching: Matching, order: Order) -> 
 }
 
 fn bytes(expected: &[u8], found: &[u8]) -> Option<Difference> {
-    (expected != found).then(|| {
-        let offset = expected.iter().zip(found).take_while(|(a, b)| a == b).count();
-        let [expected, found] = [expected, found].map(|bytes| bytes.get(offset).copied());
-        Difference::Byte { offset, expected, found }
-    })
+    WrongByte::first(expected, found).map(Difference::Byte)
 }
 
 /// A file's text, without a copy where it needs none.
@@ -221,17 +214,7 @@ impl Difference {
                 counted(missing.count, "line"),
                 extra.count
             ),
-            Self::Byte { offset, expected, found } => {
-                let byte = |byte: &Option<u8>| byte.map(|byte| format!("0x{byte:02X}"));
-                let what = match (byte(found), byte(expected)) {
-                    (Some(found), Some(expected)) => {
-                        format!("has {found} and should have {expected}")
-                    }
-                    (None, Some(expected)) => format!("ends and should go on with {expected}"),
-                    (found, None) => format!("has {} and should end", found.unwrap_or_default()),
-                };
-                format!(" at byte {offset}, counted from 0, where it {what}")
-            }
+            Self::Byte(place) => place.to_string(),
         }
     }
 
@@ -243,7 +226,7 @@ impl Difference {
                     .chain(extra.rows(|text| DiffLine::Printed { text, typed: None }));
                 Some(Diff { lines: lines.collect(), pointer: None })
             }
-            Self::Byte { .. } => None,
+            Self::Byte(_) => None,
         }
     }
 }

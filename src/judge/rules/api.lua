@@ -121,7 +121,7 @@ end
 ---@return WorldLog
 function Run:world() return native.world(self) end
 
----The text of a file in the run's folder.
+---The bytes of a file in the run's folder, just as they were written.
 ---@param name string
 ---@return string?
 function Run:file(name) return native.file(self, name) end

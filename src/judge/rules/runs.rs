@@ -52,10 +52,9 @@ pub fn define(native: &Native) -> mlua::Result<()> {
     native.define("field", field)?;
     native.define("mark", |_, state, run| mark(state, &run))?;
     native.define("world", world)?;
-    native.define("file", |_, state, (run, Text(name))| {
-        with_open(state, &run, |open| {
-            Ok(open.run.read_file(&name).map(|bytes| crate::text::decode(&bytes)))
-        })
+    native.define("file", |lua, state, (run, Text(name))| {
+        let bytes = with_open(state, &run, |open| Ok(open.run.read_file(&name)))?;
+        bytes.map(|bytes| lua.create_string(bytes)).transpose()
     })?;
     native.define("risk", |_, state, (run, part): (Table, Value)| {
         let risk = match part {
@@ -120,7 +119,7 @@ pub fn mark(state: &State, run: &Table) -> mlua::Result<Mark> {
 fn start(lua: &Lua, state: &State, options: Option<Table>) -> mlua::Result<Table> {
     state.spend(START_COST)?;
     let options = Fields::new(options, &["seed", "clock", "rand", "wide_clock", "args", "files"])?;
-    let files: BTreeMap<String, String> = options.get("files")?.unwrap_or_default();
+    let files: BTreeMap<String, mlua::BString> = options.get("files")?.unwrap_or_default();
     if let Some(name) = files.keys().find(|name| !stays_inside(name)) {
         return Err(mlua::Error::runtime(format!(
             "`{name}` is not a name within the program's folder"
@@ -132,7 +131,7 @@ fn start(lua: &Lua, state: &State, options: Option<Table>) -> mlua::Result<Table
         rand: options.get("rand")?.map(low_bits),
         wide_clock: options.get("wide_clock")?.unwrap_or(false),
         args: options.get("args")?.unwrap_or_default(),
-        files,
+        files: files.into_iter().map(|(name, bytes)| (name, bytes[..].into())).collect(),
     };
     make_room(state)?;
     let open = Open {

@@ -168,10 +168,9 @@ fn observe(
         finding.question = Some(prompts::quotable(&prompts::question(&screen)));
     }
     Ok(Observation {
-        replay: Vec::new(),
-        finding,
         kind: details.text("kind")?.unwrap_or_default(),
         at,
         earlier: mark("earlier")?,
+        ..finding.into()
     })
 }

@@ -2,6 +2,7 @@
 
 mod align;
 mod diff;
+mod files;
 pub mod free;
 #[cfg(test)]
 mod tests;
@@ -11,15 +12,16 @@ use std::sync::Arc;
 use super::evidence::{Evidence, Observation, Risk, Tally};
 use crate::model::{Diff, Finding, FindingCode, Result, Steer};
 use crate::play::diagnosis::OutOfStep;
-use crate::play::plan;
 use crate::play::stage::{Mark, Run, Stage};
+use crate::play::{pause, plan};
 use crate::run::{Ending, Stop};
 use crate::spec::transcript::{Ends, Expected, Transcript};
 use crate::spec::{Answers, Spec};
-use crate::text;
+
 pub use align::{Aligned, align, matches};
 use diff::DiffBuilder;
 pub use diff::diff;
+use files::wrong_file;
 
 /// After the first difference, this many more screens are compared.
 const SCREENS_AFTER: usize = 3;
@@ -110,6 +112,9 @@ fn attempt(
     let mut first: Option<Difference> = None;
     let mut had_valid_input = !transcript.risky;
     for (index, expected) in transcript.screens.iter().enumerate() {
+        if index == transcript.inputs.len() && transcript.ends == Ends::Exit {
+            pause::skip(&mut run, |screen| matches(expected, screen))?;
+        }
         let next = transcript.inputs.get(index).filter(|_| run.is_waiting());
         let since = first.as_ref().map_or(0, |first| index - first.at.inputs);
         let fits = since > SCREENS_AFTER
@@ -190,7 +195,10 @@ fn wrong_ending(run: &Run, transcript: &Transcript) -> Option<Observation> {
         (Stop::Waiting { .. }, ..) if transcript.ends == Ends::Exit => {
             out_of_step(OutOfStep::StillAsking)
         }
-        (_, Some(mishap), exit) if wants_more || exit.is_some() => {
+        // Where the spec has a penalty for it, a mishap after the last line is not charged twice.
+        (_, Some(mishap), exit)
+            if wants_more || exit.is_some() || !run.stage().has_crash_penalty =>
+        {
             (mishap.code(), mishap.to_string())
         }
         (Stop::Ended(_), ..) if unread > 0 => out_of_step(OutOfStep::EndedEarly { unread }),
@@ -213,24 +221,4 @@ fn wrong_leavings(run: &Run, transcript: &Transcript) -> Option<Observation> {
         }
         _ => wrong_file(run, transcript),
     }
-}
-
-fn wrong_file(run: &Run, transcript: &Transcript) -> Option<Observation> {
-    transcript.writes.iter().find_map(|(name, expected)| {
-        let Some(bytes) = run.read_file(name) else {
-            return Some(Observation::of(
-                FindingCode::MissingFile,
-                format!("The program should write the file {name}, and there is none."),
-                run,
-            ));
-        };
-        let diff = diff(expected, &text::decode(&bytes))?;
-        Some(differs(
-            FindingCode::WrongFile,
-            &format!("The file {name} differs from what it should hold"),
-            diff,
-            "",
-            run.mark(),
-        ))
-    })
 }

@@ -15,7 +15,6 @@ use rustix::process::{Resource, Rlimit, Signal, getrlimit, setrlimit};
 use super::machine::Machine;
 use super::process_spec::ProcessSpec;
 
-const STACK: u64 = 8 << 20;
 /// A core limit of one byte also keeps the kernel from calling a crash reporter.
 const NO_CORE: u64 = 1;
 /// The supervisor enforces memory and processes. The kernel's limits, this many times higher, only
@@ -61,7 +60,7 @@ fn limit_resources(process: &ProcessSpec) -> io::Result<()> {
     };
     let seconds = resources.cpu_time.as_secs() + 1;
     limit(Resource::Cpu, seconds, seconds + 1)?;
-    limit(Resource::Stack, STACK, resources.memory.max(STACK))?;
+    limit(Resource::Stack, resources.stack, resources.memory.max(resources.stack))?;
     let tasks = resources.processes * BACKSTOP
         + if process.user.is_some() { 0 } else { others_tasks(process) };
     for (resource, most) in [
@@ -75,7 +74,7 @@ fn limit_resources(process: &ProcessSpec) -> io::Result<()> {
     // A sanitizer reserves terabytes, and a build may run a program that has one.
     if process.interactive && !process.sanitized {
         // Each thread's stack counts, used or not.
-        let data = resources.memory * BACKSTOP + resources.processes * STACK;
+        let data = resources.memory * BACKSTOP + resources.processes * resources.stack;
         limit(Resource::Data, data, data)?;
     }
     Ok(())

@@ -81,7 +81,8 @@ fn start(process: &ProcessSpec, fds: &[OwnedFd], socket: &UnixStream) -> io::Res
     command.current_dir(&process.directory);
     command.stdin(input).stdout(output.try_clone()?).stderr(errors.try_clone()?);
 
-    let world: Vec<_> = world.iter().map(AsRawFd::as_raw_fd).zip([PAGE_FD, LIBRARY_FD]).collect();
+    let world: Vec<_> =
+        world.iter().map(AsRawFd::as_raw_fd).rev().zip([LIBRARY_FD, PAGE_FD]).collect();
     let (process, socket) = (process.clone(), socket.try_clone()?);
     let enter = move || {
         for (fd, place) in &world {

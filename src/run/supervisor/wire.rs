@@ -20,7 +20,8 @@ use crate::run::process_spec::ProcessSpec;
 #[derive(Serialize, Deserialize)]
 pub enum Instruction {
     /// Comes with the descriptor for its output, or those of its three streams if it is piped,
-    /// and then the world's two, if any.
+    /// and then the world's page and a library to
+    /// preload, or the library alone.
     Start(Box<ProcessSpec>),
     /// Ignored if the program has ended by itself.
     Kill,

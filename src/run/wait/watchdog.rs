@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::survey::Survey;
 use crate::run::Ending;
-use crate::run::budget::{Budget, Place};
+use crate::run::budget::Budget;
 use crate::run::world::IDLE_ROUNDS;
 
 /// How much of a flood is kept. Every flood reaches this, so its report is always the same.
@@ -27,12 +27,14 @@ pub enum Verdict {
     Hangs(Ending),
 }
 
+#[derive(Default)]
 pub struct Watchdog {
-    place: Place,
+    /// The program has been found in a loop that has hung before.
+    pub is_in_known_loop: bool,
     last_survey: Option<(Instant, Duration)>,
     was_asleep: bool,
     elapsed: Duration,
-    computing: Duration,
+    pub computing: Duration,
     asleep: Duration,
     /// How things stood when output last came.
     printed: usize,
@@ -41,20 +43,6 @@ pub struct Watchdog {
 }
 
 impl Watchdog {
-    pub fn new(place: Place) -> Self {
-        Self {
-            place,
-            last_survey: None,
-            was_asleep: false,
-            elapsed: Duration::ZERO,
-            computing: Duration::ZERO,
-            asleep: Duration::ZERO,
-            printed: 0,
-            spent_by_then: Duration::ZERO,
-            sleeps_by_then: 0,
-        }
-    }
-
     pub fn spent(&self) -> Duration {
         self.computing + self.asleep
     }
@@ -62,10 +50,11 @@ impl Watchdog {
     pub fn judge(
         &mut self,
         survey: &Survey,
-        printed: usize,
+        output: &[u8],
         sleeps: u64,
         budget: &Budget,
     ) -> Verdict {
+        let printed = output.len();
         self.record(survey, printed, sleeps);
         let silence = self.spent() - self.spent_by_then;
         let at_rest = !survey.busy && !survey.timer;
@@ -75,11 +64,14 @@ impl Watchdog {
             return Verdict::Waits(reader);
         }
 
-        let (full, allowed) = (budget.full_time(), budget.time_at(self.place));
+        let (full, allowed) = (budget.full_time(), budget.time(self.is_in_known_loop));
         let still_prints = printed > 0 && silence < self.spent() / 2;
         let time = if survey.timer && allowed == full {
             full.mul_f64(TIMER_FACTOR)
-        } else if survey.reader.is_some() || (still_prints && printed < FLOOD_KEPT) {
+        } else if survey.reader.is_some()
+            || (still_prints && printed < FLOOD_KEPT)
+            || (self.spent() >= allowed && is_reporting(output))
+        {
             full
         } else if still_prints {
             full.min(allowed * 2)
@@ -120,4 +112,11 @@ impl Watchdog {
                 (printed, self.spent(), sleeps);
         }
     }
+}
+
+/// A sanitizer takes its time over a report once it has begun it.
+fn is_reporting(output: &[u8]) -> bool {
+    ["Sanitizer: ", ": runtime error: "]
+        .iter()
+        .any(|start| memchr::memmem::find(output, start.as_bytes()).is_some())
 }

@@ -2,9 +2,6 @@
 
 #include "world.h"
 
-#include <fcntl.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -110,11 +107,11 @@ EXPORT void arc4random_buf(void *buffer, size_t length) { fill_with_entropy(buff
 EXPORT unsigned _ZNSt13random_device9_M_getvalEv(void) { return entropy(); }
 EXPORT unsigned _ZNSt3__113random_deviceclEv(void) { return entropy(); }
 
-static int is_random_device(const char *path) {
+bool is_random_device(const char *path) {
     return path && (!strcmp(path, "/dev/urandom") || !strcmp(path, "/dev/random"));
 }
 
-static int open_random_device(void) {
+int open_random_device(void) {
     int fd = memfd_create("urandom", 0);
     uint64_t state = entropy();
     char block[4096];
@@ -124,21 +121,3 @@ static int open_random_device(void) {
     }
     return fd;
 }
-
-#define REPLACE_OPEN(name)                                                            \
-    EXPORT int name(const char *path, int flags, ...) {                               \
-        va_list list;                                                                 \
-        va_start(list, flags);                                                        \
-        mode_t mode = va_arg(list, mode_t);                                           \
-        va_end(list);                                                                 \
-        return is_random_device(path) ? open_random_device() : NEXT(name)(path, flags, mode); \
-    }
-REPLACE_OPEN(open)
-REPLACE_OPEN(open64)
-
-#define REPLACE_FOPEN(name)                                                           \
-    EXPORT FILE *name(const char *path, const char *mode) {                           \
-        return is_random_device(path) ? fdopen(open_random_device(), "r") : NEXT(name)(path, mode); \
-    }
-REPLACE_FOPEN(fopen)
-REPLACE_FOPEN(fopen64)

@@ -2,8 +2,6 @@
 
 #include "world.h"
 
-#include <stdbool.h>
-#include <stdio.h>
 #include <stdio_ext.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,7 +25,7 @@ EXPORT bool _ZNSt8ios_base15sync_with_stdioEb(bool sync) {
 }
 
 static bool discards_typed_line(FILE *stream) {
-    return stream == stdin && world()->windows_console && isatty(STDIN_FILENO);
+    return stream == stdin && isatty(STDIN_FILENO) && helps_with(DISCARDED_INPUT);
 }
 
 EXPORT int fflush(FILE *stream) {
@@ -90,6 +88,7 @@ EXPORT int system(const char *command) {
     while (command && world()->windows_console) {
         command += strspn(command, " \t@&");
         if (!act_as_windows(command)) break;
+        helps_with(CONSOLE_COMMAND);
         command = strchr(command, '&');
         if (!command) return 0;
     }

@@ -4,23 +4,36 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd, RawFd};
 use std::ptr::NonNull;
-use std::sync::OnceLock;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Acquire, Relaxed};
 use std::sync::atomic::{AtomicU32, AtomicU64};
+use std::sync::{Arc, OnceLock};
+
+use std::time::{Duration, Instant};
 
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, ftruncate, memfd_create};
 use rustix::mm::{MapFlags, ProtFlags, mmap, munmap};
+use rustix::process::{Pid, Signal, kill_process};
 
-use super::WorldLog;
+use super::history::History;
+use super::{Program, Stacks, WorldLog};
 use crate::model::{Launch, Rand, Steer};
 
 const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/world.so"));
+const MOVES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/moves.so"));
+
+/// A program that has blocked our signal gives none.
+const LONGEST_WAIT_FOR_STACKS: Duration = Duration::from_secs(1);
+pub const BETWEEN_ASKS: Duration = Duration::from_micros(500);
 
 // From here to the end of `Page`, everything is mirrored in world.h.
 pub const PAGE_FD: RawFd = 200;
 pub const LIBRARY_FD: RawFd = 201;
 const KEPT_SEEDS: usize = 64;
 const MOST_DRAWS: usize = 4096;
+pub const MOST_STACKS: usize = 256;
+const DEEPEST_STACK: usize = 48;
+/// The time of the files that a run is given, in seconds since 1970.
+pub const GIVEN_TIME: u64 = 1_400_000_000;
 /// This many looks for a key, or sleeps, with no output between them, make a wait.
 pub const IDLE_ROUNDS: u64 = 200;
 
@@ -49,9 +62,15 @@ struct Page {
     recent_idle_rounds: AtomicU64,
     stdout_pointers: AtomicU64,
     cout_pointers: AtomicU64,
+    habits: AtomicU64,
+    gives_stacks: AtomicU64,
+    stacks_wanted: AtomicU64,
+    stacks_taken: AtomicU64,
+    out_of_stack: AtomicU64,
     generators: [AtomicU64; 18],
     seeds: [AtomicU32; KEPT_SEEDS],
     forced: [AtomicU32; MOST_DRAWS],
+    stacks: [[AtomicU32; DEEPEST_STACK]; MOST_STACKS],
 }
 
 const SECOND: u64 = 1_000_000_000;
@@ -67,6 +86,8 @@ pub struct World {
     memory: OwnedFd,
     chance: fastrand::Rng,
     wide_clock: bool,
+    /// Learns of the Windows habits that the run was helped with, once it is over.
+    history: Option<Arc<History>>,
 }
 
 // SAFETY: the mapping belongs to this value alone, and holds only atomics.
@@ -84,11 +105,18 @@ impl World {
             mmap(std::ptr::null_mut(), size_of::<Page>(), access, MapFlags::SHARED, &memory, 0)?
         };
         let page = NonNull::new(address.cast()).ok_or(io::ErrorKind::OutOfMemory)?;
-        Ok(Self { page, memory, chance: fastrand::Rng::with_seed(0), wide_clock: false })
+        Ok(Self {
+            page,
+            memory,
+            chance: fastrand::Rng::with_seed(0),
+            wide_clock: false,
+            history: None,
+        })
     }
 
     /// Sets time and chance, before any code of the program's has run.
-    pub fn begin(&mut self, launch: &Launch, rand: Rand, windows_console: bool) {
+    pub fn begin(&mut self, launch: &Launch, rand: Rand, program: &Program) {
+        self.history = Some(program.history.clone());
         self.wide_clock = launch.wide_clock;
         self.reseed(launch.seed);
         let seconds = self.chance.u64(START_TIMES);
@@ -97,7 +125,7 @@ impl World {
             [PIDS, 1000 * SECOND..DAY * SECOND, 500_000..5_000_000].map(|r| self.chance.u64(r));
         let page = self.page();
         page.flavour.store(rand as u64, Relaxed);
-        page.windows_console.store(windows_console.into(), Relaxed);
+        page.windows_console.store(program.windows_console.into(), Relaxed);
         page.has_listener.store(super::probe::machine().listener.into(), Relaxed);
         page.pid.store(pid, Relaxed);
         page.steady_clock.store(uptime, Relaxed);
@@ -173,6 +201,41 @@ impl World {
         Some(self.page().cout_pointers.load(Relaxed)).filter(|address| *address != 0)
     }
 
+    /// Has the program note its stack this often as it runs on. `wait` lets a moment pass, and says whether
+    /// the program is still there. One that has not loaded the library gives none.
+    pub fn ask_for_stacks(
+        &self,
+        pid: u32,
+        count: usize,
+        mut wait: impl FnMut() -> io::Result<bool>,
+    ) -> io::Result<Stacks> {
+        let (page, deadline) = (self.page(), Instant::now() + LONGEST_WAIT_FOR_STACKS);
+        page.stacks_taken.store(0, Relaxed);
+        page.stacks_wanted.store(count as u64, Relaxed);
+        let pid = Pid::from_raw(pid as i32).filter(|_| page.gives_stacks.load(Relaxed) != 0);
+        let is_asked = pid.is_some_and(|pid| kill_process(pid, Signal::URG).is_ok());
+        let is_due = || page.stacks_taken.load(Relaxed) < count as u64 && Instant::now() < deadline;
+        while is_asked && is_due() && wait()? {}
+        let stacks = self.stacks();
+        // None of them may pass for a later crash's.
+        page.stacks_wanted.store(0, Relaxed);
+        page.stacks_taken.store(0, Relaxed);
+        Ok(stacks)
+    }
+
+    /// Those that were asked for, or the one that a crash left.
+    pub fn stacks(&self) -> Stacks {
+        let page = self.page();
+        let read = |stack: &[AtomicU32; DEEPEST_STACK]| {
+            stack.iter().map(|call| call.load(Relaxed)).take_while(|call| *call != 0).collect()
+        };
+        let taken = page.stacks.iter().take(page.stacks_taken.load(Acquire) as usize);
+        Stacks {
+            looks: taken.map(read).collect(),
+            overflowed: page.out_of_stack.load(Relaxed) != 0,
+        }
+    }
+
     pub fn log(&self) -> WorldLog {
         let page = self.page();
         let seedings = page.seedings.load(Relaxed);
@@ -188,21 +251,34 @@ impl World {
 
 impl Drop for World {
     fn drop(&mut self) {
+        if let Some(history) = &self.history {
+            history.note_from_world(self.page().habits.load(Relaxed));
+        }
         // SAFETY: this is the mapping that `new` made, and no borrow of it outlives `self`.
         let _ = unsafe { munmap(self.page.as_ptr().cast(), size_of::<Page>()) };
     }
 }
 
-/// The library, in a sealed file that has no name on any disk.
 pub fn library() -> io::Result<BorrowedFd<'static>> {
     static FILE: OnceLock<File> = OnceLock::new();
-    if let Some(file) = FILE.get() {
+    sealed(&FILE, LIBRARY)
+}
+
+/// The library for build tools, which copies a file that the kernel refuses to move.
+pub fn moves_library() -> io::Result<BorrowedFd<'static>> {
+    static FILE: OnceLock<File> = OnceLock::new();
+    sealed(&FILE, MOVES)
+}
+
+/// A file that has no name on any disk, and is made once.
+fn sealed(made: &'static OnceLock<File>, bytes: &[u8]) -> io::Result<BorrowedFd<'static>> {
+    if let Some(file) = made.get() {
         return Ok(file.as_fd());
     }
     let flags = MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING;
     let mut file = File::from(memfd_create("world.so", flags)?);
-    file.write_all(LIBRARY)?;
+    file.write_all(bytes)?;
     let seals = SealFlags::SHRINK | SealFlags::GROW | SealFlags::WRITE | SealFlags::SEAL;
     fcntl_add_seals(&file, seals)?;
-    Ok(FILE.get_or_init(|| file).as_fd())
+    Ok(made.get_or_init(|| file).as_fd())
 }

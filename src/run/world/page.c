@@ -42,6 +42,11 @@ struct page *world(void) {
     return page;
 }
 
+bool helps_with(enum habit habit) {
+    if (world()->windows_console) __atomic_fetch_or(&world()->habits, 1u << habit, __ATOMIC_RELAXED);
+    return world()->windows_console;
+}
+
 /* SplitMix64. */
 uint64_t next_random(uint64_t *state) {
     uint64_t z = __atomic_add_fetch(state, 0x9e3779b97f4a7c15, __ATOMIC_RELAXED);

@@ -2,7 +2,9 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <sys/syscall.h>
 
 #define EXPORT __attribute__((visibility("default")))
@@ -15,11 +17,20 @@
         next;                                        \
     })
 
+/* Starts the definition of a symbol that the headers declare in another way, or not at all. */
+#define EXPORT_AS(symbol, type, parameters)                   \
+    EXPORT type own_##symbol parameters __asm__(#symbol);     \
+    type own_##symbol parameters
+
 #define SECOND 1000000000ull
 #define MILLISECOND 1000000ull
 
 /* From here to the end of `struct page`, everything is mirrored in mod.rs. */
 enum { PAGE_FD = 200, LIBRARY_FD = 201, KEPT_SEEDS = 64, MOST_DRAWS = 4096, IDLE_ROUNDS = 200 };
+enum { MOST_STACKS = 256, DEEPEST_STACK = 48 };
+enum habit { DISCARDED_INPUT, CONSOLE_COMMAND, TEXT_MODE, FILE_NAME, NAMED_LOCALE, WIDE_TEXT };
+/* The time of the files that a run is given, until it changes them. */
+enum { GIVEN_TIME = 1400000000 };
 enum flavour { GLIBC, MSVC, MACOS };
 
 struct page {
@@ -36,10 +47,16 @@ struct page {
     uint64_t recent_clock_reads, recent_sleeps, recent_idle_rounds;
     /* The addresses of the start and end pointers of the output that waits in each buffer. */
     uint64_t stdout_pointers, cout_pointers;
+    /* A bit for each `enum habit` that the program has been helped with. */
+    uint64_t habits;
+    /* Where `gives_stacks` is set, SIGURG asks for `stacks_wanted`. A crash leaves one unasked. */
+    uint64_t gives_stacks, stacks_wanted, stacks_taken, out_of_stack;
     uint64_t congruential, additive_at;
     uint32_t additive[32];
     uint32_t seeds[KEPT_SEEDS];
     uint32_t forced[MOST_DRAWS];
+    /* Addresses within the program, from the innermost call outwards, up to a zero. */
+    uint32_t stacks[MOST_STACKS][DEEPEST_STACK];
 };
 
 struct page *world(void);
@@ -47,6 +64,12 @@ struct page *world(void);
 /* A system call that neither this library nor a sanitizer intercepts. Fails with -errno. */
 long kernel(long number, long a, long b, long c, long d, long e, long f);
 
+/* Whether Windows habits are helped. If so, this one is noted for the report. */
+bool helps_with(enum habit habit);
+
+bool is_random_device(const char *path);
+int open_random_device(void);
+int move_file(int (*rename_file)(const char *, const char *), const char *from, const char *to);
 uint64_t next_random(uint64_t *state);
 void pass_time(uint64_t nanoseconds);
 long timed_futex_wait(const long arguments[6]);

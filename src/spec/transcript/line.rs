@@ -6,6 +6,7 @@ use std::sync::{LazyLock, OnceLock};
 use regex::{Captures, Regex, RegexBuilder};
 
 use super::Matching;
+use crate::text::as_seen;
 
 pub const NUMBER: &str = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?";
 /// Names the groups that hold numbers, apart from any that an author's patterns have.
@@ -64,6 +65,8 @@ pub struct LinePattern {
     /// Spaces that stand before the last wildcards. Where those match nothing, the printed line has
     /// lost these spaces as trailing ones.
     padding: usize,
+    /// It was written with no-break or zero-width spaces, which a program may print or not.
+    is_pasted: bool,
     /// The pieces with any spaces around their numbers, made when first needed.
     repadded: OnceLock<Option<(Vec<Piece>, Regex)>>,
     /// Its author left a blank line above it, which need not be matched.
@@ -72,6 +75,7 @@ pub struct LinePattern {
 
 impl LinePattern {
     pub fn new(written: Vec<Piece>, matching: Matching) -> Result<Self, regex::Error> {
+        let is_pasted = written.iter().any(|piece| as_seen(piece.shown()) != piece.shown());
         let pieces = tidy(written, matching);
         let mut padding = 0;
         for piece in pieces.iter().rev() {
@@ -84,7 +88,15 @@ impl LinePattern {
         }
         let plain = matching.case && matching.spaces && matches!(pieces[..], [] | [Piece::Text(_)]);
         let regex = if plain { None } else { Some(compile(&pieces, matching, "^", " *$")?) };
-        Ok(Self { pieces, matching, regex, padding, repadded: OnceLock::new(), after_blank: false })
+        Ok(Self {
+            pieces,
+            matching,
+            regex,
+            padding,
+            is_pasted,
+            repadded: OnceLock::new(),
+            after_blank: false,
+        })
     }
 
     pub fn pieces(&self) -> &[Piece] {
@@ -106,6 +118,7 @@ impl LinePattern {
     }
 
     pub fn matches(&self, printed: &str) -> bool {
+        let printed = if self.is_pasted { as_seen(printed) } else { printed.into() };
         let printed = printed.trim_end_matches([' ', '\t']);
         let Some(regex) = &self.regex else {
             return printed == self.pieces.first().map_or("", Piece::shown);
@@ -205,7 +218,8 @@ fn tidy(written: Vec<Piece>, matching: Matching) -> Vec<Piece> {
     let mut pieces: Vec<Piece> = Vec::new();
     for piece in written {
         match (pieces.last_mut(), piece) {
-            (Some(Piece::Text(text)), Piece::Text(more)) => text.push_str(&more),
+            (Some(Piece::Text(text)), Piece::Text(more)) => text.push_str(&as_seen(&more)),
+            (_, Piece::Text(text)) => pieces.push(Piece::Text(as_seen(&text).into())),
             (_, piece) => pieces.push(piece),
         }
     }

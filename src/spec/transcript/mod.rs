@@ -3,8 +3,10 @@
 pub mod free;
 mod line;
 mod parse;
+mod stored;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -13,6 +15,7 @@ use toml::Spanned;
 use crate::model::{Checked, Document, Input, Launch, Steer};
 pub use line::{Line, LinePattern, Piece, decimals, number_length};
 pub use parse::{quote, split_settings};
+pub use stored::Stored;
 
 #[derive(Debug)]
 pub struct Transcript {
@@ -26,6 +29,8 @@ pub struct Transcript {
     pub matching: Matching,
     /// The files that the program must leave, by name.
     pub writes: BTreeMap<String, Expected>,
+    /// Those that must be right to the byte.
+    pub binary_writes: BTreeMap<String, Arc<[u8]>>,
     pub exit: Option<i32>,
     pub ends: Ends,
     /// A crash costs this transcript, not `completes`.

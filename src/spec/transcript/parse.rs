@@ -7,9 +7,11 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::{
-    Conventions, Ends, Expected, Line, LinePattern, MatchKeys, Matching, Piece, Transcript, free,
+    Conventions, Ends, Expected, Line, LinePattern, MatchKeys, Matching, Piece, Stored, Transcript,
+    free,
 };
 use crate::model::{Checked, Document, Input, LONGEST_LINE, Launch, Mistake, Steer, bad_regex};
+use crate::text::as_seen;
 
 const FENCE: &str = "+++";
 const COMMANDS: [&str; 5] = ["keys", "eof", "rand", "draws", "clock"];
@@ -21,8 +23,8 @@ struct Settings {
     #[serde(rename = "format")]
     _format: u32,
     args: Vec<String>,
-    files: BTreeMap<String, Spanned<String>>,
-    writes: BTreeMap<String, Spanned<String>>,
+    files: BTreeMap<String, Spanned<Stored>>,
+    writes: BTreeMap<String, Spanned<Stored>>,
     exit: Option<u8>,
     ends: Option<Ends>,
     wording: Wording,
@@ -62,7 +64,7 @@ impl Transcript {
     pub fn parse(document: &Document, conventions: &Conventions) -> Checked<Self> {
         let (fenced, body) = split_settings(document)?;
         let settings: Settings = document.toml(fenced.clone())?;
-        let place = |value: &Spanned<String>| {
+        let place = |value: &Spanned<Stored>| {
             fenced.start + value.span().start..fenced.start + value.span().end
         };
         for (name, text) in settings.files.iter().chain(&settings.writes) {
@@ -74,10 +76,22 @@ impl Transcript {
             }
         }
         let matching = conventions.matching.with(settings.matching);
+        let bytes = |(name, stored): (&String, &Spanned<Stored>)| -> Checked<_> {
+            let bytes = stored
+                .get_ref()
+                .bytes()
+                .map_err(|reason| document.mistake(place(stored), reason))?;
+            Ok((name.clone(), bytes))
+        };
+        let is_binary =
+            |(_, stored): &(_, &Spanned<Stored>)| matches!(stored.get_ref(), Stored::Binary { .. });
+        let binary_writes =
+            settings.writes.iter().filter(is_binary).map(bytes).collect::<Checked<_>>()?;
         let mut writes = BTreeMap::new();
         for (name, text) in &settings.writes {
+            let Stored::Text(written) = text.get_ref() else { continue };
             let parser = Parser::new(document, conventions, matching, Some(place(text)));
-            let (mut screens, inputs) = parser.read(text.get_ref(), 0)?;
+            let (mut screens, inputs) = parser.read(written, 0)?;
             if !inputs.is_empty() {
                 return Err(document.mistake(place(text), "a file's text cannot hold typed input"));
             }
@@ -95,11 +109,7 @@ impl Transcript {
             seed: settings.seed,
             clock: settings.clock,
             args: settings.args,
-            files: settings
-                .files
-                .into_iter()
-                .map(|(name, text)| (name, text.into_inner()))
-                .collect(),
+            files: settings.files.iter().map(bytes).collect::<Checked<_>>()?,
             ..Launch::default()
         };
         Ok(Self {
@@ -108,11 +118,25 @@ impl Transcript {
             inputs,
             matching,
             writes,
+            binary_writes,
             exit: settings.exit.map(i32::from),
             ends: settings.ends.or(steps.as_deref().map(free::usual_end)).unwrap_or_default(),
             steps,
             risky: settings.risky,
         })
+    }
+
+    /// A transcript that checks nothing would pass an empty program.
+    pub fn require_a_check(&self, document: &Document) -> Checked<()> {
+        let body = &document.text[split_settings(document)?.1..];
+        let checks_leavings =
+            self.exit.is_some() || self.writes.len() + self.binary_writes.len() > 0;
+        if checks_leavings || !as_seen(body).trim().is_empty() {
+            return Ok(());
+        }
+        let mistake = document.mistake_on(1, "this transcript is empty, so it checks nothing");
+        Err(mistake
+            .help("write what the screen shows, or set `exit` or `writes` between two `+++` lines"))
     }
 }
 
@@ -164,7 +188,7 @@ impl<'a> Parser<'a> {
 
     fn read(mut self, text: &str, mut start: usize) -> Checked<Script> {
         for line in text.split_terminator('\n') {
-            self.line(line.trim_end_matches([' ', '\t']), start)?;
+            self.line(trimmed(line), start)?;
             start += line.len() + 1;
         }
         self.end_screen(false, false);
@@ -190,7 +214,7 @@ impl<'a> Parser<'a> {
                     self.mistake("typed input must end its line with `]]`")
                         .help("for brackets that the program prints, write {{\"[[\"}}")
                 })?;
-                return self.input(Input::Line(typed.to_owned()));
+                return self.input(Input::Line(as_seen(typed).into()));
             }
             let length = mark_length(mark).ok_or_else(|| {
                 self.mistake("this `{{` is never closed")
@@ -306,6 +330,16 @@ impl<'a> Parser<'a> {
             open,
             matching: self.matching,
         });
+    }
+}
+
+/// The line without the spaces that end it. Pasted ones after its text are for its pattern to judge.
+fn trimmed(line: &str) -> &str {
+    let bare = line.trim_end_matches(|c: char| as_seen(&c.to_string()).trim().is_empty());
+    if bare.ends_with("]]") || bare.ends_with("}}") {
+        bare
+    } else {
+        line.trim_end_matches([' ', '\t'])
     }
 }
 

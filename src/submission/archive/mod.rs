@@ -6,7 +6,7 @@ mod tar;
 mod zip;
 
 use std::collections::HashMap;
-use std::io::{BufReader, Cursor, Read, Seek};
+use std::io::{BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -16,12 +16,15 @@ use crate::model::{Reason, Refusal, path};
 use crate::text::listed;
 pub use names::decode as decode_name;
 
+/// The most bytes that one byte of a zip or a gzip can stand for.
+pub const MOST_DEFLATION: u64 = 1032;
+
 #[derive(Debug, Clone, Copy)]
 pub struct Options {
     pub most_entries: usize,
     /// The size of all entries together, unpacked.
     pub most_bytes: u64,
-    /// The encoding of names that are not UTF-8. It is guessed where none is given.
+    /// The encoding of names that are not UTF-8.
     pub code_page: Option<&'static Encoding>,
 }
 
@@ -101,6 +104,10 @@ impl Format {
     }
 }
 
+pub fn is_gzip(start: &[u8]) -> bool {
+    matches!(Format::of(start), Some(Format::Gzip))
+}
+
 pub fn has_archive_name(name: &str) -> bool {
     listed("zip tar tgz rar 7z txz tbz2", &path::extension(name))
         || path::extension(path::stem(name)) == "tar"
@@ -138,10 +145,23 @@ impl Archive {
         if size > options.most_bytes {
             return Err(Reason::TooLarge(options.most_bytes));
         }
-        let names = names::Decoder::new(listing.iter().map(|e| &e.name[..]), options.code_page);
-        let entries: Vec<_> = listing.into_iter().map(|entry| entry.checked(&names)).collect();
+
+        let entries: Vec<_> =
+            listing.into_iter().map(|entry| entry.checked(options.code_page)).collect();
         let by_path = entries.iter().enumerate().map(|(at, e)| (e.path.clone(), at)).collect();
         Ok(Self { name: name.to_owned(), entries, by_path, store: Mutex::new(store) })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The size of a tar, with its headers and whatever follows its last entry. A zip has none.
+    pub fn length(&self) -> u64 {
+        match &mut *self.store.lock().unwrap_or_else(PoisonError::into_inner) {
+            Store::Tar(input) => input.seek(SeekFrom::End(0)).unwrap_or(0),
+            Store::Zip(_) => 0,
+        }
     }
 
     /// In the archive's own order.
@@ -175,10 +195,10 @@ impl Archive {
 }
 
 impl Listed {
-    fn checked(self, names: &names::Decoder) -> Entry {
+    fn checked(self, code_page: Option<&'static Encoding>) -> Entry {
         let Self { name, size, kind, position } = self;
         // Decoding comes first: the second byte of a GBK character can look like a backslash.
-        let name = names.decode(&name);
+        let name = names::decode(&name, code_page);
         let path = match path::confined(&name) {
             // Dropbox lists the top folder so.
             _ if name == "/" => String::new(),
@@ -188,7 +208,7 @@ impl Listed {
             }
         };
         let link = |folder, target: &[u8]| {
-            path::resolve(folder, &names.decode(target))
+            path::resolve(folder, &names::decode(target, code_page))
                 .map_or(Kind::Refused(Reason::LinkLeadsOut), Kind::Link)
         };
         let kind = match kind {

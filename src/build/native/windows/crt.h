@@ -1,5 +1,5 @@
-/* What Microsoft's C library has beyond the standard. Every name here begins with ttygrade_, and
-   the build defines the true name only for those that a program lacks. */
+/* What the C libraries of Microsoft and Apple have beyond the standard. Every name here begins with
+   ttygrade_, and the build defines the true name only for those that a program lacks. */
 #ifndef TTYGRADE_CRT_H
 #define TTYGRADE_CRT_H
 #pragma GCC system_header
@@ -28,10 +28,26 @@ char *ttygrade_strtok_s(char *, const char *, char **) __asm__("strtok_r");
 size_t ttygrade_strnlen_s(const char *, size_t) __asm__("strnlen");
 struct tm *ttygrade_localtime_r(const long *, struct tm *) __asm__("localtime_r");
 char *ttygrade_ctime_r(const long *, char *) __asm__("ctime_r");
+struct tm *ttygrade_gmtime_r(const long *, struct tm *) __asm__("gmtime_r");
+struct tm *ttygrade_localtime(const long *) __asm__("localtime");
+size_t ttygrade_strftime(char *, size_t, const char *, const struct tm *) __asm__("strftime");
+long ttygrade_now(long *) __asm__("time");
+long long ttygrade_strtoll(const char *, char **, int) __asm__("strtoll");
+long ttygrade_wcstol(const wchar_t *, wchar_t **, int) __asm__("wcstol");
+size_t ttygrade_wcslen(const wchar_t *) __asm__("wcslen");
+char *ttygrade_setlocale(int, const char *) __asm__("setlocale");
+void ttygrade_srand(unsigned) __asm__("srand");
 int ttygrade_getpid(void) __asm__("getpid");
 int ttygrade_entropy(void *, size_t) __asm__("getentropy");
 
 TTYGRADE_FUNCTION int ttygrade_rand_s(unsigned *number) { return ttygrade_entropy(number, sizeof *number); }
+
+TTYGRADE_FUNCTION void ttygrade_sranddev(void) {
+    unsigned seed;
+    ttygrade_rand_s(&seed);
+    ttygrade_srand(seed);
+}
+#define ttygrade_srandomdev ttygrade_sranddev
 
 TTYGRADE_FUNCTION int ttygrade_CrtDumpMemoryLeaks(void) { return 0; }
 
@@ -97,6 +113,14 @@ TTYGRADE_FUNCTION int ttygrade_fscanf_s(FILE *file, const char *format, ...) {
 TTYGRADE_FUNCTION int ttygrade_sscanf_s(const char *text, const char *format, ...) {
     TTYGRADE_FORWARD(ttygrade_scan(NULL, text, format, given));
 }
+/* The fields of a wide format that take text have been given their `l` already. */
+TTYGRADE_FUNCTION int ttygrade_wscanf_s(const wchar_t *format, ...) {
+    char narrow[256];
+    snprintf(narrow, sizeof narrow, "%ls", format);
+    {
+        TTYGRADE_FORWARD(ttygrade_scan(stdin, NULL, narrow, given));
+    }
+}
 TTYGRADE_FUNCTION int ttygrade_sprintf_s(char *to, size_t size, const char *format, ...) {
     TTYGRADE_FORWARD(vsnprintf(to, size, format, given));
 }
@@ -108,6 +132,25 @@ TTYGRADE_FUNCTION int ttygrade_memcpy_s(void *to, size_t size, const void *from,
     ttygrade_need_room(count, size);
     __builtin_memmove(to, from, count);
     return 0;
+}
+
+#define ttygrade_memmove_s ttygrade_memcpy_s
+
+TTYGRADE_FUNCTION int ttygrade_wcscpy_s(wchar_t *to, size_t size, const wchar_t *from) {
+    return ttygrade_memcpy_s(to, size * sizeof *to, from, (ttygrade_wcslen(from) + 1) * sizeof *to);
+}
+TTYGRADE_FUNCTION int ttygrade_wcscat_s(wchar_t *to, size_t size, const wchar_t *from) {
+    return ttygrade_wcscpy_s(to + ttygrade_wcslen(to), size - ttygrade_wcslen(to), from);
+}
+#define ttygrade_wtoi(text) ((int)ttygrade_wcstol(text, 0, 10))
+#define ttygrade_wsetlocale(category, name) ttygrade_setlocale(category, "")
+
+TTYGRADE_FUNCTION size_t ttygrade_strlcpy(char *to, const char *from, size_t size) {
+    return (size_t)snprintf(to, size, "%s", from);
+}
+TTYGRADE_FUNCTION size_t ttygrade_strlcat(char *to, const char *from, size_t size) {
+    size_t used = ttygrade_strnlen_s(to, size);
+    return used + ttygrade_strlcpy(to + used, from, size - used);
 }
 
 /* A `most` of _TRUNCATE copies what fits. */
@@ -146,6 +189,22 @@ TTYGRADE_FUNCTION int ttygrade_fopen_s(FILE **file, const char *name, const char
     *file = fopen(name, mode);
     return *file ? 0 : errno;
 }
+TTYGRADE_FUNCTION int ttygrade_freopen_s(FILE **file, const char *name, const char *mode, FILE *old) {
+    *file = freopen(name, mode, old);
+    return *file ? 0 : errno;
+}
+#define ttygrade_fread_s(to, room, size, count, file) fread(to, size, count, file)
+#define ttygrade_gmtime_s(parts, time) (ttygrade_gmtime_r(time, parts) ? 0 : EINVAL)
+#define ttygrade_asctime_s(text, size, parts) (ttygrade_strftime(text, size, "%a %b %e %T %Y\n", parts) ? 0 : EINVAL)
+
+TTYGRADE_FUNCTION char *ttygrade_show_now(char *text, const char *format) {
+    long now = ttygrade_now(0);
+    ttygrade_strftime(text, 9, format, ttygrade_localtime(&now));
+    return text;
+}
+#define ttygrade_strdate(text) ttygrade_show_now(text, "%D")
+#define ttygrade_strtime(text) ttygrade_show_now(text, "%T")
+
 TTYGRADE_FUNCTION int ttygrade_localtime_s(struct tm *parts, const long *time) {
     return ttygrade_localtime_r(time, parts) ? 0 : EINVAL;
 }
@@ -164,15 +223,18 @@ TTYGRADE_FUNCTION char *ttygrade_strrev(char *text) {
     return text;
 }
 
-TTYGRADE_FUNCTION char *ttygrade_itoa(int value, char *text, int base) {
+TTYGRADE_FUNCTION char *ttygrade_i64toa(long long value, char *text, int base) {
     int is_negative = value < 0 && base == 10;
-    unsigned rest = is_negative ? 0u - (unsigned)value : (unsigned)value;
+    unsigned long long rest = is_negative ? 0ull - value : 0ull + value;
     char *end = text;
     do *end++ = "0123456789abcdefghijklmnopqrstuvwxyz"[rest % base];
     while (rest /= base);
     if (is_negative) *end++ = '-';
     *end = 0;
     return ttygrade_strrev(text);
+}
+TTYGRADE_FUNCTION char *ttygrade_itoa(int value, char *text, int base) {
+    return ttygrade_i64toa(base == 10 ? (long long)value : (long long)(unsigned)value, text, base);
 }
 TTYGRADE_FUNCTION int ttygrade_itoa_s(int value, char *text, size_t size, int base) {
     char digits[34];
@@ -208,6 +270,12 @@ TTYGRADE_SIZED int ttygrade_strcat_s(char (&to)[size], const char *from) {
 }
 TTYGRADE_SIZED int ttygrade_strncat_s(char (&to)[size], const char *from, size_t most) {
     return ttygrade_strncat_s(to, size, from, most);
+}
+TTYGRADE_SIZED int ttygrade_wcscpy_s(wchar_t (&to)[size], const wchar_t *from) {
+    return ttygrade_wcscpy_s(to, size, from);
+}
+TTYGRADE_SIZED int ttygrade_wcscat_s(wchar_t (&to)[size], const wchar_t *from) {
+    return ttygrade_wcscat_s(to, size, from);
 }
 TTYGRADE_SIZED char *ttygrade_gets_s(char (&line)[size]) { return ttygrade_gets_s(line, size); }
 TTYGRADE_SIZED int ttygrade_itoa_s(int value, char (&text)[size], int base) {

@@ -4,7 +4,6 @@
 #pragma GCC system_header
 
 #include <fcntl.h>
-#include <locale.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -22,10 +21,7 @@
 #define _O_U16TEXT 0x20000
 #define _O_U8TEXT 0x40000
 
-/* In the wide modes, wide characters reach the console as they are. */
-static __inline__ int _setmode(int file, int mode) {
-    if (mode >= _O_WTEXT) setlocale(LC_CTYPE, "C.UTF-8");
-    return _O_TEXT;
-}
+/* Wide characters reach the console as they are in any mode. */
+static __inline__ int _setmode(int file, int mode) { return _O_TEXT; }
 
 #endif

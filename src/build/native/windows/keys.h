@@ -1,4 +1,4 @@
-/* Single keys and pauses, as a Windows console gives them.
+/* Single keys, colours and pauses, as a Windows console gives them.
    <unistd.h> is left out, because it takes names that a Windows program may use for its own. */
 #ifndef TTYGRADE_KEYS_H
 #define TTYGRADE_KEYS_H
@@ -75,6 +75,11 @@ static __inline__ int ttygrade_kbhit(void) {
     int is_ready = ttygrade_next_key != -1 || ttygrade_key_is_ready();
     if (is_raw) ttygrade_set_modes(0, 0, &saved);
     return is_ready;
+}
+
+/* Windows has blue in the lowest bit, and ANSI has red there. */
+static __inline__ int ttygrade_colour(int bits) {
+    return (bits & 8 ? 60 : 0) + ((bits & 1) << 2 | (bits & 2) | (bits & 4) >> 2);
 }
 
 static __inline__ void ttygrade_Sleep(unsigned long milliseconds) {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Unit;
+use super::recipe::Recipe;
 use crate::build::project::{FileId, Target, Tree};
 use crate::build::workspace::Workspace;
 use crate::model::{Language, Result};
@@ -12,17 +13,24 @@ use crate::text::listed;
 const FOLDER: &str = "stand-ins";
 
 /// Our other headers include these by name.
-const PARTS: [(&str, &str); 2] =
-    [("ttygrade-crt.h", include_str!("crt.h")), ("ttygrade-keys.h", include_str!("keys.h"))];
+const PARTS: [(&str, &str); 3] = [
+    ("ttygrade-borland.h", include_str!("borland.h")),
+    ("ttygrade-crt.h", include_str!("crt.h")),
+    ("ttygrade-keys.h", include_str!("keys.h")),
+];
 
 /// The names that each text stands in for.
-const HEADERS: [(&str, &str); 7] = [
-    ("conio.h", include_str!("conio.h")),
-    ("windows.h winbase.h wincon.h synchapi.h mmsystem.h", include_str!("windows.h")),
+const HEADERS: [(&str, &str); 11] = [
+    ("conio.h conio2.h conio.c", include_str!("conio.h")),
+    ("windows.h winbase.h wincon.h winuser.h synchapi.h mmsystem.h", include_str!("windows.h")),
     ("stdafx.h tchar.h", include_str!("tchar.h")),
     ("io.h direct.h", include_str!("io.h")),
     ("crtdbg.h", include_str!("crtdbg.h")),
     ("process.h", "#include <stdlib.h>\n"),
+    ("iostream.h", "#include <iostream>\nusing namespace std;\n"),
+    ("fstream.h", "#include <fstream>\n#include <iostream>\nusing namespace std;\n"),
+    ("iomanip.h", "#include <iomanip>\nusing namespace std;\n"),
+    ("malloc/malloc.h", "#include <stdlib.h>\n"),
     ("pch.h framework.h targetver.h sdkddkver.h dos.h corecrt.h", ""),
 ];
 
@@ -32,10 +40,43 @@ const FUNCTIONS: &str = "scanf_s sscanf_s fscanf_s sprintf_s _snprintf_s strcpy_
     strcat_s strncat_s memcpy_s gets_s gets fopen_s localtime_s ctime_s itoa _itoa _itoa_s ltoa \
     strupr _strupr strlwr _strlwr strrev _strrev getch _getch getche _getche kbhit _kbhit Sleep \
     _sleep _countof __min __max strcmpi _strcmpi stricmp _stricmp strnicmp _strnicmp _strdup \
-    strtok_s strnlen_s _flushall _CrtDumpMemoryLeaks _strupr_s _strlwr_s rand_s _getpid";
+    strtok_s strnlen_s _flushall _CrtDumpMemoryLeaks _strupr_s _strlwr_s rand_s _getpid \
+    memmove_s fread_s freopen_s gmtime_s asctime_s _strdate _strtime _i64toa wscanf_s wcscpy_s \
+    wcscat_s _wsetlocale _wtoi strlcpy strlcat sranddev srandomdev";
+
+/// The same for borland.h. These are everyday words, so only a program that includes one of the
+/// stand-ins gets them.
+const BORLAND: &str = "clrscr clreol gotoxy wherex wherey textcolor textbackground textattr \
+    highvideo lowvideo normvideo cputs cscanf _setcursortype delay sound nosound randomize random";
+/// Each stands for its place in the list.
+const COLOURS: &str = "BLACK BLUE GREEN CYAN RED MAGENTA BROWN LIGHTGRAY DARKGRAY LIGHTBLUE \
+    LIGHTGREEN LIGHTCYAN LIGHTRED LIGHTMAGENTA YELLOW WHITE";
+
+/// What the standard puts into `std`, and only gcc's library leaves outside it.
+const MATHS: &str = "acosf asinf atanf atan2f ceilf cosf coshf expf fabsf floorf fmodf frexpf \
+    ldexpf logf log10f modff powf sinf sinhf sqrtf tanf tanhf acosl asinl atanl atan2l ceill cosl \
+    coshl expl fabsl floorl fmodl frexpl ldexpl logl log10l modfl powl sinl sinhl sqrtl tanl tanhl";
 
 /// Names that only need another name.
-const ALIASES: [(&str, &str); 20] = [
+const ALIASES: [(&str, &str); 38] = [
+    ("wprintf_s", "wprintf"),
+    ("swprintf_s", "swprintf"),
+    ("_putws(text)", "wprintf(L\"%ls\\n\", text)"),
+    ("_wcsicmp", "wcscasecmp"),
+    ("_getwch", "ttygrade_getch"),
+    ("_atoi64(text)", "ttygrade_strtoll(text, 0, 10)"),
+    ("_strtoi64", "ttygrade_strtoll"),
+    ("_abs64", "__builtin_llabs"),
+    ("_isnan", "__builtin_isnan"),
+    ("_finite", "__builtin_isfinite"),
+    ("_hypot", "__builtin_hypot"),
+    ("_I64_MAX", "__LONG_LONG_MAX__"),
+    ("_I64_MIN", "(-__LONG_LONG_MAX__ - 1)"),
+    ("_int64", "long long"),
+    ("flushall", "ttygrade_flushall"),
+    ("BLINK", "128"),
+    ("_NOCURSOR", "0"),
+    ("_NORMALCURSOR", "2"),
     ("printf_s", "printf"),
     ("fprintf_s", "fprintf"),
     ("_snprintf", "snprintf"),
@@ -68,10 +109,17 @@ pub fn has_stand_in(header: &str) -> bool {
 }
 
 /// The name, if we can define it. `min` and `max` are macros in Microsoft's C, and under windows.h.
-pub fn name(name: &str, has_macros: bool) -> Option<&'static str> {
-    let macros = ["min", "max"].into_iter().filter(|_| has_macros);
+pub fn name(name: &str, recipe: &Recipe) -> Option<&'static str> {
+    let lists = [
+        (FUNCTIONS, true),
+        ("min max", recipe.language == Language::C || recipe.stand_ins),
+        (BORLAND, recipe.stand_ins),
+        (COLOURS, recipe.stand_ins),
+        (MATHS, recipe.language == Language::Cpp),
+    ];
+    let words = lists.iter().filter(|(_, on)| *on).flat_map(|(list, _)| list.split_whitespace());
     let aliases = ALIASES.iter().map(|(alias, _)| *alias);
-    FUNCTIONS.split_ascii_whitespace().chain(aliases).chain(macros).find(|known| *known == name)
+    words.chain(aliases).find(|known| known.split('(').next() == Some(name))
 }
 
 /// The keyword of Microsoft's that a word is. No compiler's message names these reliably.
@@ -102,7 +150,7 @@ pub fn prepare(workspace: &Workspace, tree: &Tree, unit: &Unit) -> Result<Vec<St
     if !recipe.names.is_empty() {
         let definitions: String =
             recipe.names.iter().map(|name| definition(name, recipe.language)).collect();
-        let text = format!("#include <ttygrade-crt.h>\n{definitions}");
+        let text = format!("#include <ttygrade-borland.h>\n{definitions}");
         workspace.write(&format!("{FOLDER}/ttygrade-names.h"), text.as_bytes())?;
         flags.extend(["-include".to_owned(), format!("../{FOLDER}/ttygrade-names.h")]);
     }
@@ -111,10 +159,21 @@ pub fn prepare(workspace: &Workspace, tree: &Tree, unit: &Unit) -> Result<Vec<St
 
 fn definition(name: &str, language: Language) -> String {
     match (ALIASES.iter().find(|(alias, _)| *alias == name), name) {
+        (Some((_, meaning)), _) if meaning.contains("wprintf") || meaning.starts_with("wcs") => {
+            format!("#include <wchar.h>\n#define {name} {meaning}\n")
+        }
         (Some((_, meaning)), _) => format!("#define {name} {meaning}\n"),
         // In C++ a macro would break `std::max` and `numeric_limits::max`.
         (_, "min" | "max") if language == Language::Cpp => format!("TTYGRADE_CHOICE({name})\n"),
         (_, "min" | "max") => format!("#define {name}(a, b) ttygrade_{name}(a, b)\n"),
+        // The library's own `random` has to be declared before the name is taken.
+        (_, "random") => "#include <stdlib.h>\n#define random(n) ((n) ? rand() % (n) : 0)\n".into(),
+        _ if listed(MATHS, name) => {
+            format!("#include <cmath>\nnamespace std {{ using ::{name}; }}\n")
+        }
+        _ if let Some(value) = COLOURS.split_whitespace().position(|colour| colour == name) => {
+            format!("#define {name} {value}\n")
+        }
         _ => format!("#define {name} ttygrade_{}\n", name.trim_start_matches('_')),
     }
 }

@@ -18,8 +18,13 @@ typedef unsigned short WORD;
 typedef unsigned UINT;
 typedef unsigned long DWORD, *LPDWORD;
 typedef unsigned long long ULONGLONG;
-typedef long long LONGLONG;
-typedef wchar_t WCHAR;
+typedef long long LONGLONG, INT64;
+typedef unsigned long long UINT64, DWORD64;
+typedef unsigned ULONG, UINT32;
+typedef unsigned short USHORT;
+typedef unsigned char UCHAR;
+typedef float FLOAT;
+typedef wchar_t WCHAR, *LPWSTR;
 typedef const wchar_t *LPCWSTR;
 typedef void *HANDLE, *HWND, *LPVOID;
 #ifndef WIN32_LEAN_AND_MEAN
@@ -27,6 +32,9 @@ typedef unsigned char boolean;
 #endif
 typedef union _LARGE_INTEGER { struct { UINT LowPart; LONG HighPart; }; LONGLONG QuadPart; } LARGE_INTEGER;
 typedef struct tagRECT { LONG left, top, right, bottom; } RECT;
+typedef struct _SYSTEMTIME {
+    WORD wYear, wMonth, wDayOfWeek, wDay, wHour, wMinute, wSecond, wMilliseconds;
+} SYSTEMTIME, *LPSYSTEMTIME;
 typedef struct _COORD { SHORT X, Y; } COORD;
 typedef struct _SMALL_RECT { SHORT Left, Top, Right, Bottom; } SMALL_RECT;
 typedef struct _CONSOLE_CURSOR_INFO { DWORD dwSize; BOOL bVisible; } CONSOLE_CURSOR_INFO;
@@ -59,6 +67,22 @@ typedef struct _CONSOLE_FONT_INFOEX {
 #define CP_UTF8 65001
 #define SW_MAXIMIZE 3
 #define SW_SHOWMAXIMIZED 3
+#define CP_ACP 0
+#define MB_OK 0
+#define MB_ICONERROR 0x10
+#define MB_ICONWARNING 0x30
+#define MB_ICONINFORMATION 0x40
+#define VK_BACK 0x08
+#define VK_TAB 0x09
+#define VK_RETURN 0x0D
+#define VK_SHIFT 0x10
+#define VK_CONTROL 0x11
+#define VK_ESCAPE 0x1B
+#define VK_SPACE 0x20
+#define VK_LEFT 0x25
+#define VK_UP 0x26
+#define VK_RIGHT 0x27
+#define VK_DOWN 0x28
 #define FF_DONTCARE 0
 #define FW_NORMAL 400
 #define FW_BOLD 700
@@ -106,6 +130,40 @@ static __inline__ BOOL QueryPerformanceFrequency(LARGE_INTEGER *count) {
     return TRUE;
 }
 
+/* The calendar's parts, as <time.h> has them. The world's time zone is UTC. */
+struct ttygrade_date { int second, minute, hour, day, month, year, weekday; };
+struct ttygrade_date *ttygrade_calendar(const long *) __asm__("gmtime");
+
+static __inline__ void GetSystemTime(SYSTEMTIME *time) {
+    long seconds = GetTickCount64() / 1000;
+    struct ttygrade_date *now = ttygrade_calendar(&seconds);
+    time->wYear = now->year + 1900, time->wMonth = now->month + 1, time->wDay = now->day;
+    time->wDayOfWeek = now->weekday;
+    time->wHour = now->hour, time->wMinute = now->minute, time->wSecond = now->second;
+    time->wMilliseconds = GetTickCount64() % 1000;
+}
+#define GetLocalTime GetSystemTime
+
+/* A terminal tells of presses alone. So a key is down until the program has seen that, or has asked
+   twice about another key, which shows that its loop has no use for this one. */
+__attribute__((weak)) int ttygrade_key_down;
+__attribute__((weak)) char ttygrade_asked_about[256];
+
+static __inline__ SHORT GetAsyncKeyState(int key) {
+    if (ttygrade_key_down && ttygrade_asked_about[key & 255]++) ttygrade_key_down = 0;
+    if (!ttygrade_key_down && ttygrade_kbhit()) {
+        const char *arrows = "KHMP";
+        int typed = ttygrade_getch();
+        ttygrade_key_down = typed == 224 ? VK_LEFT + (int)(strchr(arrows, ttygrade_getch()) - arrows) : toupper(typed);
+        memset(ttygrade_asked_about, 0, sizeof ttygrade_asked_about);
+        ttygrade_asked_about[key & 255] = 1;
+    }
+    if (!key || ttygrade_key_down != key) return 0;
+    ttygrade_key_down = 0;
+    return -32767;
+}
+#define GetKeyState GetAsyncKeyState
+
 int GetCurrentProcessId(void) __asm__("getpid");
 
 static __inline__ HANDLE GetStdHandle(DWORD which) { return (HANDLE)which; }
@@ -116,11 +174,6 @@ static __inline__ BOOL WriteConsoleA(HANDLE console, const void *text, DWORD cou
     return fwrite(text, 1, count, stdout) == count;
 }
 #define WriteConsole WriteConsoleA
-
-/* Windows has blue in the lowest bit, and ANSI has red there. */
-static __inline__ int ttygrade_colour(int bits) {
-    return (bits & 8 ? 60 : 0) + ((bits & 1) << 2 | (bits & 2) | (bits & 4) >> 2);
-}
 
 static __inline__ BOOL SetConsoleTextAttribute(HANDLE console, WORD colours) {
     fputs("\033[0m", stdout);
@@ -188,9 +241,13 @@ TTYGRADE_IGNORED(GetCurrentConsoleFontEx, (HANDLE a, BOOL b, CONSOLE_FONT_INFOEX
 TTYGRADE_IGNORED(SetCurrentConsoleFontEx, (HANDLE a, BOOL b, CONSOLE_FONT_INFOEX *c))
 TTYGRADE_IGNORED(Beep, (DWORD a, DWORD b))
 TTYGRADE_IGNORED(MessageBeep, (UINT a))
+TTYGRADE_IGNORED(MessageBox, (HWND a, const void *b, const void *c, UINT d))
+#define MessageBoxA MessageBox
+#define MessageBoxW MessageBox
 #define PlaySound(sound, module, flags) TRUE
 static __inline__ HWND GetConsoleWindow(void) { return NULL; }
 static __inline__ UINT GetConsoleOutputCP(void) { return CP_UTF8; }
+#define GetConsoleCP GetConsoleOutputCP
 static __inline__ DWORD GetLastError(void) { return 0; }
 
 #endif

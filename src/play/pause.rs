@@ -1,0 +1,108 @@
+//! A last wait for a key, which only keeps a console window open.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::stage::Run;
+use crate::model::{Input, Result, Steer};
+use crate::run::{Ending, Habit, Stop};
+
+/// Programs wait more than once, to get past the line end that an earlier read has left.
+const MOST_PRESSES: usize = 3;
+
+/// A request for any key or for Enter, to the end of the screen.
+static REQUEST: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    let verb =
+        r"press\w*|hit|push|tap|presion\w*|puls\w*|oprim\w*|aperte|appuyez|drück\w*|prem\w*|tekan";
+    let key =
+        r"any ?key|a key|enter|return|intro|entrée|invio|\w*tecla|touche|\w*taste|tasto|tombol";
+    let latin = format!(
+        r"(?:please |por favor,? |bitte )?(?:(?:{verb})\b.{{0,25}}\b(?:{key})|enter any key)\b"
+    );
+    Regex::new(&format!(
+        r"(?i)[-=*<\[(¡ \t]*(?:{latin}|请?按(?:任意键|回车)|нажмите (?:любую|enter)).*\s*$"
+    ))
+    .ok()
+});
+/// A request that offers a choice is a question.
+static CHOICE: LazyLock<Option<Regex>> =
+    LazyLock::new(|| Regex::new(r"(?i)[?/]|\b(?:or|o|ou|oder|again|other|menu)\b").ok());
+
+/// The screen without the requests for a key that end it.
+fn without_request(mut screen: &str) -> &str {
+    let is_question = |text| CHOICE.as_ref().is_some_and(|choice| choice.is_match(text));
+    for _ in 0..MOST_PRESSES {
+        let request = REQUEST.as_ref().and_then(|request| request.find(screen));
+        let Some(request) = request.filter(|it| !is_question(it.as_str())) else { break };
+        screen = &screen[..request.start()];
+    }
+    screen
+}
+
+/// Where a run waits only for a key, and then ends in silence whichever key it gets, it becomes a run
+/// that has ended here. Its request for the key is left out of its screen, unless `fits` wants that.
+pub fn skip(run: &mut Run, fits: impl Fn(&str) -> bool) -> Result<bool> {
+    if !run.is_waiting() || !run.stage().program().windows_console {
+        return Ok(false);
+    }
+    let (whole, bare) = (run.screen(), without_request(run.screen()));
+    let shown = if fits(whole) { whole } else { bare }.to_owned();
+    let is_prompted = bare == whole && !whole.is_empty() && !whole.ends_with('\n');
+    // A loop that stops at a blank line, or at one that is no number, goes on after a number.
+    if (is_prompted && !fits(whole)) || ended_by(run, "1")?.is_none() {
+        return Ok(false);
+    }
+    let Some(mut ended) = ended_by(run, "")? else { return Ok(false) };
+    ended.stand_for(run.inputs(), &shown);
+    run.stage().program().history.note(Habit::ClosingPause);
+    *run = ended;
+    Ok(true)
+}
+
+/// The same where no text is expected, so that only a request for a key shows a wait to be a pause.
+pub fn skip_request(run: &mut Run) -> Result<bool> {
+    Ok(without_request(run.screen()) != run.screen() && skip(run, |_| false)?)
+}
+
+/// The run played again, if this line then ends it and nothing more is printed.
+fn ended_by(run: &Run, line: &str) -> Result<Option<Run>> {
+    let mut again = run.stage().follow(&run.mark().plan(), |_, _| {})?;
+    for _ in 0..MOST_PRESSES {
+        let Stop::Waiting { raw, .. } = *again.stop() else { break };
+        again.send(Input::Line(if raw { "" } else { line }.to_owned()), Steer::default())?;
+        if !without_request(again.screen()).trim().is_empty() {
+            return Ok(None);
+        }
+    }
+    let has_ended = matches!(again.stop(), Stop::Ended(Ending::Exited(_)));
+    Ok((has_ended && again.mishap().is_none() && again.inputs() > run.inputs()).then_some(again))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::without_request;
+
+    #[test]
+    fn a_request_for_a_key_is_told_from_a_question() {
+        for request in [
+            "Press any key to continue . . . ",
+            "  Please press ENTER to exit...\n\n",
+            "[Hit the Return key]",
+            "Presione una tecla para salir",
+            "请按任意键继续. . .",
+            "Press Enter\nPress any key to continue . . . ",
+        ] {
+            assert_eq!(without_request(&format!("Total: 5\n{request}")), "Total: 5\n");
+        }
+        assert_eq!(without_request("Total: 5Press any key to continue . . . "), "Total: 5");
+        for question in [
+            "Again? ",
+            "Press Y to go on, or any key to exit",
+            "Press Enter to play again",
+            "Enter a number: ",
+        ] {
+            assert_eq!(without_request(question), question);
+        }
+    }
+}
