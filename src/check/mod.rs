@@ -9,6 +9,7 @@ pub mod mutate;
 pub mod piped;
 mod places;
 mod present;
+pub mod recheck;
 mod score;
 pub mod stack;
 mod stored;

@@ -192,7 +192,11 @@ impl Scorer<'_> {
 }
 
 /// Sets the criterion's status and points from those of its parts.
-fn share_points(criterion: &mut model::Criterion, written: &spec::Criterion, unjudged: Unjudged) {
+pub fn share_points(
+    criterion: &mut model::Criterion,
+    written: &spec::Criterion,
+    unjudged: Unjudged,
+) {
     let parts = || written.parts.iter().zip(criterion.parts.iter().map(|part| part.status));
     let weight = |status| {
         parts().filter(|(_, has)| *has == status).map(|(part, _)| part.weight).sum::<f64>()

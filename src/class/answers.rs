@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::folder::Folder;
-use super::ledger::Ledger;
+
 use super::standing::Standing;
-use crate::model::{Finding, Points, Result};
+use crate::model::{Error, Finding, Result};
 use crate::spec::Answers;
+use crate::text::{decode, harmless};
 
 pub const FILE: &str = "answers.txt";
 const REPLACED: &str = "answers.old.txt";
@@ -24,9 +25,10 @@ pub fn load(folder: &Folder, given: Option<(&Path, Vec<u8>)>) -> Result<Answers>
         return Answers::parse(&folder.path(FILE).display().to_string(), &kept.unwrap_or_default());
     };
     let answers = Answers::parse(&given.display().to_string(), &bytes)?;
-    let has_answers =
-        |old: &[u8]| !Answers::parse(FILE, old).is_ok_and(|old| old.entries().is_empty());
-    if let Some(old) = kept.filter(|old| *old != bytes && has_answers(old)) {
+    let has_others = |old: &[u8]| {
+        !Answers::parse(FILE, old).is_ok_and(|old| old.entries().is_empty() || old == answers)
+    };
+    if let Some(old) = kept.filter(|old| has_others(old)) {
         folder.write(REPLACED, &old)?;
     }
     folder.write(FILE, &bytes)?;
@@ -44,17 +46,12 @@ pub struct Stuck<'a> {
 /// The largest group first.
 pub fn stuck<'a>(standings: &'a [Standing]) -> Vec<Stuck<'a>> {
     let mut by_question: BTreeMap<(usize, String), Stuck> = BTreeMap::new();
-    for standing in standings.iter().filter(|standing| standing.report.pending > Points::ZERO) {
-        for finding in standing.report.criteria.iter().flat_map(|criterion| &criterion.findings) {
-            let Some(question) = finding.question.as_deref().and_then(gist) else { continue };
-            let group =
-                Stuck { question: question.clone(), example: finding, students: Vec::new() };
-            by_question
-                .entry((question.len(), question.to_lowercase()))
-                .or_insert(group)
-                .students
-                .push(standing);
-        }
+    for standing in standings {
+        let Some(example) = standing.stuck_at() else { continue };
+        let Some(question) = example.question.as_deref().and_then(gist) else { continue };
+        let name = (question.len(), question.to_lowercase());
+        let group = Stuck { question, example, students: Vec::new() };
+        by_question.entry(name).or_insert(group).students.push(standing);
     }
     let mut groups: Vec<(String, Stuck)> = Vec::new();
     for ((_, lower), group) in by_question {
@@ -69,7 +66,6 @@ pub fn stuck<'a>(standings: &'a [Standing]) -> Vec<Stuck<'a>> {
     let mut groups: Vec<Stuck> = groups.into_iter().map(|(_, group)| group).collect();
     for group in &mut groups {
         group.students.sort_by_key(|standing| &standing.student.key);
-        group.students.dedup_by_key(|standing| &standing.student.key);
     }
     groups.sort_by_key(|group| std::cmp::Reverse(group.students.len()));
     groups
@@ -82,17 +78,46 @@ fn gist(question: &str) -> Option<String> {
     Some(if words.is_empty() { &spaced } else { words }.to_owned()).filter(|gist| !gist.is_empty())
 }
 
-/// Lists the open questions in the answers file, unless a person has written in it.
-pub(super) fn issue(folder: &Folder, stuck: &[Stuck], ledger: &mut Ledger) -> Result<()> {
-    let is_ours = !folder.path(FILE).exists() || ledger.is_untouched(folder, FILE);
-    if stuck.is_empty() || !is_ours {
+/// Lists the open questions in the answers file. What a person has written in it stays.
+pub(super) fn list_open(folder: &Folder, stuck: &[Stuck]) -> Result<()> {
+    let listed = |group: &Stuck| format!("# {} =>", harmless(&group.question));
+    let open: Vec<String> = stuck.iter().map(listed).collect();
+    let text = read(folder)?;
+    if open.iter().all(|line| text.lines().any(|present| present.trim() == line)) {
         return Ok(());
     }
+    rewrite(folder, &text, |line| line.starts_with('#') && line.ends_with("=>"), &open)
+}
+
+/// Gives a question this answer, in place of any that it had.
+pub fn set(folder: &Folder, question: &str, answer: &str) -> Result<Answers> {
+    let question = gist(question).unwrap_or_default();
+    let line = format!("{question} => {answer}");
+    let new = Answers::parse(FILE, line.as_bytes())
+        .ok()
+        .filter(|_| !answer.contains("=>") && !line.contains('\n'));
+    let Some([(asked, _)]) = new.as_ref().map(Answers::entries) else {
+        return Err(Error::Usage(format!("{FILE} cannot hold this answer")));
+    };
+    let is_replaced = |old: &str| {
+        let old = Answers::parse(FILE, old.trim_start_matches('#').as_bytes());
+        old.is_ok_and(|old| old.entries().iter().any(|(question, _)| question == asked))
+    };
+    rewrite(folder, &read(folder)?, is_replaced, &[line])?;
+    load(folder, None)
+}
+
+fn read(folder: &Folder) -> Result<String> {
+    Ok(folder.read(FILE)?.map_or_else(|| PREAMBLE.to_owned(), |bytes| decode(&bytes)))
+}
+
+fn rewrite(
+    folder: &Folder,
+    text: &str,
+    goes: impl Fn(&str) -> bool,
+    added: &[String],
+) -> Result<()> {
     let lines =
-        stuck.iter().map(|group| format!("# {} =>\n", crate::text::harmless(&group.question)));
-    ledger.issue(
-        folder,
-        FILE,
-        std::iter::once(PREAMBLE.to_owned()).chain(lines).collect::<String>().as_bytes(),
-    )
+        text.lines().filter(|line| !goes(line.trim())).chain(added.iter().map(String::as_str));
+    folder.write_durably(FILE, lines.flat_map(|line| [line, "\n"]).collect::<String>().as_bytes())
 }

@@ -4,9 +4,10 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
 
 use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 
 use crate::model::{Error, Result};
 
@@ -18,42 +19,79 @@ pub const STAMPS: &str = ".ttygrade/stamps";
 /// The version of every file under `STATE`, and of the settings.
 pub const FORMAT: u32 = 1;
 
+#[derive(Clone)]
 pub struct Folder {
     root: PathBuf,
-    drafts_made: AtomicU64,
+    /// Where files are written before they move into place.
+    drafts: PathBuf,
+    drafts_made: Arc<AtomicU64>,
+    warnings: Arc<Mutex<Vec<String>>>,
     /// The kernel lets go of it however this process ends.
-    _lock: File,
+    _lock: Arc<File>,
 }
 
 impl Folder {
     pub fn holds_results(root: &Path) -> bool {
-        root.join(STATE).is_dir()
+        root.join(STATE).join("lock").is_file() || root.join(STATE).join("class.json").is_file()
     }
 
     /// Makes the folder if need be. Calls `waiting` before it waits for another run to finish.
     pub fn open(root: &Path, waiting: impl FnOnce()) -> Result<Self> {
+        Self::locked(root, "", |lock| {
+            waiting();
+            lock.lock()
+        })
+    }
+
+    /// For the marking page, which writes only sheets of its own, and so keeps no run waiting.
+    pub fn open_for_marking(root: &Path) -> Result<Self> {
+        Self::locked(root, "marking-", |_| Err(ErrorKind::ResourceBusy.into()))
+    }
+
+    fn locked(root: &Path, role: &str, wait: impl FnOnce(&File) -> io::Result<()>) -> Result<Self> {
         if root.exists() && !root.is_dir() {
             return Err(Error::Usage(format!("{} is a file, not a folder", root.display())));
         }
-        let state = root.join(STATE);
+        let [lock, drafts] =
+            ["lock", "drafts"].map(|name| root.join(format!("{STATE}/{role}{name}")));
         let prepare = || -> io::Result<File> {
-            fs::create_dir_all(&state)?;
-            let lock = File::options().create(true).append(true).open(state.join("lock"))?;
+            fs::create_dir_all(&drafts)?;
+            let lock = File::options().create(true).append(true).open(lock)?;
             match lock.try_lock() {
-                Err(TryLockError::WouldBlock) => {
-                    waiting();
-                    lock.lock()?;
-                }
+                Err(TryLockError::WouldBlock) => wait(&lock)?,
                 other => other?,
             }
             // Drafts that are still there belong to a run that was killed.
-            let drafts = state.join("drafts");
-            fs::create_dir_all(&drafts)?;
-            fs::read_dir(drafts)?.try_for_each(|draft| remove(&draft?.path()))?;
+            fs::read_dir(&drafts)?.try_for_each(|draft| remove(&draft?.path()))?;
             Ok(lock)
         };
-        let lock = prepare().map_err(|e| Error::io(format!("use {}", root.display()), e))?;
-        Ok(Self { root: root.to_owned(), drafts_made: AtomicU64::new(0), _lock: lock })
+        let lock = prepare().map_err(|error| match error.kind() {
+            ErrorKind::ResourceBusy => Error::Usage(format!(
+                "another `ttygrade mark` serves {}; any number of markers can use its address",
+                root.display()
+            )),
+            _ => Error::io(format!("use {}", root.display()), error),
+        })?;
+        Ok(Self {
+            root: root.to_owned(),
+            drafts,
+            drafts_made: Arc::default(),
+            warnings: Arc::default(),
+            _lock: Arc::new(lock),
+        })
+    }
+
+    /// Keeps something for the run's summary that concerns no row of the class.
+    pub fn warn(&self, warning: String) {
+        if let Ok(mut warnings) = self.warnings.lock()
+            && !warnings.contains(&warning)
+        {
+            warnings.push(warning);
+        }
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        self.warnings.lock().map(|warnings| warnings.clone()).unwrap_or_default()
     }
 
     pub fn root(&self) -> &Path {
@@ -115,7 +153,7 @@ impl Folder {
     /// Lets `make` build a file or a folder elsewhere, then moves it into place.
     pub fn replace(&self, name: &str, make: impl FnOnce(&Path) -> io::Result<()>) -> Result<()> {
         let number = self.drafts_made.fetch_add(1, Ordering::Relaxed);
-        let (draft, path) = (self.path(&format!("{STATE}/drafts/{number}")), self.path(name));
+        let (draft, path) = (self.drafts.join(number.to_string()), self.path(name));
         let placed = make(&draft).and_then(|()| {
             fs::create_dir_all(path.parent().unwrap_or(&self.root))?;
             if draft.is_dir() {
@@ -153,21 +191,40 @@ impl Folder {
         remove(&self.path(name)).map_err(|error| self.failure("remove", name, error))
     }
 
-    /// One of the state's files, or the default where it has not been written yet.
-    pub fn load<T: DeserializeOwned + Default>(&self, name: &str) -> Result<T> {
-        let name = format!("{STATE}/{name}");
-        let Some(bytes) = self.read(&name)? else { return Ok(T::default()) };
-        match serde_json::from_slice(&bytes) {
-            Ok(Versioned { format: FORMAT, content }) => Ok(content),
-            Ok(_) => Err(self.failure("read", &name, "a newer ttygrade wrote it")),
-            Err(error) => Err(self.failure("read", &name, format!("it is damaged ({error})"))),
+    /// One of the state's files, or the default where it has not been written yet. Nothing where both
+    /// it and its spare copy are damaged.
+    pub fn load<T: DeserializeOwned + Default>(&self, name: &str) -> Result<Option<T>> {
+        let (name, spare) = (format!("{STATE}/{name}"), format!("{STATE}/spare/{name}"));
+        for place in [&name, &spare] {
+            let bytes = self.read(place)?.unwrap_or_default();
+            if let Ok(Versioned { format: FORMAT, content }) = serde_json::from_slice(&bytes) {
+                return Ok(Some(content));
+            }
+            let other = serde_json::from_slice::<Versioned<IgnoredAny>>(&bytes);
+            if other.is_ok_and(|other| other.format > FORMAT) {
+                return Err(self.failure("read", place, "a newer ttygrade wrote it"));
+            }
         }
+        Ok((!self.path(&name).exists()).then(T::default))
+    }
+
+    /// The same for a file that a run can do without. `loss` says what is lost with it.
+    pub fn load_or_start_again<T: DeserializeOwned + Default>(
+        &self,
+        name: &str,
+        loss: &str,
+    ) -> Result<T> {
+        Ok(self.load(name)?.unwrap_or_else(|| {
+            self.warn(format!("{STATE}/{name} was damaged, and is started again; {loss}"));
+            T::default()
+        }))
     }
 
     pub fn save(&self, name: &str, content: &impl Serialize) -> Result<()> {
         let bytes = serde_json::to_vec(&Versioned { format: FORMAT, content })
             .map_err(|error| self.failure("write", name, error))?;
-        self.write_durably(&format!("{STATE}/{name}"), &bytes)
+        self.write_durably(&format!("{STATE}/{name}"), &bytes)?;
+        self.write(&format!("{STATE}/spare/{name}"), &bytes)
     }
 
     pub fn failure(&self, verb: &str, name: &str, error: impl std::fmt::Display) -> Error {

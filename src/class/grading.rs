@@ -2,25 +2,32 @@
 
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::folder::fingerprint;
+use super::folder::{Folder, fingerprint};
 use super::publish::pages;
 use super::record::RecordKey;
-use super::register::{Assignment, Heading};
+use super::register::{Assignment, Fix, Heading};
 use super::roster::Student;
 use super::{Class, store};
+use crate::check::recheck::{Digests, recheck};
 use crate::check::{self, Candidate};
 use crate::jobs;
 use crate::model::{BUILD, COMPLETES, Error, Points, Report, Result};
-use crate::spec::{Answers, Spec};
+use crate::spec::{Answers, MANIFEST, Spec};
+use crate::submission::Submission;
 
 pub struct Grader<'a> {
-    pub spec: &'a Spec,
-    pub seed: u64,
-    pub answers: Answers,
-    pub jobs: usize,
+    spec: &'a Spec,
+    seed: u64,
+    answers: Answers,
+    jobs: usize,
     /// Grade even what has a result that holds.
     pub redo: bool,
+    basis: String,
+    digests: Digests,
+    /// How many submissions needed only the criteria that had changed.
+    partial: AtomicUsize,
 }
 
 /// The attempts of some students, best first. A later one is graded only if those before it cannot be.
@@ -35,22 +42,57 @@ pub struct Failure {
     pub error: Error,
 }
 
-impl Grader<'_> {
-    pub fn assignment(&self) -> Assignment {
+impl<'a> Grader<'a> {
+    pub fn new(spec: &'a Spec, seed: u64, answers: Answers, jobs: usize) -> Self {
+        let basis = fingerprint(&(spec.digest(), seed, crate::model::ENGINE));
+        let digests = Digests::of(spec, seed);
+        Self {
+            spec,
+            seed,
+            answers,
+            jobs,
+            redo: false,
+            basis,
+            digests,
+            partial: AtomicUsize::new(0),
+        }
+    }
+
+    pub fn graded_in_part(&self) -> usize {
+        self.partial.load(Ordering::Relaxed)
+    }
+
+    /// Whether the class was last graded by this spec, with this seed, by this ttygrade.
+    pub fn fits(&self, class: &Class) -> bool {
+        class.register.assignment.basis == self.basis
+    }
+
+    /// Keeps the code that all students were given. `settings` are those that opened the spec.
+    pub fn assignment(&self, folder: &Folder, settings: &[String]) -> Result<Assignment> {
         let spec = self.spec;
+        let given_code =
+            Submission { files: [spec.folder("starter"), spec.folder("supplied")].concat() };
+        let on_disk =
+            spec.disk_path(MANIFEST).and_then(|_| std::path::absolute(&spec.argument).ok());
         let heading =
             |id: &str, title: &str, points| Heading { id: id.into(), title: title.into(), points };
         let common =
             [(BUILD, "The program builds"), (COMPLETES, "No crash, hang or flood on valid input")];
         let common = common.map(|(id, title)| heading(id, title, Points::ZERO));
         let own = spec.criteria.iter().map(|c| heading(&c.id, &c.title, c.points));
-        Assignment {
+        Ok(Assignment {
             name: spec.name.clone(),
             title: spec.title.clone(),
             argument: spec.argument.clone(),
-            basis: fingerprint(&(spec.digest(), self.seed, crate::model::ENGINE)),
+            basis: self.basis.clone(),
             rubric: common.into_iter().chain(own).collect(),
-        }
+            location: Some(
+                on_disk.map_or(spec.argument.clone(), |path| path.display().to_string()),
+            ),
+            seed: self.seed,
+            settings: settings.to_vec(),
+            given_code: Some(store::keep(folder, &given_code)?),
+        })
     }
 
     /// What is left to do.
@@ -76,8 +118,7 @@ impl Grader<'_> {
     /// Whether the submission gave a report, if it has a record that holds.
     fn known(&self, class: &Class, key: &RecordKey) -> Option<bool> {
         let record = key.record(&class.folder).filter(|_| !self.redo)?;
-        record
-            .holds(&class.register.assignment.basis, &self.answers)
+        (record.basis == self.basis && record.agrees_with(&self.answers))
             .then_some(record.outcome.is_ok())
     }
 
@@ -93,6 +134,33 @@ impl Grader<'_> {
             result.err().map(|error| Failure { students, error })
         });
         failures.into_iter().flatten().collect()
+    }
+
+    /// Grades one student now, if their result does not hold.
+    pub fn grade_student(&self, class: &Class, student: &Student) -> Result<()> {
+        let attempts = class.attempts(student).into_iter().filter_map(|(_, key)| key).collect();
+        self.carry_out(class, &Task { attempts, students: vec![student] }, self.jobs)
+    }
+
+    /// Grades a staff member's copy of a student's files, and only then puts it in their place.
+    pub fn grade_fix(
+        &self,
+        class: &mut Class,
+        student: usize,
+        fixed: &Submission,
+        reason: &str,
+    ) -> Result<()> {
+        let files = store::keep(&class.folder, fixed)?;
+        let submitter = class.students[student].submitter.as_ref();
+        let key = RecordKey {
+            files: files.clone(),
+            main: submitter.and_then(|key| class.settings.main.get(key)).cloned(),
+        };
+        self.grade(class, &key, self.jobs)?;
+        if let Some(Err(why)) = key.record(&class.folder).map(|record| record.outcome) {
+            return Err(Error::Usage(format!("the fix cannot be graded: {why}")));
+        }
+        class.set_fix(student, Some(&Fix { files, reason: reason.to_owned() }))
     }
 
     fn carry_out(&self, class: &Class, task: &Task, jobs: usize) -> Result<()> {
@@ -119,23 +187,33 @@ impl Grader<'_> {
             replay_target: vec![".".into()],
             ..check::Options::default()
         };
-        let had_report = || key.record(&class.folder).is_some_and(|old| old.outcome.is_ok());
-        let outcome: Result<Report, String> =
-            match check::check(self.spec, Candidate::Submission(&submission), &options, &|_| {}) {
-                Ok(report) => Ok(report),
-                Err(Error::Submission(reason)) if had_report() => {
-                    return Err(Error::unusable(format!(
-                        "it was graded before, but now: {reason}"
-                    )));
-                }
-                Err(Error::Submission(reason @ crate::model::Unusable::SeveralPrograms(_))) => {
-                    Err(format!("{reason}; choose one with --main STUDENT=FILE"))
-                }
-                Err(Error::Submission(reason)) => Err(reason.to_string()),
-                Err(ours) => return Err(ours),
-            };
+        let old = key.record(&class.folder).filter(|old| old.outcome.is_ok());
+        let candidate = Candidate::Submission(&submission);
+        let check = || {
+            if old.as_ref().is_some_and(|old| !self.redo && old.agrees_with(&self.answers))
+                && let (Some(then), Ok(report)) =
+                    (key.digests(&class.folder), key.whole_report(&class.folder))
+                && let Some(report) =
+                    recheck(self.spec, candidate, &options, report, (&then, &self.digests))?
+            {
+                self.partial.fetch_add(1, Ordering::Relaxed);
+                return Ok(report);
+            }
+            check::check(self.spec, candidate, &options, &|_| {})
+        };
+        let outcome: Result<Report, String> = match check() {
+            Ok(report) => Ok(report),
+            Err(Error::Submission(reason)) if old.is_some() => {
+                return Err(Error::unusable(format!("it was graded before, but now: {reason}")));
+            }
+            Err(Error::Submission(reason @ crate::model::Unusable::SeveralPrograms(_))) => {
+                Err(format!("{reason}; choose one with --main STUDENT=FILE"))
+            }
+            Err(Error::Submission(reason)) => Err(reason.to_string()),
+            Err(ours) => return Err(ours),
+        };
         let has_report = outcome.is_ok();
-        key.store(&class.folder, &class.register.assignment.basis, &self.answers, outcome)?;
+        key.store(&class.folder, (&self.basis, &self.digests), &self.answers, outcome)?;
         Ok(has_report)
     }
 }

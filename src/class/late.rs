@@ -100,8 +100,11 @@ impl FromStr for Extension {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
 pub enum Delay {
     #[default]
+    Untold,
     None,
-    Unknown,
+    /// It says something, in a language that we do not read.
+    Unread,
+    Late,
     Seconds(i64),
 }
 
@@ -122,9 +125,16 @@ impl Delay {
             Some(i64::from(pair.first()?.parse::<u16>().ok()?) * unit)
         };
         match words[..end].rchunks_exact(2).map_while(span).sum() {
-            0 => Self::Unknown,
-            seconds => Self::Seconds(seconds),
+            0 => Self::Late,
+            // Moodle rounds down, so "1 day" is more than one.
+            seconds => Self::Seconds(i64::saturating_add(seconds, 1)),
         }
+    }
+
+    /// In every language, a span or a date is added to the status after a dash.
+    pub fn in_translated(cell: &str) -> Self {
+        let added = cell.split_once(" - ").filter(|(_, added)| added.contains(char::is_numeric));
+        added.map_or(Self::None, |_| Self::Unread)
     }
 }
 
@@ -138,32 +148,67 @@ pub enum Lateness {
     Marked,
 }
 
+/// Why lateness could not be worked out.
+#[derive(Debug, Clone, Copy, PartialEq, thiserror::Error)]
+pub enum Unsure {
+    #[error("no late penalty is charged, since nothing says when the work came")]
+    NoTime,
+    #[error("no late penalty is charged, since there is no deadline; give --due")]
+    NoDeadline,
+    #[error("the LMS does not say how late it was, so one day is charged")]
+    Days,
+    #[error("it was late, and may have come after its extension too; no late penalty is charged")]
+    Extension,
+    #[error(
+        "the worksheet's status may say that it is late; export the worksheet in English, or give a `late penalty` among the marks"
+    )]
+    Language,
+    /// With the other reading.
+    #[error(
+        "how late it is depends on the time zone; give --due with an offset, as in 2026-03-31 23:59 -05:00, only if the download's times have one"
+    )]
+    Zone(Lateness),
+}
+
 impl Lateness {
+    /// Where it cannot be told, the reading that costs less.
     pub fn of(
         time: Option<Time>,
         delay: Delay,
         due: Option<Time>,
         extension: Option<Extension>,
-    ) -> Self {
-        let (time, due) = match (time, delay) {
-            (None, Delay::Seconds(seconds)) => {
-                // With no deadline given, any will do: an extension to a date then lies beyond it.
-                let due = due.unwrap_or(Time(0));
-                (Some(Time(due.0 + seconds)), Some(due))
+    ) -> (Self, Option<Unsure>) {
+        let (deadline, more_time) = match extension {
+            Some(Extension::Open) => return (Self::OnTime, None),
+            Some(Extension::Until(time)) => (Some(time), None),
+            Some(Extension::Seconds(seconds)) => (due.map(|due| due.plus(seconds)), Some(seconds)),
+            None => (due, Some(0)),
+        };
+        let unsure = |why| (Self::OnTime, Some(why));
+        match (time, delay, more_time) {
+            (Some(time), ..) => Self::between(time, deadline),
+            (None, Delay::Seconds(over), Some(more)) => (Self::by(over - more), None),
+            (None, Delay::Seconds(over), None) => {
+                due.map_or(unsure(Unsure::Extension), |due| Self::between(due.plus(over), deadline))
             }
-            _ => (time, due),
-        };
-        let deadline = match extension {
-            None => due,
-            Some(Extension::Until(time)) => Some(time),
-            Some(Extension::Seconds(seconds)) => due.map(|due| Time(due.0 + seconds)),
-            Some(Extension::Open) => None,
-        };
-        match time.zip(deadline).map(|(time, deadline)| time.0 - deadline.0) {
-            Some(over @ 1..) => Self::Days((over + DAY - 1) / DAY),
-            None if delay != Delay::None && extension.is_none() => Self::Marked,
-            _ => Self::OnTime,
+            (None, Delay::Late, _) if extension.is_some() => unsure(Unsure::Extension),
+            (None, Delay::Late, _) => (Self::Marked, Some(Unsure::Days)),
+            (None, Delay::Unread, _) => unsure(Unsure::Language),
+            (None, Delay::None, _) => (Self::OnTime, None),
+            (None, Delay::Untold, _) => unsure(Unsure::NoTime),
         }
+    }
+
+    fn between(time: Time, deadline: Option<Time>) -> (Self, Option<Unsure>) {
+        let Some([one, other]) = deadline.map(|deadline| time.since(deadline)) else {
+            return (Self::OnTime, Some(Unsure::NoDeadline));
+        };
+        let (less, more) = (Self::by(one.min(other)), Self::by(one.max(other)));
+        (less, (less != more).then_some(Unsure::Zone(more)))
+    }
+
+    fn by(seconds: i64) -> Self {
+        if seconds > 0 { Self::Days((seconds + DAY - 1) / DAY) } else { Self::OnTime }
     }
 }
 
@@ -173,6 +218,33 @@ impl std::fmt::Display for Lateness {
             Self::OnTime => Ok(()),
             Self::Days(days) => write!(out, "{} late", crate::text::counted(*days as usize, "day")),
             Self::Marked => out.write_str("late"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn moodles_whole_day_is_into_the_second() {
+        let late = |status| Lateness::of(None, Delay::in_status(status), None, None);
+        assert_eq!(late("Submitted for grading - 1 day  late"), (Lateness::Days(2), None));
+        assert_eq!(late("Submitted for grading - 23 hours 59 mins late").0, Lateness::Days(1));
+        assert_eq!(late("Submitted for grading"), (Lateness::OnTime, None));
+    }
+
+    #[test]
+    fn what_cannot_be_worked_out_says_why() {
+        let (time, day) = ("2026-04-02".parse().ok(), Some(Extension::Seconds(DAY)));
+        let german = Delay::in_translated("Abgegeben - 3 Tage zu spät");
+        for (lateness, why) in [
+            (Lateness::of(time, Delay::Untold, None, None), Unsure::NoDeadline),
+            (Lateness::of(None, Delay::Untold, time, None), Unsure::NoTime),
+            (Lateness::of(None, Delay::Late, time, day), Unsure::Extension),
+            (Lateness::of(None, german, time, None), Unsure::Language),
+        ] {
+            assert_eq!(lateness, (Lateness::OnTime, Some(why)));
         }
     }
 }

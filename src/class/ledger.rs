@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::folder::Folder;
-use super::marks::Version;
+use super::marks::{Item, Version, is_unjudged};
 use super::standing::Standing;
-use crate::model::Result;
+use crate::model::{Points, Result};
 
 const FILE: &str = "ledger.json";
 
@@ -19,17 +19,21 @@ pub struct Ledger {
     /// The submission of each student, and the digest of each criterion.
     work: BTreeMap<String, String>,
     criteria: BTreeMap<String, String>,
+    /// The points of each criterion, and each student's most points and criteria without a verdict.
+    points: BTreeMap<String, Points>,
+    reports: BTreeMap<String, (Points, Vec<String>)>,
     /// The versions of rows that markers added themselves.
     first_seen: BTreeMap<String, Version>,
     pub markers: Vec<String>,
     /// The marker of each student or group.
     pub dealt: BTreeMap<String, String>,
-    pub likeness: Closest,
+    #[serde(rename = "likeness")]
+    pub similar: Similar,
 }
 
 /// What the index says of `similarity.html`.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Closest {
+pub struct Similar {
     /// Changes with the submissions that were compared.
     pub stamp: String,
     /// The closest pairs, and how alike they are in percent.
@@ -38,7 +42,7 @@ pub struct Closest {
 
 impl Ledger {
     pub fn load(folder: &Folder) -> Result<Self> {
-        folder.load(FILE)
+        folder.load_or_start_again(FILE, "marks without a version now count for the present work")
     }
 
     pub fn save(&self, folder: &Folder) -> Result<()> {
@@ -58,20 +62,36 @@ impl Ledger {
     }
 
     /// A row that is new was written while the folder showed what this ledger remembers.
-    pub fn version_of(&self, row: &str, student: &str, criterion: Option<&str>) -> Option<Version> {
+    pub fn version_of(&self, row: &str, student: &str, item: &Item) -> Option<Version> {
         self.first_seen.get(row).cloned().or_else(|| {
-            let digest = criterion.map_or(Some(""), |id| self.criteria.get(id).map(String::as_str));
-            Some(Version::new(self.work.get(student)?, digest?))
+            let (work, report) = (self.work.get(student)?, self.reports.get(student));
+            let Item::Criterion(id) = item else {
+                return Some(Version::new(work, "", report.map(|(most, _)| *most), false));
+            };
+            let unjudged = report.is_some_and(|(_, unjudged)| unjudged.contains(id));
+            let digest =
+                self.criteria.get(id).filter(|_| !work.is_empty()).map_or("", String::as_str);
+            Some(Version::new(work, digest, self.points.get(id).copied(), unjudged))
+                .filter(|_| self.points.contains_key(id) || self.criteria.contains_key(id))
         })
     }
 
     pub fn remember(&mut self, standings: &[Standing]) {
-        self.work =
-            standings.iter().map(|s| (s.student.key.clone(), s.work().to_owned())).collect();
         self.first_seen = standings.iter().flat_map(|s| s.unversioned.iter().cloned()).collect();
-        let criteria = standings.iter().flat_map(|standing| &standing.report.criteria);
-        for criterion in criteria.filter(|criterion| !criterion.digest.is_empty()) {
-            self.criteria.insert(criterion.id.clone(), criterion.digest.clone());
+        (self.work, self.reports) = Default::default();
+        for standing in standings {
+            let (key, report) = (&standing.student.key, standing.unmarked_report());
+            let unjudged = report.criteria.iter().filter(|c| is_unjudged(c)).map(|c| c.id.clone());
+            self.work.insert(key.clone(), standing.work().to_owned());
+            self.reports.insert(key.clone(), (report.max_score, unjudged.collect()));
+            for criterion in standing.raw().iter().flat_map(|raw| &raw.criteria) {
+                self.criteria.insert(criterion.id.clone(), criterion.digest.clone());
+                self.points.insert(criterion.id.clone(), criterion.max_score);
+            }
         }
+    }
+
+    pub fn work_of(&self, student: &str) -> Option<&str> {
+        self.work.get(student).map(String::as_str)
     }
 }

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use super::folder::Folder;
 use super::gradebook::{Gradebook, Target};
 use super::roster::{self, Person};
-use super::sheet;
+use super::{sheet, workbook};
 use crate::model::{Error, Result};
 
-const ROSTER: &str = "lists/roster.csv";
-const GRADEBOOK: &str = "lists/gradebook.csv";
+const ROSTER: &str = "lists/roster";
+const GRADEBOOK: &str = "lists/gradebook";
+const EXTENSIONS: [&str; 4] = ["csv", "xlsx", "ods", "xls"];
 
 pub struct Lists {
     roster: Option<List>,
@@ -41,8 +42,10 @@ impl Lists {
 
     pub(super) fn or_kept(mut self, folder: &Folder) -> Result<Self> {
         for (list, name) in [(&mut self.roster, ROSTER), (&mut self.gradebook, GRADEBOOK)] {
-            if list.is_none() && folder.path(name).exists() {
-                *list = Some(List::read(&folder.path(name))?);
+            let mut kept =
+                EXTENSIONS.iter().map(|extension| folder.path(&format!("{name}.{extension}")));
+            if let (None, Some(path)) = (&list, kept.find(|path| path.exists())) {
+                *list = Some(List::read(&path)?);
             }
         }
         Ok(self)
@@ -50,7 +53,12 @@ impl Lists {
 
     pub(super) fn keep(&self, folder: &Folder) -> Result<()> {
         for (list, name) in [(&self.roster, ROSTER), (&self.gradebook, GRADEBOOK)] {
-            list.iter().try_for_each(|list| folder.write(name, &list.bytes))?;
+            let Some(List { bytes, .. }) = list else { continue };
+            let own = workbook::extension(bytes).unwrap_or("csv");
+            folder.write(&format!("{name}.{own}"), bytes)?;
+            for other in EXTENSIONS.iter().filter(|other| **other != own) {
+                folder.remove(&format!("{name}.{other}"))?;
+            }
         }
         Ok(())
     }

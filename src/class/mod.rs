@@ -8,11 +8,13 @@ pub mod answers;
 mod folder;
 mod gradebook;
 pub mod grading;
+mod history;
 pub mod intake;
 mod late;
 mod ledger;
 mod lists;
-mod marks;
+pub mod marks;
+mod matching;
 pub mod publish;
 mod record;
 mod register;
@@ -21,32 +23,35 @@ pub mod settings;
 mod sheet;
 pub mod similarity;
 mod standing;
-mod store;
+pub mod store;
 mod time;
+mod workbook;
 
 use crate::model::{Error, Result, suggestion};
-pub use folder::Folder;
+pub use folder::{Folder, STATE, fingerprint};
 use gradebook::{Gradebook, Target};
 pub use late::LatePolicy;
 use ledger::Ledger;
 pub use lists::Lists;
 use marks::Marks;
 use record::RecordKey;
-use register::Attempt;
+use register::{Attempt, Fix};
 pub use register::{Lms, Register};
-use roster::Student;
+pub use roster::Student;
 use settings::Settings;
+pub use standing::{Standing, State};
 pub use time::Time;
 
 /// Everything in a results folder that grading and publishing read.
 pub struct Class {
     pub folder: Folder,
     pub register: Register,
-    settings: Settings,
+    pub settings: Settings,
     /// Sorted by key.
-    students: Vec<Student>,
+    pub students: Vec<Student>,
+    dropped: Vec<Student>,
     gradebook: Option<(Gradebook, Target)>,
-    marks: Marks,
+    pub marks: Marks,
     ledger: Ledger,
 }
 
@@ -59,26 +64,58 @@ impl Class {
         lists: Lists,
     ) -> Result<Self> {
         let lists = lists.or_kept(&folder)?;
+        let class = Self::of(folder, register, settings, &lists)?;
+        class.register.save(&class.folder)?;
+        class.settings.save(&class.folder)?;
+        lists.keep(&class.folder)?;
+        Ok(class)
+    }
+
+    /// The class as the folder has it.
+    pub fn read(folder: Folder) -> Result<Self> {
+        let (register, settings) = (Register::load(&folder)?, Settings::load(&folder)?);
+        let lists = Lists::read(None, None)?.or_kept(&folder)?;
+        Self::of(folder, register, settings, &lists)
+    }
+
+    fn of(folder: Folder, register: Register, settings: Settings, lists: &Lists) -> Result<Self> {
         let gradebook = lists.gradebook(settings.column.as_deref(), &register.assignment.title)?;
-        let kept = |student: &Student| !settings.drop.contains(&student.key);
         let mut students = roster::students_of(&register);
-        students.retain(kept);
-        roster::enrol(&mut students, &lists.roster()?, |_, _| {});
+        students
+            .iter_mut()
+            .for_each(|student| student.dropped = settings.drop.contains(&student.key));
+        matching::enrol(&mut students, lists.roster()?, |_, _| {});
         if let Some((gradebook, _)) = &gradebook {
-            roster::enrol(&mut students, &gradebook.people(), |student, row| {
+            matching::enrol(&mut students, gradebook.people(), |student, row| {
                 student.gradebook_row = Some(row)
             });
         }
         check_new_names(&settings, &Settings::load(&folder)?, &register, &students)?;
-        students.retain(kept);
+        let dropped: Vec<_> =
+            students.extract_if(.., |student| settings.drop.contains(&student.key)).collect();
         students.sort_by_cached_key(|student| (student.key.to_lowercase(), student.key.clone()));
-        let marks = Marks::load(&folder, &register, &students)?;
+        let marks = Marks::load(&folder, &register, &students, &dropped)?;
         let ledger = Ledger::load(&folder)?;
+        Ok(Self { folder, register, settings, students, dropped, gradebook, marks, ledger })
+    }
 
-        register.save(&folder)?;
-        settings.save(&folder)?;
-        lists.keep(&folder)?;
-        Ok(Self { folder, register, settings, students, gradebook, marks, ledger })
+    /// Has a fix graded in place of the files that count for a student, or with `None` their own again.
+    pub fn set_fix(&mut self, student: usize, fix: Option<&Fix>) -> Result<()> {
+        let student = &self.students[student];
+        let attempt =
+            self.standing(student).attempt.filter(|attempt| attempt.files().is_some()).cloned();
+        let (submitter, attempt) = student
+            .submitter
+            .as_ref()
+            .zip(attempt)
+            .ok_or_else(|| Error::Usage("there are no files to fix".into()))?;
+        self.register.fix(submitter, &attempt, fix);
+        self.register.save(&self.folder)
+    }
+
+    /// The marker whose sheet has this student or group, where `--markers` shares the class out.
+    pub fn marker_of(&self, marked_as: &str) -> Option<&str> {
+        self.ledger.dealt.get(marked_as).map(String::as_str)
     }
 
     pub fn has_gradebook(&self) -> bool {
@@ -98,7 +135,7 @@ impl Class {
         };
         submitter
             .candidates(self.settings.pick(key))
-            .map(|attempt| (attempt, attempt.files().map(record_key)))
+            .map(|attempt| (attempt, attempt.graded_files().map(record_key)))
             .collect()
     }
 }

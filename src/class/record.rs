@@ -1,21 +1,23 @@
 //! The stored result of one submission.
 //!
 //! The file's first line is the `Record`, and its second the whole report, so that a large class is
-//! summed up without reading every run and diff.
+//! summed up without reading every run and diff. The third holds the digests of the spec's criteria.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{BufRead, BufReader};
+use std::os::unix::fs::FileExt;
 
 use serde::{Deserialize, Serialize};
 
 use super::folder::{FORMAT, Folder, STATE, fingerprint};
+use crate::check::recheck::Digests;
 use crate::model::{Diff, DiffLine, Finding, Points, Report, Result};
 use crate::play::prompts::from_person;
 use crate::spec::Answers;
 use crate::text::shorten;
 
-const BRIEF_FINDINGS: usize = 4;
-const BRIEF_NOTES: usize = 12;
+const BRIEF_FINDINGS: usize = 8;
+const BRIEF_NOTES: usize = 6;
 const BRIEF_CHARACTERS: usize = 1500;
 
 /// What a record is filed under: a submission, and how it is built. Students who hand in the same
@@ -36,6 +38,9 @@ pub struct Record {
     pub stamp: String,
     /// The scores that earlier gradings gave, oldest first.
     pub earlier: Vec<Report>,
+    /// Some of them were lost with a damaged record.
+    #[serde(default)]
+    pub earlier_lost: bool,
     /// The answers that it was graded with.
     answers: Vec<(String, String)>,
     /// Each question of its own that it has asked, and what those answers say to it.
@@ -47,9 +52,18 @@ impl RecordKey {
         format!("{STATE}/results/{}.jsonl", fingerprint(self))
     }
 
+    /// A second copy of every score that it was given, which nothing could work out again.
+    fn scores_place(&self) -> String {
+        format!("{STATE}/scores/{}.json", fingerprint(self))
+    }
+
+    /// Nothing where the file has been cut short.
     fn line(&self, folder: &Folder, number: usize) -> Option<String> {
         let file = std::fs::File::open(folder.path(&self.place())).ok()?;
-        BufReader::new(file).lines().nth(number)?.ok()
+        let (length, mut last) = (file.metadata().ok()?.len(), [0]);
+        file.read_exact_at(&mut last, length.checked_sub(1)?).ok()?;
+        let line = BufReader::new(file).lines().nth(number)?.ok()?;
+        (last == *b"\n" && line.len() as u64 + 1 < length).then_some(line)
     }
 
     /// A damaged record is as good as none: the submission is graded again.
@@ -64,22 +78,39 @@ impl RecordKey {
         })
     }
 
+    /// Of the spec that the report was made by.
+    pub fn digests(&self, folder: &Folder) -> Option<Digests> {
+        serde_json::from_str(&self.line(folder, 2)?).ok()
+    }
+
     pub fn store(
         &self,
         folder: &Folder,
-        basis: &str,
+        (basis, digests): (&str, &Digests),
         answers: &Answers,
         outcome: Result<Report, String>,
     ) -> Result<()> {
         let (mut earlier, mut questions) = (Vec::new(), Vec::new());
+        let earlier_lost;
         if let Some(old) = self.record(folder) {
-            earlier = old.earlier;
+            (earlier, earlier_lost) = (old.earlier, old.earlier_lost);
             if let Ok(scores) = old.outcome.map(scores_only) {
                 earlier.retain(|older| *older != scores);
                 earlier.push(scores);
             }
             questions.extend(old.asked.into_keys());
+        } else {
+            let copy = folder.read(&self.scores_place())?;
+            match copy.as_ref().and_then(|copy| serde_json::from_slice(copy).ok()) {
+                Some((FORMAT, scores, lost)) => (earlier, earlier_lost) = (scores, lost),
+                _ => earlier_lost = copy.is_some() || folder.path(&self.place()).exists(),
+            }
         }
+        let newest =
+            outcome.clone().ok().map(scores_only).filter(|scores| !earlier.contains(scores));
+        let scores = (FORMAT, earlier.iter().chain(&newest).collect::<Vec<_>>(), earlier_lost);
+        let failure = |error| folder.failure("write", &self.place(), error);
+        let scores = serde_json::to_vec(&scores).map_err(failure)?;
         let findings = outcome.iter().flat_map(|report| &report.criteria).flat_map(|c| &c.findings);
         questions.extend(findings.filter_map(|finding| finding.question.clone()));
         questions.extend(outcome.iter().flat_map(|report| report.questions.clone()));
@@ -87,7 +118,6 @@ impl RecordKey {
             let said = from_person(&question, answers).into_iter().map(str::to_owned).collect();
             (question, said)
         };
-        let failure = |error| folder.failure("write", &self.place(), error);
         let whole = serde_json::to_string(&outcome.as_ref().ok()).map_err(failure)?;
         let record = Record {
             format: FORMAT,
@@ -95,19 +125,22 @@ impl RecordKey {
             stamp: fingerprint(&outcome),
             outcome: outcome.map(brief),
             earlier,
+            earlier_lost,
             answers: answers.entries().to_vec(),
             asked: questions.into_iter().map(said).collect(),
         };
         let record = serde_json::to_string(&record).map_err(failure)?;
-        folder.write_durably(&self.place(), format!("{record}\n{whole}\n").as_bytes())
+        let digests = serde_json::to_string(digests).map_err(failure)?;
+        folder
+            .write_durably(&self.place(), format!("{record}\n{whole}\n{digests}\n").as_bytes())?;
+        folder.write(&self.scores_place(), &scores)
     }
 }
 
 impl Record {
-    /// Whether grading again would give the same. A new answer matters only to those who ask its question.
-    pub fn holds(&self, basis: &str, answers: &Answers) -> bool {
-        self.basis == basis
-            && self.answers.iter().all(|entry| answers.entries().contains(entry))
+    /// Whether these answers would give the same. A new one matters only to those who ask its question.
+    pub fn agrees_with(&self, answers: &Answers) -> bool {
+        self.answers.iter().all(|entry| answers.entries().contains(entry))
             && self.asked.iter().all(|(question, said)| from_person(question, answers) == *said)
     }
 }
@@ -126,10 +159,10 @@ fn brief(mut report: Report) -> Report {
     report.questions.clear();
     for criterion in &mut report.criteria {
         let waits = criterion.pending > Points::ZERO;
-        let mut seen = 0;
+        let mut kinds = BTreeSet::new();
         criterion.findings.retain(|finding| {
-            seen += 1;
-            seen <= BRIEF_FINDINGS || finding.question.is_some()
+            let is_new = kinds.insert((finding.part.clone(), finding.code));
+            (is_new && kinds.len() <= BRIEF_FINDINGS) || finding.question.is_some()
         });
         criterion.notes.truncate(if waits { BRIEF_NOTES } else { 0 });
         for finding in criterion.findings.iter_mut().chain(&mut criterion.notes) {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::folder::Folder;
+use super::folder::{Folder, STATE};
 use super::settings::WhichAttempt;
 use super::time::Time;
 use crate::model::{Points, Result};
@@ -51,6 +51,16 @@ pub struct Assignment {
     /// Changes with anything, apart from the submission and the answers, that can change a result.
     pub basis: String,
     pub rubric: Vec<Heading>,
+    /// What opens the same spec from any folder, with `seed` and `settings`.
+    #[serde(default)]
+    pub location: Option<String>,
+    #[serde(default)]
+    pub seed: u64,
+    #[serde(default)]
+    pub settings: Vec<String>,
+    /// The starter and supplied files, by their name in the store.
+    #[serde(default)]
+    pub given_code: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -88,6 +98,15 @@ pub struct Attempt {
     #[serde(rename = "circumstances")]
     pub receipt: Receipt,
     pub content: Content,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fix: Option<Fix>,
+}
+
+/// A staff member's copy of an attempt, which is graded in its place.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Fix {
+    pub files: String,
+    pub reason: String,
 }
 
 /// What a download tells of an attempt.
@@ -113,6 +132,10 @@ pub enum Content {
 }
 
 impl Attempt {
+    pub fn graded_files(&self) -> Option<&str> {
+        self.fix.as_ref().map(|fix| fix.files.as_str()).or(self.files())
+    }
+
     pub fn files(&self) -> Option<&str> {
         match &self.content {
             Content::Files(name) => Some(name),
@@ -122,13 +145,23 @@ impl Attempt {
 }
 
 impl Submitter {
-    fn add(&mut self, attempt: Attempt) {
+    /// An attempt that is known keeps its place, so an old download undoes nothing. Gives its number
+    /// where only the order of the downloads says that another is newer.
+    fn add(&mut self, attempt: Attempt) -> Option<usize> {
         let order = attempt.receipt.order;
-        self.attempts.retain(|old| {
-            old.receipt.order != order || (old.content != attempt.content && old.files().is_some())
-        });
-        let place = self.attempts.partition_point(|old| old.receipt.order <= order);
-        self.attempts.insert(place, attempt);
+        let end = self.attempts.partition_point(|old| old.receipt.order <= order);
+        let is_same = |old: &Attempt| old.receipt.order == order && old.content == attempt.content;
+        let Some(known) = self.attempts.iter().position(is_same) else {
+            self.attempts.insert(end, attempt);
+            return None;
+        };
+        self.attempts[known].receipt = attempt.receipt;
+        if self.attempts[known + 1..end].iter().any(|newer| newer.files().is_some()) {
+            return (order == 0).then_some(known + 1);
+        }
+        // What came in between was a damaged download.
+        self.attempts.drain(known + 1..end);
+        None
     }
 
     /// How many different attempts the LMS has.
@@ -137,7 +170,7 @@ impl Submitter {
     }
 
     fn by_order(&self) -> impl Iterator<Item = &[Attempt]> {
-        self.attempts.chunk_by(|a, b| a.receipt.order == b.receipt.order)
+        self.attempts.chunk_by(|a, b| a.receipt.order == b.receipt.order && a.receipt.order != 0)
     }
 
     /// The attempt that counts, then the earlier ones, which stand in while it has no result.
@@ -147,7 +180,9 @@ impl Submitter {
             WhichAttempt::Number(number) => number,
             WhichAttempt::Before(limit) => self
                 .by_order()
-                .take_while(|same| same.iter().all(|a| a.receipt.time <= Some(limit)))
+                .take_while(|same| {
+                    same.iter().all(|a| a.receipt.time.is_none_or(|time| time.since(limit)[1] <= 0))
+                })
                 .count(),
         };
         let count = self.by_order().take(wanted.max(1)).map(<[Attempt]>::len).sum();
@@ -157,15 +192,20 @@ impl Submitter {
 
 impl Register {
     pub fn load(folder: &Folder) -> Result<Self> {
-        folder.load(FILE)
+        folder.load(FILE)?.ok_or_else(|| {
+            let remedy = "it is damaged; delete it, and grade every download again, oldest first. The marks stay";
+            folder.failure("read", &format!("{STATE}/{FILE}"), remedy)
+        })
     }
 
     pub fn save(&self, folder: &Folder) -> Result<()> {
         folder.save(FILE, self)
     }
 
-    /// Adds attempts to those who made them, and makes room for newcomers.
-    pub fn admit(&mut self, lms: Lms, arrivals: impl IntoIterator<Item = (Identity, Attempt)>) {
+    /// Adds attempts to those who made them, and makes room for newcomers. Gives the names and numbers
+    /// of attempts that came again after newer work.
+    pub fn admit(&mut self, lms: Lms, arrivals: Vec<(Identity, Attempt)>) -> Vec<(String, usize)> {
+        let mut outdated = Vec::new();
         let mut keys = RowNames::of(self.submitters.keys());
         let mut known: BTreeMap<String, String> = (self.submitters.iter())
             .filter(|(_, submitter)| submitter.lms == lms)
@@ -177,7 +217,22 @@ impl Register {
                 _ => keys.fresh(&RowNames::plain(&identity.name, &identity.id)),
             });
             let newcomer = Submitter { lms, identity, attempts: Vec::new() };
-            self.submitters.entry(key.clone()).or_insert(newcomer).add(attempt);
+            let number = self.submitters.entry(key.clone()).or_insert(newcomer).add(attempt);
+            outdated.extend(number.map(|number| (key.clone(), number)));
+        }
+        outdated
+    }
+
+    /// Sets or takes away the fix of a submitter's files, for their team too.
+    pub fn fix(&mut self, submitter: &str, original: &Attempt, fix: Option<&Fix>) {
+        for (key, one) in &mut self.submitters {
+            let is_theirs = key == submitter || original.receipt.team.is_some();
+            let same = |old: &&mut Attempt| {
+                old.content == original.content && old.receipt == original.receipt
+            };
+            for attempt in one.attempts.iter_mut().filter(|_| is_theirs).filter(same) {
+                attempt.fix = fix.cloned();
+            }
         }
     }
 }

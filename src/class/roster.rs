@@ -1,9 +1,9 @@
-//! The rows of the class: those who handed in, matched with those whom a roster or gradebook lists.
+//! The rows of the class, and the people whom a roster or a gradebook lists.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use super::late::Delay;
-use super::register::{Lms, Register, RowNames, Submitter};
+use super::register::{Lms, Register, Submitter};
 use super::sheet::{BadSheet, Row, Sheet, folded, identifier};
 
 /// One row of `grades.csv`.
@@ -17,10 +17,12 @@ pub struct Student {
     /// The LMS that their own work came from, and their id there.
     pub account: Option<(Lms, String)>,
     /// All else that a sheet may call them by.
-    pub ids: Vec<String>,
+    pub ids: Vec<Id>,
     /// Their place among the gradebook's students.
     pub gradebook_row: Option<usize>,
     pub delay: Delay,
+    pub doubt: Option<MatchDoubt>,
+    pub dropped: bool,
 }
 
 /// A person in a roster or a gradebook.
@@ -30,31 +32,73 @@ pub struct Person {
     pub email: String,
     /// The LMS that listed them, and the id that its downloads use.
     pub account: Option<(Lms, String)>,
-    pub ids: Vec<String>,
-    /// The name under which their group hands in.
-    pub group: String,
+    pub ids: Vec<Id>,
+    /// What may be the name under which their group hands in.
+    pub groups: Vec<String>,
     pub delay: Delay,
 }
+
+#[derive(Debug, Clone)]
+pub struct Id {
+    pub kind: IdKind,
+    /// The column that it stands in; empty where it comes from a download.
+    pub column: &'static str,
+    pub text: String,
+}
+
+/// Who gave an id out. Those of two kinds can be equal only by chance.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum IdKind {
+    /// A folder's name, or a column such as `id`.
+    Unknown,
+    /// A student number, a username or an address.
+    School,
+    Canvas,
+    GitHub,
+}
+
+/// Why it is not plain which listed person a piece of work belongs to.
+#[derive(Debug, Clone, Copy, PartialEq, thiserror::Error)]
+pub enum MatchDoubt {
+    #[error("several have this name; {REMEDY}")]
+    Namesake,
+    #[error("several listed people have this id, so it goes to none of them; {REMEDY}")]
+    SharedId,
+    #[error("this id is also another person's, in a column that fits the class less well")]
+    Contested,
+    #[error("the listed person with this id has another name, so they are not matched; {REMEDY}")]
+    OtherName,
+    #[error("the listed person with this name has another id, so they are not matched; {REMEDY}")]
+    OtherId,
+}
+
+const REMEDY: &str =
+    "say who it is in a roster with the columns student and username, or student and email";
 
 const NAMES: [&str; 4] = ["name", "fullname", "studentname", "student"];
 const FIRST_NAMES: [&str; 3] = ["firstname", "givenname", "first"];
 const LAST_NAMES: [&str; 4] = ["lastname", "surname", "familyname", "last"];
 const EMAILS: [&str; 3] = ["email", "emailaddress", "mail"];
-const IDS: [&str; 14] = [
-    "student",
-    "username",
-    "id",
-    "sid",
-    "studentid",
-    "studentnumber",
-    "idnumber",
-    "userid",
-    "login",
-    "loginid",
-    "netid",
-    "sisuserid",
-    "sisloginid",
-    "orgdefinedid",
+const IDS: [(&str, IdKind); 19] = [
+    ("student", IdKind::Unknown),
+    ("username", IdKind::School),
+    ("id", IdKind::Unknown),
+    ("sid", IdKind::School),
+    ("studentid", IdKind::School),
+    ("studentnumber", IdKind::School),
+    ("idnumber", IdKind::School),
+    ("userid", IdKind::Unknown),
+    ("login", IdKind::School),
+    ("loginid", IdKind::School),
+    ("netid", IdKind::School),
+    ("sisuserid", IdKind::School),
+    ("sisloginid", IdKind::School),
+    ("orgdefinedid", IdKind::School),
+    ("canvasid", IdKind::Canvas),
+    ("canvasuserid", IdKind::Canvas),
+    ("identifier", IdKind::Unknown),
+    ("rosteridentifier", IdKind::Unknown),
+    ("githubusername", IdKind::GitHub),
 ];
 const GROUPS: [&str; 7] = ["group", "groupname", "team", "gruppe", "grupo", "groupe", "gruppo"];
 
@@ -62,7 +106,7 @@ const GROUPS: [&str; 7] = ["group", "groupname", "team", "gruppe", "grupo", "gro
 pub struct Columns {
     name: Vec<usize>,
     email: Option<usize>,
-    ids: Vec<usize>,
+    ids: Vec<(usize, &'static str, IdKind)>,
     group: Option<usize>,
 }
 
@@ -75,22 +119,26 @@ impl Columns {
                 |(first, last)| vec![first, last],
             ),
             email: header.column(&EMAILS),
-            ids: IDS.iter().filter_map(|id| header.column(&[id])).collect(),
+            ids: IDS
+                .iter()
+                .filter_map(|&(name, kind)| Some((header.column(&[name])?, name, kind)))
+                .collect(),
             group: header.column(&GROUPS),
         }
     }
 
     pub fn read(&self, row: &Row) -> Person {
-        let cells = |columns: &[usize]| -> Vec<String> {
-            let filled =
-                columns.iter().map(|column| row.get(*column)).filter(|cell| !cell.is_empty());
-            filled.map(|cell| cell.trim_start_matches('#').to_owned()).collect()
+        let cell = |column: usize| {
+            Some(row.get(column).trim_start_matches('#')).filter(|cell| !cell.is_empty())
+        };
+        let id = |&(at, column, kind): &(usize, &'static str, IdKind)| {
+            Some(Id { kind, column, text: cell(at)?.to_owned() })
         };
         Person {
-            name: cells(&self.name).join(" "),
+            name: self.name.iter().copied().filter_map(cell).collect::<Vec<_>>().join(" "),
             email: row.get(self.email).into(),
-            ids: cells(&self.ids),
-            group: row.get(self.group).into(),
+            ids: self.ids.iter().filter_map(id).collect(),
+            groups: vec![row.get(self.group).into()],
             ..Person::default()
         }
     }
@@ -104,60 +152,64 @@ pub fn parse(bytes: &[u8]) -> Result<Vec<Person>, BadSheet> {
     })?;
     let columns = Columns::of(&sheet.header);
     let is_somebody = |person: &Person| {
-        person.ids.iter().chain([&person.name, &person.email]).any(|cell| !folded(cell).is_empty())
+        let ids = person.ids.iter().map(|id| &id.text);
+        ids.chain([&person.name, &person.email]).any(|cell| !folded(cell).is_empty())
     };
-    Ok(sheet.rows.iter().map(|row| columns.read(row)).filter(is_somebody).collect())
+    let mut people: Vec<Person> =
+        sheet.rows.iter().map(|row| columns.read(row)).filter(is_somebody).collect();
+    // Someone who is in two sections is listed twice.
+    let mut seen = HashSet::new();
+    people.retain(|person| person.ids.is_empty() || seen.insert(format!("{person:?}")));
+    people.iter_mut().for_each(read_classroom_identifier);
+    Ok(people)
+}
+
+/// In GitHub Classroom's roster, `identifier` is whatever the instructor knows a student by, and `name`
+/// whatever the student put in their profile.
+fn read_classroom_identifier(person: &mut Person) {
+    let Some(id) = person.ids.iter().find(|id| id.column.ends_with("identifier")) else { return };
+    if id.text.contains(' ') {
+        person.name.clone_from(&id.text);
+    } else if id.text.contains('@') && person.email.is_empty() {
+        person.email.clone_from(&id.text);
+    }
 }
 
 pub fn students_of(register: &Register) -> Vec<Student> {
-    let student = |(key, submitter): (&String, &Submitter)| Student {
-        key: key.clone(),
-        name: submitter.identity.name.clone(),
-        email: submitter.identity.email.clone(),
-        submitter: Some(key.clone()),
-        account: Some((submitter.lms, submitter.identity.id.clone())),
-        // The numbers in these two LMSs' downloads appear in no other list, and could match by chance.
-        ids: match submitter.lms {
-            Lms::Moodle | Lms::Brightspace => Vec::new(),
-            _ => vec![submitter.identity.id.clone()],
-        },
-        ..Student::default()
+    let student = |(key, submitter): (&String, &Submitter)| {
+        let kind = match submitter.lms {
+            Lms::Plain => Some(IdKind::Unknown),
+            Lms::Canvas => Some(IdKind::Canvas),
+            Lms::Blackboard | Lms::Gradescope => Some(IdKind::School),
+            // The numbers in these downloads appear in no other list.
+            Lms::Moodle | Lms::Brightspace => None,
+        };
+        let identity = &submitter.identity;
+        Student {
+            key: key.clone(),
+            name: identity.name.clone(),
+            email: identity.email.clone(),
+            submitter: Some(key.clone()),
+            account: Some((submitter.lms, identity.id.clone())),
+            ids: kind
+                .map(|kind| Id { kind, column: "", text: identity.id.clone() })
+                .into_iter()
+                .collect(),
+            ..Student::default()
+        }
     };
     register.submitters.iter().map(student).collect()
 }
 
-/// Finds the one thing that has a name. A name that several have finds nothing.
-#[derive(Default)]
-pub struct Index(HashMap<String, Option<usize>>);
-
-impl Index {
-    pub fn add(&mut self, name: String, place: usize) {
-        if !name.is_empty() {
-            let known = self.0.entry(name).or_insert(Some(place));
-            *known = known.filter(|known| *known == place);
-        }
-    }
-
-    pub fn find(&self, name: &str) -> Option<usize> {
-        *self.0.get(name)?
-    }
-
-    fn of<T, N: IntoIterator<Item = String>>(things: &[T], names: impl Fn(&T) -> N) -> Self {
-        let mut index = Self::default();
-        for (place, thing) in things.iter().enumerate() {
-            names(thing).into_iter().for_each(|name| index.add(name, place));
-        }
-        index
-    }
-}
-
 impl Student {
     /// Every exact way to refer to them, as `identifier` gives it.
-    pub fn identifiers(&self) -> Vec<String> {
-        self.ids.iter().chain([&self.key, &self.email]).map(|id| identifier(id)).collect()
+    pub fn identifiers(&self) -> impl Iterator<Item = (String, IdKind)> {
+        let own = [&self.key, &self.email].map(|text| (text, IdKind::School));
+        let all = self.ids.iter().map(|id| (&id.text, id.kind)).chain(own);
+        all.filter(|(text, _)| !text.is_empty()).map(|(text, kind)| (identifier(text), kind))
     }
 
-    fn learn(&mut self, person: &Person) {
+    pub fn learn(&mut self, person: &Person) {
         // A listed name is spelt better than one that was made to fit a file name.
         for (own, listed) in [(&mut self.name, &person.name), (&mut self.email, &person.email)] {
             if !listed.is_empty() {
@@ -170,103 +222,4 @@ impl Student {
             self.account.clone_from(&person.account);
         }
     }
-}
-
-/// "Doe, Jane" and "Jane Doe" both give `doejane` and `janedoe`.
-fn name_forms(name: &str) -> Vec<String> {
-    let words: Vec<String> =
-        name.split([' ', ',']).map(folded).filter(|w| !w.is_empty()).take(12).collect();
-    (0..words.len()).map(|turn| [&words[turn..], &words[..turn]].concat().concat()).collect()
-}
-
-/// Gives each listed person a student, who is new if they handed in nothing of their own, and tells
-/// `placed` of each. A group's row gives way to its members'.
-pub fn enrol(students: &mut Vec<Student>, people: &[Person], placed: impl Fn(&mut Student, usize)) {
-    let by_group = Index::of(students, |s| {
-        [identifier(&s.key), identifier(&s.name.replace('_', " ")), folded(&s.name)]
-    });
-    let group_of = |person: &Person| {
-        let names = [
-            identifier(&person.group.replace('_', " ")),
-            identifier(&person.group),
-            folded(&person.group),
-        ];
-        names.iter().find_map(|name| by_group.find(name))
-    };
-    let groups: Vec<Option<usize>> = people.iter().map(group_of).collect();
-    let group_rows: HashSet<usize> = groups.iter().flatten().copied().collect();
-    let matches = match_people(students, people, &group_rows);
-
-    let mut keys = RowNames::of(students.iter().map(|student| &student.key));
-    for (row, person) in people.iter().enumerate() {
-        let own_id = person.account.iter().map(|(_, id)| id);
-        let listed_as = RowNames::plain(
-            &person.name,
-            own_id.chain(&person.ids).next().unwrap_or(&person.email),
-        );
-        let place = matches[row].unwrap_or_else(|| {
-            students.push(Student { key: keys.fresh(&listed_as), ..Student::default() });
-            students.len() - 1
-        });
-        // An extension that was given before they handed in still finds them afterwards.
-        students[place].ids.push(listed_as);
-        if students[place].submitter.is_none() {
-            students[place].submitter =
-                groups[row].and_then(|group| students[group].submitter.clone());
-        }
-        students[place].learn(person);
-        placed(&mut students[place], row);
-    }
-    let matched: HashSet<usize> = matches.into_iter().flatten().collect();
-    let mut places = 0..;
-    students.retain(|_| {
-        places.next().is_some_and(|at| matched.contains(&at) || !group_rows.contains(&at))
-    });
-}
-
-/// By the LMS's own id, else by any other id, else by a name that only one person on each side has.
-fn match_people(
-    students: &[Student],
-    people: &[Person],
-    groups: &HashSet<usize>,
-) -> Vec<Option<usize>> {
-    let account = |(lms, id): &(Lms, String)| format!("{lms} {}", identifier(id));
-    let by_account = Index::of(students, |student| student.account.as_ref().map(account));
-    let by_id = Index::of(students, Student::identifiers);
-    let by_name = Index::of(students, |student| [folded(&student.name)]);
-    let namesakes = Index::of(people, |person| name_forms(&person.name));
-    // Two accounts in one LMS are two people, whatever else they share.
-    let may_be = |person: &Person, place: usize| match (&person.account, &students[place].account) {
-        (Some((listed_in, _)), Some((handed_in_to, _))) => listed_in != handed_in_to,
-        _ => true,
-    };
-    // Moodle numbers groups and students apart, so a group's number may be a student's too.
-    let is_moodle_group = |person: &Person, place: usize| {
-        groups.contains(&place) && matches!(person.account, Some((Lms::Moodle, _)))
-    };
-    let by_own_account = |person: &Person| {
-        by_account
-            .find(&account(person.account.as_ref()?))
-            .filter(|place| !is_moodle_group(person, *place))
-    };
-    let by_other_id = |person: &Person| {
-        let ids = person.ids.iter().chain([&person.email]);
-        ids.filter_map(|id| by_id.find(&identifier(id))).find(|place| may_be(person, *place))
-    };
-    let by_unique_name = |person: &Person| {
-        let forms =
-            name_forms(&person.name).into_iter().filter(|form| namesakes.find(form).is_some());
-        forms.filter_map(|form| by_name.find(&form)).find(|place| may_be(person, *place))
-    };
-
-    let mut matches = vec![None; people.len()];
-    let mut taken = HashSet::new();
-    for way in [&by_own_account as &dyn Fn(&Person) -> Option<usize>, &by_other_id, &by_unique_name]
-    {
-        for (person, found) in people.iter().zip(&mut matches).filter(|(_, found)| found.is_none())
-        {
-            *found = way(person).filter(|place| taken.insert(*place));
-        }
-    }
-    matches
 }

@@ -36,6 +36,8 @@ pub struct Settings {
     pub attempt: BTreeMap<String, AsTyped<WhichAttempt>>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub main: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub waiver_reasons: BTreeMap<String, String>,
 }
 
 impl Settings {
@@ -58,6 +60,25 @@ impl Settings {
         }
         let text = toml::to_string(self).map_err(|error| folder.failure("write", FILE, error))?;
         folder.write(FILE, format!("{PREAMBLE}{text}").as_bytes())
+    }
+
+    /// With `None` for a reason, the waiver ends.
+    pub fn set_waiver(&mut self, criterion: &str, reason: Option<&str>) {
+        match reason {
+            None => self.waive.retain(|id| id != criterion),
+            Some(_) => self.waive.extend([criterion.to_owned()]),
+        }
+        if let Some(reason) = reason.filter(|reason| !reason.is_empty()) {
+            self.waiver_reasons.insert(criterion.to_owned(), reason.to_owned());
+        }
+        self.waiver_reasons.retain(|id, _| self.waive.contains(id));
+    }
+
+    /// Each waived criterion with its reason, which may be empty.
+    pub fn waivers(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.waive
+            .iter()
+            .map(|id| (id.as_str(), self.waiver_reasons.get(id).map_or("", String::as_str)))
     }
 
     pub fn pick(&self, student: &str) -> WhichAttempt {

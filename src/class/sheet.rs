@@ -5,12 +5,16 @@ use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::workbook;
 use crate::model::{Error, Result};
 use crate::text;
 
 const LARGEST_FILE: u64 = 32 << 20;
 /// The header is looked for among this many rows.
 const TITLE_ROWS: usize = 30;
+/// The one that gives the widest header is taken, and the later of equals. Statistics over the whole
+/// file would be misled by title rows.
+const SEPARATORS: [u8; 4] = *b"|\t;,";
 const LAST_ROW: &str = "\u{4}";
 const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
 
@@ -19,6 +23,10 @@ const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
 pub struct Sheet {
     pub header: Row,
     pub rows: Vec<Row>,
+    /// Commas part its cells, so a decimal comma without quotes would too.
+    pub has_commas: bool,
+    /// It is a workbook that shows some numbers as percentages, and stores 75% as 0.75.
+    pub has_percentages: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -34,6 +42,10 @@ pub enum BadSheet {
     NoHeader,
     #[error("a quote on line {0} is never closed")]
     OpenQuote(u64),
+    #[error("it is a workbook that cannot be read ({0}); save it as CSV")]
+    Workbook(String),
+    #[error("several of its worksheets could be meant; keep one, or give them all the same header")]
+    Worksheets,
 }
 
 impl BadSheet {
@@ -41,12 +53,18 @@ impl BadSheet {
     pub fn explain(&self, columns: &str) -> String {
         match self {
             Self::NoHeader => format!("{self}: {columns}"),
-            Self::OpenQuote(_) => self.to_string(),
+            _ => self.to_string(),
         }
     }
 }
 
 impl Row {
+    /// Nothing for a blank row.
+    fn new(line: u64, cells: impl IntoIterator<Item: AsRef<str>>) -> Option<Self> {
+        let cells: Vec<String> = cells.into_iter().map(|cell| clean(cell.as_ref())).collect();
+        cells.iter().any(|cell| !cell.is_empty()).then_some(Self { line, cells })
+    }
+
     /// The cell's text; empty where there is no such column, or the row ends before it.
     pub fn get(&self, column: impl Into<Option<usize>>) -> &str {
         column.into().and_then(|column| self.cells.get(column)).map_or("", String::as_str)
@@ -64,26 +82,50 @@ impl Sheet {
         bytes: &[u8],
         is_header: impl Fn(&Row, Option<&Row>) -> bool,
     ) -> Result<Self, BadSheet> {
+        if workbook::extension(bytes).is_some() {
+            let (worksheets, has_percentages) =
+                workbook::read(bytes).map_err(BadSheet::Workbook)?;
+            let mut sheets = worksheets.into_iter().filter_map(|worksheet| {
+                let rows = worksheet.into_iter().filter_map(|(line, cells)| Row::new(line, &cells));
+                Self::from_header(rows, &is_header)
+            });
+            let mut first = sheets.next().ok_or(BadSheet::NoHeader)?;
+            for other in sheets {
+                if other.header.cells != first.header.cells {
+                    return Err(BadSheet::Worksheets);
+                }
+                first.rows.extend(other.rows);
+            }
+            return Ok(Self { has_percentages, ..first });
+        }
         // A quote that is never closed would swallow every later row, this last one included.
         let text = text::decode(bytes) + "\n" + LAST_ROW;
-        let header_under = |separator| {
-            let top: Vec<Row> = rows(&text, separator).take(TITLE_ROWS).collect();
-            let index = (0..top.len()).find(|&i| is_header(&top[i], top.get(i + 1)))?;
-            Some((top[index].cells.len(), separator, index))
+        let width_under = |separator| {
+            let top = Self::from_header(rows(&text, separator).take(TITLE_ROWS + 1), &is_header)?;
+            Some((top.header.cells.len(), separator))
         };
-        let (_, separator, index) = b"|\t;,"
-            .iter()
-            .filter_map(|separator| header_under(*separator))
-            .max_by_key(|(width, ..)| *width)
-            .ok_or(BadSheet::NoHeader)?;
-        let mut rows = rows(&text, separator).skip(index);
-        let header = rows.next().ok_or(BadSheet::NoHeader)?;
-        // Sheets that were pasted one below another repeat their header.
-        let mut rows: Vec<Row> = rows.filter(|row| row.cells != header.cells).collect();
-        match rows.pop() {
-            Some(last) if last.cells == [LAST_ROW] => Ok(Self { header, rows }),
-            last => Err(BadSheet::OpenQuote(last.unwrap_or(header).line)),
+        let widths = SEPARATORS.into_iter().filter_map(width_under);
+        let (_, separator) = widths.max_by_key(|(width, _)| *width).ok_or(BadSheet::NoHeader)?;
+        let mut sheet =
+            Self::from_header(rows(&text, separator), &is_header).ok_or(BadSheet::NoHeader)?;
+        match sheet.rows.pop() {
+            Some(last) if last.cells == [LAST_ROW] => {
+                Ok(Self { has_commas: separator == b',', ..sheet })
+            }
+            last => Err(BadSheet::OpenQuote(last.unwrap_or(sheet.header).line)),
         }
+    }
+
+    fn from_header(
+        rows: impl Iterator<Item = Row>,
+        is_header: impl Fn(&Row, Option<&Row>) -> bool,
+    ) -> Option<Self> {
+        let mut rows = rows.peekable();
+        let header =
+            (0..TITLE_ROWS).find_map(|_| rows.next().filter(|row| is_header(row, rows.peek())))?;
+        // Sheets that were pasted one below another repeat their header.
+        let rows = rows.filter(|row| row.cells != header.cells).collect();
+        Some(Self { header, rows, has_commas: false, has_percentages: false })
     }
 }
 
@@ -95,19 +137,18 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
         .from_reader(text.as_bytes())
         .into_records()
         .map_while(Result::ok)
-        .map(move |record| Row {
-            line: record.position().map_or(0, |start| {
+        .filter_map(move |record| {
+            let line = record.position().map_or(0, |start| {
                 // The reader counts a record from the blank lines before it.
                 let rest = text.get(start.byte() as usize..).unwrap_or_default();
                 start.line() + rest.bytes().take_while(|byte| *byte == b'\n').count() as u64
-            }),
-            cells: record.iter().map(clean).collect(),
+            });
+            Row::new(line, &record)
         })
-        .filter(|row| row.cells.iter().any(|cell| !cell.is_empty()))
 }
 
 /// A cell without its padding, and without what kept it from being read as a formula.
-fn clean(cell: &str) -> String {
+pub fn clean(cell: &str) -> String {
     let cell = cell.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\u{200b}\x1a".contains(c));
     let quoted = cell.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
     let guarded = cell.strip_prefix('\'').filter(|rest| {
@@ -125,8 +166,6 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
         .map_err(|error| refuse(error.to_string()))?;
     if bytes.len() as u64 > LARGEST_FILE {
         Err(refuse(format!("it is over {} MB", LARGEST_FILE >> 20)))
-    } else if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-        Err(refuse("it is a workbook; save it as CSV".into()))
     } else {
         Ok(bytes)
     }

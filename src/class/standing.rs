@@ -1,13 +1,13 @@
 //! Where one student stands: the result that counts, with marks, lateness and waivers applied.
 
 use super::Class;
-use super::late::{Delay, Lateness};
-use super::marks::{self, Adjustments, Given, Problem};
+use super::late::{Delay, Extension, Lateness, Unsure};
+use super::marks::{self, Adjustments, Context, Given, Item, LiveRow, Problem, Version};
 use super::record::{Record, RecordKey};
 use super::register::{Assignment, Attempt, Content, Lms};
-use super::roster::Student;
+use super::roster::{MatchDoubt, Student};
 use crate::model;
-use crate::model::{Criterion, Points, Report, Status};
+use crate::model::{Criterion, Finding, Points, Report, Status};
 
 pub struct Standing<'a> {
     pub student: &'a Student,
@@ -15,12 +15,15 @@ pub struct Standing<'a> {
     pub attempt: Option<&'a Attempt>,
     /// Present where the state is `Graded`.
     pub graded: Option<(RecordKey, Record)>,
-    /// In brief, with the adjustments applied.
+    /// What stands in for the checks' report where there is none.
+    blank: Report,
+    /// In brief and without the checks' notes, with the adjustments applied.
     pub report: Report,
     pub adjustments: Adjustments,
+    pub rows: Vec<LiveRow<'a>>,
     pub lateness: Lateness,
     pub flags: Vec<Flag>,
-    pub unversioned: Vec<(String, marks::Version)>,
+    pub unversioned: Vec<(String, Version)>,
 }
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -66,25 +69,27 @@ pub enum Flag {
     Outdated,
     #[error("an earlier submission counts, because of the newest: {0}")]
     EarlierCounts(State),
-    #[error("the LMS does not say how late it was, so one day is charged")]
-    LateByUnknown,
+    #[error(transparent)]
+    Lateness(Unsure),
     #[error("the gradebook has no row for this student")]
     NotInGradebook,
+    #[error(transparent)]
+    Match(MatchDoubt),
     #[error(
-        "several have this name; tell them apart in a roster with the columns student and username"
+        "the stored result was damaged, so --never-lower cannot see earlier scores; look in history.csv, and give a `final score`"
     )]
-    Namesake,
+    FloorLost,
 }
 
 impl Flag {
     /// Whether the score cannot be final until it is dealt with.
     pub fn holds_back(&self) -> bool {
-        matches!(
-            self,
-            Self::Marks(Problem::BadRow { .. } | Problem::Conflict { .. })
-                | Self::Outdated
-                | Self::EarlierCounts(State::NotGraded)
-        )
+        match self {
+            Self::Marks(problem) => problem.holds_back(),
+            Self::Lateness(why) => matches!(why, Unsure::Language | Unsure::Zone(_)),
+            Self::Outdated | Self::FloorLost | Self::EarlierCounts(State::NotGraded) => true,
+            Self::EarlierCounts(_) | Self::NotInGradebook | Self::Match(_) => false,
+        }
     }
 }
 
@@ -104,6 +109,51 @@ impl Standing<'_> {
         self.graded.as_ref().and_then(|(_, record)| record.outcome.as_ref().ok())
     }
 
+    /// What marks are given on: the checks' report, or one in which every point waits.
+    pub fn unmarked_report(&self) -> &Report {
+        self.raw().unwrap_or(&self.blank)
+    }
+
+    /// What a mark that is given now is given for.
+    pub fn version(&self, item: &Item) -> Version {
+        Version::of(self.work(), self.unmarked_report(), item)
+    }
+
+    /// The rows about an item itself, or about it on one line of the source.
+    pub fn rows_about(
+        &self,
+        item: &Item,
+        line: Option<&(String, usize)>,
+    ) -> impl Iterator<Item = &LiveRow<'_>> {
+        let rows = self
+            .rows
+            .iter()
+            .filter(|row| row.item == *item && row.entry.source_line().as_ref() == line);
+        rows.collect::<Vec<_>>().into_iter()
+    }
+
+    /// What a marker has to give points for.
+    pub fn waiting(&self) -> Vec<Item> {
+        let pending =
+            self.report.criteria.iter().filter(|criterion| criterion.pending > Points::ZERO);
+        match self.state {
+            _ if self.report.pending == Points::ZERO => Vec::new(),
+            State::Graded => {
+                pending.map(|criterion| Item::Criterion(criterion.id.clone())).collect()
+            }
+            State::NotGraded | State::Missing | State::Unrecognised => Vec::new(),
+            State::Empty | State::Unreadable(_) | State::Ungradable(_) => vec![Item::FinalScore],
+        }
+    }
+
+    /// The first question that nobody could answer, while points wait.
+    pub fn stuck_at(&self) -> Option<&Finding> {
+        let mut findings = self.report.criteria.iter().flat_map(|criterion| &criterion.findings);
+        findings
+            .find(|finding| finding.question.is_some())
+            .filter(|_| self.report.pending > Points::ZERO)
+    }
+
     pub fn is_final(&self) -> bool {
         self.score().is_some()
             && self.report.pending == Points::ZERO
@@ -113,6 +163,11 @@ impl Standing<'_> {
     /// Names the submitted files; empty where there are none.
     pub fn work(&self) -> &str {
         self.attempt.and_then(Attempt::files).unwrap_or_default()
+    }
+
+    /// The same, unless a fix is graded in their place.
+    pub fn graded_files(&self) -> &str {
+        self.attempt.and_then(Attempt::graded_files).unwrap_or_default()
     }
 
     /// The name under which a marker marks this work, which a whole group shares.
@@ -131,79 +186,91 @@ impl Standing<'_> {
 impl Class {
     pub fn standing<'a>(&'a self, student: &'a Student) -> Standing<'a> {
         let mut standing = self.result_of(student);
-        let report = std::mem::take(&mut standing.report);
-        let first_seen = |row: &str, criterion: Option<&str>| {
-            self.ledger.version_of(row, &student.key, criterion)
-        };
-        let merged = marks::merge(self.marks.about(student), &report, standing.work(), first_seen);
+        let mut report = standing.unmarked_report().clone();
+        report.criteria.iter_mut().for_each(|criterion| criterion.notes = Vec::new());
+        let context =
+            Context { student, report: &report, work: standing.work(), ledger: &self.ledger };
+        let merged = marks::merge(&self.marks, &context);
         standing.flags.extend(merged.problems.into_iter().map(Flag::Marks));
-        standing.unversioned = merged.unversioned;
+        (standing.rows, standing.unversioned) = (merged.rows, merged.unversioned);
         standing.adjustments = merged.adjustments;
-        if let Some(Attempt { receipt, .. }) = standing.attempt {
-            let due = self.settings.due.as_ref().map(|due| due.value);
-            let marked = if receipt.late { Delay::Unknown } else { Delay::None };
-            standing.lateness =
-                Lateness::of(receipt.time, marked.max(student.delay), due, merged.extension);
+        standing.adjustments.fix =
+            standing.attempt.and_then(|attempt| Some(attempt.fix.as_ref()?.reason.clone()));
+        let has_work = standing.attempt.is_some() && standing.state != State::Unrecognised;
+        if has_work {
+            self.charge_lateness(&mut standing, merged.extension, report.max_score);
         }
-        self.charge_lateness(&mut standing, report.max_score);
         if let Some((_, record)) = &standing.graded {
-            standing.adjustments.waived.clone_from(&self.settings.waive);
-            if self.settings.never_lower {
+            let waivers = self
+                .settings
+                .waivers()
+                .map(|(id, why)| (id.into(), Given::explained("Waived for everyone", why)));
+            standing.adjustments.waived.extend(waivers);
+            if self.settings.never_lower && standing.adjustments.final_score.is_none() {
                 let earlier =
                     record.earlier.iter().map(|old| standing.adjustments.apply(old.clone()));
                 let scaled = earlier
                     .map(|old| old.score.scaled(report.max_score.value(), old.max_score.value()));
                 standing.adjustments.floor = scaled.max();
+                standing.flags.extend(record.earlier_lost.then_some(Flag::FloorLost));
             }
         }
-        let has_work = standing.attempt.is_some() && standing.state != State::Unrecognised;
-        if self.has_unmatched_namesake(student) {
-            standing.flags.push(Flag::Namesake);
-        } else if self.gradebook.is_some() && student.gradebook_row.is_none() && has_work {
-            standing.flags.push(Flag::NotInGradebook);
-        }
+        let is_unlisted = self.gradebook.is_some() && student.gradebook_row.is_none() && has_work;
+        standing
+            .flags
+            .extend(student.doubt.map(Flag::Match).or(is_unlisted.then_some(Flag::NotInGradebook)));
         standing.report = standing.adjustments.apply(report);
         standing
     }
 
-    /// Brightspace's download and gradebook share only names, so namesakes have a row from each.
-    fn has_unmatched_namesake(&self, student: &Student) -> bool {
-        let sides = |row: &Student| (row.submitter.is_some(), row.gradebook_row.is_some());
-        let (has_work, is_listed) = sides(student);
-        let is_other_half =
-            |other: &Student| sides(other) == (is_listed, has_work) && other.name == student.name;
-        self.gradebook.as_ref().is_some_and(|(gradebook, _)| gradebook.lms == Lms::Brightspace)
-            && has_work != is_listed
-            && self.students.iter().any(is_other_half)
-    }
-
     /// A marker's own penalty comes before the policy's.
-    fn charge_lateness(&self, standing: &mut Standing, most: Points) {
+    fn charge_lateness(&self, standing: &mut Standing, extension: Option<Extension>, most: Points) {
+        let Some(Attempt { receipt, .. }) = standing.attempt else { return };
+        let submitter =
+            standing.student.submitter.as_ref().and_then(|key| self.register.submitters.get(key));
+        let delay = match submitter.map(|submitter| submitter.lms) {
+            Some(Lms::Canvas) if receipt.late => Delay::Late,
+            Some(Lms::Canvas) => Delay::None,
+            _ => standing.student.delay,
+        };
+        let due = self.settings.due.as_ref().map(|due| due.value);
+        let (lateness, unsure) = Lateness::of(receipt.time, delay, due, extension);
+        standing.lateness = lateness;
+
+        let Adjustments { late_penalty: late_penalty @ None, final_score, .. } =
+            &mut standing.adjustments
+        else {
+            return;
+        };
         let Some(policy) = self.settings.late_penalty.as_ref().map(|policy| policy.value) else {
             return;
         };
-        if standing.adjustments.late_penalty.is_none() && standing.lateness != Lateness::OnTime {
-            let (points, reason) = (
-                policy.cost(standing.lateness, most).min(most),
-                format!("handed in {}.", standing.lateness),
-            );
-            standing.adjustments.late_penalty = Some(Given { points, reason });
-            if policy.daily && standing.lateness == Lateness::Marked {
-                standing.flags.push(Flag::LateByUnknown);
-            }
+        let cost = |lateness| policy.cost(lateness, most).min(most);
+        if lateness != Lateness::OnTime {
+            *late_penalty =
+                Some(Given { points: cost(lateness), reason: format!("handed in {lateness}.") });
         }
+        let matters = |why: &Unsure| match why {
+            _ if final_score.is_some() => false,
+            Unsure::Days => policy.daily,
+            Unsure::Zone(other) => cost(*other) != cost(lateness),
+            _ => true,
+        };
+        standing.flags.extend(unsure.filter(matters).map(Flag::Lateness));
     }
 
     /// The newest attempt that has a report, or else why the newest has none.
     fn result_of<'a>(&'a self, student: &'a Student) -> Standing<'a> {
         let assignment = &self.register.assignment;
-        let standing = |state, attempt, graded, report, flags| Standing {
+        let standing = |state, attempt, graded, blank, flags| Standing {
             student,
             state,
             attempt,
             graded,
-            report,
+            blank,
             flags,
+            report: Report::default(),
+            rows: Vec::new(),
             adjustments: Adjustments::default(),
             lateness: Lateness::OnTime,
             unversioned: Vec::new(),
@@ -212,8 +279,8 @@ impl Class {
         for (attempt, key) in self.attempts(student) {
             let record = key.as_ref().and_then(|key| key.record(&self.folder));
             let state = match (&attempt.content, key.zip(record)) {
-                (_, Some((key, record))) => match record.outcome.clone() {
-                    Ok(report) => {
+                (_, Some((key, record))) => match record.outcome.as_ref().err().cloned() {
+                    None => {
                         let outdated = (record.basis != assignment.basis).then_some(Flag::Outdated);
                         let flags = newest
                             .map(|(why, _)| Flag::EarlierCounts(why))
@@ -223,11 +290,11 @@ impl Class {
                             State::Graded,
                             Some(attempt),
                             Some((key, record)),
-                            report,
+                            Report::default(),
                             flags.collect(),
                         );
                     }
-                    Err(reason) => State::Ungradable(reason),
+                    Some(reason) => State::Ungradable(reason),
                 },
                 (Content::Files(_), None) => State::NotGraded,
                 (Content::Empty, None) => State::Empty,

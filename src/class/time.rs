@@ -1,4 +1,4 @@
-//! Times as an LMS and a spreadsheet write them, on this machine's wall clock.
+//! Times as an LMS and a spreadsheet write them.
 
 use chrono::{
     DateTime, Datelike, FixedOffset, Local, NaiveDate, NaiveDateTime, NaiveTime, Timelike,
@@ -7,9 +7,13 @@ use serde::{Deserialize, Serialize};
 
 pub const DAY: i64 = 24 * 60 * 60;
 
-/// Wall-clock seconds. Most downloads name no time zone, so none is kept.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Time(pub i64);
+/// What a clock showed, in seconds. Most downloads do not say in which time zone it hung.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Time {
+    Plain(i64),
+    Zoned { clock: i64, offset: i64 },
+}
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum BadTime {
@@ -34,11 +38,43 @@ impl Time {
     pub fn in_form(text: &str, form: &str) -> Option<Self> {
         NaiveDateTime::parse_from_str(text, form).ok().map(Self::from)
     }
+
+    pub fn as_written(self) -> i64 {
+        match self {
+            Self::Plain(clock) | Self::Zoned { clock, .. } => clock,
+        }
+    }
+
+    /// What this machine's clock showed then.
+    pub fn here(self) -> i64 {
+        let Self::Zoned { clock, offset } = self else { return self.as_written() };
+        let instant = DateTime::from_timestamp(clock - offset, 0).unwrap_or_default();
+        Self::from(instant.with_timezone(&Local).naive_local()).as_written()
+    }
+
+    pub fn plus(self, seconds: i64) -> Self {
+        match self {
+            Self::Plain(clock) => Self::Plain(clock + seconds),
+            Self::Zoned { clock, offset } => Self::Zoned { clock: clock + seconds, offset },
+        }
+    }
+
+    /// The seconds since `other`. Where only one of the two names its zone, the other may be in that
+    /// zone or in this machine's, which gives two answers.
+    pub fn since(self, other: Self) -> [i64; 2] {
+        let written = self.as_written() - other.as_written();
+        match (self, other) {
+            (Self::Zoned { offset, .. }, Self::Zoned { offset: others, .. }) => {
+                [written - offset + others; 2]
+            }
+            _ => [written, self.here() - other.here()],
+        }
+    }
 }
 
 impl From<NaiveDateTime> for Time {
     fn from(time: NaiveDateTime) -> Self {
-        Self(time.and_utc().timestamp())
+        Self::Plain(time.and_utc().timestamp())
     }
 }
 
@@ -75,13 +111,13 @@ fn read(text: &str, date_form: &str) -> Option<Time> {
         "z" | "utc" => "+00:00".parse().ok()?,
         offset => offset.parse().ok()?,
     };
-    let instant = date.and_time(clock).and_local_timezone(offset).single()?;
-    Some(instant.with_timezone(&Local).naive_local().into())
+    let clock = date.and_time(clock).and_utc().timestamp();
+    Some(Time::Zoned { clock, offset: offset.local_minus_utc().into() })
 }
 
 impl std::fmt::Display for Time {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        DateTime::from_timestamp(self.0, 0).unwrap_or_default().format("%F %R").fmt(out)
+        DateTime::from_timestamp(self.here(), 0).unwrap_or_default().format("%F %R").fmt(out)
     }
 }
 
@@ -116,6 +152,6 @@ mod tests {
     #[test]
     fn offsets_name_one_instant() {
         let utc: Time = "2026-03-31 20:00:00.000000000 Z".parse().unwrap();
-        assert_eq!("2026-03-31T12:00:00-08:00".parse(), Ok(utc));
+        assert_eq!(utc.since("2026-03-31T12:00:00-08:00".parse().unwrap()), [0, 0]);
     }
 }

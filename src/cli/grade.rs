@@ -13,8 +13,8 @@ use crate::class::{Class, Folder, Lms, Register, answers, publish};
 use crate::model::{Error, Exit, Result};
 use crate::run::{self, Gap};
 use crate::spec::Spec;
-use crate::submission::Submission;
-use crate::text::{counted, harmless};
+
+use crate::text::{counted, harmless, some_of};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -65,9 +65,13 @@ pub fn run(args: Args) -> Result<Exit> {
 
     let folder = class::open_folder(&args.out)?;
     let answers = answers::load(&folder, given_answers)?;
-    let grader = Grader { spec: &spec, seed: args.play.seed, answers, jobs, redo: args.redo };
+    let mut grader = Grader::new(&spec, args.play.seed, answers, jobs);
+    grader.redo = args.redo;
     let mut register = Register::load(&folder)?;
-    let before = std::mem::replace(&mut register.assignment, grader.assignment());
+    let before = std::mem::replace(
+        &mut register.assignment,
+        grader.assignment(&folder, &args.play.settings)?,
+    );
     if !before.name.is_empty() && before.name != spec.name {
         let (out, other) = (args.out.display(), before.name);
         return Err(Error::Usage(format!(
@@ -91,24 +95,20 @@ pub fn run(args: Args) -> Result<Exit> {
     let graded = tasks.len() - failures.len();
     // A run that got nowhere leaves the last one's tables as they are.
     if failures.is_empty() || graded > 0 || !class.folder.path(publish::GRADES).exists() {
-        let given_code =
-            Submission { files: [spec.folder("starter"), spec.folder("supplied")].concat() };
         let include_pending = args.decisions.include_pending;
         let standings = class.standings(jobs);
-        let overview = class.publish(
-            &standings,
-            &publish::Options { jobs, include_pending, given_code: Some(&given_code) },
-        )?;
+        let overview = class.publish(&standings, &publish::Options { jobs, include_pending })?;
         let done = match tasks.len() {
             0 => "Every result still holds, so nothing was graded again".to_owned(),
-            _ => format!("Graded {}", counted(graded, "submission")),
+            _ => match grader.graded_in_part() {
+                0 => format!("Graded {}", counted(graded, "submission")),
+                some => format!(
+                    "Graded {}. For {some}, only what has changed was judged again",
+                    counted(graded, "submission")
+                ),
+            },
         };
-        let summary = Summary {
-            class: &class,
-            overview: &overview,
-            regraded: graded > 0,
-            finished: failures.is_empty(),
-        };
+        let summary = Summary { class: &class, overview: &overview, finished: failures.is_empty() };
         output::styled(&format!("{done}.\n{summary}"))?;
     }
     report_failures(failures)
@@ -158,12 +158,12 @@ fn require_confinement(args: &Args) -> Result<()> {
 
 /// Names who has no new result, and gives the first cause as the command's error.
 fn report_failures(failures: Vec<Failure>) -> Result<Exit> {
-    let students: Vec<&str> =
-        failures.iter().flat_map(|failure| &failure.students).map(String::as_str).collect();
+    let students: Vec<String> =
+        failures.iter().flat_map(|failure| failure.students.clone()).collect();
     if !students.is_empty() {
         eprintln!(
             "Not graded, through no fault of theirs: {}.\nEarlier results stand. Mend the cause, then run the same command again.",
-            harmless(&class::some_of(&students))
+            harmless(&some_of(&students))
         );
     }
     failures.into_iter().next().map_or(Ok(Exit::Passed), |failure| Err(failure.error))

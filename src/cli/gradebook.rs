@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::class::{self, Decisions, Summary};
 use crate::class::{Class, Folder, Register, publish};
-use crate::model::{Error, Exit, Result};
+use crate::model::{Exit, Result};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -16,12 +16,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let no_class = || {
-        Error::Usage(format!(
-            "{} holds no results; make them with `ttygrade grade`",
-            args.results.display()
-        ))
-    };
+    let no_class = || class::no_class(&args.results);
     if !Folder::holds_results(&args.results) {
         return Err(no_class());
     }
@@ -34,13 +29,9 @@ pub fn run(args: Args) -> Result<Exit> {
     let class = Class::assemble(folder, register, settings, lists)?;
     let jobs = crate::jobs::cores();
     let standings = class.standings(jobs);
-    let options = publish::Options {
-        jobs,
-        include_pending: args.decisions.include_pending,
-        given_code: None,
-    };
+    let options = publish::Options { jobs, include_pending: args.decisions.include_pending };
     let overview = class.publish(&standings, &options)?;
-    let summary = Summary { class: &class, overview: &overview, regraded: false, finished: true };
+    let summary = Summary { class: &class, overview: &overview, finished: true };
     super::output::styled(&summary.to_string())?;
     Ok(if overview.has_unusable_marks() { Exit::Usage } else { Exit::Passed })
 }

@@ -167,10 +167,15 @@ impl Evidence {
         self.parts.entry(part).or_default()
     }
 
+    /// A note is kept once, unless it comes again with another `kind` and another screen.
     pub fn note(&mut self, criterion: usize, note: Observation) {
+        let screen = |note: &Observation| note.at.as_ref().map(|at| at.screen.clone());
         let notes = self.notes.entry(criterion).or_default();
         if notes.len() < MOST_NOTES
-            && !notes.iter().any(|known| known.finding.message == note.finding.message)
+            && !notes.iter().any(|known| {
+                known.finding.message == note.finding.message
+                    && (known.kind == note.kind || screen(known) == screen(&note))
+            })
         {
             notes.push(note);
         }

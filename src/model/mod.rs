@@ -26,8 +26,8 @@ pub use mistake::{Checked, Document, Mistake, bad_regex, suggestion};
 pub use points::Points;
 pub use refusal::{Reason, Refusal};
 pub use report::{
-    BUILD, BuildSummary, COMPLETES, Criterion, Part, Provenance, REPORT_FORMAT, Report, Status,
-    Timing,
+    BUILD, BuildSummary, COMPLETES, Comment, Criterion, Marked, Part, Provenance, REPORT_FORMAT,
+    Report, Status, Timing,
 };
 pub use totals::{Band, Row};
 pub use unusable::Unusable;

@@ -37,6 +37,12 @@ pub struct Report {
     /// copies leave them out.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub questions: Vec<String>,
+    /// What markers said, apart from their reasons for a mark.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub comments: Vec<Comment>,
+    /// A marker set the score, whatever the criteria come to.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub overridden: bool,
     pub rows: Vec<Row>,
     /// `build` and `completes`, then the spec's own in order.
     pub criteria: Vec<Criterion>,
@@ -89,6 +95,26 @@ pub struct Criterion {
     pub findings: Vec<Finding>,
     /// What was seen: coverage, and evidence for a marker.
     pub notes: Vec<Finding>,
+    /// Present where a person decided its score. A finding or a note with the code `marked` says why.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub marked: Option<Marked>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Marked {
+    Given,
+    Waived,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Comment {
+    pub text: String,
+    pub criterion: Option<String>,
+    /// A source file, and a line of it from 1.
+    pub place: Option<(String, usize)>,
+    /// Already counted, in the criterion or else in the total.
+    pub points: Option<Points>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -140,6 +166,7 @@ impl Criterion {
             parts: Vec::new(),
             findings: Vec::new(),
             notes: Vec::new(),
+            marked: None,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! `ttygrade grade` and `ttygrade gradebook`, on small classes with invented names.
 
+mod changes;
 #[path = "../common/mod.rs"]
 mod common;
 mod course;

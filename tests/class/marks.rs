@@ -117,7 +117,7 @@ fn marks_survive_a_regrade_and_are_flagged_when_what_they_marked_has_changed() {
     assert_eq!(
         course.grades(&["score", "notes"]),
         [
-            "11|marks/marks.csv:2: the submission has changed since style was marked",
+            "4|marks/marks.csv:2: the submission has changed since style was marked, so that mark is held back until it is confirmed",
             "8|marks/pat.csv:2: the criterion has changed since greeting was marked"
         ]
     );

@@ -31,10 +31,16 @@ pub struct Entry {
 
 impl Gradebook {
     /// `entries` go by a student's place among `people`. Students without one keep the cell that they had.
-    pub fn fill(&self, target: &Target, entries: &HashMap<usize, Entry>) -> Result<Vec<u8>> {
+    pub fn fill(
+        &self,
+        target: &Target,
+        entries: &HashMap<usize, Entry>,
+        dropped: &[usize],
+    ) -> Result<Vec<u8>> {
         let entries: HashMap<u64, Option<&Entry>> = self
             .student_rows()
             .enumerate()
+            .filter(|(place, _)| !dropped.contains(place))
             .map(|(place, row)| (row.line, entries.get(&place)))
             .collect();
         let (columns, key, comments) =

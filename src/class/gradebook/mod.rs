@@ -8,7 +8,7 @@ use regex::Regex;
 
 use super::late::Delay;
 use super::register::Lms;
-use super::roster::{Columns, Person};
+use super::roster::{Columns, Id, IdKind, Person};
 use super::sheet::{BadSheet, Row, Sheet, folded, number};
 pub use fill::Entry;
 
@@ -87,11 +87,33 @@ fn lms_of(header: &Row, next: Option<&Row>) -> Option<Lms> {
 
 /// Moodle's headers are translated, so its worksheet is also known by the shape of a row.
 fn is_moodle_row(row: &Row) -> bool {
-    MOODLE_IDENTIFIER.is_match(row.get(0)) && row.cells.iter().any(|cell| is_moodle_maximum(cell))
+    MOODLE_IDENTIFIER.is_match(row.get(0)) && moodle_grade_column(row).is_some()
 }
 
-fn is_moodle_maximum(cell: &str) -> bool {
-    cell.contains([',', '.']) && number(cell).is_some()
+/// In every language: the grade or a blank, the maximum, a word such as Yes, and later a time or a dash.
+fn moodle_grade_column(row: &Row) -> Option<usize> {
+    let is_time = |cell: &String| cell == "-" || cell.contains(':');
+    (1..row.cells.len()).rev().find(|&at| match &row.cells[at..] {
+        [grade, maximum, word, later @ ..] => {
+            (grade.is_empty() || number(grade).is_some())
+                && number(maximum).is_some()
+                && word.contains(char::is_alphabetic)
+                && later.iter().any(is_time)
+        }
+        _ => false,
+    })
+}
+
+/// The name comes first, unless marking is blind. The status and the group stand somewhere before the grade.
+fn read_translated(row: &Row, person: &mut Person) {
+    let before_grade = row.cells.get(1..moodle_grade_column(row).unwrap_or(1)).unwrap_or_default();
+    person.delay =
+        before_grade.iter().map(|cell| Delay::in_translated(cell)).max().unwrap_or_default();
+    let Some((name, others)) = before_grade.split_first() else { return };
+    if person.name.is_empty() && !others.is_empty() {
+        person.name.clone_from(name);
+    }
+    person.groups.extend(others.iter().cloned());
 }
 
 impl Gradebook {
@@ -132,23 +154,31 @@ impl Gradebook {
 
     pub fn people(&self) -> Vec<Person> {
         let (columns, key) = (Columns::of(&self.sheet.header), self.key_column());
-        let status = self.sheet.header.column(&["status"]);
+        let [status, grade] = ["status", "grade"].map(|name| self.sheet.header.column(&[name]));
+        let is_english = status.and(grade).is_some();
         let person = |row: &Row| {
             let mut person = columns.read(row);
             let id = row.get(key);
             match self.lms {
                 Lms::Moodle => {
-                    let id = MOODLE_IDENTIFIER.replace(id, "$id");
-                    person.account = Some((self.lms, id.into()));
-                    person.delay = Delay::in_status(row.get(status));
-                    if person.name.is_empty() && self.sheet.header.column(&["identifier"]).is_none()
-                    {
-                        person.name = row.get(1).into();
+                    person.account = Some((self.lms, MOODLE_IDENTIFIER.replace(id, "$id").into()));
+                    person.ids.push(Id {
+                        kind: IdKind::Unknown,
+                        column: "identifier",
+                        text: id.into(),
+                    });
+                    if is_english {
+                        person.delay = Delay::in_status(row.get(status));
+                    } else {
+                        read_translated(row, &mut person);
                     }
                 }
                 Lms::Canvas | Lms::Blackboard => {
                     person.account = Some((self.lms, id.into()));
-                    person.ids.retain(|other| *other != person.name);
+                    person.ids.retain(|other| other.text != person.name);
+                    for id in person.ids.iter_mut().filter(|id| id.column == "id") {
+                        id.kind = IdKind::Canvas;
+                    }
                 }
                 _ => {}
             }
@@ -187,15 +217,13 @@ impl Gradebook {
         header.cells.iter().enumerate().filter_map(target).collect()
     }
 
-    /// In every language, the maximum follows the grade, and is the last number in a row.
     fn moodle_target(&self) -> Option<Target> {
         let (header, row) = (&self.sheet.header, self.student_rows().next()?);
         let (column, maximum) = match header.column(&["grade"]) {
             Some(grade) => (grade, header.column(&["maximumgrade"])),
             None => {
-                let first = row.cells.iter().position(|cell| is_moodle_maximum(cell))?;
-                let maximum = first + usize::from(is_moodle_maximum(row.get(first + 1)));
-                (maximum.checked_sub(1)?, Some(maximum))
+                let grade = moodle_grade_column(row)?;
+                (grade, Some(grade + 1))
             }
         };
         Some(Target { column, title: header.get(column).into(), points: number(row.get(maximum)) })

@@ -1,6 +1,9 @@
 //! Canvas: `doejane_LATE_1042_88311_main-1.cpp`, all in one folder.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::download::Item;
 use super::{Label, Role};
@@ -8,8 +11,9 @@ use crate::class::register::{Identity, Receipt};
 use crate::model::File;
 
 pub fn labels(items: &[Item]) -> Vec<Option<Label>> {
+    let usual = usual_attachment(items);
     let mut labels: Vec<_> =
-        items.iter().map(|item| label(&item.name).filter(|_| !item.is_folder)).collect();
+        items.iter().map(|item| label(&item.name, usual).filter(|_| !item.is_folder)).collect();
     // Names like lab_1_2_ann.c only look like Canvas's, where an id has one name and one file.
     let mut names = HashMap::new();
     let mut people = labels.iter().flatten().flat_map(|label| &label.people);
@@ -34,9 +38,30 @@ pub fn labels(items: &[Item]) -> Vec<Option<Label>> {
     labels
 }
 
-fn label(entry: &str) -> Option<Label> {
+fn is_number(word: &str) -> bool {
+    word.parse::<u64>().is_ok()
+}
+
+/// Where a user's id and an attachment's could begin.
+fn id_places<'a>(words: &'a [&str]) -> impl DoubleEndedIterator<Item = usize> + 'a {
+    (1..words.len().saturating_sub(2))
+        .filter(|&at| is_number(words[at]) && is_number(words[at + 1]))
+}
+
+/// The middle one of the attachment ids that read only one way. Those of one assignment lie close together.
+fn usual_attachment(items: &[Item]) -> Option<u64> {
+    let sure = |item: &Item| {
+        let words: Vec<&str> = item.name.split('_').collect();
+        let [at] = id_places(&words).collect::<Vec<_>>()[..] else { return None };
+        words[at + 1].parse().ok()
+    };
+    let mut ids: Vec<u64> = items.iter().filter_map(sure).collect();
+    ids.sort_unstable();
+    ids.get(ids.len() / 2).copied()
+}
+
+fn label(entry: &str, usual_attachment: Option<u64>) -> Option<Label> {
     let words: Vec<&str> = entry.split('_').collect();
-    let is_number = |word: &str| word.parse::<u64>().is_ok();
     let is_late = |word: &str| word.eq_ignore_ascii_case("late");
     let (before, id, attachment, file) = match words.as_slice() {
         [before @ .., id, "text.html" | "link.html"] if is_number(id) && !before.is_empty() => {
@@ -48,13 +73,14 @@ fn label(entry: &str) -> Option<Label> {
             (&words[..words.len() - file.len() - 2], *id, *attachment, Some(file))
         }
         _ => {
-            // A group's name may end in a number, and a file's may begin with one. Ids are longer.
-            let at = (1..words.len().saturating_sub(2))
-                .filter(|&at| is_number(words[at]) && is_number(words[at + 1]))
-                .rev()
-                .max_by_key(|&at| {
-                    (is_late(words[at - 1]), words[at].len().min(4), words[at + 1].len().min(3))
-                })?;
+            // A group's name may end in a number, and a file's may begin with one.
+            let at = id_places(&words).rev().max_by_key(|&at| {
+                let attachment = words[at + 1].parse::<u64>().ok();
+                let distance =
+                    attachment.zip(usual_attachment).map(|(id, usual)| id.abs_diff(usual));
+                let lengths = (words[at].len().min(3), words[at + 1].len().min(3));
+                (is_late(words[at - 1]), std::cmp::Reverse(distance), lengths)
+            })?;
             (&words[..at], words[at], words[at + 1], Some(&words[at + 2..]))
         }
     };
@@ -110,10 +136,18 @@ pub fn undo_numbering(files: Vec<File>) -> Vec<File> {
     restored
 }
 
+/// Canvas adds this in place of a number once a name has been used often.
+static UUID: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new("-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$").expect("a valid pattern")
+});
+
 /// `board.h` and 2 for `board-2.h`. The number stands before the last extension, or the first.
 fn unnumbered(name: &str) -> Option<(String, u32)> {
     [name.rfind('.'), name.find('.')].into_iter().find_map(|dot| {
         let (stem, extension) = name.split_at(dot.unwrap_or(name.len()));
+        if let Some(uuid) = UUID.find(stem) {
+            return Some((format!("{}{extension}", &stem[..uuid.start()]), u32::MAX));
+        }
         let (stem, digits) = stem.rsplit_once('-')?;
         let copy = digits.parse().ok().filter(|copy| (1..100).contains(copy))?;
         (!stem.is_empty() && !digits.starts_with('0')).then(|| (format!("{stem}{extension}"), copy))
@@ -131,11 +165,20 @@ mod tests {
             ("team_3_1042_88311_main.c", "team_3", "1042", false, "main.c"),
             ("doejane_1042_88311_20260001_a.c", "doejane", "1042", false, "20260001_a.c"),
             ("doejane_LATE_7_8_2026_1234_a.c", "doejane", "7", true, "2026_1234_a.c"),
+            ("doeann_512_88311_20260001_a.c", "doeann", "512", false, "20260001_a.c"),
             ("LATE_anon_x7Kp2_88311_main.c", "anon", "x7Kp2", true, "main.c"),
         ] {
-            let label = label(entry).unwrap();
+            let label = label(entry, None).unwrap();
             assert_eq!((label.people[0].name.as_str(), label.owner()), (name, id), "{entry}");
             assert_eq!((label.receipt.late, label.role), (late, Role::Work(file.into())));
+        }
+    }
+
+    #[test]
+    fn the_rest_of_the_class_shows_which_number_is_the_attachment() {
+        for (entry, id) in [("team_101_1042_88311_a.c", "1042"), ("doe_7_88311_20260001_a.c", "7")]
+        {
+            assert_eq!(label(entry, Some(88_000)).unwrap().owner(), id);
         }
     }
 
@@ -150,6 +193,7 @@ mod tests {
         assert_eq!(restored(&[("a.c", "#include \"v-2.h\""), ("v-2.h", "")]), ["a.c", "v-2.h"]);
         assert_eq!(restored(&[("part-1.c", ""), ("part-2.c", "")]), ["part-1.c", "part-2.c"]);
         assert_eq!(restored(&[("game.c", ""), ("game-1.c", "")]), ["game.c"]);
+        assert_eq!(restored(&[("game-0b1c2d3e-4f50-4a6b-8c7d-9e0f1a2b3c4d.h", "")]), ["game.h"]);
         assert_eq!(
             restored(&[("Makefile-1", ""), ("x.tar-1.gz", ""), ("y-1.tar.gz", "")]),
             ["Makefile", "x.tar.gz", "y.tar.gz"]

@@ -6,7 +6,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use crate::class::folder::Folder;
-use crate::model::{Error, File, Reason, Result, path};
+use crate::model::{Error, File, Language, Reason, Result, path};
 use crate::submission::archive::{self, Archive, Entry, Kind};
 use crate::submission::{Submission, is_litter};
 
@@ -18,6 +18,8 @@ const LARGEST_ITEM: u64 = 256 << 20;
 pub struct Download {
     /// Sorted by name.
     pub items: Vec<Item>,
+    /// The names of other runs' results that lie among them.
+    pub left_out: Vec<String>,
     origin: PathBuf,
     archive: Option<Archive>,
 }
@@ -30,6 +32,8 @@ pub struct Item {
 
 enum Place {
     Disk(PathBuf),
+    /// It could lead anywhere, such as to the spec or to another student's work.
+    Link,
     /// Entries of the archive, each with its path below the item.
     Packed(Vec<(String, Entry)>),
 }
@@ -41,7 +45,7 @@ impl Download {
         code_page: Option<&'static encoding_rs::Encoding>,
         out: &Path,
     ) -> Result<Self> {
-        let (items, archive) = if origin.is_dir() {
+        let (mut items, archive) = if origin.is_dir() {
             let mut items = items_on_disk(origin)?;
             if let Ok(out) = out.canonicalize() {
                 items.retain(|item| !matches!(&item.place, Place::Disk(place) if place.canonicalize().is_ok_and(|place| place == out)));
@@ -54,10 +58,12 @@ impl Download {
             let entries = archive.entries().iter().map(|entry| (entry.path.clone(), entry.clone()));
             (packed_items(entries), Some(archive))
         };
+        let is_results = |item: &mut Item| matches!(&item.place, Place::Disk(place) if Folder::holds_results(place) && place.join("grades.csv").exists());
+        let left_out = items.extract_if(.., is_results).map(|item| item.name).collect();
         if items.is_empty() {
             return Err(Error::Usage(format!("{} holds no submissions", origin.display())));
         }
-        Ok(Self { items, origin: origin.to_owned(), archive })
+        Ok(Self { items, left_out, origin: origin.to_owned(), archive })
     }
 
     /// The items inside the only item, where that is a folder.
@@ -91,6 +97,7 @@ impl Download {
         let named = |below: &str| if item.is_folder { below } else { file_name }.to_owned();
         let too_large = || Reason::TooLarge(LARGEST_ITEM).about(&item.name).into();
         match (&item.place, &self.archive) {
+            (Place::Link, _) => Err(Reason::LinkLeadsOut.about(&item.name).into()),
             (Place::Disk(folder), _) if item.is_folder => {
                 Ok(Submission::load(std::slice::from_ref(folder))?.files)
             }
@@ -114,7 +121,10 @@ impl Download {
                         Kind::Folder => None,
                         // A link may not lead into another student's work.
                         Kind::Link(target) => {
-                            let own = entry.path.strip_suffix(below.as_str())?;
+                            let own = entry
+                                .path
+                                .strip_suffix(below.as_str())
+                                .filter(|_| !below.is_empty())?;
                             Some((below, archive.file(target).filter(|_| target.starts_with(own))?))
                         }
                         _ => Some((below, entry)),
@@ -156,10 +166,16 @@ impl Item {
     }
 }
 
-/// What an operating system leaves in any folder. A student's stray `.exe` is still their entry.
-fn is_clutter(name: &str) -> bool {
-    name.starts_with('.')
-        || crate::text::listed("__macosx thumbs.db desktop.ini", &name.to_lowercase())
+/// What an operating system or a tool leaves in any folder. A student's stray `.exe` is still their
+/// entry, and so is one whose name merely begins with a dot.
+fn is_clutter(name: &str, is_folder: bool) -> bool {
+    const KNOWN: &str = "__macosx thumbs.db desktop.ini .cache .devcontainer .fseventsd .git .github .hg \
+        .idea .ipynb_checkpoints .spotlight-v100 .svn .temporaryitems .ttygrade .venv .vs .vscode";
+    let lower = name.to_lowercase();
+    let may_be_work = is_folder || Language::of_path(name).is_some() || lower.ends_with(".zip");
+    crate::text::listed(KNOWN, &lower)
+        || ["._", ".#", ".trash"].iter().any(|start| lower.starts_with(start))
+        || (name.starts_with('.') && !may_be_work)
 }
 
 fn items_on_disk(folder: &Path) -> Result<Vec<Item>> {
@@ -169,9 +185,11 @@ fn items_on_disk(folder: &Path) -> Result<Vec<Item>> {
         let entry = entry.map_err(refusal)?;
         let (name, place) =
             (archive::decode_name(entry.file_name().as_bytes(), None), entry.path());
-        if !is_clutter(&name) && !Folder::holds_results(&place) {
+        let kind = entry.file_type().map_err(refusal)?;
+        if !is_clutter(&name, kind.is_dir()) {
             let name = path::confined(&name).unwrap_or(name);
-            items.push(Item { name, is_folder: place.is_dir(), place: Place::Disk(place) });
+            let place = if kind.is_symlink() { Place::Link } else { Place::Disk(place) };
+            items.push(Item { name, is_folder: kind.is_dir(), place });
         }
     }
     items.sort_by(|a, b| a.name.cmp(&b.name));
@@ -183,7 +201,7 @@ fn packed_items(entries: impl Iterator<Item = (String, Entry)>) -> Vec<Item> {
     for (path, entry) in entries {
         // A refused path, such as `../x`, is kept, so that the student's row can say so.
         let mut parts = path.split('/').skip_while(|part| matches!(*part, "" | "." | ".."));
-        let Some(name) = parts.next().filter(|name| !is_clutter(name)) else { continue };
+        let Some(name) = parts.next() else { continue };
         let below = parts.collect::<Vec<_>>().join("/");
         let item = items.entry(name.into()).or_insert_with(|| Item::packed(name.into(), false));
         item.is_folder |= entry.kind == Kind::Folder || !below.is_empty();
@@ -191,5 +209,5 @@ fn packed_items(entries: impl Iterator<Item = (String, Entry)>) -> Vec<Item> {
             entries.push((below, entry));
         }
     }
-    items.into_values().collect()
+    items.into_values().filter(|item| !is_clutter(&item.name, item.is_folder)).collect()
 }

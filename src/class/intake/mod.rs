@@ -43,7 +43,7 @@ impl Label {
 
     fn at(mut self, time: Time) -> Self {
         self.receipt.time = Some(time);
-        self.receipt.order = time.0;
+        self.receipt.order = time.as_written();
         self
     }
 
@@ -87,10 +87,18 @@ pub fn admit(
     let mut arrivals = Vec::new();
     for (items, content) in attempts.iter().zip(contents) {
         let (content, Some((_, label))) = (content?, items.first()) else { continue };
-        let attempt = Attempt { receipt: label.receipt.clone(), content };
+        let attempt = Attempt { receipt: label.receipt.clone(), content, fix: None };
         arrivals.extend(label.people.iter().map(|person| (person.clone(), attempt.clone())));
     }
-    register.admit(lms, arrivals);
+    for (student, number) in register.admit(lms, arrivals) {
+        let choice = crate::text::shell_word(&format!("{student}={number}")).into_owned();
+        folder.warn(format!(
+            "{student}: this download holds older work, and the newer stays; --attempt {choice} chooses the older"
+        ));
+    }
+    for name in &download.left_out {
+        folder.warn(format!("{name} is left out of the class, because it is a folder of results"));
+    }
     register.admit(Lms::Plain, unmatched);
     Ok(lms)
 }
@@ -107,7 +115,8 @@ fn unpack(download: &Download, lms: Lms, items: &[(&Item, &Label)]) -> Result<Su
 
 fn stray(item: &Item) -> (Identity, Attempt) {
     let name = item.name.clone();
-    let attempt = Attempt { receipt: Receipt::default(), content: Content::Unrecognised };
+    let attempt =
+        Attempt { receipt: Receipt::default(), content: Content::Unrecognised, fix: None };
     (Identity { id: name.clone(), name, email: String::new() }, attempt)
 }
 

@@ -2,15 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-
 use super::adjust::{Adjustments, Given};
-use super::{Addressee, DECIDING_SHEET, Entry};
-use crate::class::folder::fingerprint;
-use crate::class::late::{Amount, Extension};
-use crate::class::sheet::{folded, number};
-use crate::model::{Points, Report, suggestion};
-use crate::text::shorten;
+use super::entry::Value;
+use super::names::Addressee;
+use super::{Change, DECIDING_SHEET, Entry, Item, Marks, RubricItem, Version};
+use crate::class::late::Extension;
+use crate::class::ledger::Ledger;
+use crate::class::roster::Student;
+use crate::model::{Comment, Report};
 
 /// Something about a student's marks that a person should look at.
 #[derive(Debug, Clone, thiserror::Error)]
@@ -19,201 +18,214 @@ pub enum Problem {
     BadRow { place: String, problem: String },
     #[error("marks for {item} conflict: {}", .rows.join(" and "))]
     Conflict { item: String, rows: Vec<String> },
-    #[error("{place}: the {changed} has changed since {item} was marked")]
-    Stale { place: String, item: String, changed: &'static str },
+    #[error("{place}: {}", .change.worded(.item))]
+    Changed { place: String, item: String, change: Change },
+    #[error("{place}: the comment is left out, because {why}")]
+    UnusedComment { place: String, why: String },
 }
 
-/// What a marker was looking at: a submission, and the criterion as the spec then had it.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Version {
-    work: String,
-    criterion: String,
-}
-
-impl Version {
-    pub fn new(work: &str, criterion_digest: &str) -> Self {
-        let short = |text: &str| fingerprint(&text).chars().take(6).collect();
-        Self { work: short(work), criterion: short(criterion_digest) }
+impl Problem {
+    /// Whether a sheet has to be mended.
+    pub fn is_mistake(&self) -> bool {
+        matches!(self, Self::BadRow { .. } | Self::Conflict { .. })
     }
 
-    fn parse(text: &str) -> Option<Self> {
-        let text = text.to_lowercase();
-        let (work, criterion) = text.strip_prefix('v')?.split_once('-')?;
-        Some(Self { work: work.into(), criterion: criterion.into() })
+    pub fn holds_back(&self) -> bool {
+        self.is_mistake() || matches!(self, Self::Changed { change, .. } if change.holds_back())
     }
 }
 
-/// The letter in front keeps a spreadsheet from taking it for a number.
-impl std::fmt::Display for Version {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(out, "v{}-{}", self.work, self.criterion)
-    }
+/// What a student's rows are read against.
+pub struct Context<'a> {
+    pub student: &'a Student,
+    /// The checks' own.
+    pub report: &'a Report,
+    pub work: &'a str,
+    pub ledger: &'a Ledger,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-enum Item {
-    Criterion(String),
-    Adjustment,
-    LatePenalty,
-    Extension,
-    FinalScore,
+/// A filled row that nobody has marked over.
+#[derive(Debug, Clone)]
+pub struct LiveRow<'a> {
+    pub entry: &'a Entry,
+    pub item: Item,
+    pub change: Option<Change>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Value {
-    Points(Points),
-    Extension(Extension),
-}
-
-pub struct Merged {
+#[derive(Default)]
+pub struct Merged<'a> {
     pub adjustments: Adjustments,
     pub extension: Option<Extension>,
     pub problems: Vec<Problem>,
-    /// The versions of rows that state none, by the row's fingerprint.
+    /// Of the rows about one thing, the one that counts comes first.
+    pub rows: Vec<LiveRow<'a>>,
+    /// The versions of rows that state none, by the row's id.
     pub unversioned: Vec<(String, Version)>,
 }
 
-/// `first_seen` gives the version for a row that states none, from its fingerprint and criterion.
-pub fn merge<'a>(
-    rows: impl Iterator<Item = (&'a Entry, Addressee)>,
-    report: &Report,
-    work: &str,
-    first_seen: impl Fn(&str, Option<&str>) -> Option<Version>,
-) -> Merged {
-    let mut merged = Merged {
-        adjustments: Adjustments::default(),
-        extension: None,
-        problems: Vec::new(),
-        unversioned: Vec::new(),
-    };
-    let mut by_item: BTreeMap<Item, Vec<(_, &Entry, Value)>> = BTreeMap::new();
-    for (entry, address) in rows.filter(|(entry, _)| !entry.value.is_empty()) {
-        match read(entry, report) {
-            Ok((item, value)) => {
-                let rank = (entry.sheet.eq_ignore_ascii_case(DECIDING_SHEET), address);
-                by_item.entry(item).or_default().push((rank, entry, value));
+struct Candidate<'a> {
+    entry: &'a Entry,
+    addressee: Addressee,
+    value: Result<Value, String>,
+    change: Option<Change>,
+}
+
+impl Candidate<'_> {
+    fn is_held_back(&self) -> bool {
+        self.change.is_some_and(Change::holds_back)
+    }
+
+    fn rank(&self) -> (bool, bool, bool, Addressee) {
+        let decides = self.entry.sheet.eq_ignore_ascii_case(DECIDING_SHEET);
+        (self.entry.gives_points(), !self.is_held_back(), decides, self.addressee)
+    }
+}
+
+pub fn merge<'a>(marks: &'a Marks, context: &Context) -> Merged<'a> {
+    let mut merged = Merged::default();
+    let replaced: Vec<&String> =
+        marks.about(context.student).flat_map(|(entry, _)| &entry.replaces).collect();
+    let mut by_subject: BTreeMap<_, Vec<Candidate>> = BTreeMap::new();
+    for (entry, addressee) in marks.about(context.student) {
+        let is_blank = !entry.gives_points() && entry.reason.is_empty();
+        // The page's own row may say just what the row that it replaces did.
+        if is_blank || (entry.replaces.is_empty() && replaced.contains(&&entry.id())) {
+            continue;
+        }
+        let place = entry.place();
+        match Item::named(&entry.item, context.report) {
+            Err(problem) if entry.gives_points() => {
+                merged.problems.push(Problem::BadRow { place, problem })
             }
-            Err(problem) => merged.problems.push(Problem::BadRow { place: entry.place(), problem }),
+            Err(why) => merged.problems.push(Problem::UnusedComment { place, why }),
+            Ok(item) => {
+                let value = entry.read(&item, context.report, &marks.items);
+                let change = merged.change_since(entry, &item, context);
+                let candidate = Candidate { entry, addressee, value, change };
+                by_subject.entry((item, entry.source_line())).or_default().push(candidate);
+            }
         }
     }
-    for (item, mut rows) in by_item {
-        let top = rows.iter().map(|(rank, ..)| *rank).max();
-        rows.retain(|(rank, ..)| Some(*rank) == top);
-        let Some(&(_, entry, value)) =
-            rows.iter().min_by_key(|(_, entry, _)| entry.reason.is_empty())
-        else {
-            continue;
-        };
-        if rows.iter().any(|(.., other)| *other != value) {
-            let rows =
-                rows.iter().map(|(_, entry, _)| format!("{} in {}", entry.value, entry.place()));
-            merged
-                .problems
-                .push(Problem::Conflict { item: entry.item.clone(), rows: rows.collect() });
-            continue;
-        }
-        match value {
-            // New work is what an extension is for, so it never goes stale.
-            Value::Extension(extension) => merged.extension = Some(extension),
-            Value::Points(points) => {
-                merged.check_version(entry, &item, report, work, &first_seen);
-                merged.give(item, Given { points, reason: entry.reason.clone() });
-            }
-        }
+    for ((item, _), mut rows) in by_subject {
+        rows.sort_by_key(|row| (std::cmp::Reverse(row.rank()), row.entry.reason.is_empty()));
+        merged.decide(&item, &rows, &marks.items);
+        let live = rows.iter().map(|row| LiveRow {
+            entry: row.entry,
+            item: item.clone(),
+            change: row.change,
+        });
+        merged.rows.extend(live);
     }
     merged
 }
 
-impl Merged {
-    fn give(&mut self, item: Item, given: Given) {
-        let all = &mut self.adjustments;
-        match item {
-            Item::Criterion(id) => drop(all.criteria.insert(id, given)),
-            Item::Adjustment => all.adjustment = Some(given),
-            Item::LatePenalty => all.late_penalty = Some(given),
-            Item::FinalScore => all.final_score = Some(given),
-            Item::Extension => {}
+impl Merged<'_> {
+    fn change_since(&mut self, entry: &Entry, item: &Item, context: &Context) -> Option<Change> {
+        let Context { student, report, work, ledger } = *context;
+        // New work is what an extension is for.
+        if *item == Item::Extension {
+            return None;
         }
+        let then = match Version::parse(&entry.version) {
+            Some(mut stated) => {
+                stated.out_of = stated.out_of.or(entry.out_of);
+                stated
+            }
+            None => {
+                let seen = ledger.version_of(&entry.id(), &student.key, item);
+                let then = seen.unwrap_or_else(|| Version::of(work, report, item));
+                self.unversioned.push((entry.id(), then.clone()));
+                then
+            }
+        };
+        then.change(work, report, item)
+            .filter(|change| entry.gives_points() || *change == Change::Work)
     }
 
-    fn check_version(
-        &mut self,
-        entry: &Entry,
-        item: &Item,
-        report: &Report,
-        work: &str,
-        first_seen: impl Fn(&str, Option<&str>) -> Option<Version>,
-    ) {
-        let criterion =
-            report.criteria.iter().find(|c| matches!(item, Item::Criterion(id) if *id == c.id));
-        let now = Version::new(work, criterion.map_or("", |criterion| &criterion.digest));
-        let then = Version::parse(&entry.version).unwrap_or_else(|| {
-            let row = fingerprint(&[
-                &entry.student,
-                &entry.item,
-                &entry.value,
-                &entry.reason,
-                &entry.version,
-            ]);
-            let then =
-                first_seen(&row, criterion.map(|c| c.id.as_str())).unwrap_or_else(|| now.clone());
-            self.unversioned.push((row, then.clone()));
-            then
-        });
-        let changed =
-            match (then.work == now.work, then.criterion == now.criterion || criterion.is_none()) {
-                (false, _) => "submission",
-                (true, false) => "criterion",
-                (true, true) => return,
+    /// `rows` are about one thing, and the highest in rank come first.
+    fn decide(&mut self, item: &Item, rows: &[Candidate], rubric: &[RubricItem]) {
+        let is_marked_anew = rows.iter().any(|row| row.entry.gives_points() && !row.is_held_back());
+        let mut marks: Vec<(&Candidate, Value)> = Vec::new();
+        for row in rows.iter().filter(|row| !(row.is_held_back() && is_marked_anew)) {
+            let place = row.entry.place();
+            match (&row.value, row.change) {
+                (Ok(Value::Comment(None)), Some(_)) => {
+                    self.problems.push(Problem::UnusedComment {
+                        place,
+                        why: "the submission has changed".into(),
+                    });
+                }
+                (_, Some(change)) if change.holds_back() => {
+                    self.problems.push(Problem::Changed {
+                        place,
+                        item: item.name().into(),
+                        change,
+                    });
+                }
+                (Err(problem), _) => {
+                    self.problems.push(Problem::BadRow { place, problem: problem.clone() })
+                }
+                (Ok(Value::Comment(None)), None) => {
+                    self.apply(item, row.entry, Value::Comment(None), rubric)
+                }
+                (Ok(value), _) => marks.push((row, *value)),
+            }
+        }
+        let Some(&(first, value)) = marks.first() else { return };
+        marks.retain(|(row, _)| row.rank() == first.rank());
+        if marks.iter().any(|(_, other)| *other != value) {
+            let told = |(row, value): &(&Candidate, Value)| match value {
+                Value::Points(points) => format!("{points} in {}", row.entry.place()),
+                _ => format!("{} in {}", row.entry.value, row.entry.place()),
             };
-        self.problems.push(Problem::Stale {
-            place: entry.place(),
-            item: entry.item.clone(),
-            changed,
-        });
+            let (item, rows) = (first.entry.item.clone(), marks.iter().map(told).collect());
+            self.problems.push(Problem::Conflict { item, rows });
+            return;
+        }
+        let changed = |change| Problem::Changed {
+            place: first.entry.place(),
+            item: item.name().into(),
+            change,
+        };
+        self.problems.extend(first.change.map(changed));
+        self.apply(item, first.entry, value, rubric);
+    }
+
+    fn apply(&mut self, item: &Item, entry: &Entry, value: Value, rubric: &[RubricItem]) {
+        let all = &mut self.adjustments;
+        let given = |points| Given { points, reason: reason(entry, rubric) };
+        match (item, value) {
+            // The reason for an extension is private.
+            (_, Value::Extension(extension)) => self.extension = Some(extension),
+            (Item::Extension, _) => {}
+            (_, Value::Comment(points)) => all.comments.push(Comment {
+                text: entry.reason.clone(),
+                criterion: matches!(item, Item::Criterion(_)).then(|| item.name().to_owned()),
+                place: entry.source_line(),
+                points,
+            }),
+            (_, Value::Waived) => drop(
+                all.waived.insert(item.name().into(), Given::explained("Waived", &entry.reason)),
+            ),
+            (Item::Criterion(id), Value::Points(points)) => {
+                drop(all.criteria.insert(id.clone(), given(points)))
+            }
+            (Item::Adjustment | Item::Comment, Value::Points(points)) => {
+                all.adjustment = Some(given(points))
+            }
+            (Item::LatePenalty, Value::Points(points)) => all.late_penalty = Some(given(points)),
+            (Item::FinalScore, Value::Points(points)) => all.final_score = Some(given(points)),
+        }
     }
 }
 
-fn read(entry: &Entry, report: &Report) -> Result<(Item, Value), String> {
-    if entry.overflows {
-        return Err("the row has more cells than the header; put quotes around a comma".into());
-    }
-    let exact = report.criteria.iter().find(|c| c.id == entry.item);
-    let criterion =
-        exact.or_else(|| report.criteria.iter().find(|c| folded(&c.id) == folded(&entry.item)));
-    let (item, most) = match (criterion, folded(&entry.item).as_str()) {
-        (Some(criterion), _) if criterion.max_score == Points::ZERO => {
-            return Err(format!("{} has no points to give; use `adjustment`", criterion.id));
-        }
-        (Some(criterion), _) => (Item::Criterion(criterion.id.clone()), criterion.max_score),
-        (_, "finalscore" | "total" | "override") => (Item::FinalScore, report.max_score),
-        (_, "latepenalty" | "late") => (Item::LatePenalty, report.max_score),
-        (_, "adjustment") => (Item::Adjustment, report.max_score),
-        (_, "extension") => {
-            let extension =
-                entry.value.parse().map_err(|error| format!("{error}, or as 2 days"))?;
-            return Ok((Item::Extension, Value::Extension(extension)));
-        }
-        _ => {
-            let hint = suggestion(&entry.item, report.criteria.iter().map(|c| c.id.as_str()));
-            return Err(format!(
-                "the spec has no criterion `{}`; {hint}",
-                shorten(&entry.item, 60)
-            ));
-        }
+/// The row's rubric items, then its own words.
+fn reason(entry: &Entry, rubric: &[RubricItem]) -> String {
+    let told = |item: &RubricItem| match item.points.value() {
+        points if points != 0.0 && entry.value.is_empty() => format!("{} ({points:+})", item.text),
+        _ => item.text.clone(),
     };
-    let written = shorten(&entry.value, 60);
-    let out_of_most =
-        written.split_once('/').filter(|(_, whole)| number(whole) == Some(most.value()));
-    let amount = Amount::parse(out_of_most.map_or(&written, |(share, _)| share))
-        .ok_or_else(|| format!("`{written}` is not a number of points"))?;
-    let points = if item == Item::LatePenalty { amount.unsigned() } else { amount }.of(most);
-    let least = if item == Item::Adjustment { Points::ZERO - most } else { Points::ZERO };
-    if !(least..=most).contains(&points) {
-        return Err(format!(
-            "{written} is not between {least} and {most}, as {} must be",
-            entry.item
-        ));
-    }
-    Ok((item, Value::Points(points)))
+    let items = rubric.iter().filter(|item| entry.rubric_items.contains(&item.id)).map(told);
+    let own = Some(entry.reason.clone()).filter(|reason| !reason.is_empty());
+    items.chain(own).collect::<Vec<_>>().join("; ")
 }

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::{FINAL_SCORE, FOLDER, Version};
+use super::{FOLDER, Item};
 use crate::class::Class;
 use crate::class::ledger::Ledger;
 use crate::class::sheet::{folded, text_cell, to_csv_for_excel};
-use crate::class::standing::{Standing, State};
-use crate::model::{Points, Result};
+use crate::class::standing::Standing;
+use crate::model::Result;
 
 const HEADER: [&str; 7] = ["student", "name", "criterion", "out_of", "points", "reason", "version"];
 const ONLY_MARKER: &str = "marks";
@@ -62,31 +62,28 @@ pub fn issue(class: &Class, standings: &[Standing], ledger: &mut Ledger) -> Resu
     Ok(())
 }
 
-/// What a marker has to give this student points for: its name, the most points, and its digest.
-pub fn waiting<'a>(standing: &'a Standing) -> Vec<(&'a str, Points, &'a str)> {
-    let report = &standing.report;
-    match standing.state {
-        _ if report.pending == Points::ZERO => Vec::new(),
-        State::Graded => (report.criteria.iter().filter(|c| c.pending > Points::ZERO))
-            .map(|c| (c.id.as_str(), c.max_score, c.digest.as_str()))
-            .collect(),
-        State::NotGraded | State::Missing | State::Unrecognised => Vec::new(),
-        State::Empty | State::Unreadable(_) | State::Ungradable(_) => {
-            vec![(FINAL_SCORE, report.max_score, "")]
-        }
-    }
-}
-
 fn rows_for(class: &Class, standing: &Standing, touched: &[String]) -> Vec<Vec<String>> {
-    let has_row = |item: &str| {
-        let mut rows = class.marks.about(standing.student);
-        rows.any(|(entry, _)| touched.contains(&entry.sheet) && folded(&entry.item) == folded(item))
+    let has_row = |item: &Item| {
+        let mut rows = class.marks.about(standing.student).map(|(entry, _)| entry);
+        rows.any(|entry| {
+            touched.contains(&entry.sheet)
+                && entry.file.is_empty()
+                && folded(&entry.item) == folded(item.name())
+        })
     };
-    let row = |(item, most, digest): (&str, Points, &str)| {
-        let version = Version::new(standing.work(), digest).to_string();
+    let row = |item: Item| {
+        let (most, version) = (item.most(&standing.report), standing.version(&item));
         let [student, name, item] =
-            [standing.marked_as(), &standing.student.name, item].map(text_cell);
-        vec![student, name, item, most.to_string(), String::new(), String::new(), version]
+            [standing.marked_as(), &standing.student.name, item.name()].map(text_cell);
+        vec![
+            student,
+            name,
+            item,
+            most.to_string(),
+            String::new(),
+            String::new(),
+            version.to_string(),
+        ]
     };
-    waiting(standing).into_iter().filter(|(item, ..)| !has_row(item)).map(row).collect()
+    standing.waiting().into_iter().filter(|item| !has_row(item)).map(row).collect()
 }

@@ -1,7 +1,7 @@
 //! A few lines for a student: the score, and where points were lost.
 
 use crate::class::standing::Standing;
-use crate::model::{Criterion, DiffLine, Finding, Points, Report, Status};
+use crate::model::{Criterion, DiffLine, Finding, FindingCode, Points, Report, Status};
 use crate::text::{counted, shorten};
 
 pub fn text(standing: &Standing) -> String {
@@ -25,18 +25,36 @@ pub fn text(standing: &Standing) -> String {
     if report.penalty > Points::ZERO {
         lines.push(format!("Penalty for crashing, hanging or flooding: {}.", report.penalty));
     }
+    let full_marks =
+        report.criteria.iter().filter(|c| c.status == Status::Pass && c.marked.is_some());
+    lines.extend(
+        full_marks.filter_map(|c| Some(format!("* {}: {}", c.title, c.notes.first()?.message))),
+    );
+    lines.extend(report.comments.iter().map(|comment| {
+        let place = comment.place.as_ref().map(|(file, line)| format!(" on {file}:{line}"));
+        let points = comment.points.map(|points| format!(" ({:+})", points.value()));
+        format!(
+            "Comment{}{}: {}",
+            place.unwrap_or_default(),
+            points.unwrap_or_default(),
+            comment.text
+        )
+    }));
     lines.extend(report.notices.iter().cloned());
     lines.join("\n")
 }
 
 fn cause(criterion: &Criterion) -> Vec<String> {
-    let Some(Finding { message, diff, .. }) = criterion.findings.first() else { return Vec::new() };
+    let Some(Finding { message, diff, code, .. }) = criterion.findings.first() else {
+        return Vec::new();
+    };
     let differences = diff.iter().flat_map(|diff| &diff.lines).filter_map(|line| match line {
         DiffLine::Expected { text, .. } => Some(format!("Expected: {}", shorten(text, 120))),
         DiffLine::Printed { text, .. } => Some(format!("Printed: {}", shorten(text, 120))),
         _ => None,
     });
-    let message = shorten(&message.replace('\n', " "), 240).into_owned();
+    let longest = if *code == FindingCode::Marked { usize::MAX } else { 240 };
+    let message = shorten(&message.replace('\n', " "), longest).into_owned();
     std::iter::once(message).chain(differences).collect()
 }
 

@@ -7,34 +7,39 @@ mod similar;
 mod tables;
 mod upload;
 
+use std::collections::HashMap;
+
 use super::Class;
 use super::answers::{self, Stuck};
-use super::marks::{self, sheets};
+use super::history::{History, Move};
+use super::marks::sheets;
 use super::standing::{Flag, Standing, State};
 use crate::jobs;
 use crate::model::{Points, Result};
-use crate::submission::Submission;
-pub use tables::{CHANGES, FEEDBACK, GRADES, Move};
+pub use tables::{CHANGES, FEEDBACK, GRADES};
 pub use upload::Upload;
 
 pub const INDEX: &str = "index.html";
+/// A remark that more students share is made once.
+const FEW: usize = 3;
 
-pub struct Options<'a> {
+pub struct Options {
     pub jobs: usize,
     /// Export scores that are not final.
     pub include_pending: bool,
-    /// Code that all students were given. Submissions are compared only where it is known.
-    pub given_code: Option<&'a Submission>,
 }
 
 /// What was published, for the summary in the terminal.
 pub struct Overview<'a> {
     pub standings: &'a [Standing<'a>],
     pub stuck: Vec<Stuck<'a>>,
-    pub moves: Vec<Move<'a>>,
+    /// What this run has moved.
+    pub moves: Vec<Move>,
     pub uploads: Vec<Upload>,
     /// Marks that name nobody in the class.
     pub unmatched: Vec<String>,
+    /// What concerns no row of the class.
+    pub warnings: Vec<String>,
 }
 
 impl Class {
@@ -48,14 +53,16 @@ impl Class {
         standings: &'a [Standing],
         options: &Options,
     ) -> Result<Overview<'a>> {
-        let mut ledger = self.ledger.clone();
-        let (stuck, moves) = (answers::stuck(standings), tables::moves(standings));
+        let (mut ledger, mut history) = (self.ledger.clone(), History::load(self, standings)?);
+        // Before `grades.csv` is written again, since it may be all that says what was shown.
+        history.save(self)?;
+        let (stuck, moves) = (answers::stuck(standings), history.advance(standings));
         jobs::map(standings, options.jobs, |standing| pages::write(self, standing))
             .into_iter()
             .collect::<Result<()>>()?;
         pages::remove_departed(self, standings)?;
+        answers::list_open(&self.folder, &stuck)?;
         sheets::issue(self, standings, &mut ledger)?;
-        answers::issue(&self.folder, &stuck, &mut ledger)?;
         ledger.remember(standings);
         ledger.save(&self.folder)?;
 
@@ -63,23 +70,16 @@ impl Class {
             .iter()
             .filter(|s| s.is_final() || (options.include_pending && s.score().is_some()))
             .collect();
-        tables::write(self, standings, &exported, &moves)?;
+        tables::write(self, standings, &exported)?;
+        tables::write_moves(self, &moves, &history.moves)?;
         let uploads = upload::write(self, &exported)?;
-        if let Some(given_code) = options.given_code {
-            similar::write(self, standings, given_code, options.jobs, &mut ledger.likeness)?;
-            ledger.save(&self.folder)?;
-        }
-        let stray = |entry: &marks::Entry| {
-            format!("{}: the class has no student `{}`", entry.place(), entry.student)
-        };
-        let overview = Overview {
-            standings,
-            stuck,
-            moves,
-            uploads,
-            unmatched: self.marks.unmatched.iter().map(stray).collect(),
-        };
-        self.folder.write(INDEX, index::render(self, &overview, &ledger.likeness).as_bytes())?;
+        similar::write(self, standings, options.jobs, &mut ledger.similar)?;
+        ledger.save(&self.folder)?;
+        let (unmatched, warnings) = (self.marks.unmatched(), self.folder.warnings());
+        let overview = Overview { standings, stuck, moves, uploads, unmatched, warnings };
+        self.folder.write(INDEX, index::render(self, &overview, &ledger.similar).as_bytes())?;
+        // Last, so that a run which fails leaves its moves to the next one.
+        history.save(self)?;
         Ok(overview)
     }
 }
@@ -105,7 +105,7 @@ impl Overview<'_> {
 
     /// Students for whom a marker has rows to fill in.
     pub fn unmarked(&self) -> usize {
-        self.standings.iter().filter(|standing| !sheets::waiting(standing).is_empty()).count()
+        self.standings.iter().filter(|standing| !standing.waiting().is_empty()).count()
     }
 
     pub fn missing(&self) -> Vec<&str> {
@@ -115,8 +115,9 @@ impl Overview<'_> {
     }
 
     /// What went wrong with whose entry or marks, apart from handing in nothing.
-    pub fn remarks(&self) -> Vec<(&Standing<'_>, String)> {
-        let mut all = Vec::new();
+    pub fn remarks(&self) -> Vec<(Vec<&Standing<'_>>, String)> {
+        let mut all: Vec<(Vec<&Standing>, String)> = Vec::new();
+        let mut places = HashMap::new();
         for standing in self.standings {
             let settled =
                 standing.state == State::Missing || standing.adjustments.final_score.is_some();
@@ -125,15 +126,30 @@ impl Overview<'_> {
             } else {
                 standing.remarks()
             };
-            all.extend(remarks.into_iter().map(|remark| (standing, remark)));
+            for remark in remarks {
+                let place = *places.entry(remark.clone()).or_insert(all.len());
+                all.extend((place == all.len()).then(|| (Vec::new(), remark)));
+                all[place].0.push(standing);
+            }
         }
-        all
+        let mut remarks = Vec::new();
+        for (students, remark) in all {
+            let together = if students.len() > FEW { students.len() } else { 1 };
+            remarks.extend(students.chunks(together).map(|some| (some.to_vec(), remark.clone())));
+        }
+        remarks
+    }
+
+    /// Whether some mark waits to be confirmed.
+    pub fn has_stale_marks(&self) -> bool {
+        let mut flags = self.standings.iter().flat_map(|standing| &standing.flags);
+        flags.any(|flag| matches!(flag, Flag::Marks(problem) if problem.holds_back() && !problem.is_mistake()))
     }
 
     /// Whether some row of a marks sheet could not be used.
     pub fn has_unusable_marks(&self) -> bool {
         let mut flags = self.standings.iter().flat_map(|standing| &standing.flags);
         !self.unmatched.is_empty()
-            || flags.any(|flag| matches!(flag, Flag::Marks(_)) && flag.holds_back())
+            || flags.any(|flag| matches!(flag, Flag::Marks(problem) if problem.is_mistake()))
     }
 }

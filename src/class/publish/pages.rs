@@ -34,7 +34,7 @@ pub fn has_report(standing: &Standing) -> bool {
 /// Changes when anything in the student's folder would.
 pub fn stamp(standing: &Standing) -> String {
     let whole = standing.graded.as_ref().map(|(_, record)| &record.stamp);
-    fingerprint(&(&standing.student.name, standing.work(), whole, &standing.report))
+    fingerprint(&(&standing.student.name, standing.graded_files(), whole, &standing.report))
 }
 
 pub fn write(class: &Class, standing: &Standing) -> Result<()> {
@@ -44,13 +44,16 @@ pub fn write(class: &Class, standing: &Standing) -> Result<()> {
     let (folder, key) = (&class.folder, standing.student.key.as_str());
     let (page, json) = (report_page(key), format!("{STUDENTS}/{key}/report.json"));
     folder.refresh(&format!("{STUDENTS}/{key}"), &stamp(standing), &[&page, &json], || {
-        let submission = match standing.work() {
+        let submission = match standing.graded_files() {
             "" => Submission { files: Vec::new() },
             name => store::fetch(folder, name)?,
         };
-        folder.refresh(&format!("files/{key}"), standing.work(), &[&files_folder(key)], || {
-            folder.replace(&files_folder(key), |draft| lay_out(&submission, draft))
-        })?;
+        folder.refresh(
+            &format!("files/{key}"),
+            standing.graded_files(),
+            &[&files_folder(key)],
+            || folder.replace(&files_folder(key), |draft| lay_out(&submission, draft)),
+        )?;
         let (for_staff, for_student) = match &standing.graded {
             Some((record, _)) => {
                 let whole = record.whole_report(folder)?;
@@ -88,7 +91,12 @@ pub fn remove_departed(class: &Class, standings: &[Standing]) -> Result<()> {
         standings.iter().filter(|s| has_report(s)).map(|s| s.student.key.as_str()).collect();
     let stamps = format!("{STAMPS}/{STUDENTS}");
     for key in class.folder.list(&stamps)?.iter().filter(|key| !present.contains(key.as_str())) {
-        for name in [format!("{STUDENTS}/{key}"), staff_page(key), format!("{stamps}/{key}")] {
+        for name in [
+            format!("{STUDENTS}/{key}"),
+            staff_page(key),
+            format!("{STAMPS}/files/{key}"),
+            format!("{stamps}/{key}"),
+        ] {
             class.folder.remove(&name)?;
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::class::folder::fingerprint;
-use crate::class::ledger::Closest;
+use crate::class::ledger::Similar;
 use crate::class::similarity::{self, Fingerprints};
 use crate::class::standing::Standing;
 use crate::class::{Class, store};
@@ -17,15 +17,20 @@ const PAIRS_ON_THE_INDEX: usize = 5;
 pub fn write(
     class: &Class,
     standings: &[Standing],
-    given_code: &Submission,
     jobs: usize,
-    likeness: &mut Closest,
+    similar: &mut Similar,
 ) -> Result<()> {
+    let given_code = match &class.register.assignment.given_code {
+        Some(name) => store::fetch(&class.folder, name)?,
+        // Without it the page is worse, but it must not go on showing a dropped student.
+        None if !class.dropped.is_empty() => Submission { files: Vec::new() },
+        None => return Ok(()),
+    };
     let with_files = standings.iter().filter(|standing| !standing.work().is_empty());
     // A group's work is compared once.
     let work: BTreeMap<&str, &str> = with_files.map(|s| (s.marked_as(), s.work())).collect();
     let stamp = fingerprint(&(&work, given_code.digest(), crate::model::ENGINE));
-    if stamp == likeness.stamp && class.folder.path(PAGE).exists() {
+    if stamp == similar.stamp && class.folder.path(PAGE).exists() {
         return Ok(());
     }
     let (names, stored): (Vec<String>, Vec<&str>) =
@@ -34,13 +39,13 @@ pub fn write(
         store::fetch(&class.folder, name).map(|submission| Fingerprints::of(&submission))
     });
     let fingerprints = fingerprints.into_iter().collect::<Result<Vec<_>>>()?;
-    let ranking = similarity::rank(&fingerprints, &Fingerprints::of(given_code));
+    let ranking = similarity::rank(&fingerprints, &Fingerprints::of(&given_code));
     let load = |index: usize| store::fetch(&class.folder, stored.get(index)?).ok();
     let page = similarity::page(&class.register.assignment.title, &ranking, &names, load)?;
     class.folder.write(PAGE, page.as_bytes())?;
     let closest = ranking.pairs.iter().take(PAIRS_ON_THE_INDEX);
     let closest =
         closest.map(|pair| (names[pair.first].clone(), names[pair.second].clone(), pair.percent));
-    *likeness = Closest { stamp, closest: closest.collect() };
+    *similar = Similar { stamp, closest: closest.collect() };
     Ok(())
 }

@@ -1,15 +1,17 @@
-//! `grades.csv`, `feedback.csv` and `changes.csv`.
+//! `grades.csv`, `feedback.csv`, `changes.csv` and `history.csv`.
 
 use super::{feedback, pages};
 use crate::class::Class;
+use crate::class::history::{Move, Step};
 use crate::class::register::Heading;
 use crate::class::sheet::{text_cell, to_csv_for_excel};
 use crate::class::standing::{Standing, State};
-use crate::model::{Criterion, Points, Report, Result, Status};
+use crate::model::{Criterion, Points, Result, Status};
 
 pub const GRADES: &str = "grades.csv";
 pub const FEEDBACK: &str = "feedback.csv";
 pub const CHANGES: &str = "changes.csv";
+pub const HISTORY: &str = "history.csv";
 
 const GRADE_COLUMNS: [&str; 15] = [
     "student",
@@ -30,20 +32,17 @@ const GRADE_COLUMNS: [&str; 15] = [
 ];
 const FEEDBACK_COLUMNS: [&str; 7] =
     ["student", "name", "email", "score", "max_score", "feedback", "report"];
-const CHANGE_COLUMNS: [&str; 7] =
-    ["student", "criterion", "before", "after", "change", "raw_before", "raw_after"];
+#[rustfmt::skip]
+const CHANGE_COLUMNS: [&str; 11] = [
+    "student", "criterion", "before", "after", "change", "raw_before", "raw_after", "score_before",
+    "score_after", "cause", "time",
+];
 
-pub fn write(
-    class: &Class,
-    all: &[Standing],
-    exported: &[&Standing],
-    moves: &[Move],
-) -> Result<()> {
-    let table = |header: &[&str], rows: Vec<Vec<String>>| {
-        to_csv_for_excel(
-            &[vec![header.iter().map(|name| text_cell(name)).collect()], rows].concat(),
-        )
-    };
+fn table(header: &[&str], rows: Vec<Vec<String>>) -> Result<Vec<u8>> {
+    to_csv_for_excel(&[vec![header.iter().map(|name| text_cell(name)).collect()], rows].concat())
+}
+
+pub fn write(class: &Class, all: &[Standing], exported: &[&Standing]) -> Result<()> {
     let rubric = &class.register.assignment.rubric;
     let criteria: Vec<String> = rubric.iter().map(column_name).collect();
     let header: Vec<&str> =
@@ -54,14 +53,24 @@ pub fn write(
     class.folder.write(
         FEEDBACK,
         &table(&FEEDBACK_COLUMNS, with_reports.map(|s| feedback_row(s)).collect())?,
-    )?;
-    if moves.is_empty() {
-        class.folder.remove(CHANGES)
-    } else {
-        class
-            .folder
-            .write(CHANGES, &table(&CHANGE_COLUMNS, moves.iter().flat_map(change_rows).collect())?)
+    )
+}
+
+pub fn write_moves(class: &Class, of_this_run: &[Move], all: &[Move]) -> Result<()> {
+    let dropped = &class.settings.drop;
+    for (name, moves) in [(CHANGES, of_this_run), (HISTORY, all)] {
+        let rows: Vec<_> = moves
+            .iter()
+            .filter(|moved| !dropped.contains(&moved.student))
+            .flat_map(change_rows)
+            .collect();
+        if rows.is_empty() {
+            class.folder.remove(name)?;
+        } else {
+            class.folder.write(name, &table(&CHANGE_COLUMNS, rows)?)?;
+        }
     }
+    Ok(())
 }
 
 fn column_name(Heading { id, .. }: &Heading) -> String {
@@ -96,6 +105,12 @@ fn grade_row(standing: &Standing, rubric: &[Heading]) -> Vec<String> {
         or_blank(standing.attempt.and_then(|attempt| attempt.receipt.time)),
         text_cell(&standing.remarks().join("; ").replace('\n', " ")),
     ];
+    // A final score leaves nothing pending, and gives no criterion a score.
+    let is_passed_over = |criterion: &Criterion| {
+        report.overridden
+            && criterion.score == Points::ZERO
+            && matches!(criterion.status, Status::Manual | Status::Unjudged)
+    };
     let cell = |heading: &Heading| match report
         .criteria
         .iter()
@@ -107,7 +122,9 @@ fn grade_row(standing: &Standing, rubric: &[Heading]) -> Vec<String> {
             criterion.status.to_string()
         }
         Some(criterion)
-            if criterion.pending < criterion.max_score && criterion.status != Status::Skipped =>
+            if criterion.pending < criterion.max_score
+                && criterion.status != Status::Skipped
+                && !is_passed_over(criterion) =>
         {
             criterion.score.to_string()
         }
@@ -132,63 +149,16 @@ fn feedback_row(standing: &Standing) -> Vec<String> {
     ]
 }
 
-/// What a student's latest regrade changed in the checks' own scores.
-pub struct Move<'a> {
-    pub standing: &'a Standing<'a>,
-    pub before: Points,
-    pub after: Points,
-    pub steps: Vec<Step<'a>>,
-}
-
-pub struct Step<'a> {
-    pub criterion: &'a str,
-    pub before: Points,
-    pub after: Points,
-}
-
-impl Move<'_> {
-    /// `wording +2, sums -1`
-    pub fn described(&self) -> String {
-        let steps = self
-            .steps
-            .iter()
-            .map(|step| format!("{} {:+}", step.criterion, (step.after - step.before).value()));
-        steps.collect::<Vec<_>>().join(", ")
-    }
-}
-
-pub fn moves<'a>(standings: &'a [Standing]) -> Vec<Move<'a>> {
-    let moved = |standing: &'a Standing| {
-        let (old, new) = (standing.graded.as_ref()?.1.earlier.last()?, standing.raw()?);
-        let in_both =
-            |criterion: &&Criterion| new.criteria.iter().any(|other| other.id == criterion.id);
-        let ids = new
-            .criteria
-            .iter()
-            .chain(old.criteria.iter().filter(|c| !in_both(c)))
-            .map(|c| c.id.as_str());
-        let steps =
-            ids.map(|id| Step { criterion: id, before: worth(old, id), after: worth(new, id) });
-        let steps: Vec<_> = steps.filter(|step| step.before != step.after).collect();
-        (!steps.is_empty()).then_some(Move { standing, before: old.score, after: new.score, steps })
-    };
-    standings.iter().filter_map(moved).collect()
-}
-
-/// What a criterion added to the score.
-fn worth(report: &Report, id: &str) -> Points {
-    match report.criteria.iter().find(|criterion| criterion.id == id) {
-        _ if id == crate::model::COMPLETES => Points::ZERO - report.penalty,
-        found => found.map_or(Points::ZERO, |criterion| criterion.score),
-    }
-}
-
 fn change_rows(moved: &Move) -> Vec<Vec<String>> {
     let row = |step: &Step| {
-        let numbers =
-            [step.before, step.after, step.after - step.before, moved.before, moved.after];
-        let names = [&moved.standing.student.key, step.criterion].map(text_cell);
-        names.into_iter().chain(numbers.map(|points| points.to_string())).collect()
+        let names = [&moved.student, &step.item].map(|name| text_cell(name));
+        let own = [step.before, step.after, step.after - step.before].map(Some);
+        let numbers = own.into_iter().chain(moved.raw).chain(moved.score).map(or_blank);
+        names
+            .into_iter()
+            .chain(numbers)
+            .chain([step.cause.to_string(), moved.time.clone()])
+            .collect()
     };
     moved.steps.iter().map(row).collect()
 }

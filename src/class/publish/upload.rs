@@ -52,7 +52,9 @@ fn gradebook(class: &Class, exported: &[&Standing]) -> Result<Option<Upload>> {
     };
     let entries = exported.iter().filter_map(entry).collect();
     let file = gradebook_file(gradebook.lms);
-    class.folder.write(&file, &gradebook.fill(target, &entries)?)?;
+    let dropped: Vec<usize> =
+        class.dropped.iter().filter_map(|student| student.gradebook_row).collect();
+    class.folder.write(&file, &gradebook.fill(target, &entries, &dropped)?)?;
     let destination = match gradebook.lms {
         Lms::Moodle => "Moodle as the grading worksheet".into(),
         lms => format!("{lms}'s gradebook, for “{}”", target.title),

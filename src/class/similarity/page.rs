@@ -66,9 +66,16 @@ struct PairView<'a> {
 
 #[derive(Serialize)]
 struct Comparison {
-    stretches: Vec<[Excerpt; 2]>,
+    stretches: Vec<Aligned>,
     /// Shorter stretches that did not fit.
     left_out: usize,
+}
+
+#[derive(Serialize)]
+struct Aligned {
+    sides: [Excerpt; 2],
+    /// The numbers of the lines that stand side by side, so that a reformatted copy stays level.
+    rows: Vec<[Vec<usize>; 2]>,
 }
 
 #[derive(Serialize)]
@@ -89,7 +96,22 @@ impl Comparison {
             let excerpts =
                 [0, 1].map(|side| Excerpt::of(&sources[side], &stretch.sides[side], room));
             room -= excerpts[0].lines.len().max(excerpts[1].lines.len());
-            shown.push(excerpts);
+            let row = |(at, anchor): (usize, &[usize; 2])| {
+                [0, 1].map(|side| {
+                    let end = excerpts[side].first + excerpts[side].lines.len();
+                    (anchor[side]
+                        ..stretch.anchors.get(at + 1).map_or(end, |next| end.min(next[side])))
+                        .collect::<Vec<_>>()
+                })
+            };
+            let rows = stretch
+                .anchors
+                .iter()
+                .enumerate()
+                .map(row)
+                .filter(|row| row.iter().any(|side| !side.is_empty()));
+            let rows = rows.collect();
+            shown.push(Aligned { sides: excerpts, rows });
             if room == 0 {
                 break;
             }

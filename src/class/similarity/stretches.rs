@@ -17,6 +17,8 @@ const LOOK: usize = 16;
 pub struct Stretch {
     pub sides: [Side; 2],
     pub tokens: usize,
+    /// Lines, one of each side, at which the same code begins. Both numbers rise, and the first is the start.
+    pub anchors: Vec<[usize; 2]>,
 }
 
 pub struct Side {
@@ -52,15 +54,21 @@ pub fn stretches(sources: [&[Source]; 2], ignored: &[u64]) -> Vec<Stretch> {
             continue;
         };
         let mut end = (start, partner);
+        let lines_at = |(a, b): (usize, usize)| [*first[a].lines.start(), *second[b].lines.start()];
+        let mut anchors = vec![lines_at(end)];
         while let Some(next) = next_match(&first, &second, end) {
             end = next;
+            let [a, b] = lines_at(end);
+            anchors.extend(
+                anchors.last().is_some_and(|last| a > last[0] && b > last[1]).then_some([a, b]),
+            );
         }
         let side = |from: &Run, to: &Run| Side {
             file: from.file,
             lines: *from.lines.start()..=*to.lines.end(),
         };
         let sides = [side(run, &first[end.0]), side(&second[partner], &second[end.1])];
-        found.push(Stretch { sides, tokens: first[end.0].position - run.position + RUN });
+        found.push(Stretch { sides, anchors, tokens: first[end.0].position - run.position + RUN });
         start = end.0 + 1;
     }
     found.retain(|stretch| stretch.tokens >= MIN_TOKENS);

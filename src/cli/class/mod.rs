@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use crate::class::settings::{AsTyped, EVERYONE, Settings, WhichAttempt};
 use crate::class::{Folder, LatePolicy, Lists, Time};
-use crate::model::Result;
-pub use summary::{Summary, some_of};
+use crate::model::{Error, Result};
+pub use summary::Summary;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Kept in the results folder for later runs")]
@@ -18,7 +18,7 @@ pub struct Decisions {
     /// The gradebook's column for this assignment, or part of its name
     #[arg(long, value_name = "NAME")]
     column: Option<String>,
-    /// Everyone who should have handed in, as a CSV file
+    /// Everyone who should have handed in, as a CSV file or a workbook
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
     /// Share out the marking: one sheet for each of these names
@@ -36,8 +36,8 @@ pub struct Decisions {
     /// What late work costs: points or a percentage, once or by the day, as in 5, 10% or 10%/day
     #[arg(long, value_name = "AMOUNT")]
     late_penalty: Option<AsTyped<LatePolicy>>,
-    /// Give everyone the full points of a criterion
-    #[arg(long, value_name = "CRITERION")]
+    /// Give everyone the full points of a criterion. Students see the reason
+    #[arg(long, value_name = "CRITERION[=REASON]")]
     waive: Vec<String>,
     /// Let no regrade lower a mark
     #[arg(long)]
@@ -80,7 +80,10 @@ impl Decisions {
         kept.due = self.due.clone().or(kept.due);
         kept.late_penalty = self.late_penalty.clone().or(kept.late_penalty);
         kept.never_lower |= self.never_lower;
-        kept.waive.extend(self.waive.iter().cloned());
+        for waiver in &self.waive {
+            let (criterion, reason) = waiver.split_once('=').unwrap_or((waiver, ""));
+            kept.set_waiver(criterion, Some(reason));
+        }
         kept.drop.extend(self.drop.iter().cloned());
         kept.attempt.extend(self.attempt.iter().cloned());
         kept.main.extend(self.main.iter().cloned());
@@ -93,4 +96,8 @@ impl Decisions {
 
 pub fn open_folder(path: &Path) -> Result<Folder> {
     Folder::open(path, || eprintln!("Waiting for another run on {} to finish.", path.display()))
+}
+
+pub fn no_class(path: &Path) -> Error {
+    Error::Usage(format!("{} holds no results; make them with `ttygrade grade`", path.display()))
 }

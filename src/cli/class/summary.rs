@@ -6,7 +6,7 @@ use anstyle::{AnsiColor, Style};
 
 use crate::class::publish::{self, Overview};
 use crate::class::{Class, answers};
-use crate::text::{counted, harmless, shorten};
+use crate::text::{counted, harmless, shell_word, shorten, some_of};
 
 /// The index has the whole of every list.
 const LINES_OF_A_LIST: usize = 10;
@@ -16,8 +16,6 @@ const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 pub struct Summary<'a> {
     pub class: &'a Class,
     pub overview: &'a Overview<'a>,
-    /// Whether this run graded anything.
-    pub regraded: bool,
     /// Whether there is nothing left to grade.
     pub finished: bool,
 }
@@ -34,36 +32,21 @@ impl fmt::Display for Summary<'_> {
         overview.median().map_or(Ok(()), |median| write!(out, "; the median is {median}%"))?;
         writeln!(out, ".")?;
 
-        if self.regraded {
-            let moves = overview.moves.iter().map(|moved| {
-                format!(
-                    "{}: {} → {} ({})",
-                    moved.standing.student.key,
-                    moved.before,
-                    moved.after,
-                    moved.described()
-                )
-            });
-            list(
-                out,
-                HEADING,
-                &format!("Moved by the regrade (see {})", self.path(publish::CHANGES)),
-                moves.collect(),
-            )?;
-        }
-        let remarks = overview
-            .remarks()
-            .into_iter()
-            .map(|(standing, text)| format!("{}: {text}", standing.student.key));
-        let missing = overview.missing();
+        let moves =
+            overview.moves.iter().map(|moved| format!("{}: {}", moved.student, moved.described()));
+        let heading = format!("Moved by this run (see {})", self.path(publish::CHANGES));
+        list(out, HEADING, &heading, moves.collect())?;
+
+        let remarks = overview.remarks().into_iter().map(|(students, text)| {
+            let keys: Vec<String> =
+                students.iter().map(|standing| standing.student.key.clone()).collect();
+            format!("{}: {text}", some_of(&keys))
+        });
+        let missing: Vec<String> = overview.missing().into_iter().map(str::to_owned).collect();
         let missing =
             (!missing.is_empty()).then(|| format!("nothing handed in: {}", some_of(&missing)));
-        list(
-            out,
-            WARNING,
-            "Look at",
-            missing.into_iter().chain(overview.unmatched.iter().cloned()).chain(remarks).collect(),
-        )?;
+        let general = overview.warnings.iter().chain(&missing).chain(&overview.unmatched).cloned();
+        list(out, WARNING, "Look at", general.chain(remarks).collect())?;
         list(out, HEADING, "Next", if self.finished { self.steps() } else { Vec::new() })
     }
 }
@@ -76,7 +59,8 @@ impl Summary<'_> {
     fn steps(&self) -> Vec<String> {
         let overview = self.overview;
         let root = self.class.folder.root().to_string_lossy();
-        let merge = format!("ttygrade gradebook {}", shlex::try_quote(&root).unwrap_or_default());
+        let [merge, mark] = ["gradebook", "mark"]
+            .map(|command| format!("ttygrade {command} {}", shell_word(&root)));
         let mut steps = vec![format!("Open {}", self.path(publish::INDEX))];
         if !overview.stuck.is_empty() {
             let questions = counted(overview.stuck.len(), "question");
@@ -89,10 +73,14 @@ impl Summary<'_> {
             steps.push(format!("Mend the marks named above, then run: {merge}"));
         } else if overview.unmarked() > 0 {
             let students = counted(overview.unmarked(), "student");
+            steps.push(format!("Mark {students} in the browser: {mark}"));
             steps.push(format!(
-                "Fill in the marks of {students} in {}, then run: {merge}",
+                "Or fill in the sheets in {}, then run: {merge}",
                 self.path("marks/")
             ));
+        }
+        if overview.has_stale_marks() {
+            steps.push(format!("Confirm the marks that are held back, in the browser ({mark}) or by writing ok in their `version` cells"));
         }
         if overview.uploads.is_empty() {
             let (grades, feedback) = (self.path(publish::GRADES), self.path(publish::FEEDBACK));
@@ -123,15 +111,5 @@ fn list(out: &mut Formatter<'_>, style: Style, heading: &str, lines: Vec<String>
     match lines.len().saturating_sub(LINES_OF_A_LIST) {
         0 => Ok(()),
         more => writeln!(out, "  and {more} more, listed in {}", publish::INDEX),
-    }
-}
-
-/// `ann, bob and 12 more`
-pub fn some_of(names: &[&str]) -> String {
-    match names.split_at_checked(LINES_OF_A_LIST) {
-        Some((first, more)) if !more.is_empty() => {
-            format!("{} and {} more", first.join(", "), more.len())
-        }
-        _ => names.join(", "),
     }
 }

@@ -9,7 +9,7 @@ use super::Who;
 use crate::class::Class;
 use crate::class::register::Heading;
 use crate::class::standing::Standing;
-use crate::model::{BUILD, Criterion, Finding, FindingCode, Status};
+use crate::model::{BUILD, COMPLETES, Criterion, Finding, FindingCode, Report, Status};
 
 const BARS: usize = 10;
 const MISTAKES_SHOWN: usize = 12;
@@ -36,8 +36,15 @@ pub struct PassRate<'a> {
 /// By the checks alone: a marker's 9 of 10 is no failure.
 pub fn pass_rates<'a>(class: &'a Class, standings: &[Standing]) -> Vec<PassRate<'a>> {
     let rate = |heading: &'a Heading| {
-        let criteria = standings.iter().filter_map(Standing::raw).flat_map(|raw| &raw.criteria);
-        let verdicts = criteria.filter(|criterion| criterion.id == heading.id);
+        let reports = standings.iter().filter_map(Standing::raw);
+        let criteria = reports
+            .filter(|raw| heading.id != COMPLETES || builds(raw))
+            .flat_map(|raw| &raw.criteria);
+        let verdicts = criteria.filter(|criterion| {
+            // A program that does not build has not crashed, nor broken any rule.
+            criterion.id == heading.id
+                && criterion.findings.iter().all(|found| found.code != FindingCode::NotBuilt)
+        });
         let count =
             |status| verdicts.clone().filter(|criterion| criterion.status == status).count();
         let passed = count(Status::Pass);
@@ -50,6 +57,13 @@ pub fn pass_rates<'a>(class: &'a Class, standings: &[Standing]) -> Vec<PassRate<
         }
     };
     class.register.assignment.rubric.iter().map(rate).collect()
+}
+
+fn builds(report: &Report) -> bool {
+    report
+        .criteria
+        .iter()
+        .all(|criterion| criterion.id != BUILD || criterion.status != Status::Fail)
 }
 
 #[derive(Serialize)]
@@ -77,11 +91,15 @@ pub fn mistakes<'a>(class: &Class, standings: &'a [Standing]) -> Vec<Mistake<'a>
     mistakes
 }
 
-/// One finding of each kind, leaving out what only follows from another mistake.
+/// One finding of each kind, leaving out what only follows from another mistake, and what a person has
+/// waived or given full points for.
 pub fn mistakes_of<'a>(standing: &'a Standing) -> Vec<(&'a Criterion, &'a Finding)> {
     let criteria = standing.raw().into_iter().flat_map(|raw| &raw.criteria);
-    let failed = criteria.filter(|criterion| criterion.status == Status::Fail);
-    let unbuilt = failed.clone().any(|criterion| criterion.id == BUILD);
+    let failed = criteria
+        .zip(&standing.report.criteria)
+        .filter(|(raw, now)| raw.status == Status::Fail && now.status == Status::Fail);
+    let failed = failed.map(|(raw, _)| raw).filter(|_| !standing.report.overridden);
+    let unbuilt = !standing.raw().is_none_or(builds);
     let mut seen = BTreeSet::new();
     failed
         .filter(|criterion| !unbuilt || criterion.id == BUILD)
@@ -96,7 +114,7 @@ pub fn mistakes_of<'a>(standing: &'a Standing) -> Vec<(&'a Criterion, &'a Findin
 pub fn name(criterion: &Criterion, finding: &Finding) -> String {
     let code = serde_json::to_value(finding.code).unwrap_or_default();
     let kind = match finding.code {
-        FindingCode::BuildFailed => return "The program does not build".to_owned(),
+        _ if criterion.id == BUILD => return "The program does not build".to_owned(),
         FindingCode::Crash => return "The program crashes".to_owned(),
         FindingCode::Hang => return "The program hangs".to_owned(),
         FindingCode::Flood => return "The program prints without end".to_owned(),

@@ -2,25 +2,30 @@
 
 mod figures;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::tables::HISTORY;
 use super::{Overview, pages, similar};
-use crate::class::ledger::Closest;
+use crate::class::ledger::Similar;
+use crate::class::marks::{Item, is_unjudged};
 use crate::class::register::Heading;
 use crate::class::standing::{Standing, State};
 use crate::class::{Class, answers};
-use crate::model::{Points, Status};
+use crate::model::{Criterion, Status};
 use crate::report::html::Page;
+use crate::text::shell_word;
 
+/// The marking page has the evidence for the rest.
+const EVIDENCE_SHOWN: usize = 100;
 const ESCAPED_IN_LINKS: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
-pub fn render(class: &Class, overview: &Overview, likeness: &Closest) -> String {
+pub fn render(class: &Class, overview: &Overview, similar: &Similar) -> String {
     static PAGE: LazyLock<Page> = LazyLock::new(|| {
         Page::new(include_str!("index.html"), include_str!("index.css"), include_str!("index.js"))
     });
@@ -30,13 +35,19 @@ pub fn render(class: &Class, overview: &Overview, likeness: &Closest) -> String 
         let students: Vec<_> = group.students.iter().map(|standing| who(standing)).collect();
         json!({ "question": group.question, "example": group.example, "students": students })
     });
-    let moves = overview.moves.iter().map(|moved| {
-        json!({ "who": who(moved.standing), "before": moved.before, "after": moved.after, "steps": moved.described(), "now": moved.standing.score() })
+    let by_key: HashMap<&str, &Standing> =
+        standings.iter().map(|s| (s.student.key.as_str(), s)).collect();
+    let moves = overview.moves.iter().filter_map(|moved| {
+        Some(json!({ "who": who(by_key.get(moved.student.as_str())?), "how": moved.described() }))
     });
-    let remarks = overview
-        .remarks()
-        .into_iter()
-        .map(|(standing, text)| json!({ "who": who(standing), "text": text }));
+    let remarks = overview.remarks().into_iter().map(|(students, text)| {
+        json!({ "students": students.into_iter().map(who).collect::<Vec<_>>(), "text": text })
+    });
+    let waivers = assignment.rubric.iter().filter_map(|heading| {
+        let (_, reason) = class.settings.waivers().find(|(id, _)| *id == heading.id)?;
+        Some(json!({ "what": format!("{}: waived for everyone", heading.title), "reason": reason }))
+    });
+    let decisions = waivers.chain(standings.iter().flat_map(|standing| decisions(class, standing)));
     let uploads = overview.uploads.iter().map(|upload| &upload.file);
     PAGE.render(json!({
         "assignment": assignment,
@@ -51,12 +62,16 @@ pub fn render(class: &Class, overview: &Overview, likeness: &Closest) -> String 
         "stuck": stuck.collect::<Value>(),
         "answers_file": answers::FILE,
         "remarks": remarks.collect::<Value>(),
-        "unmatched": overview.unmatched,
+        "warnings": ([&overview.unmatched[..], &overview.warnings].concat()),
+        "unjudged": unjudged(class, standings),
+        "decisions": decisions.collect::<Value>(),
+        "history": class.folder.path(HISTORY).exists().then_some(HISTORY),
+        "mark_command": format!("ttygrade mark {}", shell_word(&class.folder.root().to_string_lossy())),
         "missing": overview.missing(),
         "moves": moves.collect::<Value>(),
         "uploads": uploads.collect::<Vec<_>>(),
-        "similarity": (!likeness.stamp.is_empty()).then_some(similar::PAGE),
-        "closest": likeness.closest,
+        "similarity": (!similar.stamp.is_empty()).then_some(similar::PAGE),
+        "closest": similar.closest,
     }))
 }
 
@@ -81,8 +96,11 @@ impl Who {
 
 fn table_row(class: &Class, standing: &Standing) -> Value {
     let (student, report) = (standing.student, &standing.report);
-    let by_checks = standing.raw().into_iter().flat_map(|raw| &raw.criteria);
-    let failed = by_checks.filter(|c| c.status == Status::Fail && !c.advice);
+    let mistakes = figures::mistakes_of(standing);
+    let named = |advice: bool| -> Vec<String> {
+        let some = mistakes.iter().filter(|(criterion, _)| criterion.advice == advice);
+        some.map(|(criterion, finding)| figures::name(criterion, finding)).collect()
+    };
     let submitter = student.submitter.as_ref().and_then(|key| class.register.submitters.get(key));
     json!({
         "who": Who::is(class, standing),
@@ -97,31 +115,102 @@ fn table_row(class: &Class, standing: &Standing) -> Value {
         "flagged": !standing.flags.is_empty(),
         "late": standing.lateness.to_string(),
         "attempts": submitter.map_or(0, |submitter| submitter.attempt_count()),
-        "failed": failed.map(|criterion| &criterion.id).collect::<Vec<_>>(),
+        "mistakes": named(false),
+        "found_by": mistakes.iter().map(|(criterion, _)| criterion.id.clone()).chain(named(true)).collect::<Vec<_>>(),
+        "overridden": report.overridden,
     })
 }
 
-/// One criterion's evidence, for every piece of work that waits for a mark on it.
-fn queue(class: &Class, standings: &[Standing], heading: &Heading) -> Option<Value> {
-    let mut shown = HashSet::new();
-    let mut items = Vec::new();
-    for standing in
-        standings.iter().filter(|s| s.state == State::Graded && s.report.pending > Points::ZERO)
-    {
-        let waiting = standing
-            .report
+/// What people decided for one student in place of the checks. An ordinary mark is not among them.
+fn decisions(class: &Class, standing: &Standing) -> Vec<Value> {
+    let (mut told, mut seen) = (Vec::new(), HashSet::new());
+    let adjustments = &standing.adjustments;
+    let own_rows =
+        standing.rows.iter().filter(|row| row.entry.gives_points() && row.entry.file.is_empty());
+    for row in own_rows.filter(|row| seen.insert(row.item.name())) {
+        let checked = standing
+            .unmarked_report()
             .criteria
             .iter()
-            .find(|c| c.id == heading.id && c.pending > Points::ZERO);
-        if let Some(criterion) = waiting.filter(|_| shown.insert(standing.marked_as())) {
-            let files = class.folder.path(&pages::files_folder(&standing.student.key));
-            let words =
-                ["ttygrade", "play", &class.register.assignment.argument, &files.to_string_lossy()];
-            let play = shlex::try_join(words).ok();
-            items.push(
-                json!({ "who": Who::is(class, standing), "criterion": criterion, "play": play }),
-            );
-        }
+            .find(|criterion| criterion.id == row.item.name());
+        let what = match (&row.item, checked) {
+            (Item::Criterion(id), Some(Criterion { title, score, pending, .. })) => {
+                match adjustments.criteria.get(id) {
+                    Some(given) if pending.value() == 0.0 => {
+                        format!("{title}: {} in place of the checks' {score}", given.points)
+                    }
+                    None if adjustments.waived.contains_key(id)
+                        && !class.settings.waive.contains(id) =>
+                    {
+                        format!("{title}: waived")
+                    }
+                    _ => continue,
+                }
+            }
+            _ if row.change.is_some_and(|change| change.holds_back()) => continue,
+            (item, _) => format!("{} {}", item.name(), row.entry.value),
+        };
+        told.push((what, row.entry.reason.clone()));
+    }
+    told.extend(
+        adjustments.fix.clone().map(|reason| ("graded with a fix by staff".to_owned(), reason)),
+    );
+    told.into_iter().map(|(what, reason)| json!({ "who": Who::is(class, standing), "what": what, "reason": reason })).collect()
+}
+
+/// Each piece of work once, however many share it.
+fn pieces_of_work<'a>(standings: &'a [Standing<'a>]) -> impl Iterator<Item = &'a Standing<'a>> {
+    let mut seen = HashSet::new();
+    standings.iter().filter(move |standing| {
+        standing.state == State::Graded && seen.insert(standing.marked_as())
+    })
+}
+
+fn play_command(class: &Class, standing: &Standing) -> Option<String> {
+    let files = class.folder.path(&pages::files_folder(&standing.student.key));
+    shlex::try_join([
+        "ttygrade",
+        "play",
+        &class.register.assignment.argument,
+        &files.to_string_lossy(),
+    ])
+    .ok()
+}
+
+/// A manual criterion's evidence, for every piece of work that waits for a mark on it.
+fn queue(class: &Class, standings: &[Standing], heading: &Heading) -> Option<Value> {
+    let waits =
+        |standing: &&Standing| standing.waiting().iter().any(|item| item.name() == heading.id);
+    let mut items = Vec::new();
+    for standing in pieces_of_work(standings).filter(waits) {
+        let mut criteria = standing.unmarked_report().criteria.iter();
+        let Some(criterion) = criteria.find(|c| c.id == heading.id && c.status == Status::Manual)
+        else {
+            continue;
+        };
+        let notes = if items.len() < EVIDENCE_SHOWN { &criterion.notes[..] } else { &[] };
+        items.push(json!({ "who": Who::is(class, standing), "notes": notes, "play": play_command(class, standing) }));
     }
     (!items.is_empty()).then(|| json!({ "heading": heading, "work": items }))
+}
+
+/// One item for each piece of work that the checks could not judge, unless it is stuck on a question.
+fn unjudged(class: &Class, standings: &[Standing]) -> Vec<Value> {
+    let item = |standing: &Standing| {
+        let open: Vec<&Criterion> =
+            standing.report.criteria.iter().filter(|c| is_unjudged(c)).collect();
+        let mut findings = open.iter().flat_map(|criterion| &criterion.findings);
+        (!open.is_empty()).then(|| {
+            json!({
+                "who": Who::is(class, standing),
+                "titles": open.iter().map(|criterion| &criterion.title).collect::<Vec<_>>(),
+                "example": findings.find(|finding| finding.cause.is_none()),
+                "play": play_command(class, standing),
+            })
+        })
+    };
+    pieces_of_work(standings)
+        .filter(|standing| standing.stuck_at().is_none())
+        .filter_map(item)
+        .collect()
 }

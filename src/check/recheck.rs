@@ -1,0 +1,170 @@
+//! A report made again after some criteria have changed, without judging the others.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Candidate, Options, score};
+use crate::model::{self, BUILD, COMPLETES, Points, Report, Result, Status};
+use crate::spec::{self, Basis, MANIFEST, Spec};
+
+/// What a spec's verdicts rest on. Titles, hints and the number of points are no part of that.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Digests {
+    /// Of all that is no one criterion's: the settings, the other files, the seed and the harness.
+    shared: String,
+    /// Each criterion's digest, and whether judging it runs the program.
+    criteria: BTreeMap<String, (String, bool)>,
+}
+
+impl Digests {
+    pub fn of(spec: &Spec, seed: u64) -> Self {
+        let manifest = spec.document(MANIFEST).and_then(|document| document.text.parse().ok());
+        let mut manifest: toml::Table = manifest.unwrap_or_default();
+        let written = manifest.remove("criteria");
+        let tables = written
+            .iter()
+            .filter_map(toml::Value::as_array)
+            .flatten()
+            .filter_map(toml::Value::as_table);
+        let texts: Vec<String> = (spec.criteria.iter().zip(tables))
+            .map(|(criterion, table)| {
+                let mut table = table.clone();
+                table.retain(|key, _| !["title", "hint", "points"].contains(&key));
+                // Advice is treated apart.
+                format!("{table} {}", criterion.points == Points::ZERO)
+            })
+            .collect();
+        manifest.retain(|key, _| !["title", "rows"].contains(&key));
+
+        let files = spec.files();
+        let digest = |text: &str, wanted: &dyn Fn(&str) -> bool| {
+            let mut hasher = blake3::Hasher::new();
+            let files = files.iter().filter(|file| wanted(&file.path));
+            for part in
+                files.flat_map(|file| [file.path.as_bytes(), &file.bytes]).chain([text.as_bytes()])
+            {
+                hasher.update(&part.len().to_le_bytes()).update(part);
+            }
+            hasher.finalize().to_hex()[..24].to_owned()
+        };
+        // A script may use any other, and play any transcript. The criteria that it judges explain one another.
+        let is_for_scripts =
+            |path: &str| path.ends_with(".lua") || path.starts_with("transcripts/");
+        let scripted: String =
+            texts.iter().filter(|text| text.contains(".lua")).map(String::as_str).collect();
+        let of_scripts = digest(&scripted, &is_for_scripts);
+        let criteria = spec.criteria.iter().zip(&texts).map(|(criterion, text)| {
+            let is_own = |path: &str| {
+                criterion.transcripts().any(|name| path == format!("transcripts/{name}.txt"))
+            };
+            let own =
+                if text.contains(".lua") { of_scripts.clone() } else { digest(text, &is_own) };
+            let reads_only =
+                criterion.parts.iter().all(|part| matches!(part.basis, Basis::Source(_)));
+            (criterion.id.clone(), (own, criterion.script.is_some() || !reads_only))
+        });
+        let parameters: Vec<_> =
+            spec.parameters.iter().map(|(name, value)| format!("{name}={value}")).collect();
+        let is_shared = |path: &str| {
+            !is_for_scripts(path)
+                && ![MANIFEST, "handout.md"].contains(&path)
+                && !path.starts_with("faults/")
+        };
+        let shared =
+            digest(&format!("{manifest} {parameters:?} {seed} {}", model::ENGINE), &is_shared);
+        Self { shared, criteria: criteria.collect() }
+    }
+
+    /// The criteria that `other` lacks, or has otherwise, and whether each runs the program.
+    fn beyond<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (&'a String, bool)> {
+        let differing =
+            self.criteria.iter().filter(|(id, own)| other.criteria.get(*id) != Some(*own));
+        differing.map(|(id, (_, plays))| (id, *plays))
+    }
+}
+
+/// What a whole check would give, from a report that was made by the spec as it was `then`. Nothing
+/// where that cannot be told safely.
+pub fn recheck(
+    spec: &Spec,
+    candidate: Candidate,
+    options: &Options,
+    mut report: Report,
+    (then, now): (&Digests, &Digests),
+) -> Result<Option<Report>> {
+    let changed: Vec<String> = now.beyond(then).map(|(id, _)| id.clone()).collect();
+    let changes_runs = now.beyond(then).chain(then.beyond(now)).any(|(_, plays)| plays);
+    let keeps_runs = now.criteria.iter().any(|(id, (_, plays))| *plays && !changed.contains(id));
+    // The sanitizer plays the runs of other criteria again, and may excuse what they found.
+    let has_memory = spec.parts().any(|(.., part)| matches!(part.basis, Basis::Memory(_)));
+    if then.shared != now.shared
+        || (changes_runs && (has_memory || !keeps_runs || !stands_apart(&report)))
+    {
+        return Ok(None);
+    }
+    if !changed.is_empty() {
+        let part = super::check(
+            spec,
+            candidate,
+            &Options { only: changed.clone(), ..options.clone() },
+            &|_| {},
+        )?;
+        let same_build = (&part.build, &part.provenance.compiler)
+            == (&report.build, &report.provenance.compiler);
+        if !same_build || (changes_runs && !(stands_apart(&part) && part.notices == report.notices))
+        {
+            return Ok(None);
+        }
+        report.criteria.retain(|criterion| !changed.contains(&criterion.id));
+        report
+            .criteria
+            .extend(part.criteria.into_iter().filter(|criterion| changed.contains(&criterion.id)));
+    }
+
+    let mut judged = std::mem::take(&mut report.criteria);
+    report.criteria.extend(
+        judged.extract_if(.., |criterion| [BUILD, COMPLETES].contains(&criterion.id.as_str())),
+    );
+    for written in &spec.criteria {
+        let Some(at) = judged.iter().position(|criterion| criterion.id == written.id) else {
+            return Ok(None);
+        };
+        report.criteria.push(rescored(judged.swap_remove(at), written, spec));
+    }
+    report.title.clone_from(&spec.title);
+    report.rows.clone_from(&spec.rows);
+    report.full_score = spec.criteria.iter().map(|criterion| criterion.points).sum();
+    report.provenance.spec_digest = spec.digest();
+    report.add_up();
+    Ok(Some(report))
+}
+
+/// Whether no run bears on more than its own criterion: none went wrong, got stuck or explains another.
+fn stands_apart(report: &Report) -> bool {
+    report.questions.is_empty()
+        && report.criteria.iter().all(|criterion| {
+            criterion.status != Status::Unjudged
+                && (criterion.id != COMPLETES || criterion.status != Status::Fail)
+                && criterion
+                    .findings
+                    .iter()
+                    .all(|finding| finding.cause.is_none() && finding.question.is_none())
+        })
+}
+
+/// The same verdicts, under the criterion's present title and points.
+fn rescored(
+    mut criterion: model::Criterion,
+    written: &spec::Criterion,
+    spec: &Spec,
+) -> model::Criterion {
+    (criterion.title, criterion.hint) = (written.title.clone(), written.hint.clone());
+    (criterion.max_score, criterion.digest) = (written.points, written.digest.clone());
+    match criterion.status {
+        Status::Skipped => {}
+        Status::Manual => criterion.pending = written.points,
+        _ => score::share_points(&mut criterion, written, spec.scoring.unjudged),
+    }
+    criterion
+}

@@ -1,0 +1,62 @@
+//! Rubric items: a remark and its points, written once and given to any number of students.
+
+use serde::{Deserialize, Serialize};
+
+use crate::class::sheet::{Row, Sheet, number, text_cell, to_csv_for_excel};
+use crate::model::{Points, Result};
+
+pub const SHEET: &str = "rubric-items.csv";
+const HEADER: [&str; 4] = ["id", "criterion", "points", "text"];
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct RubricItem {
+    pub id: String,
+    pub criterion: String,
+    /// Added to the criterion's full points, so most are negative.
+    pub points: Points,
+    pub text: String,
+}
+
+pub fn parse(bytes: &[u8]) -> Result<Vec<RubricItem>, String> {
+    let is_header =
+        |row: &Row, _: Option<&Row>| HEADER.into_iter().all(|name| row.column(&[name]).is_some());
+    let sheet = Sheet::parse(bytes, is_header).map_err(|why| why.explain(&HEADER.join(", ")))?;
+    let columns = HEADER.map(|name| sheet.header.column(&[name]));
+    let item = |row: &Row| {
+        let [id, criterion, points, text] = columns.map(|column| row.get(column).to_owned());
+        if row.cells.iter().skip(sheet.header.cells.len()).any(|cell| !cell.is_empty()) {
+            return Err(format!(
+                "line {} has more cells than the header; put quotes around a comma",
+                row.line
+            ));
+        }
+        let points = number(&points)
+            .ok_or_else(|| format!("`{points}` on line {} is not a number", row.line))?;
+        Ok(RubricItem { id, criterion, points: Points::new(points), text })
+    };
+    sheet.rows.iter().map(item).collect()
+}
+
+pub fn to_csv(items: &[RubricItem]) -> Result<Vec<u8>> {
+    let row = |item: &RubricItem| {
+        vec![
+            item.id.clone(),
+            text_cell(&item.criterion),
+            item.points.to_string(),
+            text_cell(&item.text),
+        ]
+    };
+    let rows: Vec<_> =
+        std::iter::once(HEADER.map(String::from).to_vec()).chain(items.iter().map(row)).collect();
+    to_csv_for_excel(&rows)
+}
+
+/// What these items leave of the `most` points.
+pub fn total(ids: &[String], rubric: &[RubricItem], most: Points) -> Result<Points, String> {
+    let points = |id: &String| {
+        let item = rubric.iter().find(|item| item.id == *id);
+        item.map(|item| item.points).ok_or_else(|| format!("{SHEET} has no item `{id}`"))
+    };
+    let sum = ids.iter().map(points).sum::<Result<Points, String>>()?;
+    Ok((most + sum).min(most).max(Points::ZERO))
+}
