@@ -7,7 +7,7 @@ use regex::Regex;
 
 /// From the bottom up. A module may use those that stand before it.
 const ORDER: &str = "text jobs testing model run syntax submission spec play build judge report check \
-                     export author class serve mark cli";
+                     http export author class serve mark cli";
 
 fn rank(module: &str) -> Option<usize> {
     ORDER.split_whitespace().position(|known| known == module)

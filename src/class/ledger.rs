@@ -9,7 +9,7 @@ use super::marks::{Item, Version, is_unjudged};
 use super::standing::Standing;
 use crate::model::{Points, Result};
 
-const FILE: &str = "ledger.json";
+pub const FILE: &str = "ledger.json";
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]

@@ -8,6 +8,7 @@ use super::roster::{self, Person};
 use super::{sheet, workbook};
 use crate::model::{Error, Result};
 
+pub const FOLDER: &str = "lists";
 const ROSTER: &str = "lists/roster";
 const GRADEBOOK: &str = "lists/gradebook";
 const EXTENSIONS: [&str; 4] = ["csv", "xlsx", "ods", "xls"];

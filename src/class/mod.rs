@@ -27,8 +27,9 @@ pub mod store;
 mod time;
 mod workbook;
 
-use crate::model::{Error, Result, suggestion};
-pub use folder::{Folder, STATE, fingerprint};
+use crate::model::{Error, Report, Result, suggestion};
+use crate::submission::Submission;
+pub use folder::{FORMAT, Folder, STATE, fingerprint};
 use gradebook::{Gradebook, Target};
 pub use late::LatePolicy;
 use ledger::Ledger;
@@ -39,7 +40,7 @@ use register::{Attempt, Fix};
 pub use register::{Lms, Register};
 pub use roster::Student;
 use settings::Settings;
-pub use standing::{Standing, State};
+pub use standing::Standing;
 pub use time::Time;
 
 /// Everything in a results folder that grading and publishing read.
@@ -78,6 +79,17 @@ impl Class {
         Self::of(folder, register, settings, &lists)
     }
 
+    /// The files of which one changes whenever `read` would give another class, or a run has ended.
+    pub fn sources(folder: &Folder) -> Result<Vec<String>> {
+        let mut names =
+            [settings::FILE, publish::GRADES, publish::INDEX].map(String::from).to_vec();
+        names.extend([register::FILE, ledger::FILE].map(|name| format!("{STATE}/{name}")));
+        for within in [marks::FOLDER, lists::FOLDER] {
+            names.extend(folder.list(within)?.iter().map(|name| format!("{within}/{name}")));
+        }
+        Ok(names)
+    }
+
     fn of(folder: Folder, register: Register, settings: Settings, lists: &Lists) -> Result<Self> {
         let gradebook = lists.gradebook(settings.column.as_deref(), &register.assignment.title)?;
         let mut students = roster::students_of(&register);
@@ -97,6 +109,22 @@ impl Class {
         let marks = Marks::load(&folder, &register, &students, &dropped)?;
         let ledger = Ledger::load(&folder)?;
         Ok(Self { folder, register, settings, students, dropped, gradebook, marks, ledger })
+    }
+
+    /// The files that were graded for a student, if there are any.
+    pub fn files_of(&self, standing: &Standing) -> Result<Submission> {
+        match standing.graded_files() {
+            "" => Ok(Submission { files: Vec::new() }),
+            name => store::fetch(&self.folder, name),
+        }
+    }
+
+    /// The checks' own report, with all its evidence.
+    pub fn whole_report(&self, standing: &Standing) -> Result<Report> {
+        match &standing.graded {
+            Some((key, _)) => key.whole_report(&self.folder),
+            None => Ok(standing.unmarked_report().clone()),
+        }
     }
 
     /// Has a fix graded in place of the files that count for a student, or with `None` their own again.

@@ -9,7 +9,7 @@ use super::settings::WhichAttempt;
 use super::time::Time;
 use crate::model::{Points, Result};
 
-const FILE: &str = "class.json";
+pub const FILE: &str = "class.json";
 
 /// How a download is laid out.
 #[derive(

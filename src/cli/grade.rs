@@ -11,7 +11,7 @@ use crate::class::grading::{Failure, Grader};
 use crate::class::intake::{self, Download};
 use crate::class::{Class, Folder, Lms, Register, answers, publish};
 use crate::model::{Error, Exit, Result};
-use crate::run::{self, Gap};
+use crate::run;
 use crate::spec::Spec;
 
 use crate::text::{counted, harmless, some_of};
@@ -60,7 +60,10 @@ pub fn run(args: Args) -> Result<Exit> {
         .map(|path| read_file(path).map(|bytes| (path, bytes)))
         .transpose()?;
     let downloads = open_downloads(&args)?;
-    require_confinement(&args)?;
+    if !args.allow_unconfined {
+        class::require_confinement(args.class.iter().chain([&args.out]))?;
+    }
+    run::gaps().iter().for_each(|gap| eprintln!("warning: {}", gap.message));
     super::args::warn_of_open_reference(&spec);
 
     let folder = class::open_folder(&args.out)?;
@@ -134,26 +137,6 @@ fn open_downloads(args: &Args) -> Result<Vec<Download>> {
         Download::open(path, args.name_encoding, &args.out)
     };
     args.class.iter().map(open).collect()
-}
-
-fn require_confinement(args: &Args) -> Result<()> {
-    const OR: &str = "or pass --allow-unconfined to grade all the same";
-    let gaps = run::gaps();
-    if !args.allow_unconfined {
-        if let Some(Gap { message, remedy, .. }) = gaps.iter().find(|gap| gap.exposes_files) {
-            return Err(Error::Fault(format!("{message}\n{remedy}\nMend that, {OR}.")));
-        }
-        let mut private =
-            args.class.iter().chain([&args.out]).filter_map(|path| std::path::absolute(path).ok());
-        if let Some(path) = private.find(|path| run::open_to_programs(path)) {
-            let path = path.display();
-            return Err(Error::Usage(format!(
-                "every submission can read {path}, as it can all the system's folders; move it, {OR}"
-            )));
-        }
-    }
-    gaps.iter().for_each(|gap| eprintln!("warning: {}", gap.message));
-    Ok(())
 }
 
 /// Names who has no new result, and gives the first cause as the command's error.

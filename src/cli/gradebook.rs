@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::class::{self, Decisions, Summary};
-use crate::class::{Class, Folder, Register, publish};
+use super::class::{self, Decisions};
+use crate::class::{Class, Folder, Register};
 use crate::model::{Exit, Result};
 
 #[derive(clap::Args)]
@@ -27,11 +27,6 @@ pub fn run(args: Args) -> Result<Exit> {
         return Err(no_class());
     }
     let class = Class::assemble(folder, register, settings, lists)?;
-    let jobs = crate::jobs::cores();
-    let standings = class.standings(jobs);
-    let options = publish::Options { jobs, include_pending: args.decisions.include_pending };
-    let overview = class.publish(&standings, &options)?;
-    let summary = Summary { class: &class, overview: &overview, finished: true };
-    super::output::styled(&summary.to_string())?;
-    Ok(if overview.has_unusable_marks() { Exit::Usage } else { Exit::Passed })
+    let all_used = class::publish(&class, args.decisions.include_pending)?;
+    Ok(if all_used { Exit::Passed } else { Exit::Usage })
 }

@@ -14,6 +14,7 @@ mod gradebook;
 mod handout;
 mod list;
 mod log;
+mod mark;
 mod mutate;
 mod new;
 mod output;
@@ -51,6 +52,8 @@ enum Command {
     Check(check::Args),
     /// Grades a class: a folder of submissions, or an LMS's download
     Grade(grade::Args),
+    /// Serves a page for marking a graded class in the browser
+    Mark(mark::Args),
     /// Merges the marks of a graded class, and writes its gradebook and reports again
     Gradebook(gradebook::Args),
     /// Shows one run again, as the screen looked
@@ -90,6 +93,7 @@ impl Command {
         match self {
             Self::Check(args) => check::run(args),
             Self::Grade(args) => grade::run(args),
+            Self::Mark(args) => mark::run(args),
             Self::Gradebook(args) => gradebook::run(args),
             Self::Replay(args) => replay::run(args),
             Self::Play(args) => play::run(args),

@@ -1,6 +1,6 @@
 //! `ttygrade serve`: the students' upload page.
 
-use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
+use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -21,7 +21,7 @@ pub struct Args {
     #[arg(required = true, value_name = "SPEC")]
     specs: Vec<String>,
     /// HOST:PORT, or a port on loopback. Any other address needs --code and full confinement
-    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080", value_parser = address)]
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080", value_parser = crate::http::address)]
     listen: SocketAddr,
     /// The class code that students must give
     #[arg(long, env = "TTYGRADE_CLASS_CODE", hide_env_values = true)]
@@ -141,15 +141,6 @@ fn default_data() -> Option<PathBuf> {
     let state =
         std::env::var_os("XDG_STATE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
     Some(state.or_else(|| Some(std::env::home_dir()?.join(".local/state")))?.join("ttygrade/serve"))
-}
-
-fn address(text: &str) -> Result<SocketAddr, String> {
-    if let Ok(port) = text.parse() {
-        return Ok(SocketAddr::new(Ipv4Addr::LOCALHOST.into(), port));
-    }
-    let found =
-        text.to_socket_addrs().map_err(|error| format!("{error}; write it like 127.0.0.1:8080"))?;
-    found.min().ok_or_else(|| "that host has no address".into())
 }
 
 fn time(text: &str) -> Result<Duration, String> {

@@ -5,7 +5,6 @@ use std::sync::Mutex;
 use std::time::Instant;
 
 use axum::http::header::{COOKIE, HOST};
-use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderValue};
 use blake3::Hash;
 use cookie::{Cookie, CookieJar, Key, SameSite};
@@ -86,7 +85,9 @@ impl Access {
             return Err(Refusal::OtherSite);
         }
         // Without a code, a site could reach this computer by pointing its own name at loopback.
-        if self.code.is_none() && header(HOST.as_str()).is_some_and(|host| !is_local(host)) {
+        if self.code.is_none()
+            && header(HOST.as_str()).is_some_and(|host| !crate::http::is_local(host))
+        {
             return Err(Refusal::OtherHost);
         }
         let forwarded = |name| header(name).filter(|_| self.behind_proxy)?.rsplit(',').next();
@@ -131,13 +132,4 @@ pub fn cookies(headers: &HeaderMap) -> impl Iterator<Item = Cookie<'_>> {
 /// Phones capitalise the first letter, and pasting brings spaces along.
 fn code_hash(code: &str) -> Hash {
     blake3::hash(code.trim().to_lowercase().as_bytes())
-}
-
-fn is_local(host: &str) -> bool {
-    host.parse::<Authority>().is_ok_and(|authority| {
-        let host = authority.host().to_ascii_lowercase();
-        host == "localhost"
-            || host.ends_with(".localhost")
-            || host.trim_matches(['[', ']']).parse::<IpAddr>().is_ok()
-    })
 }

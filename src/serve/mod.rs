@@ -26,12 +26,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::net::{TcpListener, TcpSocket};
 use tokio::sync::{oneshot, watch};
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 
-use crate::model::{Error, Result};
+use crate::model::Result;
 use crate::spec::{Answers, Spec};
 use crate::text::counted;
 use access::Access;
@@ -43,8 +42,6 @@ use store::Store;
 /// How long running checks may take to finish once the server is told to stop.
 const GRACE: Duration = Duration::from_secs(10);
 const UPLOADS_AT_ONCE: usize = 512;
-/// That of a main thread, so that a check has the room that it has on the command line.
-const STACK_BYTES: usize = 8 << 20;
 
 pub struct Settings {
     pub listen: SocketAddr,
@@ -103,13 +100,8 @@ pub fn serve(specs: Vec<Spec>, settings: Settings) -> Result<()> {
         store,
         settings,
     };
-    let runtime = tokio::runtime::Builder::new_current_thread()
-        .enable_all()
-        .thread_stack_size(STACK_BYTES)
-        // Beyond the checks, a few for reports: more would only multiply the memory that they take.
-        .max_blocking_threads(server.settings.jobs + 3)
-        .build()
-        .map_err(|error| Error::io("start the server", error))?;
+    // Beyond the checks, a few for reports: more would only multiply the memory that they take.
+    let runtime = crate::http::runtime(server.settings.jobs + 3)?;
     let served = runtime.block_on(run(Arc::new(server)));
     runtime.shutdown_background();
     served
@@ -119,14 +111,8 @@ async fn run(server: Arc<Server>) -> Result<()> {
     let (tell_to_stop, told_to_stop) = oneshot::channel();
     crate::run::on_interrupt(move || tell_to_stop.send(()).unwrap_or_default());
 
-    let address = server.settings.listen;
-    let unusable = |error| Error::Usage(format!("cannot listen on {address}: {error}"));
-    let listener = bind(address).map_err(unusable)?;
-    log(format_args!(
-        "Serving {} at http://{}/",
-        counted(server.specs.len(), "assignment"),
-        listener.local_addr().map_err(unusable)?
-    ));
+    let (listener, address) = crate::http::listen(server.settings.listen)?;
+    log(format_args!("Serving {} at http://{address}/", counted(server.specs.len(), "assignment")));
 
     let mut workers: JoinSet<()> =
         (0..server.settings.jobs).map(|_| worker::work(server.clone())).collect();
@@ -141,13 +127,6 @@ async fn run(server: Arc<Server>) -> Result<()> {
     // Clients that waited for a report still have to be sent it, or be told to upload again.
     let _ = timeout(Duration::from_secs(2), server.connections.closed()).await;
     Ok(())
-}
-
-fn bind(address: SocketAddr) -> std::io::Result<TcpListener> {
-    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
-    socket.set_reuseaddr(true)?;
-    socket.bind(address)?;
-    socket.listen(1024)
 }
 
 async fn sweep(server: Arc<Server>) {

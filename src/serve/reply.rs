@@ -1,10 +1,7 @@
 //! Answers in the form that the client asked for: a page, JSON or text.
 
-use axum::http::header::{
-    ACCEPT, CACHE_CONTROL, CONTENT_SECURITY_POLICY, REFERRER_POLICY, RETRY_AFTER,
-    X_CONTENT_TYPE_OPTIONS,
-};
-use axum::http::{HeaderMap, HeaderValue};
+use axum::http::HeaderMap;
+use axum::http::header::{ACCEPT, RETRY_AFTER};
 use axum::response::{IntoResponse, Json, Response};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -127,17 +124,4 @@ pub fn worded(server: &Server, refused: &Refused, format: Format, root: &str) ->
         Format::Html => pages::refused(server, refused, root),
     };
     (refusal.status(), retry_after.map(|wait| [(RETRY_AFTER, wait)]), body).into_response()
-}
-
-/// The headers of every answer. A report's address is its key, so it must not leak or be cached.
-pub fn protect(headers: &mut HeaderMap) {
-    for (name, value) in [
-        (CONTENT_SECURITY_POLICY, "default-src 'none'; frame-ancestors 'none'"),
-        (X_CONTENT_TYPE_OPTIONS, "nosniff"),
-        (REFERRER_POLICY, "no-referrer"),
-        (CACHE_CONTROL, "no-store"),
-    ] {
-        headers.entry(name).or_insert(HeaderValue::from_static(value));
-    }
-    headers.insert("x-robots-tag", HeaderValue::from_static("noindex"));
 }

@@ -75,7 +75,7 @@ async fn around(
         refused.spec = refused.spec.or(spec);
         response = reply::worded(&server, &refused, format, &root);
     }
-    reply::protect(response.headers_mut());
+    crate::http::protect(response.headers_mut());
     response
 }
 

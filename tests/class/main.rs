@@ -1,4 +1,4 @@
-//! `ttygrade grade` and `ttygrade gradebook`, on small classes with invented names.
+//! `ttygrade grade`, `gradebook` and `mark`, on small classes with invented names.
 
 mod changes;
 #[path = "../common/mod.rs"]
@@ -7,5 +7,6 @@ mod course;
 mod downloads;
 mod gradebooks;
 mod index;
+mod marking;
 mod marks;
 mod reruns;

@@ -1,6 +1,6 @@
 //! The sheet that the marking page writes. It writes no other, so nobody's open spreadsheet is disturbed.
 
-use super::{Entry, FOLDER, Item, Marks, RubricItem, Version, items};
+use super::{Entry, Item, Marks, RubricItem, Version, items, path};
 use crate::class::Class;
 use crate::class::folder::Folder;
 use crate::class::sheet::{Row, Sheet, clean, folded, number, text_cell, to_csv_for_excel};
@@ -98,7 +98,7 @@ impl Class {
         {
             replaces.extend(old.get(replaced).split_whitespace().map(str::to_owned));
         }
-        if entry.gives_points() || !entry.reason.is_empty() || !replaces.is_empty() {
+        if !entry.is_blank() || !replaces.is_empty() {
             // `keep` works out what the items come to.
             let from_items = if entry.value.is_empty() && entry.gives_points() { "0" } else { "" };
             let cells = [
@@ -142,8 +142,7 @@ impl Class {
                 self.marks.keep(&self.folder, sheet.clone())?;
             }
         }
-        self.folder
-            .write_durably(&format!("{FOLDER}/{}", items::SHEET), &items::to_csv(&rubric)?)?;
+        self.folder.write_durably(&path(items::SHEET), &items::to_csv(&rubric)?)?;
         self.marks.items = rubric;
         self.marks.keep(&self.folder, sheet)
     }
@@ -175,7 +174,7 @@ impl Marks {
             };
             table.push(row.cells.iter().map(guarded).collect());
         }
-        folder.write_durably(&format!("{FOLDER}/{SHEET}"), &to_csv_for_excel(&table)?)?;
+        folder.write_durably(&path(SHEET), &to_csv_for_excel(&table)?)?;
         self.browser = sheet;
         self.take_in_browser_sheet();
         Ok(())

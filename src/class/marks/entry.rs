@@ -184,6 +184,14 @@ impl Entry {
         !self.value.is_empty() || !self.rubric_items.is_empty()
     }
 
+    pub fn is_blank(&self) -> bool {
+        !self.gives_points() && self.reason.is_empty()
+    }
+
+    pub fn is_waiver(&self) -> bool {
+        matches!(folded(&self.value).as_str(), "waive" | "waived")
+    }
+
     pub fn source_line(&self) -> Option<(String, usize)> {
         let line = self.line.parse().ok().filter(|line| *line > 0 && !self.file.is_empty())?;
         Some((self.file.clone(), line))
@@ -217,9 +225,7 @@ impl Entry {
             Item::Comment if !is_on_a_line => {
                 return Err("the row has points, and no criterion".into());
             }
-            Item::Criterion(_)
-                if !is_on_a_line && matches!(folded(&self.value).as_str(), "waive" | "waived") =>
-            {
+            Item::Criterion(_) if !is_on_a_line && self.is_waiver() => {
                 return Ok(Value::Waived);
             }
             Item::Criterion(id) if most == Points::ZERO => {

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::class::sheet::{Row, Sheet, number, text_cell, to_csv_for_excel};
+use crate::class::sheet::{Row, Sheet, clean, number, text_cell, to_csv_for_excel};
 use crate::model::{Points, Result};
+use crate::text::harmless;
 
 pub const SHEET: &str = "rubric-items.csv";
 const HEADER: [&str; 4] = ["id", "criterion", "points", "text"];
@@ -15,6 +16,22 @@ pub struct RubricItem {
     /// Added to the criterion's full points, so most are negative.
     pub points: Points,
     pub text: String,
+}
+
+impl RubricItem {
+    /// As its sheet will read, if it can be an item of a criterion with `most` points.
+    pub fn fit_for(self, most: Points) -> Result<Self, String> {
+        let text = clean(&harmless(&self.text));
+        if self.id.is_empty() || !self.id.chars().all(char::is_alphanumeric) {
+            Err("an item's id is made of letters and digits".into())
+        } else if text.is_empty() {
+            Err("an item needs a text".into())
+        } else if self.points.value().abs() > most.value() {
+            Err(format!("an item cannot be worth more than its criterion's {most}"))
+        } else {
+            Ok(Self { text, ..self })
+        }
+    }
 }
 
 pub fn parse(bytes: &[u8]) -> Result<Vec<RubricItem>, String> {

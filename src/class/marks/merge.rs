@@ -50,6 +50,8 @@ pub struct LiveRow<'a> {
     pub entry: &'a Entry,
     pub item: Item,
     pub change: Option<Change>,
+    /// A person has to look at the rows about this thing.
+    pub in_question: bool,
 }
 
 #[derive(Default)]
@@ -87,9 +89,8 @@ pub fn merge<'a>(marks: &'a Marks, context: &Context) -> Merged<'a> {
         marks.about(context.student).flat_map(|(entry, _)| &entry.replaces).collect();
     let mut by_subject: BTreeMap<_, Vec<Candidate>> = BTreeMap::new();
     for (entry, addressee) in marks.about(context.student) {
-        let is_blank = !entry.gives_points() && entry.reason.is_empty();
         // The page's own row may say just what the row that it replaces did.
-        if is_blank || (entry.replaces.is_empty() && replaced.contains(&&entry.id())) {
+        if entry.is_blank() || (entry.replaces.is_empty() && replaced.contains(&&entry.id())) {
             continue;
         }
         let place = entry.place();
@@ -108,11 +109,14 @@ pub fn merge<'a>(marks: &'a Marks, context: &Context) -> Merged<'a> {
     }
     for ((item, _), mut rows) in by_subject {
         rows.sort_by_key(|row| (std::cmp::Reverse(row.rank()), row.entry.reason.is_empty()));
+        let known_problems = merged.problems.len();
         merged.decide(&item, &rows, &marks.items);
+        let in_question = merged.problems.len() > known_problems;
         let live = rows.iter().map(|row| LiveRow {
             entry: row.entry,
             item: item.clone(),
             change: row.change,
+            in_question,
         });
         merged.rows.extend(live);
     }

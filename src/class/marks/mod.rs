@@ -15,7 +15,8 @@ use super::folder::Folder;
 use super::register::Register;
 use super::roster::Student;
 use super::sheet::{self, BadSheet, Sheet};
-use crate::model::{Error, Result, path};
+use crate::model::path::extension;
+use crate::model::{Error, Result};
 use crate::submission::is_litter;
 use crate::text::listed;
 pub use adjust::{Adjustments, Given};
@@ -27,6 +28,8 @@ use names::{Addressee, Names};
 pub use version::{Change, Version, is_unjudged};
 
 pub const FOLDER: &str = "marks";
+/// The only ones that the marking page writes.
+pub const PAGE_SHEETS: [&str; 2] = [browser::SHEET, items::SHEET];
 /// Its marks stand where other sheets disagree.
 const DECIDING_SHEET: &str = "final.csv";
 
@@ -72,7 +75,7 @@ impl Marks {
                 Ok(sheet) => marks.entries.extend(entry::entries(name, &sheet)),
                 Err(_) if bytes.is_empty() => {}
                 Err(BadSheet::NoHeader | BadSheet::Workbook(_))
-                    if !listed("csv tsv xls xlsx ods", &path::extension(name)) =>
+                    if !listed("csv tsv xls xlsx ods", &extension(name)) =>
                 {
                     folder.warn(format!(
                         "{FOLDER}/{name} is left out, because it is no sheet of marks"
@@ -116,9 +119,14 @@ impl Marks {
     }
 }
 
+/// A sheet's place in the results folder.
+pub fn path(sheet: &str) -> String {
+    format!("{FOLDER}/{sheet}")
+}
+
 /// Lock files, backups, and what Windows puts beside a copied file.
 fn is_leftover(name: &str) -> bool {
     name.starts_with(['.', '~', '#'])
         || is_litter(name)
-        || listed("bak crdownload identifier lnk orig part tmp", &path::extension(name))
+        || listed("bak crdownload identifier lnk orig part tmp", &extension(name))
 }

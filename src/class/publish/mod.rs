@@ -16,8 +16,8 @@ use super::marks::sheets;
 use super::standing::{Flag, Standing, State};
 use crate::jobs;
 use crate::model::{Points, Result};
-pub use tables::{CHANGES, FEEDBACK, GRADES};
-pub use upload::Upload;
+pub use tables::{CHANGES, FEEDBACK, GRADES, HISTORY};
+pub use upload::{Upload, files as upload_files};
 
 pub const INDEX: &str = "index.html";
 /// A remark that more students share is made once.

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::{fs, io};
 
+use crate::class::Class;
 use crate::class::folder::{STAMPS, fingerprint};
 use crate::class::standing::{Standing, State};
-use crate::class::{Class, store};
 use crate::model::{Report, Result};
 use crate::report::html;
 use crate::submission::Submission;
@@ -44,10 +44,7 @@ pub fn write(class: &Class, standing: &Standing) -> Result<()> {
     let (folder, key) = (&class.folder, standing.student.key.as_str());
     let (page, json) = (report_page(key), format!("{STUDENTS}/{key}/report.json"));
     folder.refresh(&format!("{STUDENTS}/{key}"), &stamp(standing), &[&page, &json], || {
-        let submission = match standing.graded_files() {
-            "" => Submission { files: Vec::new() },
-            name => store::fetch(folder, name)?,
-        };
+        let submission = class.files_of(standing)?;
         folder.refresh(
             &format!("files/{key}"),
             standing.graded_files(),

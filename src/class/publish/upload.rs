@@ -27,14 +27,15 @@ pub fn write(class: &Class, exported: &[&Standing]) -> Result<Vec<Upload>> {
     let uploads: Vec<_> =
         gradebook(class, exported)?.into_iter().chain(moodle_feedback(class, exported)?).collect();
     // A file from an earlier run would hold scores that are out of date.
-    let ours = Lms::value_variants()
-        .iter()
-        .map(|lms| gradebook_file(*lms))
-        .chain([MOODLE_FEEDBACK.into()]);
-    for file in ours.filter(|file| uploads.iter().all(|upload| upload.file != *file)) {
+    for file in files().filter(|file| uploads.iter().all(|upload| upload.file != *file)) {
         class.folder.remove(&file)?;
     }
     Ok(uploads)
+}
+
+/// Every file that `write` may write.
+pub fn files() -> impl Iterator<Item = String> {
+    Lms::value_variants().iter().map(|lms| gradebook_file(*lms)).chain([MOODLE_FEEDBACK.into()])
 }
 
 fn gradebook_file(lms: Lms) -> String {

@@ -1,12 +1,13 @@
-//! What `grade` and `gradebook` share.
+//! What `grade`, `gradebook` and `mark` share.
 
 mod summary;
 
 use std::path::{Path, PathBuf};
 
 use crate::class::settings::{AsTyped, EVERYONE, Settings, WhichAttempt};
-use crate::class::{Folder, LatePolicy, Lists, Time};
+use crate::class::{Class, Folder, LatePolicy, Lists, Time, publish};
 use crate::model::{Error, Result};
+use crate::run::{self, Gap};
 pub use summary::Summary;
 
 #[derive(clap::Args)]
@@ -100,4 +101,28 @@ pub fn open_folder(path: &Path) -> Result<Folder> {
 
 pub fn no_class(path: &Path) -> Error {
     Error::Usage(format!("{} holds no results; make them with `ttygrade grade`", path.display()))
+}
+
+/// Refuses where students' programs could read the `private` folders.
+pub fn require_confinement<'a>(private: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+    const OR: &str = "or pass --allow-unconfined to run programs all the same";
+    if let Some(Gap { message, remedy, .. }) = run::gaps().iter().find(|gap| gap.exposes_files) {
+        return Err(Error::Fault(format!("{message}\n{remedy}\nMend that, {OR}.")));
+    }
+    let mut private = private.into_iter().filter_map(|path| std::path::absolute(path).ok());
+    private.find(|path| run::open_to_programs(path)).map_or(Ok(()), |path| {
+        let path = path.display();
+        Err(Error::Usage(format!(
+            "every submission can read {path}, as it can all the system's folders; move it, {OR}"
+        )))
+    })
+}
+
+/// Writes the results with the marks in them, and sums them up. Says whether every mark could be used.
+pub fn publish(class: &Class, include_pending: bool) -> Result<bool> {
+    let jobs = crate::jobs::cores();
+    let standings = class.standings(jobs);
+    let overview = class.publish(&standings, &publish::Options { jobs, include_pending })?;
+    super::output::styled(&Summary { class, overview: &overview, finished: true }.to_string())?;
+    Ok(!overview.has_unusable_marks())
 }

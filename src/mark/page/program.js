@@ -1,0 +1,100 @@
+
+// What runs the student's program: playing it, answering its question, and grading a fix.
+
+const SPECIAL_KEYS = { ArrowUp: "\x1b[A", ArrowDown: "\x1b[B", ArrowRight: "\x1b[C", ArrowLeft: "\x1b[D", Backspace: "\x7f" };
+const typedLine = byId("typing").elements.line;
+/** The server's last word on the game that is open. */
+let game = null;
+let lastTurn = Promise.resolve();
+
+function leaveGame() {
+  game = null;
+  byId("game").hidden = true;
+}
+
+function showTurns(played) {
+  game = played;
+  for (const { typed, printed } of played.turns) {
+    if (typed !== null) byId("screen").append(element("kbd", {}, typed), "\n");
+    byId("screen").append(printed);
+  }
+  byId("screen").scrollTop = byId("screen").scrollHeight;
+  const hint = played.asks ? "What you type here becomes the answer, and the student is graded again." : "Escape leads back to marking.";
+  byId("game-state").textContent = played.ending ?? hint;
+}
+
+/** Without a seed, a program that the checks were stuck on is played up to its question. */
+async function startGame(seed) {
+  tell("moved", "Starting the program…");
+  const played = await ask("play", { student: studentId(), seed });
+  tell("moved");
+  byId("screen").replaceChildren();
+  byId("game").hidden = false;
+  typedLine.value = "";
+  showTurns(played);
+  turnToGame();
+}
+
+function turnToGame() {
+  typedLine.focus();
+  byId("game").scrollIntoView({ block: "nearest" });
+}
+
+const play = () => (game && !game.ending ? turnToGame() : startGame(null));
+
+/** Inputs go one after another, however fast they are typed. */
+function typeIn(typed) {
+  const student = studentId();
+  const turn = async () => {
+    if (student !== studentId() || !game || game.ending) return;
+    const played = await ask("type", typed);
+    if (student !== studentId()) return;
+    showTurns(played);
+    if (played.answer !== null) await act(() => answerQuestion(played.answer));
+  };
+  lastTurn = lastTurn.then(turn).catch((error) => showTurns({ turns: [], ending: error.message }));
+}
+
+async function answerQuestion(answer) {
+  tell("moved", "Grading again…");
+  const { others } = await ask("answer", { student: studentId(), answer });
+  await openStudent(studentId());
+  byId("stuck").reset();
+  const outcome = shown.marks.student.stuck ? "Graded again, and the checks are stuck once more." : "Graded again.";
+  tell("moved", others > 0 ? `${outcome} The answer also serves ${counted(others, "other student")}.` : outcome);
+}
+
+async function fix() {
+  if (shown.files.length === 0) return;
+  const read = (file) => ask("file", { student: studentId(), file });
+  const submit = async ({ file, text, reason }, undoes) => {
+    await ask("fix", { student: studentId(), file: undoes ? null : [file.value, text.value], reason: reason.value });
+    leaveGame();
+    await openStudent(studentId());
+  };
+  const [file, line] = lineInView()?.id.split("-") ?? [shown.files[0].id, 1];
+  const values = { file, text: await read(file), reason: shown.marks.fix ?? "" };
+  offerFiles(byId("fix-dialog").querySelector("select"));
+  const { fields, attempt } = openDialog("fix", { values, canDelete: shown.marks.fix !== null, submit });
+  fields.file.onchange = () => attempt(async () => (fields.text.value = await read(fields.file.value)));
+  const start = values.text.split("\n", line - 1).reduce((sum, text) => sum + text.length + 1, 0);
+  fields.text.setSelectionRange(start, start);
+  fields.text.focus();
+}
+
+byId("typing").addEventListener("submit", (event) => {
+  event.preventDefault();
+  typeIn({ line: typedLine.value });
+  typedLine.value = "";
+});
+typedLine.addEventListener("keydown", (event) => {
+  const isCharacter = [...event.key].length === 1 && !event.ctrlKey && !event.metaKey;
+  if (!game?.raw || !(isCharacter || event.key in SPECIAL_KEYS)) return;
+  event.preventDefault();
+  typeIn(isCharacter ? { line: event.key } : { keys: SPECIAL_KEYS[event.key] });
+});
+byId("stuck").addEventListener("submit", (event) => {
+  event.preventDefault();
+  byId("panel").focus();
+  act(() => answerQuestion(byId("stuck").elements.answer.value));
+});

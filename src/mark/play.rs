@@ -1,0 +1,177 @@
+//! A student's program, played by a marker in the page.
+
+use std::collections::{HashMap, VecDeque};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use super::dealer::Visitor;
+use super::mask::Mask;
+use super::save::within_limit;
+use super::{Refusal, Server, lock};
+use crate::build::Build;
+use crate::check::{Candidate, Prepared};
+use crate::model::{Error, Finding, Input, Launch, Steer, Turn};
+use crate::play::plan::{self, Plan};
+use crate::play::stage::{Run, Stage};
+use crate::play::{prompts, screen};
+use crate::run::{Ending, Stop};
+
+const MOST_GAMES: usize = 16;
+const KEPT_IDLE: Duration = Duration::from_secs(30 * 60);
+/// Of the way to a question that the checks could not answer.
+const TURNS_SHOWN: usize = 20;
+
+/// By tab.
+#[derive(Default)]
+pub struct Games(Mutex<HashMap<String, KeptGame>>);
+
+/// With the time of its last input.
+type KeptGame = (Instant, Arc<Mutex<Game>>);
+
+struct Game {
+    run: Run,
+    /// The program's file lasts as long as this does.
+    _build: Option<Build>,
+    mask: Mask,
+    /// The question that the checks could not answer, until the marker has.
+    open_question: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct Start {
+    student: String,
+    /// Absent for the first game, which goes on from where the checks were stuck, if they were.
+    seed: Option<u64>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Typed {
+    Line(String),
+    Keys(String),
+}
+
+#[derive(Serialize)]
+pub struct Played {
+    turns: VecDeque<Turn>,
+    /// The program takes single keys, not lines.
+    raw: bool,
+    ending: Option<String>,
+    /// It waits at the question that the checks could not answer.
+    asks: bool,
+    /// What was typed at that question, once the program has taken it.
+    answer: Option<String>,
+}
+
+impl Games {
+    pub fn stop(&self, visitor: &Visitor) {
+        // The game ends after the lock is given back.
+        let game = lock(&self.0).remove(&visitor.tab);
+        drop(game);
+    }
+
+    pub fn sweep(&self) {
+        lock(&self.0).retain(|_, (used, _)| used.elapsed() < KEPT_IDLE);
+    }
+
+    fn keep(&self, visitor: &Visitor, game: Game) {
+        let mut games = lock(&self.0);
+        let oldest = games.iter().min_by_key(|(_, (used, _))| *used).map(|(tab, _)| tab.clone());
+        if let Some(oldest) = oldest.filter(|_| games.len() >= MOST_GAMES) {
+            games.remove(&oldest);
+        }
+        games.insert(visitor.tab.clone(), (Instant::now(), Arc::new(Mutex::new(game))));
+    }
+
+    pub fn type_in(&self, visitor: &Visitor, typed: Typed) -> Result<Played, Refusal> {
+        let game = lock(&self.0).get_mut(&visitor.tab).map(|(used, game)| {
+            *used = Instant::now();
+            game.clone()
+        });
+        let game = game.ok_or(Refusal::NoGame)?;
+        let mut game = lock(&game);
+        let (Typed::Line(text) | Typed::Keys(text)) = &typed;
+        within_limit(&[text])?;
+        let (input, answer) = match typed {
+            Typed::Line(line) => (Input::Line(line.clone()), game.asks().then_some(line)),
+            Typed::Keys(keys) => (Input::Keys(keys), None),
+        };
+        game.run.send(input.clone(), Steer::default())?;
+        // An input that brings the same question back was refused.
+        let answer = answer.filter(|_| !game.asks() && game.run.mishap().is_none());
+        if answer.is_some() {
+            game.open_question = None;
+        }
+        let turns = [turn(Some(&input), &game.run, &game.mask)].into();
+        Ok(Played { answer, ..game.played(turns) })
+    }
+}
+
+impl Server {
+    pub fn start_game(&self, visitor: &Visitor, start: &Start) -> Result<Played, Refusal> {
+        self.games.stop(visitor);
+        let desk = self.desk()?;
+        let (class, standing) = (&desk.class, desk.standing(desk.find(&start.student)?));
+        let (spec, submission) = (self.spec(class)?, class.files_of(&standing)?);
+        let main = standing.graded.as_ref().and_then(|(key, _)| key.main.clone());
+        let findings = class.whole_report(&standing)?.criteria.into_iter().flat_map(|c| c.findings);
+        let stuck =
+            findings.filter(|_| standing.stuck_at().is_some()).find(|f| f.question.is_some());
+        let mask = Mask::of(&standing, visitor.anonymous);
+        let seed = start.seed.unwrap_or(class.register.assignment.seed);
+        drop(standing);
+        drop(desk);
+
+        let prepared = Prepared::new(&spec, Candidate::Submission(&submission), main.as_deref())?;
+        let program = prepared.program().cloned().ok_or_else(|| {
+            Error::Usage("The program does not build, so it cannot be played.".into())
+        })?;
+        let stage = Stage::new(&spec, program, prepared.sources(), Arc::default())?;
+        let fresh = Plan { launch: Launch { seed, ..Launch::default() }, inputs: Vec::new() };
+        let plan =
+            stuck.as_ref().filter(|_| start.seed.is_none()).and_then(plan_of).unwrap_or(fresh);
+        let mut turns = VecDeque::new();
+        let run = stage.follow(&plan, |input, run| {
+            turns.push_back(turn(input, run, &mask));
+            turns.drain(..turns.len().saturating_sub(TURNS_SHOWN));
+        })?;
+        let open_question = stuck.and_then(|finding| finding.question);
+        let game = Game { run, _build: prepared.build, mask, open_question };
+        let played = game.played(turns);
+        self.games.keep(visitor, game);
+        Ok(played)
+    }
+}
+
+impl Game {
+    fn asks(&self) -> bool {
+        let is_shown = |question: &String| prompts::question(self.run.screen()).contains(question);
+        self.run.is_waiting() && self.open_question.as_ref().is_some_and(is_shown)
+    }
+
+    fn played(&self, turns: VecDeque<Turn>) -> Played {
+        let ending = match (self.run.mishap(), self.run.stop()) {
+            (Some(mishap), _) => Some(mishap.to_string()),
+            (None, Stop::Waiting { .. }) => None,
+            (None, Stop::Ended(Ending::Exited(code))) => {
+                Some(format!("The program ended, with exit code {code}."))
+            }
+            (None, Stop::Ended(_)) => Some("The program was stopped.".to_owned()),
+        };
+        let raw = matches!(self.run.stop(), Stop::Waiting { raw: true, .. });
+        Played { turns, raw, ending, asks: self.asks(), answer: None }
+    }
+}
+
+fn turn(input: Option<&Input>, run: &Run, mask: &Mask) -> Turn {
+    let printed = mask.text(&screen::excerpt(run.screen()));
+    Turn { number: run.inputs(), typed: input.map(plan::shown), printed }
+}
+
+/// The run that a finding's replay command holds.
+fn plan_of(finding: &Finding) -> Option<Plan> {
+    let words = shlex::split(finding.replay.as_ref()?)?;
+    words.iter().skip_while(|word| *word != "--run").nth(1)?.parse().ok()
+}
