@@ -18,12 +18,14 @@ fi
 files() { find . \( -name target -o -name .git -o -path './tests/released/format-*' \) -prune -o -name "$1" -print; }
 mapfile -t lua < <(files '*.lua')
 mapfile -t shell < <(files '*.sh')
-mapfile -t javascript < <(files '*.js')
+# The marking page's files are one script, and are linted as one.
+mkdir -p "$tools" && cat src/mark/page/*.js >"$tools/marking.js"
+mapfile -t javascript < <(files '*.js' | grep -v /src/mark/page/)
 
 luacheck --quiet "${lua[@]}"
 "$tools/node_modules/.bin/stylua" --check "${lua[@]}"
 shellcheck "${shell[@]}" .ci/run src/export/run_autograder
-oxlint --deny-warnings "${javascript[@]}"
+oxlint --deny-warnings --no-ignore "${javascript[@]}" "$tools/marking.js"
 actionlint .github/workflows/*.yml docs/student-workflow.yml
 
 # A spec is checked by itself, as its author's editor sees it, since specs use the same names for their modules.

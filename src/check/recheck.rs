@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Candidate, Options, score};
+use super::{Candidate, Options, causes, score};
 use crate::model::{self, BUILD, COMPLETES, Points, Report, Result, Status};
 use crate::spec::{self, Basis, MANIFEST, Spec};
 
@@ -53,10 +53,16 @@ impl Digests {
             |path: &str| path.ends_with(".lua") || path.starts_with("transcripts/");
         let scripted: String =
             texts.iter().filter(|text| text.contains(".lua")).map(String::as_str).collect();
-        let of_scripts = digest(&scripted, &is_for_scripts);
+        let is_of_case = |path: &str| spec.criteria.iter().any(|one| one.files.contains(path));
+        let of_scripts = digest(&scripted, &|path| is_for_scripts(path) || is_of_case(path));
         let criteria = spec.criteria.iter().zip(&texts).map(|(criterion, text)| {
+            // Transcripts with free wording are settled together.
+            let is_free = |name| spec.transcripts.get(name).is_some_and(|one| one.steps.is_some());
+            let has_free = criterion.transcripts().any(is_free);
             let is_own = |path: &str| {
-                criterion.transcripts().any(|name| path == format!("transcripts/{name}.txt"))
+                criterion.files.contains(path)
+                    || (has_free && path.starts_with("transcripts/"))
+                    || criterion.transcripts().any(|name| path == format!("transcripts/{name}.txt"))
             };
             let own =
                 if text.contains(".lua") { of_scripts.clone() } else { digest(text, &is_own) };
@@ -70,6 +76,8 @@ impl Digests {
             !is_for_scripts(path)
                 && ![MANIFEST, "handout.md"].contains(&path)
                 && !path.starts_with("faults/")
+                && (!is_of_case(path)
+                    || ["supplied/", "solutions/"].iter().any(|built| path.starts_with(built)))
         };
         let shared =
             digest(&format!("{manifest} {parameters:?} {seed} {}", model::ENGINE), &is_shared);
@@ -132,6 +140,9 @@ pub fn recheck(
         };
         report.criteria.push(rescored(judged.swap_remove(at), written, spec));
     }
+    // Its note names other criteria.
+    report.criteria.iter_mut().filter(|c| c.id == COMPLETES).for_each(|c| c.notes.clear());
+    causes::qualify_completes(&mut report.criteria);
     report.title.clone_from(&spec.title);
     report.rows.clone_from(&spec.rows);
     report.full_score = spec.criteria.iter().map(|criterion| criterion.points).sum();

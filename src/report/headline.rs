@@ -11,7 +11,8 @@ fn is_open(criterion: &Criterion) -> bool {
 pub fn score(report: &Report) -> Option<Points> {
     let open = |c: &Criterion| if is_open(c) { c.max_score } else { c.pending };
     let open: Points = report.criteria.iter().map(open).sum();
-    Some(report.score).filter(|score| *score > Points::ZERO || open + open <= report.max_score)
+    let is_known = report.overridden || open + open <= report.max_score;
+    Some(report.score).filter(|score| *score > Points::ZERO || is_known)
 }
 
 /// `7 / 10`, `7 / 10 so far` or `No score yet`.
@@ -52,10 +53,12 @@ fn out_of(score: Points, most: Points, open: bool) -> String {
 }
 
 /// Where the work stands, in one sentence.
-pub fn verdict(topics: &[Topic]) -> String {
+pub fn verdict(report: &Report, topics: &[Topic]) -> String {
+    let has = |status| report.criteria.iter().any(|criterion| criterion.status == status);
     let count = |kind| topics.iter().filter(|topic| topic.kind == kind).count();
     let sentence = match (topics.first(), count(Kind::Mistake)) {
-        (Some(first), _) if first.criterion.id == BUILD => {
+        _ if report.overridden => "A marker set the score.",
+        (Some(first), _) if first.criterion.id == BUILD && first.kind == Kind::Mistake => {
             "The program does not build, so it could not be run."
         }
         (Some(first), _) if first.kind == Kind::Question => {
@@ -63,10 +66,18 @@ pub fn verdict(topics: &[Topic]) -> String {
         }
         (_, 1) => "There is one thing to mend.",
         (_, mistakes @ 2..) => return format!("There are {mistakes} things to mend."),
+        _ if has(Status::Unjudged) && !has(Status::Pass) && !has(Status::Fail) => {
+            "Nothing could be checked."
+        }
+        _ if count(Kind::Marked) > 0 && report.pending == Points::ZERO => {
+            "The work has been marked."
+        }
+        _ if count(Kind::Marked) > 0 => "The work has been marked in part.",
         _ if count(Kind::Unchecked) > 0 => {
             "No mistake was found, but not everything could be checked."
         }
         _ if count(Kind::Manual) > 0 => "No mistake was found.",
+        _ if report.score < report.max_score => "Every check passed.",
         _ => "Everything passed.",
     };
     sentence.to_owned()

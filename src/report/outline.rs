@@ -16,6 +16,8 @@ pub enum Kind {
     /// The program asks something that the checks could not answer.
     Question,
     Mistake,
+    /// A person has decided its points. What they took off is no failed check.
+    Marked,
     /// Any other reason why there is no verdict.
     Unchecked,
     Advice,
@@ -58,7 +60,8 @@ impl Topic<'_> {
 
     /// A program that does not run comes first, then what costs most. What is hidden cannot be acted on.
     fn urgency(&self) -> impl Ord + use<> {
-        let breaks = [BUILD, COMPLETES].contains(&self.criterion.id.as_str());
+        let breaks =
+            [BUILD, COMPLETES].contains(&self.criterion.id.as_str()) && self.kind != Kind::Marked;
         let is_hidden = self.findings.iter().all(|found| found.code == FindingCode::Hidden);
         let criteria = self.consequences.iter().map(|next| next.criterion);
         let own = Some(self.criterion).filter(|_| self.is_of_criterion());
@@ -75,6 +78,7 @@ pub fn topics(report: &Report) -> Vec<Topic<'_>> {
         let (doubts, verdicts): (Vec<_>, Vec<_>) =
             own().filter(|(at, it)| it.cause == *at).partition(|(_, it)| it.is_doubt);
         let kind = match criterion.status {
+            _ if criterion.marked.is_some() => Kind::Marked,
             Status::Fail if criterion.advice => Kind::Advice,
             Status::Fail => Kind::Mistake,
             Status::Manual => Kind::Manual,
@@ -88,6 +92,9 @@ pub fn topics(report: &Report) -> Vec<Topic<'_>> {
             topic(if asks { Kind::Question } else { Kind::Unchecked }, criterion, &[*doubt], &told)
         }));
     }
+    // Once a person has set the score, nothing is open.
+    let is_open = |kind| matches!(kind, Kind::Question | Kind::Unchecked | Kind::Manual);
+    topics.retain(|topic| !(report.overridden && is_open(topic.kind)));
     topics.sort_by_cached_key(Topic::urgency);
 
     let with_topic = topics.iter().filter(|topic| topic.is_of_criterion());
@@ -106,7 +113,8 @@ fn topic<'a>(
     causes: &[(usize, &Told<'a>)],
     told: &[Told<'a>],
 ) -> Topic<'a> {
-    let findings: Vec<_> = causes.iter().map(|(_, cause)| cause.finding).collect();
+    let reasons = criterion.notes.iter().filter(|note| note.code == FindingCode::Marked);
+    let findings: Vec<_> = reasons.chain(causes.iter().map(|(_, cause)| cause.finding)).collect();
     let mut topic = Topic { kind, criterion, findings, consequences: Vec::new() };
     let follows = |it: &&Told| {
         causes.iter().any(|(at, _)| it.cause == *at)

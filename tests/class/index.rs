@@ -37,9 +37,8 @@ fn the_index_shows_the_class_and_works_from_the_keyboard() {
     assert_eq!(students()[0], HOSTILE);
     assert_eq!(browser.texts(".tiles dd"), ["8", "44%", "2", "6"]);
     assert_eq!(browser.texts(".rates .number")[2..], ["3 / 7", "4 / 7", "5 / 5", "by a marker"]);
-    assert!(
-        browser.texts(".mistakes summary").contains(&"2 students The greeting: wrong text".into())
-    );
+    let mistakes = browser.texts(".mistakes summary");
+    assert!(mistakes.contains(&"4 students The greeting: wrong text".into()), "{mistakes:?}");
     assert!(browser.text(".stuck summary").contains("2 stuck How many tiles"));
     assert!(browser.text("#remarks").contains("Fay Fir.zip is a corrupt archive"));
 
@@ -60,10 +59,47 @@ fn the_index_shows_the_class_and_works_from_the_keyboard() {
     browser.press("/zoe");
     assert_eq!(students(), ["Zoë Zed"]);
 
-    browser.open_file(&course.path("out/index.html"));
+    browser.open_file(&course.path("out/similarity.html"));
+    browser.click("nav a");
+    browser.press("/greeting wrong text");
+    assert_eq!(students(), [HOSTILE, "Bob Bay", "Dee Day", "Eli Elm"]);
     browser.click("#class tbody th a");
     assert_eq!(browser.text("#score"), "11");
-    browser.open_file(&course.path("out/similarity.html"));
-    assert!(browser.text("h1").len() > 1);
+    assert_eq!(
+        browser.run("return document.querySelector('.back a').getAttribute('href')"),
+        "../index.html"
+    );
+    browser.back();
+    assert_eq!(students().len(), 4);
+    browser.audit("index");
     assert_eq!(browser.errors(), Vec::<String>::new());
+}
+
+#[test]
+fn reports_and_the_index_agree_with_the_marks() {
+    let course = Course::with_criteria(STYLE);
+    course.write("class/ann.c", right()).write("class/bob.c", wrong_greeting());
+    course.write("class/cy.c", right()).write("class/dee.c", "").write("class/eli.c", "int main(");
+    let rows = "ann,style,9.5,Nearly\nbob,style,10\nbob,greeting,waived,Our slip\ncy,final score,0,Copied\n";
+    course.write(
+        "out/marks/pat.csv",
+        format!("student,criterion,points,reason\n{rows}ann,greeting,,Nice work\n"),
+    );
+    course.grade(&["class"]);
+    for (page, told, untold) in [
+        (
+            "students/ann/report",
+            &["has been marked", "Nearly", "Nice work"][..],
+            &["to mend", "Partly", "../index"][..],
+        ),
+        ("students/bob/report", &["Waived: Our slip"], &["to mend", "Failed", "Waiting"]),
+        ("students/cy/report", &["A marker set the score", "Copied"], &["Waiting", "For a marker"]),
+        ("students/dee/report", &["Nothing could be checked."], &["passed.", "No mistake"]),
+        ("index", &["Our slip", "Copied", "does not build"], &["wrong text", "program crashes"]),
+    ] {
+        let text = course.read(&format!("out/{page}.html"));
+        let body = text.split_once("<body>").unwrap().1;
+        told.iter().for_each(|words| assert!(body.contains(words), "{page} lacks {words}"));
+        untold.iter().for_each(|words| assert!(!body.contains(words), "{page} has {words}"));
+    }
 }

@@ -120,6 +120,11 @@ fn mark(criterion: &mut Criterion, how: Marked, points: Points, why: String) {
     if full || criterion.status != Status::Fail {
         criterion.findings.clear();
     }
+    // The mark settles what the checks left open.
+    criterion.findings.retain(|finding| {
+        use FindingCode::{NoVerdict, UnansweredQuestion, UnreadSource};
+        !matches!(finding.code, NoVerdict | UnansweredQuestion | UnreadSource)
+    });
     criterion.parts.clear();
     (criterion.score, criterion.pending, criterion.marked) = (points, Points::ZERO, Some(how));
     criterion.status = if full { Status::Pass } else { Status::Fail };

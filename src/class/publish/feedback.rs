@@ -19,7 +19,7 @@ pub fn text(standing: &Standing) -> String {
     let failed: Vec<_> =
         report.criteria.iter().filter(|c| c.status == Status::Fail && !c.advice).collect();
     // A program that does not build fails many criteria for one reason, which is told once.
-    for alike in failed.chunk_by(|a, b| cause(a) == cause(b)) {
+    for alike in failed.chunk_by(|a, b| a.marked.is_none() && cause(a) == cause(b)) {
         lines.extend(losses(alike));
     }
     if report.penalty > Points::ZERO {

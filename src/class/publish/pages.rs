@@ -3,15 +3,16 @@
 use std::collections::HashSet;
 use std::{fs, io};
 
+use super::INDEX;
 use crate::class::Class;
 use crate::class::folder::{STAMPS, fingerprint};
 use crate::class::standing::{Standing, State};
 use crate::model::{Report, Result};
-use crate::report::html;
+use crate::report::html::{self, Link};
 use crate::submission::Submission;
 
 const STUDENTS: &str = "students";
-/// Reports with their hidden detail, for those students whose reports have any.
+/// Reports with their hidden detail, and a link to the index.
 const STAFF: &str = "staff";
 
 pub fn report_page(key: &str) -> String {
@@ -43,34 +44,37 @@ pub fn write(class: &Class, standing: &Standing) -> Result<()> {
     }
     let (folder, key) = (&class.folder, standing.student.key.as_str());
     let (page, json) = (report_page(key), format!("{STUDENTS}/{key}/report.json"));
-    folder.refresh(&format!("{STUDENTS}/{key}"), &stamp(standing), &[&page, &json], || {
-        let submission = class.files_of(standing)?;
-        folder.refresh(
-            &format!("files/{key}"),
-            standing.graded_files(),
-            &[&files_folder(key)],
-            || folder.replace(&files_folder(key), |draft| lay_out(&submission, draft)),
-        )?;
-        let (for_staff, for_student) = match &standing.graded {
-            Some((record, _)) => {
-                let whole = record.whole_report(folder)?;
-                let marked = |report: Report| standing.adjustments.apply(report);
-                (marked(whole.clone()), marked(whole.for_student()))
-            }
-            None => (standing.report.clone(), standing.report.clone()),
-        };
-        let sources = html::sources(&for_staff, &submission);
-        let render = |report| html::render_for(&standing.student.name, report, &sources);
-        if for_staff == for_student {
-            folder.remove(&staff_page(key))?;
-        } else {
-            folder.write(&staff_page(key), render(&for_staff).as_bytes())?;
-        }
-        folder.write(&page, render(&for_student).as_bytes())?;
-        let text = serde_json::to_string_pretty(&for_student)
-            .map_err(|error| folder.failure("write", &json, error))?;
-        folder.write(&json, format!("{text}\n").as_bytes())
-    })
+    folder.refresh(
+        &format!("{STUDENTS}/{key}"),
+        &stamp(standing),
+        &[&page, &json, &staff_page(key)],
+        || {
+            let submission = class.files_of(standing)?;
+            folder.refresh(
+                &format!("files/{key}"),
+                standing.graded_files(),
+                &[&files_folder(key)],
+                || folder.replace(&files_folder(key), |draft| lay_out(&submission, draft)),
+            )?;
+            let (for_staff, for_student) = match &standing.graded {
+                Some((record, _)) => {
+                    let whole = record.whole_report(folder)?;
+                    let marked = |report: Report| standing.adjustments.apply(report);
+                    (marked(whole.clone()), marked(whole.for_student()))
+                }
+                None => (standing.report.clone(), standing.report.clone()),
+            };
+            let sources = html::sources(&for_staff, &submission);
+            let render =
+                |report, links| html::render_for(&standing.student.name, report, &sources, links);
+            let back = Link { href: format!("../{INDEX}"), text: "← The class".into() };
+            folder.write(&staff_page(key), render(&for_staff, vec![back]).as_bytes())?;
+            folder.write(&page, render(&for_student, Vec::new()).as_bytes())?;
+            let text = serde_json::to_string_pretty(&for_student)
+                .map_err(|error| folder.failure("write", &json, error))?;
+            folder.write(&json, format!("{text}\n").as_bytes())
+        },
+    )
 }
 
 fn lay_out(submission: &Submission, root: &std::path::Path) -> io::Result<()> {

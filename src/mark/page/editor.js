@@ -29,7 +29,8 @@ function wordedMark({ points, items, reason }) {
   return [points, ...given, reason && `“${reason}”`].filter(Boolean).join(", ") || "no mark";
 }
 
-const wordedRow = (row) => `${wordedMark(row)}, by ${row.marker || row.place}`;
+const origin = ({ marker, place }) => (marker ? `by ${marker}` : `in ${place}`);
+const wordedRow = (row) => `${wordedMark(row)}, ${origin(row)}`;
 
 /** Those that a person marks, or has to see to. The rest are a list away. */
 function tabSubjects() {
@@ -50,7 +51,7 @@ function drawTabs() {
   const options = shown.marks.subjects.map(
     (subject) => new Option(hasPoints(subject) ? `${subject.title} (${outOf(subject)})` : subject.title, subject.item),
   );
-  const others = element("select", { id: "others", ariaLabel: "Override, extend or adjust" }, new Option("Override, extend…", ""), ...options);
+  const others = element("select", { id: "others", ariaLabel: "Override, extend or adjust" }, new Option("Other…", ""), ...options);
   others.onchange = () => {
     turnTo(others.value);
     (shown.item === "comment" ? markFields.reason : markFields.points).focus();
@@ -79,7 +80,7 @@ function wordedState(subject, mark) {
   return [
     status in VERDICTS && `${VERDICTS[status]}${isGradedByChecks ? `, and gave ${points}` : ""}.`,
     subject.waived_for_all !== null && `Waived for everyone${subject.waived_for_all && `: ${subject.waived_for_all}`}.`,
-    isGiven(mark) && `Marked by ${row.marker || row.place}.`,
+    isGiven(mark) && `Marked ${origin(row)}.`,
     mark.points !== "" && mark.items.length > 0 && "The points that were typed count, not those of the items.",
   ].filter(Boolean).join(" ");
 }
@@ -103,7 +104,7 @@ function drawEditor(afresh = false) {
   markFields.points.parentElement.hidden = subject.item === "comment";
   markFields.points.placeholder = EXAMPLES[subject.item] ?? `Points of ${subject.most}`;
   markFields.reason.placeholder =
-    subject.item === "extension" ? "Reason, for staff only" : `${subject.needs_reason ? "Reason" : "Remark"}, which the student reads`;
+    subject.item === "extension" ? "Reason, for staff only" : `${subject.needs_reason ? "Reason" : "Remark"} for the student`;
   if (afresh || !fieldsAreChanged()) {
     filled = mark;
     [markFields.points.value, markFields.reason.value] = [mark.points, mark.reason];

@@ -22,7 +22,7 @@ const ACTIONS = {
   restart: [null, null, () => startGame(Math.floor(Math.random() * 1e6))],
   answer: ["t", "Type the answer to the question that the checks are stuck at", () => byId("stuck").elements.answer.focus()],
   fix: ["x", "Grade a small fix", fix],
-  source: ["s", "Scroll the source, with ↑ ↓ and Space", () => byId("source").focus()],
+  source: ["s", "Scroll the source, with ↑ ↓ and Space", turnToSource],
   evidence: ["e", "Scroll the evidence", () => byId("panel").focus()],
   hide: ["h", "Hide or show names", () => choose({ anonymous: !choices.anonymous })],
   finish: ["f", "Write the results, and download them", finish],
@@ -57,6 +57,11 @@ async function act(work) {
 
 function run(name) {
   if (shown || WITHOUT_A_STUDENT.includes(name)) act(ACTIONS[name][2]);
+}
+
+function turnToSource() {
+  byId("game").hidden = true;
+  byId("source").focus();
 }
 
 function chooseSubject() {

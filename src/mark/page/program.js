@@ -29,13 +29,13 @@ async function startGame(seed) {
   const played = await ask("play", { student: studentId(), seed });
   tell("moved");
   byId("screen").replaceChildren();
-  byId("game").hidden = false;
   typedLine.value = "";
-  showTurns(played);
   turnToGame();
+  showTurns(played);
 }
 
 function turnToGame() {
+  byId("game").hidden = false;
   typedLine.focus();
   byId("game").scrollIntoView({ block: "nearest" });
 }

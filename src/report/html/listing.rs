@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::highlight::highlight;
 use super::places::{Place, Places};
-use crate::model::{Report, Source};
+use crate::model::{Points, Report, Source};
 use crate::submission::Submission;
 use crate::text;
 
@@ -14,11 +14,13 @@ use crate::text;
 const MOST_LINES: usize = 8_000;
 const MOST_BYTES: usize = 1_000_000;
 
-/// The files to list beside a report: those that were built, as many as a page can use.
+/// The files to list beside a report: those that were built or commented on, as many as a page can use.
 pub fn sources(report: &Report, submission: &Submission) -> Vec<Source> {
-    let built: HashSet<&String> = report.build.iter().flat_map(|build| &build.files).collect();
+    let commented = report.comments.iter().flat_map(|comment| &comment.place).map(|(file, _)| file);
+    let built = report.build.iter().flat_map(|build| &build.files);
+    let wanted: HashSet<&String> = built.chain(commented).collect();
     let mut room = 2 * MOST_BYTES;
-    let files = submission.files.iter().filter(|file| built.contains(&file.path));
+    let files = submission.files.iter().filter(|file| wanted.contains(&file.path));
     files
         .filter_map(|file| {
             room = room.checked_sub(file.bytes.len())?;
@@ -44,10 +46,12 @@ struct Line<'a> {
 
 #[derive(Serialize)]
 struct Remark<'a> {
-    criterion: &'a str,
+    /// Absent for a marker's comment.
+    criterion: Option<&'a str>,
     title: &'a str,
     message: String,
     advice: bool,
+    points: Option<Points>,
 }
 
 /// What the `listing` macro of `evidence.html` shows, for each file.
@@ -84,9 +88,16 @@ fn remarks_by_place<'a>(
             let here = remarks.entry(place).or_default();
             if here.iter().all(|known| known.message != message) {
                 let (title, advice) = (&criterion.title, criterion.advice);
-                here.push(Remark { criterion: &criterion.id, title, message, advice });
+                let criterion = Some(criterion.id.as_str());
+                here.push(Remark { criterion, title, message, advice, points: None });
             }
         }
+    }
+    for comment in &report.comments {
+        let Some((file, line)) = &comment.place else { continue };
+        let (message, points) = (comment.text.clone(), comment.points);
+        let remark = Remark { criterion: None, title: "Marker", message, advice: true, points };
+        remarks.entry((file.as_str(), *line)).or_default().push(remark);
     }
     remarks
 }

@@ -19,9 +19,9 @@ pub fn render(report: &Report, sources: &[Source]) -> String {
     page().render(View::new(report, sources))
 }
 
-/// The same, saying whose report it is.
-pub fn render_for(student: &str, report: &Report, sources: &[Source]) -> String {
-    let mut view = View::new(report, sources);
+/// The same, saying whose report it is, and with links to the pages around it.
+pub fn render_for(student: &str, report: &Report, sources: &[Source], links: Vec<Link>) -> String {
+    let mut view = View::new(report, sources).with_links(links);
     view.student = Some(student);
     page().render(view)
 }

@@ -10,6 +10,7 @@ use crate::class::Class;
 use crate::class::register::Heading;
 use crate::class::standing::Standing;
 use crate::model::{BUILD, COMPLETES, Criterion, Finding, FindingCode, Report, Status};
+use crate::report::outline::{self, Kind};
 
 const BARS: usize = 10;
 const MISTAKES_SHOWN: usize = 12;
@@ -74,15 +75,14 @@ pub struct Mistake<'a> {
     students: Vec<Who>,
 }
 
-/// Messages quote each program's own output, so a mistake is known by its criterion, part and code.
-pub fn mistakes<'a>(class: &Class, standings: &'a [Standing]) -> Vec<Mistake<'a>> {
+/// Messages quote each program's own output, so a mistake is known by its name.
+pub fn mistakes<'a>(standings: &'a [Standing]) -> Vec<Mistake<'a>> {
     let mut alike = BTreeMap::new();
     for standing in standings {
         for (criterion, example) in mistakes_of(standing) {
             let (name, advice) = (name(criterion, example), criterion.advice);
             let mistake = Mistake { name, advice, example, students: Vec::new() };
-            let kind = (&criterion.id, &example.part, example.code);
-            alike.entry(kind).or_insert(mistake).students.push(Who::is(class, standing));
+            alike.entry(mistake.name.clone()).or_insert(mistake).students.push(Who::is(standing));
         }
     }
     let mut mistakes: Vec<Mistake> = alike.into_values().collect();
@@ -94,33 +94,53 @@ pub fn mistakes<'a>(class: &Class, standings: &'a [Standing]) -> Vec<Mistake<'a>
 /// One finding of each kind, leaving out what only follows from another mistake, and what a person has
 /// waived or given full points for.
 pub fn mistakes_of<'a>(standing: &'a Standing) -> Vec<(&'a Criterion, &'a Finding)> {
-    let criteria = standing.raw().into_iter().flat_map(|raw| &raw.criteria);
-    let failed = criteria
-        .zip(&standing.report.criteria)
-        .filter(|(raw, now)| raw.status == Status::Fail && now.status == Status::Fail);
-    let failed = failed.map(|(raw, _)| raw).filter(|_| !standing.report.overridden);
-    let unbuilt = !standing.raw().is_none_or(builds);
+    let Some(raw) = standing.raw().filter(|_| !standing.report.overridden) else {
+        return Vec::new();
+    };
+    let still_fails = |criterion: &Criterion| {
+        let mut now = standing.report.criteria.iter();
+        now.any(|now| now.id == criterion.id && now.status == Status::Fail)
+    };
+    let mut topics = outline::topics(raw);
+    topics.retain(|topic| {
+        matches!(topic.kind, Kind::Mistake | Kind::Advice) && still_fails(topic.criterion)
+    });
     let mut seen = BTreeSet::new();
-    failed
-        .filter(|criterion| !unbuilt || criterion.id == BUILD)
-        .flat_map(|criterion| criterion.findings.iter().map(move |finding| (criterion, finding)))
+    topics
+        .into_iter()
+        .flat_map(|topic| topic.findings.into_iter().map(move |finding| (topic.criterion, finding)))
         .filter(|(criterion, finding)| {
-            finding.cause.is_none() && seen.insert((&criterion.id, &finding.part, finding.code))
+            finding.code != FindingCode::MoreFailures && seen.insert(name(criterion, finding))
         })
         .collect()
 }
 
 /// `The greeting: wrong text (second player)`
 pub fn name(criterion: &Criterion, finding: &Finding) -> String {
-    let code = serde_json::to_value(finding.code).unwrap_or_default();
     let kind = match finding.code {
         _ if criterion.id == BUILD => return "The program does not build".to_owned(),
         FindingCode::Crash => return "The program crashes".to_owned(),
         FindingCode::Hang => return "The program hangs".to_owned(),
         FindingCode::Flood => return "The program prints without end".to_owned(),
-        FindingCode::BrokenRule | FindingCode::BrokenSourceRule | FindingCode::Other => "not met",
-        _ => code.as_str().unwrap_or_default(),
+        FindingCode::OverLimit => "uses too much memory, disk or time",
+        FindingCode::BadMemoryAccess => "bad memory access",
+        FindingCode::StillAsking => "asks for more input than it should",
+        FindingCode::EndedEarly => "ends too early",
+        FindingCode::UnflushedPrompt => "prompt not flushed",
+        FindingCode::WrongText => "wrong text",
+        FindingCode::WrongOutput => "wrong output",
+        FindingCode::WrongExitCode => "wrong exit code",
+        FindingCode::MissingFile => "file not written",
+        FindingCode::WrongFile => "wrong file contents",
+        FindingCode::MissingValue => "a value is not shown",
+        FindingCode::UnwantedValue => "shows what it should not",
+        FindingCode::WrongOrder => "wrong order",
+        FindingCode::NotRefused => "accepts bad input",
+        FindingCode::RefusedGoodInput => "refuses good input",
+        FindingCode::NoMenuEntry => "not in the menu",
+        FindingCode::MissingInSource => "missing from the source",
+        _ => "not met",
     };
-    let part = finding.part.as_ref().map(|part| format!(" ({part})")).unwrap_or_default();
-    format!("{}: {}", criterion.title, format!("{kind}{part}").replace(['-', '_'], " "))
+    let part = finding.part.as_ref().map(|part| format!(" ({})", part.replace(['-', '_'], " ")));
+    format!("{}: {kind}{}", criterion.title, part.unwrap_or_default())
 }

@@ -30,7 +30,7 @@ pub fn render(class: &Class, overview: &Overview, similar: &Similar) -> String {
         Page::new(include_str!("index.html"), include_str!("index.css"), include_str!("index.js"))
     });
     let (assignment, standings) = (&class.register.assignment, overview.standings);
-    let who = |standing: &Standing| Who::is(class, standing);
+    let who = Who::is;
     let stuck = overview.stuck.iter().map(|group| {
         let students: Vec<_> = group.students.iter().map(|standing| who(standing)).collect();
         json!({ "question": group.question, "example": group.example, "students": students })
@@ -56,7 +56,7 @@ pub fn render(class: &Class, overview: &Overview, similar: &Similar) -> String {
         "median": overview.median(),
         "histogram": figures::histogram(&overview.percentages()),
         "rates": figures::pass_rates(class, standings),
-        "mistakes": figures::mistakes(class, standings),
+        "mistakes": figures::mistakes(standings),
         "students": standings.iter().map(|standing| table_row(class, standing)).collect::<Value>(),
         "queue": assignment.rubric.iter().filter_map(|heading| queue(class, standings, heading)).collect::<Value>(),
         "stuck": stuck.collect::<Value>(),
@@ -83,10 +83,9 @@ struct Who {
 }
 
 impl Who {
-    fn is(class: &Class, standing: &Standing) -> Self {
+    fn is(standing: &Standing) -> Self {
         let key = &standing.student.key;
-        let staff = Some(pages::staff_page(key)).filter(|page| class.folder.path(page).exists());
-        let page = staff.or_else(|| pages::has_report(standing).then(|| pages::report_page(key)));
+        let page = pages::has_report(standing).then(|| pages::staff_page(key));
         Self {
             key: key.clone(),
             link: page.map(|page| utf8_percent_encode(&page, ESCAPED_IN_LINKS).to_string()),
@@ -103,7 +102,7 @@ fn table_row(class: &Class, standing: &Standing) -> Value {
     };
     let submitter = student.submitter.as_ref().and_then(|key| class.register.submitters.get(key));
     json!({
-        "who": Who::is(class, standing),
+        "who": Who::is(standing),
         "name": Some(&student.name).filter(|name| !student.key.contains(*name)),
         "score": standing.score(),
         "max_score": report.max_score,
@@ -155,7 +154,9 @@ fn decisions(class: &Class, standing: &Standing) -> Vec<Value> {
     told.extend(
         adjustments.fix.clone().map(|reason| ("graded with a fix by staff".to_owned(), reason)),
     );
-    told.into_iter().map(|(what, reason)| json!({ "who": Who::is(class, standing), "what": what, "reason": reason })).collect()
+    told.into_iter()
+        .map(|(what, reason)| json!({ "who": Who::is(standing), "what": what, "reason": reason }))
+        .collect()
 }
 
 /// Each piece of work once, however many share it.
@@ -189,7 +190,7 @@ fn queue(class: &Class, standings: &[Standing], heading: &Heading) -> Option<Val
             continue;
         };
         let notes = if items.len() < EVIDENCE_SHOWN { &criterion.notes[..] } else { &[] };
-        items.push(json!({ "who": Who::is(class, standing), "notes": notes, "play": play_command(class, standing) }));
+        items.push(json!({ "who": Who::is(standing), "notes": notes, "play": play_command(class, standing) }));
     }
     (!items.is_empty()).then(|| json!({ "heading": heading, "work": items }))
 }
@@ -202,7 +203,7 @@ fn unjudged(class: &Class, standings: &[Standing]) -> Vec<Value> {
         let mut findings = open.iter().flat_map(|criterion| &criterion.findings);
         (!open.is_empty()).then(|| {
             json!({
-                "who": Who::is(class, standing),
+                "who": Who::is(standing),
                 "titles": open.iter().map(|criterion| &criterion.title).collect::<Vec<_>>(),
                 "example": findings.find(|finding| finding.cause.is_none()),
                 "play": play_command(class, standing),
