@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
 # Builds ttygrade, installs its peers from their registries, and runs the benchmarks.
-# With arguments, runs only those: engine, check, grade, scale, serve.
+# With arguments, runs only those: engine, check, grade, scale, serve, mark.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 work=target/bench
-wanted=" ${*:-engine check grade scale serve} "
+wanted=" ${*:-engine check grade scale serve mark} "
 
 cargo build --release --locked
 if [[ $wanted == *" engine "* ]]; then
@@ -23,6 +23,7 @@ for name in $wanted; do
     check | grade) python3 benches/grading.py target/release/ttygrade "$name" ;;
     scale) python3 benches/class_scale.py target/release/ttygrade ;;
     serve) python3 benches/serve_load.py target/release/ttygrade ;;
+    mark) python3 benches/marking.py target/release/ttygrade ;;
     *) echo "there is no benchmark named $name" >&2 && false ;;
   esac || status=1
 done
