@@ -1,10 +1,12 @@
 #!/usr/bin/env python3
-"""Grading against compiling. Arguments: ttygrade, then `check` or `grade`."""
+"""Grading against compiling. Arguments: ttygrade, then `check`, `hang` or `grade`."""
 
 import csv
 import itertools
 import os
+import resource
 import shutil
+import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
@@ -17,6 +19,7 @@ ROOT = Path(__file__).parent.parent
 EXAMPLE = ROOT / "examples/submission/main.cpp"
 GREETING = '#include <iostream>\nint main() { std::cout << "Hello" << std::endl; }\n'
 STUDENTS = 200
+HANG = 2
 SERIAL = itertools.count()
 
 
@@ -53,6 +56,23 @@ def checks(ttygrade: str, work: Path) -> bool:
     return all(met)
 
 
+def hangs(ttygrade: str, work: Path) -> bool:
+    """The CPU time of a game that hangs at every six, against that of waiting out one hang."""
+
+    def cpu_seconds(jobs: int) -> float:
+        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        words = [ttygrade, "check", "chutes-40", str(source), f"--jobs={jobs}"]
+        assert "stuck in a loop" in subprocess.run(words, capture_output=True, text=True, check=False).stdout
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+
+    source = work / "main.cpp"
+    die = "static int hanging_rand() { int n = rand(); while (n % 6 == 5) {} return n; }\n#define rand hanging_rand"
+    source.write_text(f"#include <iostream>\n#include <cstdlib>\n{die}\n{EXAMPLE.read_text()}")
+    cpu_seconds(2)
+    met = [row(f"a hanging game, --jobs {jobs}", cpu_seconds(jobs), "one hang", HANG, 2.5) for jobs in (1, 2, 8)]
+    return all(met)
+
+
 def whole_class(ttygrade: str, work: Path) -> bool:
     jobs = len(os.sched_getaffinity(0))
     run(ttygrade, "check", "chutes-40", EXAMPLE)
@@ -77,4 +97,5 @@ def whole_class(ttygrade: str, work: Path) -> bool:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        sys.exit(0 if {"check": checks, "grade": whole_class}[sys.argv[2]](sys.argv[1], Path(scratch)) else 1)
+        bench = {"check": checks, "hang": hangs, "grade": whole_class}[sys.argv[2]]
+        sys.exit(0 if bench(sys.argv[1], Path(scratch)) else 1)

@@ -70,6 +70,25 @@ fn a_binary_that_gradescope_could_not_run_is_refused() {
     assert_eq!(work.path().read_dir().unwrap().count(), 1);
 }
 
+#[test]
+fn the_set_up_installs_what_the_specs_build_needs_and_the_image_lacks() {
+    let spec = "format = 1\nname = 'lab'\nlanguages = ['c']\n\
+        [build]\ncommand = 'cmake -G Ninja -B b && cd b && make'\npackages = ['libfoo-dev']\n\
+        [[criteria]]\nid = 'style'\npoints = 1\nmanual = true";
+    let root = folder(&[("spec/spec.toml", spec), ("bin/apt-get", "#!/bin/sh\necho \"$@\"\n")]);
+    let export = ["export", "gradescope", "spec", "--glibc=2.999", "--out=a.zip"];
+    ttygrade().args(export).current_dir(&root).assert().success();
+    let set_up = "unzip -q a.zip -d source && chmod +x bin/apt-get \
+        && for tool in gcc g++ make dirname realpath chmod; do ln -s $(command -v $tool) bin; done \
+        && PATH=$PWD/bin /bin/bash source/setup.sh";
+    let mut shell = assert_cmd::Command::new("sh");
+    shell
+        .args(["-c", set_up])
+        .current_dir(&root)
+        .assert()
+        .stdout(contains("recommends cmake libfoo-dev ninja-build\n"));
+}
+
 /// Gradescope's `/autograder`, after `setup.sh`.
 struct Autograder(TempDir);
 

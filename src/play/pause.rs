@@ -18,7 +18,7 @@ static REQUEST: LazyLock<Option<Regex>> = LazyLock::new(|| {
     let key =
         r"any ?key|a key|enter|return|intro|entrée|invio|\w*tecla|touche|\w*taste|tasto|tombol";
     let latin = format!(
-        r"(?:please |por favor,? |bitte )?(?:(?:{verb})\b.{{0,25}}\b(?:{key})|enter any key)\b"
+        r"(?:please |por favor,? |bitte )?(?:(?:{verb})\b.{{0,25}}\b(?:{key})|(?:enter|type) any (?:key|char\w*|letter))\b"
     );
     Regex::new(&format!(
         r"(?i)[-=*<\[(¡ \t]*(?:{latin}|请?按(?:任意键|回车)|нажмите (?:любую|enter)).*\s*$"
@@ -49,11 +49,15 @@ pub fn skip(run: &mut Run, fits: impl Fn(&str) -> bool) -> Result<bool> {
     let (whole, bare) = (run.screen(), without_request(run.screen()));
     let shown = if fits(whole) { whole } else { bare }.to_owned();
     let is_prompted = bare == whole && !whole.is_empty() && !whole.ends_with('\n');
-    // A loop that stops at a blank line, or at one that is no number, goes on after a number.
-    if (is_prompted && !fits(whole)) || ended_by(run, "1")?.is_none() {
+    if is_prompted && !fits(whole) {
         return Ok(false);
     }
-    let Some(mut ended) = ended_by(run, "")? else { return Ok(false) };
+    // A loop that stops at a blank line, or at one that is no number, goes on after a number.
+    let Some(by_word) = ended_by(run, "1")? else { return Ok(false) };
+    // A read that Enter does not satisfy is a question, unless the program has asked for any key.
+    let Some(mut ended) = ended_by(run, "")?.or((bare != whole).then_some(by_word)) else {
+        return Ok(false);
+    };
     ended.stand_for(run.inputs(), &shown);
     run.stage().program().history.note(Habit::ClosingPause);
     *run = ended;

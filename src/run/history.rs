@@ -22,7 +22,7 @@ pub enum Habit {
 }
 
 const HABITS: [(Habit, &str); 8] = [
-    (Habit::DiscardedInput, "Let the program discard typed input by flushing or rewinding it."),
+    (Habit::DiscardedInput, "Let the program discard the rest of a typed line as on Windows."),
     (Habit::ConsoleCommand, "Carried out console commands such as `cls` and `pause`."),
     (Habit::TextMode, "Read the CRLF line ends of a text file as plain ones."),
     (Habit::FileName, "Found a file by a name in another case, or with backslashes."),

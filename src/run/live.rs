@@ -22,6 +22,9 @@ const SHORTEST_PAUSE: Duration = Duration::from_micros(50);
 const LONGEST_PAUSE: Duration = Duration::from_millis(5);
 /// In place of the longest, once hangs are given up on within milliseconds.
 const WATCHFUL_PAUSE: Duration = Duration::from_millis(1);
+/// And once a stretch has computed for so long that surveys would add much to its cost.
+const RELAXED_PAUSE: Duration = Duration::from_millis(20);
+const LONG_COMPUTING: Duration = Duration::from_millis(100);
 /// So many stacks are enough to know a loop again.
 const FEW_STACKS: usize = 16;
 
@@ -189,7 +192,10 @@ impl Live {
                 _ if until_survey.is_zero() => {
                     let verdict = self.survey(watch)?;
                     follows_output = true;
-                    pause = (pause * 2).min(self.longest_pause());
+                    let is_long =
+                        watch.watchdog.computing > LONG_COMPUTING && self.reads.will_hear();
+                    pause =
+                        (pause * 2).min(if is_long { RELAXED_PAUSE } else { self.longest_pause() });
                     next_survey = Instant::now() + pause;
                     verdict
                 }

@@ -97,7 +97,7 @@ impl Runner {
             printed.truncate(FLOOD_KEPT);
             complaints.truncate(FLOOD_KEPT);
         }
-        let read = |name: &String| read_file(folder.path(), name, megabytes(limits.file_mb));
+        let read = |name: &String| read_file(folder.path(), name, &self.program);
         let files = feed.results.iter().map(read).collect();
         let stacks = hung_in.unwrap_or_else(|| world.stacks());
         Ok(Piped { output: printed, errors: complaints, files, ending, stacks, cpu_time })

@@ -3,11 +3,11 @@
 use std::io::Read;
 use std::path::Path;
 
-use rustix::fs::{Mode as FileMode, OFlags};
+use rustix::fs::{Dir, Mode as FileMode, OFlags};
 
 use super::live::Live;
-use super::{Ending, Stacks, Stop, Stretch, WorldLog};
-use crate::model::{Error, Input, LONGEST_LINE, Result, Steer, megabytes};
+use super::{Ending, Habit, Program, Stacks, Stop, Stretch, WorldLog};
+use crate::model::{Error, Input, LONGEST_LINE, Result, Steer};
 
 /// One live run. Dropping it ends every process of the run and removes its folder.
 pub struct Session(pub(super) Option<Live>);
@@ -37,21 +37,29 @@ impl Session {
     /// A regular file in the run's folder, after the program's end too. Links are not followed.
     pub fn read_file(&self, name: &str) -> Option<Vec<u8>> {
         let run = self.0.as_ref()?;
-        read_file(run.folder.path(), name, megabytes(run.budget.limits.file_mb))
+        read_file(run.folder.path(), name, &run.program)
     }
 }
 
-/// At most this many bytes of a regular file in a run's folder. Links are not followed.
-pub(super) fn read_file(folder: &Path, name: &str, most: u64) -> Option<Vec<u8>> {
+/// A regular file in a run's folder, whose size the run's limits have bounded. Links are not followed.
+pub(super) fn read_file(folder: &Path, name: &str, program: &Program) -> Option<Vec<u8>> {
     let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
     let mut found = rustix::fs::open(folder, flags, FileMode::empty()).ok()?;
     for part in name.split('/').filter(|part| !part.is_empty()) {
         let part = Some(part).filter(|part| *part != "..")?;
-        found = rustix::fs::openat(&found, part, flags, FileMode::empty()).ok()?;
+        let open = |name: &[u8]| rustix::fs::openat(&found, name, flags, FileMode::empty()).ok();
+        found = open(part.as_bytes()).or_else(|| {
+            let entries = Dir::read_from(&found).ok().filter(|_| program.windows_console)?;
+            let names =
+                entries.map_while(Result::ok).map(|entry| entry.file_name().to_bytes().to_vec());
+            let namesake = names.filter(|name| name.eq_ignore_ascii_case(part.as_bytes())).max()?;
+            program.history.note(Habit::FileName);
+            open(&namesake)
+        })?;
     }
     let file = Some(std::fs::File::from(found)).filter(|f| f.metadata().is_ok_and(|m| m.is_file()));
     let mut bytes = Vec::new();
-    file?.take(most).read_to_end(&mut bytes).ok()?;
+    file?.read_to_end(&mut bytes).ok()?;
     Some(bytes)
 }
 

@@ -58,6 +58,8 @@ fn a_last_pause_is_free() {
     is_helped(&[("main.c", &ending("getchar(); getchar();"))], "ok", "last pause");
     let asking = ending(r#"printf("Press Enter to exit..."); getchar();"#);
     is_helped(&[("main.c", &asking)], "ok", "last pause");
+    let reading = ending(r#"char key; printf("Enter any key to exit: "); scanf(" %c", &key);"#);
+    is_helped(&[("main.c", &reading)], "ok", "last pause");
     let pausing = [("main.c", ending(r#"system("pause");"#))];
     Assignment::new().check(&pausing).passes().repaired(&["console commands", "last pause"]);
     Assignment::new().prints("ok\nPress any key to continue . . .").check(&pausing).passes();
@@ -74,4 +76,10 @@ fn a_program_that_really_asks_on_still_fails() {
         let main = main_with(&format!("puts(\"ok\"); {tail}"));
         Assignment::new().check(&[("main.c", main)]).fails("prints", "still asks");
     }
+}
+
+#[test]
+fn a_written_file_is_found_in_another_case() {
+    let main = main_with(r#"fputs("7", fopen("Out.TXT", "w"));"#);
+    is_helped(&[("main.c", &main)], "+++\nwrites = { 'out.txt' = '7' }\n+++\n", "another case");
 }

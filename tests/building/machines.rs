@@ -50,6 +50,16 @@ fn a_cargo_project_with_a_library_builds_where_no_file_can_be_moved() {
     Checked::by(&mut check(harness, &Assignment::new(), submission.path())).passes();
 }
 
+#[test]
+fn a_standard_header_that_the_compiler_lacks_is_our_fault() {
+    let old = "#!/bin/sh\ncase \"$*\" in *main.cpp*) exec g++ -nostdinc++ \"$@\";; esac\nexec g++ \"$@\"\n";
+    let (tools, submission) =
+        (folder(&[("c++", old)]), folder(&[("main.cpp", format!("#include <format>\n{OK}"))]));
+    let compiler = format!("sh {}", tools.path().join("c++").display());
+    let message = refusal(Assignment::new().command(submission.path()).env("CXX", compiler), 3);
+    assert!(message.contains("<format>") && message.contains("too old"), "{message}");
+}
+
 /// gcc 14 or later, where scripts/test.sh puts it.
 fn new_gcc() -> Option<PathBuf> {
     Some(repository("target/new-gcc/bin/gcc")).filter(|gcc| gcc.exists())

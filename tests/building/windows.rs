@@ -198,3 +198,17 @@ fn a_build_script_may_have_windows_line_ends() {
     let script = "\u{feff}#!/bin/sh\r\nset -e\r\ngcc main.c -o game\r\n";
     assignment.check(&[("main.c", OK), ("build.sh", script)]).passes().repaired(&["line ends"]);
 }
+
+#[test]
+fn microsofts_cin_counts_the_typed_line_and_its_fine_clock_is_steady() {
+    let main = r#"#include <chrono>
+        #include <iostream>
+        int main() {
+            std::chrono::steady_clock::time_point start = std::chrono::high_resolution_clock::now();
+            int n;
+            std::cin >> n;
+            std::cin.ignore(std::cin.rdbuf()->in_avail());
+            std::cout << (char)std::cin.get();
+        }"#;
+    Assignment::new().prints("[[1 and more]]\n[[k]]\nk").check(&[("main.cpp", main)]).passes();
+}

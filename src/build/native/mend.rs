@@ -8,7 +8,8 @@ use crate::build::Outcome;
 use crate::build::diagnostics::{self, Level};
 use crate::build::project::FileId;
 use crate::build::workspace::Ran;
-use crate::model::{Language, Result};
+use crate::model::{Error, Language, Result};
+use crate::text::listed;
 
 /// The most times that one file is compiled.
 const MOST_TRIES: usize = 12;
@@ -49,6 +50,7 @@ pub fn compile(session: &mut Session, file: FileId) -> Result<(Unit, Outcome<()>
             best = next;
         }
     }
+    require_new_headers(session, &best.ran.log)?;
     let unit = Unit { file, recipe: best.setup.recipe };
     session.edit(&best.setup.edits)?;
     // The errors that a student reads must not depend on what the cache holds.
@@ -57,6 +59,25 @@ pub fn compile(session: &mut Session, file: FileId) -> Result<(Unit, Outcome<()>
         || best.ran.over_limit().is_some();
     let ran = if settled { best.ran } else { session.compile_with(&unit, None)? };
     Ok((unit, if ran.succeeded() { Ok(()) } else { Err(session.failure(&ran)) }))
+}
+
+/// A standard header that our compiler is too old to have is no mistake, unless the spec names a standard.
+fn require_new_headers(session: &Session, log: &str) -> Result<()> {
+    let settings = session.request.settings;
+    let is_open =
+        settings.repairs && !settings.cpp_flags.iter().any(|flag| flag.starts_with("-std="));
+    match diagnostics::errors(log).find_map(|error| error.missing_header()) {
+        Some(header)
+            if is_open
+                && listed("format print expected mdspan flat_map flat_set generator", header) =>
+        {
+            Err(Error::Fault(format!(
+                "the program includes <{header}>, which this machine's C++ compiler is too old to have; \
+             install a newer one, or name the course's standard in the spec's `cpp_flags`"
+            )))
+        }
+        _ => Ok(()),
+    }
 }
 
 struct Mender<'a, 'b> {

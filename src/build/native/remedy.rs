@@ -61,6 +61,12 @@ pub fn named(project: &Project, file: FileId, setup: &Setup, log: &str) -> Setup
         if diagnostic.says(&["too many arguments", "no matching"]) && diagnostic.says(&["random"]) {
             next.recipe.names.extend(windows::name("random", &next.recipe));
         }
+        if diagnostic.is_error()
+            && diagnostic.says(&["time_point"])
+            && diagnostic.says(&["system_clock"])
+        {
+            next.recipe.names.insert(windows::FINE_CLOCK);
+        }
         // Without <algorithm>, `remove` is the function that deletes a file.
         if diagnostic.says(&["iterator'", "_iterator<"]) && diagnostic.says(&["to 'const char*'"]) {
             next.recipe.headers.insert("algorithm");

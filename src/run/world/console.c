@@ -24,6 +24,15 @@ EXPORT bool _ZNSt8ios_base15sync_with_stdioEb(bool sync) {
     return was_synced;
 }
 
+/* std::streambuf::in_avail. For `cin` on Windows it counts the rest of the typed line. */
+EXPORT long _ZNSt15basic_streambufIcSt11char_traitsIcEE8in_availEv(void *buffer) {
+    enum { STREAM_BUFFER = 31 };
+    long count = NEXT(_ZNSt15basic_streambufIcSt11char_traitsIcEE8in_availEv)(buffer);
+    void **cin = dlsym(RTLD_DEFAULT, "_ZSt3cin");
+    bool is_console = !count && cin && cin[STREAM_BUFFER] == buffer && isatty(STDIN_FILENO);
+    return is_console && helps_with(DISCARDED_INPUT) ? stdin->_IO_read_end - stdin->_IO_read_ptr : count;
+}
+
 static bool discards_typed_line(FILE *stream) {
     return stream == stdin && isatty(STDIN_FILENO) && helps_with(DISCARDED_INPUT);
 }

@@ -1,4 +1,4 @@
-/* Stands in for <io.h> and <direct.h>. */
+/* Stands in for <io.h>, <direct.h> and <dir.h>. */
 #ifndef TTYGRADE_IO_H
 #define TTYGRADE_IO_H
 #pragma GCC system_header
@@ -12,7 +12,9 @@
 #define _chdir chdir
 #define _getcwd getcwd
 #define _isatty isatty
-#define _mkdir(path) mkdir(path, 0777)
+/* With or without the mode, which Windows has no use for. */
+#define mkdir(path, ...) mkdir(path, 0777)
+#define _mkdir mkdir
 #define _rmdir rmdir
 
 #define _O_TEXT 0x4000

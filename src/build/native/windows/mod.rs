@@ -20,18 +20,20 @@ const PARTS: [(&str, &str); 3] = [
 ];
 
 /// The names that each text stands in for.
-const HEADERS: [(&str, &str); 11] = [
+const HEADERS: [(&str, &str); 13] = [
     ("conio.h conio2.h conio.c", include_str!("conio.h")),
     ("windows.h winbase.h wincon.h winuser.h synchapi.h mmsystem.h", include_str!("windows.h")),
     ("stdafx.h tchar.h", include_str!("tchar.h")),
-    ("io.h direct.h", include_str!("io.h")),
+    ("io.h direct.h dir.h", include_str!("io.h")),
     ("crtdbg.h", include_str!("crtdbg.h")),
     ("process.h", "#include <stdlib.h>\n"),
     ("iostream.h", "#include <iostream>\nusing namespace std;\n"),
     ("fstream.h", "#include <fstream>\n#include <iostream>\nusing namespace std;\n"),
     ("iomanip.h", "#include <iomanip>\nusing namespace std;\n"),
+    ("corecrt_math_defines.h corecrt_math.h", "#include <math.h>\n"),
+    ("xstring", "#include <string>\n"),
     ("malloc/malloc.h", "#include <stdlib.h>\n"),
-    ("pch.h framework.h targetver.h sdkddkver.h dos.h corecrt.h", ""),
+    ("pch.h framework.h targetver.h sdkddkver.h dos.h corecrt.h vcruntime.h minmax.h", ""),
 ];
 
 /// Each is `ttygrade_NAME` in crt.h. Only those that a program lacks are given their true names, so
@@ -122,6 +124,9 @@ pub fn name(name: &str, recipe: &Recipe) -> Option<&'static str> {
     words.chain(aliases).find(|known| known.split('(').next() == Some(name))
 }
 
+/// In the libraries of Microsoft and Apple it is `steady_clock`, and their times mix freely.
+pub const FINE_CLOCK: &str = "high_resolution_clock";
+
 /// The keyword of Microsoft's that a word is. No compiler's message names these reliably.
 pub fn keyword(word: &str) -> Option<&'static str> {
     let mut keywords =
@@ -166,6 +171,7 @@ fn definition(name: &str, language: Language) -> String {
         // In C++ a macro would break `std::max` and `numeric_limits::max`.
         (_, "min" | "max") if language == Language::Cpp => format!("TTYGRADE_CHOICE({name})\n"),
         (_, "min" | "max") => format!("#define {name}(a, b) ttygrade_{name}(a, b)\n"),
+        (_, FINE_CLOCK) => format!("#include <chrono>\n#define {name} steady_clock\n"),
         // The library's own `random` has to be declared before the name is taken.
         (_, "random") => "#include <stdlib.h>\n#define random(n) ((n) ? rand() % (n) : 0)\n".into(),
         _ if listed(MATHS, name) => {

@@ -164,6 +164,7 @@ static __inline__ SHORT GetAsyncKeyState(int key) {
 }
 #define GetKeyState GetAsyncKeyState
 
+#define ExitProcess exit
 int GetCurrentProcessId(void) __asm__("getpid");
 
 static __inline__ HANDLE GetStdHandle(DWORD which) { return (HANDLE)which; }
