@@ -23,13 +23,19 @@ pub fn with_own_answers(
     let (mut options, mut answered) = (options.clone(), Vec::new());
     for _ in 0..MOST_ROUNDS {
         let findings = report.criteria.iter().flat_map(|criterion| &criterion.findings);
-        let mut stuck_on = findings.filter_map(|finding| finding.question.as_deref());
-        let is_new = |question: &&str| {
+        let mut stuck_on =
+            findings.filter_map(|found| Some((found.question.as_deref()?, found.hidden)));
+        let is_new = |(question, _): &(&str, bool)| {
             options.answers.to(question, question).is_empty()
                 && !own.to(question, question).is_empty()
         };
-        let Some(question) = stuck_on.find(is_new) else { break };
-        answered.push(format!("“{}”", shorten(question, 60)));
+        let Some((question, is_hidden)) = stuck_on.find(is_new) else { break };
+        // Students read notices, and a question may repeat a hidden run's input.
+        answered.push(if is_hidden {
+            "a question".into()
+        } else {
+            format!("“{}”", shorten(question, 60))
+        });
         options.answers = options.answers.before(&own.only_to(question));
         report = judge(&options)?;
     }

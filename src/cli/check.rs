@@ -20,7 +20,7 @@ pub struct Args {
     #[arg(long)]
     show_hidden: bool,
     /// Checks again on each save, and shows what changed
-    #[arg(long, conflicts_with = "format")]
+    #[arg(long)]
     watch: bool,
 }
 
@@ -63,7 +63,7 @@ pub fn run(args: Args) -> Result<Exit> {
     if args.watch {
         // A spec that cannot be opened is told at once.
         args.judging.open()?;
-        return watch::watch(candidate, answers.as_deref(), || Ok(check_once(&args)?.0));
+        return watch::watch(candidate, answers.as_deref(), args.format, || check_once(&args));
     }
     let (report, loaded) = check_once(&args)?;
     args.format.print(&report, &loaded, &candidate.paths)?;

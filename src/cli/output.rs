@@ -14,6 +14,11 @@ pub fn styled(text: &str) -> Result<()> {
     write(anstream::stdout().lock(), text)
 }
 
+/// The same, on standard error.
+pub fn aside(text: &str) -> Result<()> {
+    write(anstream::stderr().lock(), text)
+}
+
 /// Prints exactly this text.
 pub fn plain(text: &str) -> Result<()> {
     write(std::io::stdout().lock(), text)

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use blake3::{Hash, Hasher};
 
 use super::args::{CandidateArgs, Loaded};
+use super::format::Format;
 use super::output;
 use crate::model::{Error, Exit, Language, Report, Result};
 use crate::report::changes::Changes;
@@ -23,29 +24,35 @@ const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
 pub fn watch(
     candidate: &CandidateArgs,
     answers: Option<&Path>,
-    check: impl Fn() -> Result<Report>,
+    format: Format,
+    check: impl Fn() -> Result<(Report, Loaded)>,
 ) -> Result<Exit> {
     // A mistyped path is told at once, and not waited for.
     candidate.load()?;
     let look = || Contents::settled(candidate, answers);
     let (mut seen, mut last) = (look(), None);
+    let is_text = matches!(format, Format::Text);
+    // Any other format is read by a program, and has standard output to itself.
+    let tell = if is_text { output::styled } else { output::aside };
     loop {
         let checked = check();
-        if std::io::stdout().is_terminal() {
+        if is_text && std::io::stdout().is_terminal() {
             output::plain(CLEAR_SCREEN)?;
         }
         match checked {
-            Ok(report) => {
-                let changes = last.as_ref().and_then(|last| Changes::between(last, &report));
-                let changes = changes.map(|changes| terminal::changes(&changes, &report));
-                output::styled(&(terminal::render(&report) + &changes.unwrap_or_default()))?;
+            Ok((report, loaded)) => {
+                format.print(&report, &loaded, &candidate.paths)?;
+                if let Some(changes) = last.and_then(|last| Changes::between(&last, &report)) {
+                    // Something was saved, even where the submission's digest does not show it.
+                    tell(&terminal::changes(&Changes { same_files: false, ..changes }, &report))?;
+                }
                 last = Some(report);
             }
             Err(error @ Error::Fault(_)) => return Err(error),
             Err(error @ Error::Usage(_)) if last.is_none() => return Err(error),
             Err(error) => output::error(&error),
         }
-        output::styled(&format!("\n{}\n", paint(DIM, "Waiting for you to save. Ctrl-C stops.")))?;
+        tell(&format!("\n{}\n", paint(DIM, "Waiting for you to save. Ctrl-C stops.")))?;
         // The folder may hold a log of this very output, which must not count as a save.
         let mut now = look();
         seen.other_files = now.other_files;

@@ -60,8 +60,10 @@ fn nearest_cause(told: &[Told], at: usize) -> Option<usize> {
             let quote = finding.message.strip_suffix(&it.finding.message);
             quote.is_some_and(|opening| opening.ends_with(": "))
         };
-        let original = find(&|it| charges(it) && is_quoted(it))
-            .or_else(|| find(&|it| charges(it) && is_same_mistake(it.finding, finding)));
+        let original =
+            find(&|it| it.criterion.id == COMPLETES && is_same_flood(it.finding, finding))
+                .or_else(|| find(&|it| charges(it) && is_quoted(it)))
+                .or_else(|| find(&|it| charges(it) && is_same_mistake(it.finding, finding)));
         return original.filter(|to| told[*to].criterion.id != criterion.id);
     }
     if finding.question.is_some() {
@@ -88,6 +90,18 @@ fn is_same_mistake(a: &Finding, b: &Finding) -> bool {
         }
         (first, second) => first == second,
     }
+}
+
+/// A text that differs because the program prints without end there is no mistake of its own.
+fn is_same_flood(flood: &Finding, other: &Finding) -> bool {
+    /// The limit on output may cut two runs of one flood at different places.
+    const COMPARED: usize = 300;
+    let onset = |finding: &Finding| {
+        let run = finding.run.as_ref()?;
+        let printed: String = run.turns.last()?.printed.chars().take(COMPARED).collect();
+        Some((run.typed.clone(), printed))
+    };
+    flood.code == FindingCode::Flood && onset(flood).is_some_and(|own| Some(own) == onset(other))
 }
 
 /// The lines of its diff that are wrong or missing.

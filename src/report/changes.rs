@@ -11,6 +11,8 @@ use crate::model::{Criterion, Points, Report, Status};
 pub struct Changes {
     /// Absent where that try had no score.
     pub score_before: Option<Points>,
+    /// Some of that try's points were not checked.
+    pub partial_before: bool,
     /// The same files gave the same results.
     pub same_files: bool,
     /// The assignment's checks, or their seed, were not the same.
@@ -19,7 +21,7 @@ pub struct Changes {
     pub better: Vec<Change>,
     pub worse: Vec<Change>,
     pub newly_checked: Vec<Change>,
-    pub no_longer_checked: Vec<Change>,
+    pub unchecked: Vec<Change>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -35,6 +37,7 @@ impl Changes {
         let (then, made) = (&before.provenance, &now.provenance);
         let mut changes = Self {
             score_before: headline::score(before),
+            partial_before: headline::unchecked(before) > Points::ZERO,
             same_files: then.submission_digest == made.submission_digest,
             other_checks: (&then.spec_digest, then.seed) != (&made.spec_digest, made.seed),
             ..Self::default()
@@ -59,9 +62,9 @@ impl Changes {
             (true, true) if earned(new) > earned(old) && lost(new) < lost(old) => &mut self.better,
             (true, true) if earned(new) < earned(old) && lost(new) > lost(old) => &mut self.worse,
             (false, true) => &mut self.newly_checked,
-            (true, false) => &mut self.no_longer_checked,
+            (true, false) => &mut self.unchecked,
             _ if new.pending < old.pending => &mut self.newly_checked,
-            _ => &mut self.no_longer_checked,
+            _ => &mut self.unchecked,
         }
     }
 
@@ -69,17 +72,22 @@ impl Changes {
     pub fn lists(&self) -> Vec<(&'static str, &[Change])> {
         let all: [(_, &[Change]); 4] = [
             ("Worse", &self.worse),
-            ("No longer checked", &self.no_longer_checked),
+            ("Not checked", &self.unchecked),
             ("Better", &self.better),
             ("Now checked", &self.newly_checked),
         ];
         all.into_iter().filter(|(_, list)| !list.is_empty()).collect()
     }
 
-    /// `2 → 10`.
+    /// `2 → 10`, or `2 → 1 so far`.
     pub fn scores(&self, now: &Report) -> String {
-        let shown = |score: Option<Points>| score.map_or("no score".into(), |it| it.to_string());
-        format!("{} → {}", shown(self.score_before), shown(headline::score(now)))
+        let shown = |score: Option<Points>, is_partial| match score {
+            Some(score) if is_partial => format!("{score} so far"),
+            Some(score) => score.to_string(),
+            None => "no score".into(),
+        };
+        let now = shown(headline::score(now), headline::unchecked(now) > Points::ZERO);
+        format!("{} → {now}", shown(self.score_before, self.partial_before))
     }
 
     /// What to say apart from the lists.
@@ -121,8 +129,8 @@ mod tests {
         for (before, now, wanted) in [
             ("fail", "pass", "Better"),
             ("pass", "fail", "Worse"),
-            ("fail", "unjudged", "No longer checked"),
-            ("pass", "skipped", "No longer checked"),
+            ("fail", "unjudged", "Not checked"),
+            ("pass", "skipped", "Not checked"),
             ("unjudged", "fail", "Now checked"),
             ("unjudged", "pass", "Now checked"),
         ] {
@@ -133,6 +141,14 @@ mod tests {
                 assert_eq!((labels, changes.remark()), (vec![wanted], None), "{before} to {now}");
             }
         }
+    }
+
+    #[test]
+    fn points_that_were_not_checked_do_not_read_as_lost() {
+        let report = |status| of_criteria(json!([["a", status, 9, []], ["b", "pass", 1, []]]));
+        let (whole, partial) = (report("pass"), report("unjudged"));
+        assert_eq!(Changes::between(&whole, &partial).unwrap().scores(&partial), "10 → 1 so far");
+        assert_eq!(Changes::between(&partial, &whole).unwrap().scores(&whole), "1 so far → 10");
     }
 
     #[test]

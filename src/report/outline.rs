@@ -192,6 +192,28 @@ mod tests {
     }
 
     #[test]
+    fn a_text_that_a_flood_spoils_stands_under_the_flood() {
+        let seen = |code, typed| {
+            let run =
+                json!({ "typed": [typed], "turns": [{ "number": 1, "printed": "Go\nGo\n" }] });
+            json!([{ "code": code, "message": format!("{code} after {typed}."), "run": run }])
+        };
+        let found = outline(json!([
+            ["completes", "fail", 0, seen("flood", "2")],
+            ["sample", "fail", 5, seen("wrong-text", "2")],
+            ["other", "fail", 5, seen("wrong-text", "3")],
+        ]));
+        assert_eq!(found, ["Mistake completes: sample", "Mistake other: "]);
+    }
+
+    #[test]
+    fn wrong_answers_to_different_inputs_are_different_mistakes() {
+        let given = |input| json!([{ "message": "Wrong.", "piped": { "input": input } }]);
+        let found = outline(json!([["a", "fail", 1, given("1")], ["b", "fail", 1, given("2")]]));
+        assert_eq!(found, ["Mistake a: ", "Mistake b: "]);
+    }
+
+    #[test]
     fn criteria_that_blame_each_other_are_both_told() {
         let blames = |other| json!([{ "message": format!("See {other}."), "cause": other }]);
         let found = outline(json!([["a", "fail", 1, blames("b")], ["b", "fail", 1, blames("a")]]));

@@ -24,6 +24,11 @@ pub fn starter_files(spec: &Spec) -> Vec<File> {
     spec.folder("starter")
 }
 
+/// From the first page.
+pub fn starter_address(spec: &Spec, file: &str) -> String {
+    format!("starter/{}/{}", encoded(&spec.name), encoded(file))
+}
+
 /// One file of the starter code, or else all of them in a zip.
 pub fn starter(spec: &Spec, wanted: Option<&str>) -> Result<Response, Refusal> {
     let files = starter_files(spec);

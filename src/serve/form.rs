@@ -55,7 +55,11 @@ impl Form {
         if self.keeps_all() && self.files.is_empty() && self.pasted().is_empty() {
             return earlier;
         }
-        let mut work = Work { files: self.files.clone(), pasted: self.pasted().to_owned() };
+        let mut work = Work {
+            files: self.files.clone(),
+            pasted: self.pasted().to_owned(),
+            files_are_newer: self.field("latest") == Some("file"),
+        };
         if let Some(name) = self.field("name").filter(|_| !work.pasted.is_empty()) {
             let bytes = std::mem::take(&mut work.pasted).into_bytes().into();
             work.files.retain(|file| file.path != name);

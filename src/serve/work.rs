@@ -26,6 +26,9 @@ pub struct Work {
     #[serde(with = "in_base64")]
     pub files: Vec<File>,
     pub pasted: String,
+    /// The files were chosen after the text was last changed.
+    #[serde(default)]
+    pub files_are_newer: bool,
 }
 
 pub struct Gathered {
@@ -53,7 +56,7 @@ impl Work {
         let sent: HashSet<_> = self.files.iter().flat_map(|f| path::confined(&f.path)).collect();
         gathered.prefer_loose(|file| !file.path.contains('/') && sent.contains(&file.path));
         if !self.pasted.is_empty() {
-            gathered.add_pasted(&self.pasted, languages);
+            gathered.add_pasted(&self.pasted, languages, self.files_are_newer);
         }
         gathered.submission.files.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(gathered)
@@ -86,10 +89,22 @@ impl Gathered {
                 others.push(file);
             }
         }
+        match self.main.as_deref().map(path::folder) {
+            // A new header belongs beside the mended file that includes it.
+            Some(folder) => {
+                others.iter_mut().for_each(|file| file.path = path::join(folder, &file.path));
+            }
+            None => {
+                let programs: Vec<_> = others.iter().filter(|file| defines_main(file)).collect();
+                if let [only] = programs[..] {
+                    self.main = Some(only.path.clone());
+                }
+            }
+        }
         self.submission.files.extend(others);
     }
 
-    fn add_pasted(&mut self, text: &str, languages: &[Language]) {
+    fn add_pasted(&mut self, text: &str, languages: &[Language], is_older: bool) {
         let extension = match language_of(text, languages) {
             Language::C => "c",
             Language::Cpp => "cpp",
@@ -98,6 +113,10 @@ impl Gathered {
         let alone = self.submission.files.is_empty();
         let path = format!("{}.{extension}", if alone { "main" } else { "pasted" });
         let file = File { path, bytes: text.as_bytes().into() };
+        if is_older && defines_main(&file) && self.submission.files.iter().any(defines_main) {
+            let notice = "The files that you chose were checked in place of the text that you had pasted before.";
+            return self.notices.push(notice.into());
+        }
         if self.replace_old_version(&file, "The text that you pasted") {
             return;
         }
@@ -210,7 +229,11 @@ mod tests {
             path: path.to_string(),
             bytes: text.as_bytes().into(),
         };
-        let work = Work { files: files.iter().map(file).collect(), pasted: pasted.into() };
+        let work = Work {
+            files: files.iter().map(file).collect(),
+            pasted: pasted.into(),
+            files_are_newer: false,
+        };
         let Gathered { submission, main, .. } = work.gather(&ALL, 1 << 20).unwrap();
         let star = |file: &File| if text::decode(&file.bytes).contains("new") { "*" } else { "" };
         (submission.files.iter().map(|file| format!("{}{}", file.path, star(file))).collect(), main)
@@ -229,6 +252,15 @@ mod tests {
         assert_eq!(found.0, ["lab/main.c", "lab/src/a.h*"]);
         assert_eq!(checked(&[("game.c", OLD)], &mended).0, ["game.c*"]);
         assert_eq!(checked(&[("game.c", OLD)], rewritten).1.unwrap(), "pasted.c");
+    }
+
+    #[test]
+    fn new_files_join_the_mended_program_and_a_new_program_comes_first() {
+        let mended = OLD.replace("old", "new");
+        let found = checked(&[("main.c", &mended), ("b.h", "new"), ("lab/main.c", OLD)], "");
+        assert_eq!(found.0, ["lab/b.h*", "lab/main.c*"]);
+        let found = checked(&[("second.c", "int main() {}"), ("lab/main.c", OLD)], "");
+        assert_eq!(found.1.unwrap(), "second.c");
     }
 
     #[test]

@@ -10,6 +10,7 @@ mod reports;
 mod scoring;
 mod scripts;
 mod transcripts;
+mod watch;
 
 use assert_cmd::Command;
 use serde_json::Value;

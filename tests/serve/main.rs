@@ -1,9 +1,11 @@
 //! `ttygrade serve`, as students and their tools use it.
 
 mod access;
+mod answers;
 mod browser;
 #[path = "../common/mod.rs"]
 mod common;
+mod door;
 mod load;
 mod proxy;
 mod server;
@@ -104,6 +106,46 @@ fn after_a_restart_a_finished_report_opens_and_an_unfinished_one_says_to_upload_
     server.get(&running).assert(503, "upload again");
     server.get(&waiting).assert(503, "upload again");
     assert_eq!(server.stored_files(), 3, "no upload is left");
+}
+
+#[test]
+fn what_the_first_release_stored_still_opens() {
+    let server = Server::start(&[]);
+    let report = common::repository("tests/released/format-1/results/students/cal/report.json");
+    let checked = format!(
+        r#"{{"checked":{{"report":{},"sources":[],"changes":{{"score_before":7,"same_files":false,"better":[],"worse":[]}}}}}}"#,
+        std::fs::read_to_string(report).unwrap()
+    );
+    let unusable = r#"{"unusable":{"reason":"lab.zip is encrypted"}}"#;
+    for (digit, outcome, status, shown) in [
+        ("1", &*checked, 200, "Since your last try: 7"),
+        ("2", unusable, 422, "lab.zip is encrypted"),
+    ] {
+        let path = format!("reports/{}", digit.repeat(32));
+        let record = format!(r#"{{"format":1,"spec":"greet","outcome":{outcome}}}"#);
+        common::write(&server.data.path().join(format!("{path}.json")), record);
+        curl(&["-H", "Accept: text/html", &server.url(&path)]).assert(status, shown);
+    }
+}
+
+#[test]
+fn the_starter_code_is_served_and_nothing_beside_it() {
+    let door = door::spec();
+    let server = Server::start(&[door::path(&door), "--code", server::CODE]);
+    let get = |path: &str| server.get(&format!("starter/{path}?code={}", server::CODE));
+    assert_eq!(get("door/start.c").body, door::STARTER);
+    assert_eq!(get("door/lib/my%20key.h").body, door::HEADER);
+    for path in ["door/rules.lua", "door/..%2Frules.lua", "greet", "dor/start.c"] {
+        assert_eq!(get(path).status, 404, "{path}");
+    }
+    server.get("starter/door/start.c").assert(403, "class code");
+
+    let saved = tempfile::tempdir().unwrap();
+    let (zip, address) =
+        (saved.path().join("door.zip"), format!("starter/door?code={}", server::CODE));
+    curl(&["--output", zip.to_str().unwrap(), &server.url(&address)]);
+    let unzipped = std::process::Command::new("unzip").arg("-p").arg(zip).arg("start.c").output();
+    assert_eq!(unzipped.unwrap().stdout, door::STARTER.as_bytes());
 }
 
 #[test]

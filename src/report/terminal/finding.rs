@@ -9,6 +9,8 @@ use crate::text::{counted, harmless, shorten};
 /// The turn before the failing one is shown from this many lines above its end.
 const LEAD_IN: usize = 14;
 const MOST_TYPED: usize = 40;
+/// More equal lines than an empty board has are shown as one, with their count.
+const MOST_REPEATS: usize = 16;
 
 pub fn finding(finding: &Finding) -> String {
     let part = finding.part.as_ref().map(|part| format!("[{part}] ")).unwrap_or_default();
@@ -99,10 +101,14 @@ fn framed(turns: &[Turn]) -> String {
     if lines.is_empty() {
         return "  Nothing was printed.\n".to_owned();
     }
-    lines
-        .iter()
-        .map(|line| format!("    {} {line}", paint(DIM, "│")).trim_end().to_owned() + "\n")
-        .collect()
+    let row = |line: &str| format!("    {} {line}", paint(DIM, "│")).trim_end().to_owned() + "\n";
+    let stretch = |same: &[&str]| match same.len() {
+        count @ ..=MOST_REPEATS => row(same[0]).repeat(count),
+        count => {
+            row(same[0]) + &row(&paint(DIM, &format!("⋮ (the same line {} more times)", count - 1)))
+        }
+    };
+    lines.chunk_by(|a, b| a == b).map(stretch).collect()
 }
 
 fn diff(diff: &Diff) -> String {

@@ -29,7 +29,7 @@ pub fn topic(topic: &Topic) -> String {
         _ => "Once it is mended, check again for a verdict on",
     };
     let follows = list(false, "It is also why points are lost under") + &list(true, held_up);
-    let told = format!("{title}\n{}\n{follows}", findings.trim_end());
+    let told = format!("{title}\n{}\n\n{follows}", findings.trim_end());
     format!("\n{}\n", told.trim_end())
 }
 

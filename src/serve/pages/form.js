@@ -9,6 +9,8 @@ function improveForm(form) {
   const chosen = new Map();
   /** The tick boxes of the files that the server kept from an upload that gave no report. */
   const kept = [...form.querySelectorAll('[name="keep"]')];
+  /** The field that was changed last, which wins where both hold a program. */
+  let latest = "text";
 
   // The server would drop these too, but a Visual Studio folder holds hundreds of megabytes of them.
   const isLitterFolder = (path) =>
@@ -17,8 +19,8 @@ function improveForm(form) {
   const isLitter = (path) =>
     isLitterFolder(path.replace(/\/?[^/]*$/, "")) || litterExtensions.has(path.toLowerCase().match(/\.([^./]+)$/)?.[1]);
 
-  /** The name of the folder or archive that a path is, or is in. */
-  const projectOf = (path) => path.match(/^([^/]+?)(\/|\.(zip|tgz|tar|tar\.gz)$)/i)?.[1];
+  /** The name of the folder or archive that a path is, or is in, without the number of a second copy. */
+  const projectOf = (path) => path.match(/^([^/]+?)( ?\(\d+\))?(\/|\.(zip|tgz|tar|tar\.gz)$)/i)?.[1];
 
   /** A folder or an archive that is chosen now takes the place of its earlier copies. */
   function dropEarlierVersions(files) {
@@ -38,6 +40,7 @@ function improveForm(form) {
     const wanted = files.filter(([path]) => !isLitter(path));
     dropEarlierVersions(wanted);
     wanted.forEach(([path, file]) => chosen.set(path, file));
+    if (wanted.length) latest = "file";
     list();
     const nothing = files.length > 0 && wanted.length === 0;
     part("problem").textContent = nothing ? "Those are not source files. Choose the files that you wrote." : "";
@@ -104,6 +107,7 @@ function improveForm(form) {
       picker.value = "";
     });
   }
+  form.elements.text.addEventListener("input", () => (latest = "text"));
   document.addEventListener("dragover", (event) => {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
@@ -113,6 +117,7 @@ function improveForm(form) {
   document.addEventListener("drop", takeDrop);
   sendInPlace(form, (body) => {
     body.delete("file");
+    body.set("latest", latest);
     chosen.forEach((file, path) => body.append("file", file, path));
     return problemWithChoice(body);
   });

@@ -3,6 +3,7 @@
 use base64::Engine;
 use pulldown_cmark::{CowStr, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
+use crate::serve::downloads;
 use crate::spec::Spec;
 
 pub fn to_html(spec: &Spec) -> Option<String> {
@@ -19,11 +20,21 @@ pub fn to_html(spec: &Spec) -> Option<String> {
         let bytes = base64::engine::general_purpose::STANDARD.encode(&file.bytes);
         Some(format!("data:image/{kind};base64,{bytes}"))
     };
-    Some(render(&spec.handout()?, picture))
+    let starter = downloads::starter_files(spec);
+    let download = |name: &str| {
+        let file = starter.iter().find(|file| file.path == name.trim_start_matches("starter/"))?;
+        Some(downloads::starter_address(spec, &file.path))
+    };
+    Some(render(&spec.handout()?, picture, download))
 }
 
 /// Headings move below the page's own. HTML stays text, as in `vector<int>`, and comments are dropped.
-fn render(markdown: &str, picture: impl Fn(&str) -> Option<String>) -> String {
+/// The name of a file that has a `download` becomes a link to it.
+fn render(
+    markdown: &str,
+    picture: impl Fn(&str) -> Option<String>,
+    download: impl Fn(&str) -> Option<String>,
+) -> String {
     let lower = |level| HeadingLevel::try_from(level as usize + 1).unwrap_or(HeadingLevel::H6);
     let mut in_comment = false;
     let events = Parser::new_ext(markdown, Options::ENABLE_TABLES).map(|mut event| {
@@ -35,6 +46,11 @@ fn render(markdown: &str, picture: impl Fn(&str) -> Option<String>) -> String {
             }
             Event::Code(command) if let Some(link) = on_the_page(command) => {
                 return Event::InlineHtml(link.into());
+            }
+            Event::Code(name) if let Some(address) = download(name) => {
+                let mut link = format!("<a href=\"{address}\">");
+                pulldown_cmark::html::push_html(&mut link, [Event::Code(name.clone())].into_iter());
+                return Event::InlineHtml((link + "</a>").into());
             }
             Event::Start(Tag::Heading { level, .. }) | Event::End(TagEnd::Heading(level)) => {
                 *level = lower(*level);
@@ -57,7 +73,7 @@ fn render(markdown: &str, picture: impl Fn(&str) -> Option<String>) -> String {
 fn on_the_page(command: &str) -> Option<&'static str> {
     let words: Vec<_> = command.trim_start_matches(['$', ' ']).split_whitespace().collect();
     match words[..] {
-        ["ttygrade", "check", ..] => Some("<a href=\"#upload\">the check on this page</a>"),
+        ["ttygrade", "check", ..] => Some("<a href=\"#upload\">this page’s check</a>"),
         ["ttygrade", "handout", ..] if words.iter().any(|word| word.starts_with("--starter")) => {
             Some("<a href=\"#starter\">the download of the starter code</a>")
         }
@@ -98,14 +114,18 @@ mod tests {
 
     #[test]
     fn html_stays_text_and_comments_are_dropped() {
-        let html = render("# Task\n\nUse vector<int>.\n\n<!--\nthe answer\n-->\n\nGo.", |_| None);
+        let html = render(
+            "# Task\n\nUse vector<int>.\n\n<!--\nthe answer\n-->\n\nGo.",
+            |_| None,
+            |_| None,
+        );
         assert_eq!(html, "<h2>Task</h2>\n<p>Use vector&lt;int&gt;.</p>\n\n<p>Go.</p>\n");
     }
 
     #[test]
     fn commands_that_the_page_stands_in_for_become_links() {
         let markdown = "Run `ttygrade check x`.\n\n```\n$ ttygrade handout x --starter .\n```\n```\ncc a.c\n```";
-        let html = render(markdown, |_| None);
+        let html = render(markdown, |_| None, |_| None);
         assert!(
             html.contains("Run <a href=\"#upload\">") && html.contains("Use <a href=\"#starter\">")
         );
@@ -114,7 +134,7 @@ mod tests {
 
     #[test]
     fn a_picture_beside_the_handout_is_embedded() {
-        let html = render("![board](board.png)", |name| Some(format!("data:{name}")));
+        let html = render("![board](board.png)", |name| Some(format!("data:{name}")), |_| None);
         assert!(html.contains("<img src=\"data:board.png\" alt=\"board\""), "{html}");
     }
 }

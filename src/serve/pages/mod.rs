@@ -53,7 +53,7 @@ pub fn assignment(server: &Server, spec: &Spec) -> Response {
         })
     });
     let starter = (downloads::starter_files(spec).into_iter())
-        .map(|file| json!({ "address": downloads::encoded(&file.path), "path": file.path }));
+        .map(|file| json!({ "address": downloads::starter_address(spec, &file.path), "path": file.path }));
     let context = json!({
         "spec": summary(spec),
         "several": server.specs.len() > 1,

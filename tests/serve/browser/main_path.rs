@@ -1,6 +1,7 @@
-//! A student's evening, in Chromium, through nginx and under a sub-path.
+//! A student's evening, through nginx and under a sub-path.
 
-use crate::common::browser::{Browser, ENTER, LEFT, TAB, eventually};
+use super::{check, drop_a_file, look_at, paste};
+use crate::common::browser::{Browser, ENTER, LEFT, TAB};
 use crate::common::folder;
 use crate::common::greet::{self, RIGHT, SECRET};
 use crate::proxy::Proxy;
@@ -33,6 +34,9 @@ fn a_student_uploads_a_faulty_program_reads_the_finding_mends_it_and_gets_full_m
     assert_eq!(browser.text("#score"), "2");
     read_the_finding(&browser);
     assert!(browser.text(".screen").contains("<b id=marked>Next</b>"));
+    assert_eq!(browser.errors(), [""; 0]);
+    assert!(browser.text(".line.flagged").contains("Hello %s!"));
+    assert!(browser.text(".line.flagged + .remark").contains("“Hello, Ann!” is expected"));
     look_at(&browser, "failed");
 
     browser.click("#paste summary");
@@ -43,7 +47,7 @@ fn a_student_uploads_a_faulty_program_reads_the_finding_mends_it_and_gets_full_m
     assert_eq!(browser.texts(".better").len(), 2);
     look_at(&browser, "mended");
 
-    drop_a_file(&browser, &greet::without_comma());
+    drop_a_file(&browser, "main.c", &greet::without_comma());
     browser.press(ENTER);
     assert!(browser.text(".worse").contains("The sample run: 5 / 5 → 0 / 5"));
 
@@ -51,11 +55,31 @@ fn a_student_uploads_a_faulty_program_reads_the_finding_mends_it_and_gets_full_m
     let report = server.get(download.as_str().unwrap().strip_prefix(&proxy.url).unwrap());
     browser.open_file(&folder(&[("report.html", report.body)]).path().join("report.html"));
     read_the_finding(&browser);
+    assert_eq!(browser.errors(), [""; 0]);
 
     server.occupy();
     browser.open(&format!("{}{}", proxy.url, server.queue(RIGHT, "ann")));
-    assert!(browser.text("#waiting").contains("number 1 in the queue"));
+    assert!(browser.text("#waiting").contains("number 1 in the queue, with 1 check under way"));
     look_at(&browser, "waiting");
+}
+
+#[test]
+fn the_main_path_works_in_firefox() {
+    let server = Server::start(&["--code", CODE]);
+    let Some(browser) = Browser::firefox() else { return };
+    browser.open(&server.url(""));
+    browser.type_into("#code", &format!("{CODE}{ENTER}"));
+    assert_eq!(browser.text(".handout em"), "name");
+
+    let project = folder(&[("main.c", greet::without_comma())]);
+    browser.type_into("#files", project.path().join("main.c").to_str().unwrap());
+    assert_eq!(browser.text("#chosen code"), "main.c");
+    assert_eq!(check(&browser), "2");
+    read_the_finding(&browser);
+
+    paste(&browser, RIGHT);
+    assert_eq!(check(&browser), "10");
+    assert_eq!(browser.text("#changes"), "Since your last try: 2 → 10");
 }
 
 fn read_the_finding(browser: &Browser) {
@@ -72,21 +96,4 @@ fn read_the_finding(browser: &Browser) {
     assert_eq!(browser.text(".screen").trim_end(), "Name? Ann\nAge?");
     browser.press(&format!("{TAB}{ENTER}"));
     assert!(browser.text(".screen").contains("Hello Ann!"));
-    assert_eq!(browser.errors(), [""; 0]);
-}
-
-fn drop_a_file(browser: &Browser, program: &str) {
-    browser.run(&format!(
-        "const dataTransfer = new DataTransfer();
-        dataTransfer.items.add(new File([{program:?}], 'main.c'));
-        document.querySelector('.drop').dispatchEvent(new DragEvent('drop', {{ dataTransfer, bubbles: true }}));"
-    ));
-    eventually("the dropped file", || (browser.texts("#chosen code") == ["main.c"]).then_some(()));
-}
-
-/// Every page has its landmarks, fits a phone, and breaks no rule of its own policy.
-fn look_at(browser: &Browser, page: &str) {
-    assert_eq!(browser.texts("body > header h1, body > main, body > footer").len(), 3, "{page}");
-    browser.audit(page);
-    assert_eq!(browser.errors(), [""; 0], "{page}");
 }
