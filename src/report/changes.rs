@@ -79,7 +79,7 @@ impl Changes {
         all.into_iter().filter(|(_, list)| !list.is_empty()).collect()
     }
 
-    /// `2 → 10`, or `2 → 1 so far`.
+    /// `2 → 10`, `2 → 1 so far` or `still 2`.
     pub fn scores(&self, now: &Report) -> String {
         let shown = |score: Option<Points>, is_partial| match score {
             Some(score) if is_partial => format!("{score} so far"),
@@ -87,7 +87,10 @@ impl Changes {
             None => "no score".into(),
         };
         let now = shown(headline::score(now), headline::unchecked(now) > Points::ZERO);
-        format!("{} → {now}", shown(self.score_before, self.partial_before))
+        match shown(self.score_before, self.partial_before) {
+            before if before == now => format!("still {now}"),
+            before => format!("{before} → {now}"),
+        }
     }
 
     /// What to say apart from the lists.

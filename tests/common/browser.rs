@@ -147,7 +147,8 @@ impl Browser {
         let found = format!("[...document.querySelectorAll({})]", json!(selector));
         let script =
             format!("return {found}.filter(e => e.checkVisibility()).map(e => e.innerText)");
-        serde_json::from_value(self.run(&script)).unwrap()
+        // Firefox answers `null` while it leaves a page.
+        serde_json::from_value::<Option<_>>(self.run(&script)).unwrap().unwrap_or_default()
     }
 
     /// The text of the first visible match, once there is one.

@@ -46,7 +46,7 @@ pub fn finding(finding: &Finding) -> String {
     if let Some(question) = &finding.question {
         out += &paragraph(
             "  ",
-            "To have the rest checked, put this line in a file, with what to type after the arrow, and check again with --answers FILE:",
+            "To have the rest checked, put this line in a file named answers.txt, with what to type after the arrow. Hand it in with the source, or check again with --answers answers.txt:",
         );
         out += &format!("    {} =>\n", harmless(question));
     }
