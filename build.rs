@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 
 const FOLDER: &str = "src/run/world";
-const WORLD: &str = "page chance clock console files moves polling stack wide";
+const WORLD: &str = "page chance clock console files moves pace paced_input polling stack wide";
 
 fn main() {
     // The built-in specs are embedded, and a new file among them must be noticed too.

@@ -53,7 +53,7 @@ pub fn rewrite(old: &Expected, screen: &str) -> Vec<String> {
     lines.concat()
 }
 
-fn written(pieces: &[Piece]) -> String {
+pub fn written(pieces: &[Piece]) -> String {
     let piece = |piece: &Piece| match piece {
         Piece::Text(text) => literal(text),
         Piece::Wildcard { written, .. } | Piece::Number { written, .. } => written.clone(),

@@ -6,6 +6,7 @@ pub mod free;
 pub mod from_course;
 pub mod pack;
 pub mod recording;
+pub mod screen;
 pub mod start;
 pub mod update;
 mod vary;

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{vary, write};
+use super::{screen, vary, write};
+use crate::judge::transcript::screen::all_text;
 use crate::model::{Error, Input, Launch, Result, Steer};
 use crate::play::diagnosis::OutOfStep;
 use crate::play::pause;
@@ -11,6 +12,7 @@ use crate::play::plan::Plan;
 use crate::play::stage::Stage;
 use crate::run::{Ending, Stop};
 use crate::spec::transcript::Stored;
+use crate::spec::transcript::screen::{Paint, TIME_TO_END};
 
 /// A die that is rolled once shows the same face under all of these seeds once in 10^12 times.
 const OTHER_SEEDS: u64 = 16;
@@ -20,6 +22,8 @@ pub struct Recording {
     pub plan: Plan,
     /// One before the first input, and one after each.
     pub screens: Vec<String>,
+    /// The colours of each, where they count.
+    pub paints: Vec<Vec<Paint>>,
     /// The files asked for, by name.
     pub files: BTreeMap<String, String>,
     /// Those of them that are not plain text.
@@ -40,13 +44,24 @@ pub enum Variation {
 impl Recording {
     /// Plays the plan. The inner error says why the run is no model for others.
     pub fn make(stage: &Arc<Stage>, plan: Plan, files: &[String]) -> Result<Result<Self, String>> {
-        let mut screens = Vec::new();
-        let mut run = stage.follow(&plan, |_, run| screens.push(run.screen().to_owned()))?;
-        if pause::skip_request(&mut run)? {
+        let (mut screens, mut paints) = (Vec::new(), Vec::new());
+        let mut run = stage.follow(&plan, |_, run| {
+            screens.push(run.screen().to_owned());
+            paints.push(screen::paints(run));
+        })?;
+        let unread = plan.inputs.len() - run.inputs();
+        if plan.launch.screen.is_some() {
+            // A game that sleeps between its frames takes a moment to read its last key.
+            if !matches!(plan.inputs.last(), None | Some((Input::Wait(_), _))) {
+                run.wait(TIME_TO_END)?;
+            }
+            if let Some(last) = screens.last_mut().filter(|_| !run.is_waiting()) {
+                *last = all_text(&run);
+            }
+        } else if pause::skip_request(&mut run)? {
             screens.pop();
             screens.push(run.screen().to_owned());
         }
-        let unread = plan.inputs.len() - run.inputs();
         let exit = match (run.mishap(), run.stop()) {
             (Some(mishap), _) => return Ok(Err(mishap.to_string())),
             _ if unread > 0 => return Ok(Err(OutOfStep::EndedEarly { unread }.to_string())),
@@ -63,7 +78,7 @@ impl Recording {
                 Stored::Binary { .. } => drop(binary.insert(name.clone(), bytes)),
             }
         }
-        Ok(Ok(Self { plan, screens, files: texts, binary, exit }))
+        Ok(Ok(Self { plan, screens, paints, files: texts, binary, exit }))
     }
 
     /// Whether the program still holds its answer back, as one does that reads to the end of its input:
@@ -72,7 +87,7 @@ impl Recording {
     pub fn is_unanswered(&self, stage: &Arc<Stage>) -> Result<bool> {
         let [_, answers @ ..] = &self.screens[..] else { return Ok(false) };
         let is_blank = |screen: &String| screen.trim().is_empty();
-        if self.exit.is_some() {
+        if self.exit.is_some() || self.plan.launch.screen.is_some() {
             return Ok(false);
         } else if self.screens.iter().all(is_blank) {
             return Ok(true);
@@ -107,6 +122,9 @@ impl Recording {
 
     /// The transcript that all these versions of the run match.
     fn write(&self, check_exit: bool, versions: &[&Self]) -> Result<String> {
+        if self.plan.launch.screen.is_some() {
+            return self.settings(check_exit, versions).above(&screen::body(versions));
+        }
         let screens: Vec<_> = (0..self.screens.len())
             .map(|index| generalise(versions, |version| version.screens.get(index)))
             .collect();
@@ -123,6 +141,7 @@ impl Recording {
         Settings {
             format: 1,
             wording: None,
+            screen: launch.screen.map(|_| true),
             seed: Some(launch.seed).filter(|seed| *seed != 0),
             args: &launch.args,
             exit: self.exit.filter(|_| check_exit),
@@ -158,6 +177,7 @@ fn generalise(
 pub(super) struct Settings<'a> {
     format: u32,
     pub wording: Option<&'a str>,
+    screen: Option<bool>,
     seed: Option<u64>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     args: &'a [String],

@@ -34,6 +34,9 @@ pub fn update(
         Some(finding) if old.steps.is_some() => return Ok(Update::Impossible(finding.message)),
         Some(_) => {}
     }
+    if let Some(frames) = &old.frames {
+        return super::screen::update(stage, document, old, frames);
+    }
     let plan = Plan { launch: old.launch.clone(), inputs: old.inputs.clone() };
     let names: Vec<_> = old.writes.keys().chain(old.binary_writes.keys()).cloned().collect();
     let new = match Recording::make(stage, plan, &names)? {

@@ -36,7 +36,7 @@ fn common_ends(lists: &[Vec<&str>]) -> (usize, usize) {
     (head, (1..=shortest - head).take_while(|back| agree(&|length| length - back)).count())
 }
 
-fn line(versions: &[&str]) -> String {
+pub fn line(versions: &[&str]) -> String {
     static TOKEN: LazyLock<Option<Regex>> =
         LazyLock::new(|| Regex::new(r"(?:\B-)?[0-9]+(?:\.[0-9]+)?\b|\w+| +|.").ok());
     let tokens = |line| {

@@ -29,7 +29,7 @@ pub fn literal_lines(screen: &str) -> Vec<String> {
     screen.split('\n').map(literal).collect()
 }
 
-fn input((input, steer): &(Input, Steer)) -> String {
+pub fn input((input, steer): &(Input, Steer)) -> String {
     let draws: Vec<String> = steer.draws.iter().map(u32::to_string).collect();
     let steering = [
         steer.rand.map(|state| format!("{{{{rand {state}}}}}")),
@@ -39,6 +39,10 @@ fn input((input, steer): &(Input, Steer)) -> String {
     let typed = match input {
         Input::Line(line) => format!("[[{line}]]"),
         Input::Keys(keys) => format!("{{{{keys {}}}}}", quote(keys)),
+        // A brace would end the mark.
+        Input::Press(key) if key.character() == Some('}') => "{{press } }}".to_owned(),
+        Input::Press(key) => format!("{{{{press {key}}}}}"),
+        Input::Wait(time) => format!("{{{{wait {time}}}}}"),
         Input::End => "{{eof}}".to_owned(),
     };
     steering.into_iter().flatten().chain([typed]).collect()

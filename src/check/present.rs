@@ -118,7 +118,7 @@ impl<'a> Presenter<'a> {
             turns.pop_front();
         }
         turns.push_back(turn(at, &whole));
-        Ok(Playback { typed, turns: turns.into() })
+        Ok(Playback { typed, turns: turns.into(), full_screen: whole.launch.screen.is_some() })
     }
 }
 

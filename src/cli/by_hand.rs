@@ -5,7 +5,7 @@ use std::io::{self, BufRead, IsTerminal, Read};
 use rustix::termios::{LocalModes, OptionalActions, SpecialCodeIndex, tcgetattr, tcsetattr};
 
 use super::output;
-use crate::model::{Error, Input, LONGEST_LINE, Result, Steer};
+use crate::model::{Error, Input, Key, LONGEST_LINE, Result, Steer};
 use crate::play::stage::Run;
 use crate::play::{plan, screen};
 use crate::run::{self, Stop};
@@ -70,6 +70,9 @@ fn read_key() -> io::Result<Option<Input>> {
         key if key.chars().count() == 1 && !key.contains(char::is_control) => {
             Some(Input::Line(key.to_owned()))
         }
-        keys => Some(Input::Keys(keys.to_owned())),
+        keys => Some(match Key::all_in(keys)[..] {
+            [key] => Input::Press(key),
+            _ => Input::Keys(keys.to_owned()),
+        }),
     })
 }

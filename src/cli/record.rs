@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::args::{self, CandidateArgs, read_file};
-use super::{by_hand, output, review};
-use crate::author::free;
+use super::console::Console;
+use super::{by_hand, full_screen, output, review};
 use crate::author::recording::{Recording, Variation};
+use crate::author::{free, screen};
 use crate::check::Prepared;
 use crate::model::path::stays_inside;
 use crate::model::{Error, Exit, Input, Launch, Result, Steer};
@@ -34,6 +35,12 @@ pub struct Args {
     /// Writes what a person does and must see, so that students may use their own words and menus
     #[arg(long)]
     free: bool,
+    /// Stores the whole screen after each key, for a full-screen program
+    #[arg(long, conflicts_with = "free")]
+    screen: bool,
+    /// The keys to press and, with --screen, the waits, as in "right down*2 200ms q"
+    #[arg(long, value_name = "KEYS", allow_hyphen_values = true, conflicts_with_all = ["free", "input"])]
+    press: Option<String>,
     /// An argument for the program
     #[arg(long = "arg", value_name = "TEXT", allow_hyphen_values = true)]
     arguments: Vec<String>,
@@ -179,6 +186,17 @@ fn plan(args: &Args, stage: &Arc<Stage>) -> Result<Plan> {
     let files = args.files.iter().map(named).collect::<Result<_>>()?;
     let launch =
         Launch { seed: args.seed.into(), args: args.arguments.clone(), files, ..Launch::default() };
+    let pressed = args.press.as_deref().map(full_screen::read_steps).transpose()?;
+    if args.screen {
+        let launch = Launch { screen: Some(stage.screen.size()), ..launch };
+        return plan_on_screen(args, stage, launch, pressed);
+    } else if let Some(pressed) = pressed {
+        if pressed.iter().any(is_wait) {
+            return Err(Error::Usage("a wait needs --screen".to_owned()));
+        }
+        let inputs = pressed.into_iter().map(|input| (input, Steer::default())).collect();
+        return Ok(Plan { launch, inputs });
+    }
     let typed = match &args.input {
         Some(path) => text_of(path)?,
         None if std::io::stdin().is_terminal() => return plan_by_hand(stage, launch),
@@ -191,6 +209,38 @@ fn plan(args: &Args, stage: &Arc<Stage>) -> Result<Plan> {
             .map(|line| (Input::Line(line.to_owned()), Steer::default()))
             .collect(),
     })
+}
+
+fn is_wait(input: &Input) -> bool {
+    matches!(input, Input::Wait(_))
+}
+
+fn plan_on_screen(
+    args: &Args,
+    stage: &Arc<Stage>,
+    launch: Launch,
+    pressed: Option<Vec<Input>>,
+) -> Result<Plan> {
+    let is_by_hand = pressed.is_none() && args.input.is_none() && Console::is_there();
+    let steps = match pressed {
+        Some(steps) => steps,
+        None if is_by_hand => full_screen::play(&mut stage.start(launch.clone())?)?,
+        None => full_screen::read_steps_from(args.input.as_deref())?,
+    };
+    let keys: Vec<Input> = steps.iter().filter(|step| !is_wait(step)).cloned().collect();
+    let steps = match (is_by_hand, screen::runs_by_itself(stage, &launch, &keys)?) {
+        // The person's time to think is no part of a game of turns.
+        (true, false) => keys,
+        (false, true) if keys == steps => {
+            output::plain(
+                "The model runs by itself, so a wait for its next frame follows each key.\n\
+                 To choose the waits yourself, put them among the keys, as in \"up 200ms*3 q\".\n",
+            )?;
+            screen::with_waits(stage, &launch, &keys)?
+        }
+        _ => steps,
+    };
+    Ok(screen::plan(launch, steps))
 }
 
 fn plan_by_hand(stage: &Arc<Stage>, launch: Launch) -> Result<Plan> {

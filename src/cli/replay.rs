@@ -1,5 +1,7 @@
 //! `ttygrade replay`: one run, as the screen looked.
 
+use std::sync::Arc;
+
 use super::args::{self, CandidateArgs};
 use super::output;
 use crate::check::Prepared;
@@ -44,6 +46,15 @@ pub fn run(args: Args) -> Result<Exit> {
     let disguise = args.disguise.map(|number| Disguise::of(&spec, number)).transpose()?;
     let program = args::program(&spec, &prepared, args.sanitized)?;
     let stage = Stage::disguised(&spec, program, prepared.sources(), Default::default(), disguise)?;
+    let run = match plan.launch.screen {
+        Some(_) => super::full_screen::replay(&stage, plan)?,
+        None => replay_lines(&stage, plan)?,
+    };
+    output::styled(&format!("{}\n", last_word(&run, plan.inputs.len() - run.inputs())))?;
+    Ok(if run.mishap().is_some() { Exit::Failed } else { Exit::Passed })
+}
+
+fn replay_lines(stage: &Arc<Stage>, plan: &Plan) -> Result<Run> {
     let mut shown = Ok(());
     let run = stage.follow(plan, |input, run| {
         let printed = if run.mishap().is_some() {
@@ -59,11 +70,8 @@ pub fn run(args: Args) -> Result<Exit> {
     shown?;
     let line_break =
         if run.screen().is_empty() || run.screen().ends_with('\n') { "" } else { "\n" };
-    output::styled(&format!(
-        "{line_break}{}\n",
-        last_word(&run, plan.inputs.len() - run.inputs())
-    ))?;
-    Ok(if run.mishap().is_some() { Exit::Failed } else { Exit::Passed })
+    output::plain(line_break)?;
+    Ok(run)
 }
 
 fn last_word(run: &Run, unread: usize) -> String {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::FindingCode;
+use super::{FindingCode, Screens};
 
 /// All text in it but `input` is bounded in length, and may hold anything that a student wrote or printed.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -29,6 +29,8 @@ pub struct Finding {
     pub log: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub diff: Option<Diff>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub screens: Option<Screens>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub run: Option<Playback>,
     /// What was piped to the program, whole.
@@ -78,6 +80,9 @@ pub struct Playback {
     pub typed: Vec<String>,
     /// The last turns. Those of a long run start part-way.
     pub turns: Vec<Turn>,
+    /// Each turn's `printed` is the whole screen, in place of the one before.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub full_screen: bool,
 }
 
 /// A run with no terminal. Each text is cut to the place that matters.

@@ -18,6 +18,7 @@ pub enum FindingCode {
     UnflushedPrompt,
 
     WrongText,
+    WrongScreen,
     WrongExitCode,
     MissingFile,
     WrongFile,

@@ -6,6 +6,8 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::{Key, Size};
+
 /// Whose `rand` the program gets.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -30,6 +32,8 @@ pub struct Launch {
     pub rand: Option<u32>,
     /// The clock jumps by days at each input, not by seconds.
     pub wide_clock: bool,
+    /// The program gets a screen of this size, and time passes only when it is let.
+    pub screen: Option<Size>,
     pub args: Vec<String>,
     /// Laid in the run's folder.
     pub files: BTreeMap<String, Arc<[u8]>>,
@@ -41,6 +45,10 @@ pub enum Input {
     Line(String),
     /// Exactly these characters.
     Keys(String),
+    /// One key, sent as the terminal's mode requires.
+    Press(Key),
+    /// On a screen: this many milliseconds pass.
+    Wait(u32),
     /// The end of input, for this read and all later ones.
     End,
 }
@@ -57,7 +65,11 @@ pub struct Steer {
     /// What the next calls of `rand` return, whatever `srand` does, until the next input. The
     /// generator moves on at each call as usual, and answers once these are used up.
     pub draws: Vec<u32>,
+    /// On a screen: the milliseconds that pass after the input.
+    pub wait: u32,
 }
 
 /// The longest line that can be typed, in bytes.
 pub const LONGEST_LINE: usize = 1 << 20;
+/// In milliseconds.
+pub const LONGEST_WAIT: u32 = 60_000;

@@ -4,6 +4,7 @@ mod error;
 mod file;
 mod finding;
 mod finding_code;
+mod key;
 mod language;
 mod launch;
 mod limits;
@@ -12,6 +13,7 @@ pub mod path;
 mod points;
 mod refusal;
 mod report;
+mod screen;
 mod totals;
 mod unusable;
 
@@ -19,8 +21,9 @@ pub use error::{Error, Exit, Result};
 pub use file::{File, Source};
 pub use finding::{Diff, DiffLine, Earlier, Finding, Location, PipedRun, Playback, Pointer, Turn};
 pub use finding_code::FindingCode;
+pub use key::Key;
 pub use language::Language;
-pub use launch::{Input, LONGEST_LINE, Launch, Rand, Steer};
+pub use launch::{Input, LONGEST_LINE, LONGEST_WAIT, Launch, Rand, Steer};
 pub use limits::{Limits, megabytes};
 pub use mistake::{Checked, Document, Mistake, bad_regex, suggestion};
 pub use points::Points;
@@ -29,6 +32,7 @@ pub use report::{
     BUILD, BuildSummary, COMPLETES, Comment, Criterion, Marked, Part, Provenance, REPORT_FORMAT,
     Report, Status, Timing,
 };
+pub use screen::{Cell, Colour, Colours, Patch, ScreenSettings, Screens, Size};
 pub use totals::{Band, Row};
 pub use unusable::Unusable;
 

@@ -4,6 +4,7 @@ pub mod choices;
 mod console;
 pub mod diagnosis;
 pub mod disguise;
+pub mod display;
 pub mod feeder;
 pub mod lines;
 mod listings;

@@ -69,6 +69,18 @@ pub fn skip_request(run: &mut Run) -> Result<bool> {
     Ok(without_request(run.screen()) != run.screen() && skip(run, |_| false)?)
 }
 
+/// On a screen that ends in a request for a key, presses one.
+pub fn pass_on_screen(run: &mut Run) -> Result<()> {
+    let is_requested = without_request(run.screen()) != run.screen();
+    if is_requested && run.is_waiting() && run.stage().program().windows_console {
+        run.send(Input::Line(String::new()), Steer::default())?;
+        if !run.is_waiting() {
+            run.stage().program().history.note(Habit::ClosingPause);
+        }
+    }
+    Ok(())
+}
+
 /// The run played again, if this line then ends it and nothing more is printed.
 fn ended_by(run: &Run, line: &str) -> Result<Option<Run>> {
     let mut again = run.stage().follow(&run.mark().plan(), |_, _| {})?;

@@ -5,7 +5,7 @@ use percent_encoding::{
 };
 
 use crate::model::path::stays_inside;
-use crate::model::{Input, LONGEST_LINE, Launch, Steer};
+use crate::model::{Input, Key, LONGEST_LINE, LONGEST_WAIT, Launch, Size, Steer};
 
 /// What would confuse the words, or a shell's single quotes.
 const ESCAPED: &AsciiSet =
@@ -38,6 +38,8 @@ fn word_for((input, steer): &(Input, Steer)) -> String {
         Input::Line(line) if line.is_empty() => "@enter".to_owned(),
         Input::Line(line) => encode(line),
         Input::Keys(keys) => format!("@keys={}", encode(keys)),
+        Input::Press(key) => format!("@press={}", encode(&key.to_string())),
+        Input::Wait(time) => format!("@wait={time}"),
         Input::End => "@eof".to_owned(),
     };
     let draws: Vec<String> = steer.draws.iter().map(u32::to_string).collect();
@@ -45,6 +47,7 @@ fn word_for((input, steer): &(Input, Steer)) -> String {
         steer.rand.map(|state| format!("+rand={state}")),
         steer.clock.map(|time| format!("+clock={time}")),
         steer.seed.map(|seed| format!("+seed={seed}")),
+        (steer.wait > 0).then(|| format!("+wait={}", steer.wait)),
         (!draws.is_empty()).then(|| format!("+draws={}", repeats(&draws, 'x').join(","))),
     ];
     std::iter::once(typed).chain(changes.into_iter().flatten()).collect()
@@ -52,11 +55,12 @@ fn word_for((input, steer): &(Input, Steer)) -> String {
 
 impl std::fmt::Display for Plan {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Launch { seed, clock, rand, wide_clock, args, files } = &self.launch;
+        let Launch { seed, clock, rand, wide_clock, screen, args, files } = &self.launch;
         let mut words = vec![format!("@seed={seed}")];
         words.extend(clock.map(|time| format!("@clock={time}")));
         words.extend(rand.map(|state| format!("@rand={state}")));
         words.extend(wide_clock.then(|| "@wide".to_owned()));
+        words.extend(screen.map(|Size { columns, rows }| format!("@screen={columns}x{rows}")));
         words.extend(args.iter().map(|arg| format!("@arg={}", encode(arg))));
         words.extend(files.iter().map(|(name, bytes)| {
             format!("@file={}:{}", encode(name), percent_encode(bytes, ESCAPED))
@@ -99,6 +103,7 @@ impl Plan {
             ("@clock", time) => self.launch.clock = Some(time.parse().ok()?),
             ("@rand", state) => self.launch.rand = Some(state.parse().ok()?),
             ("@wide", "") => self.launch.wide_clock = true,
+            ("@screen", size) => self.launch.screen = Some(Size::read(size)?),
             ("@arg", arg) => self.launch.args.push(decode(arg)?),
             ("@file", file) => {
                 let (name, text) = file.split_once(':')?;
@@ -119,11 +124,16 @@ impl Plan {
 fn read_input(word: &str) -> Option<(Input, Steer)> {
     let mut pieces = word.split('+');
     let deliverable = |text: &str| decode(text).filter(|text| text.len() <= LONGEST_LINE);
-    let input = match pieces.next()? {
-        "@enter" => Input::Line(String::new()),
-        "@eof" => Input::End,
-        typed if typed.starts_with('@') => Input::Keys(deliverable(typed.strip_prefix("@keys=")?)?),
-        typed => Input::Line(deliverable(typed)?),
+    let time = |text: &str| text.parse().ok().filter(|time| *time <= LONGEST_WAIT);
+    let typed = pieces.next()?;
+    let input = match typed.split_once('=').unwrap_or((typed, "")) {
+        ("@enter", "") => Input::Line(String::new()),
+        ("@eof", "") => Input::End,
+        ("@keys", keys) => Input::Keys(deliverable(keys)?),
+        ("@press", name) => Input::Press(Key::named(&decode(name)?)?),
+        ("@wait", wait) => Input::Wait(time(wait)?),
+        _ if typed.starts_with('@') => return None,
+        _ => Input::Line(deliverable(typed)?),
     };
     let mut steer = Steer::default();
     for change in pieces {
@@ -131,6 +141,7 @@ fn read_input(word: &str) -> Option<(Input, Steer)> {
             ("rand", state) => steer.rand = Some(state.parse().ok()?),
             ("clock", time) => steer.clock = Some(time.parse().ok()?),
             ("seed", seed) => steer.seed = Some(seed.parse().ok()?),
+            ("wait", wait) => steer.wait = time(wait)?,
             ("draws", draws) => {
                 for draw in draws.split(',') {
                     let (draw, count) = counted(draw, 'x', MOST_DRAWS - steer.draws.len())?;
@@ -149,6 +160,8 @@ pub fn shown(input: &Input) -> String {
         Input::Line(text) | Input::Keys(text) => {
             crate::text::harmless(&crate::text::shorten(text, 200)).replace('\n', "␊")
         }
+        Input::Press(key) => crate::text::harmless(&key.to_string()).into_owned(),
+        Input::Wait(time) => format!("{time} ms"),
         Input::End => "^D".to_owned(),
     }
 }
@@ -164,14 +177,14 @@ mod tests {
 
         #[test]
         fn a_plan_survives_its_words(
-            lines in prop::collection::vec(("[ab @+*%'=:é\u{a0}]{0,3}", 0..4u32, prop::collection::vec(0..2u32, 0..4)), 0..8),
+            lines in prop::collection::vec(("[ab @+*%'=:é\u{a0}]{0,3}", 0..6u32, prop::collection::vec(0..2u32, 0..4)), 0..8),
             arg in "\\PC{0,5}",
         ) {
             let inputs = lines.into_iter().map(|(text, kind, draws)| {
-                let input = match kind { 0 => Input::Keys(text), 1 => Input::End, _ => Input::Line(text) };
-                (input, Steer { rand: (kind == 2).then_some(7), draws, ..Steer::default() })
+                let input = match kind { 0 => Input::Keys(text), 1 => Input::End, 4 => Input::Wait(200), 5 => Input::Press(Key::named(&text).or(Key::named("up")).unwrap()), _ => Input::Line(text) };
+                (input, Steer { rand: (kind == 2).then_some(7), wait: kind % 2 * 50, draws, ..Steer::default() })
             });
-            let launch = Launch { seed: 9, wide_clock: true, args: vec![arg.clone()], files: [("a b".into(), [arg.as_bytes(), b"\xff\0"].concat().into())].into(), ..Launch::default() };
+            let launch = Launch { seed: 9, wide_clock: true, screen: Size::read("80x24"), args: vec![arg.clone()], files: [("a b".into(), [arg.as_bytes(), b"\xff\0"].concat().into())].into(), ..Launch::default() };
             let plan = Plan { launch, inputs: inputs.collect() };
             prop_assert_eq!(plan.to_string().parse::<Plan>().unwrap(), plan);
         }
@@ -179,7 +192,15 @@ mod tests {
 
     #[test]
     fn words_past_the_limits_are_refused() {
-        for words in ["c*99999999999", "c+draws=1x99999", "@file=../x:1", "@nothing", "c+speed=1"] {
+        for words in [
+            "c*99999999999",
+            "c+draws=1x99999",
+            "@file=../x:1",
+            "@nothing",
+            "c+speed=1",
+            "@wait=60001",
+            "@screen=999x9",
+        ] {
             assert!(words.parse::<Plan>().is_err(), "{words}");
         }
     }

@@ -109,6 +109,15 @@ impl Screen {
         }
     }
 
+    /// Prints the character before the cursor this many more times.
+    fn repeat(&mut self, count: usize) {
+        self.padding += count;
+        let last = self.column.checked_sub(1).and_then(|at| self.line().get(at).copied());
+        if let Some(last) = last.filter(|_| self.padding <= MOST_PADDING) {
+            (0..count).for_each(|_| self.put(last));
+        }
+    }
+
     fn new_page(&mut self) {
         while self.lines.len() > self.top && self.lines.last().is_some_and(Vec::is_empty) {
             self.lines.pop();
@@ -183,7 +192,13 @@ impl vte::Perform for Screen {
             'D' => self.go(self.row, self.column.saturating_sub(count)),
             'E' => self.go(self.row + count, 0),
             'F' => self.go(self.row.saturating_sub(count), 0),
-            'G' => self.go(self.row, count - 1),
+            'G' | '`' => self.go(self.row, count - 1),
+            'd' => self.go(self.top + count - 1, self.column),
+            'b' => self.repeat(count),
+            'X' => {
+                let column = self.column;
+                self.line().iter_mut().skip(column).take(count).for_each(|cell| *cell = ' ');
+            }
             'H' | 'f' if (count, second) == (1, 1) => self.new_page(),
             'H' | 'f' => self.go(self.top + count - 1, second - 1),
             'J' if param(0) == 0 => self.erase_in_line(0),
@@ -202,7 +217,7 @@ mod tests {
 
     #[test]
     fn the_screen_is_what_a_person_saw() {
-        let cases: [(&[u8], &str); 8] = [
+        let cases: [(&[u8], &str); 9] = [
             (b"a  \r\nb\t\r\nName: ", "a\nb\nName: "),
             (b"\x1b[1;31mred\x1b[0m\r\n", "red\n"),
             (b"10%\r100%\r\n", "100%\n"),
@@ -210,6 +225,7 @@ mod tests {
             (b"abc\x08\x08X", "aXc"),
             (b"Rolled 4\r\n\x1b[2J\x1b[Hboard\r\n", "Rolled 4\nboard\n"),
             (b"\x1b[2J\x1b[2;3Hx\x1b[1;2Hy", " y\n  x"),
+            (b"\x1b[Hone\r\x1b[2dtwo\x1b[3d\x1b[2G-\x1b[2b", "one\ntwo\n ---"),
             (b"\x1b]0;title\x07a\x07b", "ab"),
         ];
         for (bytes, seen) in cases {

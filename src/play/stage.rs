@@ -5,14 +5,17 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::diagnosis::{Accident, Mishap};
 use super::disguise::{Disguise, Dressed};
+use super::display::{self, Display};
 use super::plan::{MOST_INPUTS, Plan};
 use super::{console, sanitizer, screen};
-use crate::model::{Input, Launch, Points, Result, Source, Steer};
+use crate::model::{Input, Launch, Points, Result, ScreenSettings, Source, Steer};
 use crate::run::{Ending, Program, Runner, Session, Stop, Stretch, WorldLog};
 use crate::spec::Spec;
 
 /// A mark keeps a longer screen only as an excerpt.
 const MARKED_BYTES: usize = 16 << 10;
+/// So often in one turn, a program is told where its cursor is.
+const MOST_CURSOR_QUESTIONS: usize = 64;
 
 /// One program, ready to be played from any thread.
 pub struct Stage {
@@ -23,6 +26,7 @@ pub struct Stage {
     disguise: Option<Arc<Disguise>>,
     /// The spec takes points off for a crash or a hang.
     pub has_crash_penalty: bool,
+    pub screen: ScreenSettings,
 }
 
 impl Stage {
@@ -50,6 +54,7 @@ impl Stage {
             runs,
             disguise: disguise.map(Arc::new),
             has_crash_penalty: spec.crash_penalty > Points::ZERO,
+            screen: spec.screen,
         }))
     }
 
@@ -66,7 +71,8 @@ impl Stage {
         let number = self.runs.fetch_add(1, Ordering::Relaxed) + 1;
         tracing::info!(run = number, sanitized = self.is_sanitized(), seed = launch.seed, args = ?launch.args, "start");
         let (session, mut stretch) = self.runner.start(&launch)?;
-        let mut dressed = self.disguise.clone().map(Dressed::new);
+        let display = launch.screen.map(Display::new).transpose()?;
+        let mut dressed = self.disguise.clone().filter(|_| display.is_none()).map(Dressed::new);
         if let Some(dressed) = &mut dressed {
             stretch = dressed.dress(stretch);
         }
@@ -76,8 +82,10 @@ impl Stage {
             number,
             session,
             dressed,
+            display,
             record: Arc::new(record),
             inputs: 0,
+            waits: 0,
             screen: "".into(),
             coloured: false,
             late_prompt: false,
@@ -85,7 +93,7 @@ impl Stage {
             mishap: None,
             before_pause: None,
         };
-        run.take(stretch, None);
+        run.take(stretch, None)?;
         Ok(run)
     }
 
@@ -134,8 +142,12 @@ pub struct Run {
     number: u64,
     session: Session,
     dressed: Option<Dressed>,
+    /// Present in a full-screen run.
+    display: Option<Display>,
     record: Arc<Record>,
     inputs: usize,
+    /// Those of the inputs that only let time pass.
+    waits: usize,
     screen: Arc<str>,
     coloured: bool,
     late_prompt: bool,
@@ -148,24 +160,86 @@ pub struct Run {
 impl Run {
     /// Types, and plays up to the next wait. A run that has ended takes no notice.
     pub fn send(&mut self, input: Input, steer: Steer) -> Result<()> {
-        let Stop::Waiting { echo, .. } = self.stop else { return Ok(()) };
+        let Stop::Waiting { echo, raw, .. } = self.stop else { return Ok(()) };
         tracing::info!(run = self.number, ?input, "type");
+        if echo {
+            self.show_echo(&input, raw);
+        }
         let stretch = match &mut self.dressed {
             Some(dressed) if dressed.is_asking() => dressed.hear(&input),
             Some(dressed) => dressed.dress(self.session.send(&input, &steer)?),
             None => self.session.send(&input, &steer)?,
         };
         self.inputs += 1;
+        self.waits += usize::from(matches!(input, Input::Wait(_)));
         let unechoed = match &input {
             Input::Line(line) if !echo => Some(line.as_str()),
             _ => None,
         };
-        self.take(stretch, unechoed);
+        self.take(stretch, unechoed)?;
         self.record.lock().inputs.push((input, steer));
         Ok(())
     }
 
-    fn take(&mut self, Stretch { printed, late_prompt, stop }: Stretch, unechoed: Option<&str>) {
+    /// Lets this many milliseconds pass, in a full-screen run.
+    pub fn wait(&mut self, time: u32) -> Result<()> {
+        self.send(Input::Wait(time), Steer::default())
+    }
+
+    /// The milliseconds until a full-screen program acts by itself. Absent if only input can move it.
+    pub fn idle_time(&self) -> Option<u32> {
+        self.session.idle_time().filter(|_| self.is_waiting())
+    }
+
+    pub fn display(&self) -> Option<&Display> {
+        self.display.as_ref()
+    }
+
+    /// A program that is raw only while it looks for a key, as `kbhit` is, shows no key on Windows.
+    fn show_echo(&mut self, input: &Input, raw: bool) {
+        let Some(display) = &mut self.display else { return };
+        match input {
+            Input::Line(line) => display.echo(&format!("{line}\n")),
+            _ if !raw && self.session.idle_time().is_some() => {}
+            Input::Keys(keys) => display.echo(keys),
+            Input::Press(key) => display.echo(&key.sent(false)),
+            Input::Wait(_) | Input::End => {}
+        }
+    }
+
+    fn take(&mut self, stretch: Stretch, unechoed: Option<&str>) -> Result<()> {
+        let Some(mut display) = self.display.take() else {
+            self.take_lines(stretch, unechoed);
+            return Ok(());
+        };
+        let (mut stretch, mut questions) = (stretch, 0..MOST_CURSOR_QUESTIONS);
+        while display::asks_for_cursor(&stretch.printed)
+            && matches!(stretch.stop, Stop::Waiting { raw: true, .. })
+            && questions.next().is_some()
+        {
+            display.draw(&stretch.printed, false);
+            let (row, column, _) = display.cursor();
+            let answer = Input::Keys(format!("\x1b[{};{}R", row + 1, column + 1));
+            stretch = self.session.send(&answer, &Steer::default())?;
+        }
+        let (before, has_ended) = (self.screen.clone(), matches!(stretch.stop, Stop::Ended(_)));
+        // Only the last words are read as lines, for what they say of a crash.
+        let printed = match has_ended {
+            true => stretch.printed.clone(),
+            false => std::mem::take(&mut stretch.printed),
+        };
+        self.take_lines(stretch, None);
+        self.coloured = screen::is_coloured(&printed);
+        if !matches!(self.mishap, Some(Mishap::BadAccess(_))) {
+            display.draw(&printed, has_ended);
+        }
+        self.screen = if display.take_change() { display.text().into() } else { before };
+        self.display = Some(display);
+        Ok(())
+    }
+
+    fn take_lines(&mut self, stretch: Stretch, unechoed: Option<&str>) {
+        let Stretch { printed, late_prompt, stop } = stretch;
         let mut screen = screen::render(&printed);
         self.coloured = screen::is_coloured(&printed);
         // A program that shows the key itself looks the same as one whose terminal does.
@@ -189,14 +263,14 @@ impl Run {
                 }
                 None => Mishap::of(ending, &self.session.stacks(), &screen),
             };
-        } else if self.inputs >= MOST_INPUTS {
+        } else if self.inputs - self.waits >= MOST_INPUTS {
             self.stop = Stop::Ended(Ending::Stalled);
             self.mishap = Some(Mishap::NeverEnds);
         }
         self.screen = screen.into();
     }
 
-    /// What was printed since the last input.
+    /// What was printed since the last input, or the whole screen of a full-screen run.
     pub fn screen(&self) -> &str {
         self.before_pause.as_ref().map_or(&self.screen, |(_, screen)| screen)
     }

@@ -85,6 +85,7 @@ fn is_same_mistake(a: &Finding, b: &Finding) -> bool {
         return false;
     }
     match (differences(a), differences(b)) {
+        _ if a.screens.is_some() => a.screens == b.screens,
         (first, second) if first.is_empty() && second.is_empty() => {
             (&a.message, &a.location) == (&b.message, &b.location)
         }

@@ -4,7 +4,7 @@ use std::io;
 use std::sync::{Arc, MutexGuard};
 use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, Signal, kill_process_group};
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::budget::Budget;
 use super::history::Habit;
@@ -13,7 +13,7 @@ use super::poll::poll;
 use super::supervisor::{Started, Supervisor};
 use super::terminal::{Mode, Terminal};
 use super::wait::{FLOOD_KEPT, Heard, Reads, Verdict, Watchdog};
-use super::world::{BETWEEN_ASKS, MOST_STACKS, World};
+use super::world::{BETWEEN_ASKS, MOST_STACKS, Pace, Passage, World};
 use super::{Ending, Program, Scratch, Stacks, Stop, Stretch};
 use crate::model::{Input, Steer, megabytes};
 
@@ -30,6 +30,8 @@ const FEW_STACKS: usize = 16;
 
 /// The terminal holds about twice this before the program must wait for us to read.
 const USUAL_OUTPUT: usize = 6 << 10;
+/// A stretch of a full-screen run may print at most this many times the usual limit.
+const MOST_SCREEN_LIMITS: usize = 32;
 /// A program that reads this often after the end of input will never stop.
 const MOST_READS_AT_END: u32 = 100;
 /// With less room than this, a write of the program's may have failed through no fault of its own.
@@ -51,6 +53,8 @@ pub struct Live {
     reader: u32,
     /// Counted once the input has ended.
     reads_at_end: Option<u32>,
+    /// In a full-screen run: the milliseconds that may pass in this stretch.
+    time_allowed: u32,
     output_left: usize,
     prints_much: bool,
     ending: Option<Ending>,
@@ -66,12 +70,14 @@ struct Watch<'a> {
     /// Those last taken, or those of the known loop that they belong to.
     stacks: Option<Stacks>,
     next_look: Duration,
+    /// How often the world's time has been moved on.
+    steps: u32,
 }
 
 impl<'a> Watch<'a> {
     fn new(budget: &'a Budget) -> Self {
-        let (watchdog, next_look) = Default::default();
-        Self { budget, watchdog, is_blocked: false, turn: None, stacks: None, next_look }
+        let (watchdog, next_look, steps) = Default::default();
+        Self { budget, watchdog, is_blocked: false, turn: None, stacks: None, next_look, steps }
     }
 }
 
@@ -93,6 +99,7 @@ impl Live {
             late_prompts: LatePrompts::default(),
             reader: 0,
             reads_at_end: None,
+            time_allowed: 0,
             output_left: megabytes(budget.limits.run_output_mb) as usize,
             prints_much: false,
             ending: None,
@@ -112,13 +119,56 @@ impl Live {
             self.reads_at_end = Some(0);
         }
         self.world.advance(steer);
-        self.terminal.queue(input, &self.program.code_page);
-        self.reads.feed(&mut self.terminal)?;
+        let own_time = if let Input::Wait(time) = input { *time } else { 0 };
+        self.time_allowed = own_time.saturating_add(steer.wait);
+        self.world.pace().inspect(|pace| pace.allow(self.time_allowed));
+        if !matches!(input, Input::Wait(_)) {
+            self.terminal.queue(input, &self.program.code_page);
+            self.feed()?;
+        } else if !self.pass_time() {
+            let Mode { raw, echo, .. } = self.terminal.mode();
+            let stop = Stop::Waiting { raw, echo, unflushed: false };
+            return Ok(Stretch { printed: Vec::new(), late_prompt: false, stop });
+        }
         self.play()
     }
 
+    fn feed(&mut self) -> io::Result<()> {
+        // Noted twice, since a thread that reads may look again before or after the key is there.
+        self.world.pace().inspect(|pace| pace.note_key());
+        self.reads.feed(&mut self.terminal)?;
+        if let Some(pace) = self.world.pace() {
+            pace.note_key();
+            pace.wake();
+        }
+        Ok(())
+    }
+
+    /// Moves the time of a program that is at rest on. Returns whether that gave it something to do.
+    fn pass_time(&mut self) -> bool {
+        let Some(pace) = self.world.pace() else { return false };
+        match pace.pass() {
+            Passage::Over => return false,
+            Passage::Wake => {}
+            Passage::Alarm => {
+                let _ = Pid::from_raw(self.pid as i32).map(|pid| kill_process(pid, Signal::ALARM));
+            }
+        }
+        pace.wake();
+        true
+    }
+
+    /// A game may draw a frame at each look for a key, so its limit grows with the time that passes.
+    fn output_limit(&self) -> usize {
+        let usual = (self.budget.limits.output_kb.get() as usize) << 10;
+        match self.world.pace() {
+            Some(_) => usual * (2 + self.time_allowed as usize / 50).min(MOST_SCREEN_LIMITS),
+            None => usual.min(self.output_left),
+        }
+    }
+
     pub fn play(&mut self) -> io::Result<Stretch> {
-        let most = self.output_left.min((self.budget.limits.output_kb.get() as usize) << 10);
+        let most = self.output_limit();
         self.terminal.limit_output(most);
         let budget = self.budget.clone();
         let mut watch = Watch::new(&budget);
@@ -129,7 +179,9 @@ impl Live {
             return Err(io::Error::other("the disk for temporary files is full"));
         }
         let mut printed = self.terminal.take_printed();
-        self.output_left = self.output_left.saturating_sub(printed.len());
+        if !self.reads.is_animating() {
+            self.output_left = self.output_left.saturating_sub(printed.len());
+        }
         self.prints_much = printed.len() > USUAL_OUTPUT;
         match &stop {
             Stop::Waiting { .. } | Stop::Ended(Ending::Exited(_) | Ending::Signalled(_)) => {
@@ -147,7 +199,7 @@ impl Live {
             self.stacks = self.world.stacks();
         }
         let late_prompt = self.late_prompts.opens(&printed);
-        if self.ending.is_none() && self.late_prompts.is_watching() {
+        if self.ending.is_none() && self.late_prompts.is_watching() && self.world.pace().is_none() {
             self.watch_for_late_prompt(&printed);
         }
         if self.program.code_page.decode(&mut printed, self.program.windows_console) {
@@ -186,7 +238,12 @@ impl Live {
             if output != 0 {
                 self.terminal.drain()?;
             }
-            let heard = self.reads.hear(calls, &mut self.terminal, self.folder.path())?;
+            let heard = self.reads.hear(
+                calls,
+                &mut self.terminal,
+                self.folder.path(),
+                self.world.pace(),
+            )?;
             let verdict = match heard {
                 Heard::Waits(reader) => Verdict::Waits(reader),
                 _ if until_survey.is_zero() => {
@@ -227,7 +284,11 @@ impl Live {
 
     fn survey(&mut self, watch: &mut Watch) -> io::Result<Verdict> {
         let sleeps = self.world.recent_sleeps();
-        let survey = self.reads.survey(self.supervisor.pid(), &mut self.terminal)?;
+        let mut survey = self.reads.survey(self.supervisor.pid(), &mut self.terminal)?;
+        // It may wait for nothing but its alarm.
+        if !survey.busy && self.world.pace().is_some_and(Pace::has_alarm) {
+            survey.reader.get_or_insert(self.pid);
+        }
         let verdict = watch.watchdog.judge(&survey, self.terminal.printed(), sleeps, &self.budget);
         watch.is_blocked = !survey.busy;
         if matches!(verdict, Verdict::Waits(_)) {
@@ -305,7 +366,13 @@ impl Live {
             self.terminal.queue(&Input::End, &self.program.code_page);
         }
         if self.terminal.has_untyped() {
-            return self.reads.feed(&mut self.terminal).map(|()| None);
+            return self.feed().map(|()| None);
+        }
+        // Each step takes a millisecond at least, unless the program has tampered with the clock.
+        if watch.steps <= self.time_allowed && self.pass_time() {
+            watch.steps += 1;
+            watch.watchdog.note_progress();
+            return Ok(None);
         }
         self.reader = reader;
         let Mode { raw, echo, .. } = self.terminal.mode();
@@ -313,6 +380,9 @@ impl Live {
     }
 
     fn has_unflushed_output(&self, reader: u32) -> bool {
+        if self.world.pace().is_some() {
+            return false;
+        }
         // `stdout` keeps back only an unfinished line, so a prompt on the screen clears it.
         let stdout =
             self.world.stdout_pointers().filter(|_| !shows_prompt(self.terminal.printed()));

@@ -89,12 +89,12 @@ impl Runner {
         let failed = |error| Error::io(format!("run {}", self.program.path.display()), error);
         let mut ready = match self.take_spare(launch) {
             Some(mut spare) => {
-                self.begin(&mut spare, launch);
+                self.begin(&mut spare, launch).map_err(failed)?;
                 spare
             }
             None => {
                 let (mut ready, process) = self.prepare(launch, Scratch::new()?).map_err(failed)?;
-                self.begin(&mut ready, launch);
+                self.begin(&mut ready, launch).map_err(failed)?;
                 ready.spawn(process).map_err(failed)?;
                 ready
             }
@@ -115,8 +115,9 @@ impl Runner {
         Ok((Session(Some(run)), stretch))
     }
 
-    fn begin(&self, ready: &mut Ready, launch: &Launch) {
+    fn begin(&self, ready: &mut Ready, launch: &Launch) -> io::Result<()> {
         ready.world.begin(launch, self.rand, &self.program);
+        launch.screen.map_or(Ok(()), |size| ready.terminal.fit(size))
     }
 
     fn take_spare(&self, launch: &Launch) -> Option<Ready> {
@@ -239,6 +240,8 @@ fn environment(program: &Program, sanitized: bool) -> Vec<(OsString, OsString)> 
         ("HOME", "."),
         ("TMPDIR", "."),
         ("TERM", "xterm"),
+        // A key's bytes come together, so ncurses need not wait to tell Escape from an arrow.
+        ("ESCDELAY", "0"),
         ("LANG", "C.UTF-8"),
         ("TZ", "UTC0"),
     ];

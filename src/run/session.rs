@@ -24,6 +24,11 @@ impl Session {
         run.send(input, steer).map_err(|error| Error::io("play the program", error))
     }
 
+    /// In a full-screen run that waits: the milliseconds until the program acts by itself, if it will.
+    pub fn idle_time(&self) -> Option<u32> {
+        self.0.as_ref()?.world.pace()?.idle_time()
+    }
+
     /// What the program has asked of the world so far.
     pub fn world_log(&self) -> WorldLog {
         self.0.as_ref().map(|run| run.world.log()).unwrap_or_default()

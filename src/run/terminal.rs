@@ -16,7 +16,7 @@ use rustix::termios::{
 
 use super::code_page::CodePage;
 use super::poll::readable;
-use crate::model::Input;
+use crate::model::{Input, Size};
 
 const SIZE: Winsize = Winsize { ws_row: 50, ws_col: 200, ws_xpixel: 0, ws_ypixel: 0 };
 /// Ctrl-D hands the program what has been typed of a line, which at its start is the end of input.
@@ -44,6 +44,8 @@ pub struct Terminal {
     mode: Mode,
     printed: Vec<u8>,
     most_printed: usize,
+    /// The program has asked for the other form of the cursor keys.
+    application_keys: bool,
     has_typed: bool,
     has_open_line: bool,
     /// Input that is still to be typed.
@@ -81,11 +83,20 @@ impl Terminal {
             mode: Mode::default(),
             printed: Vec::new(),
             most_printed: 0,
+            application_keys: false,
             has_typed: false,
             has_open_line: false,
             untyped: VecDeque::new(),
             echo: VecDeque::new(),
         })
+    }
+
+    /// Makes it the terminal of a screen, on which a line feed's return is the kernel's to add.
+    pub fn fit(&self, Size { columns, rows }: Size) -> io::Result<()> {
+        let mut settings = tcgetattr(&self.slave)?;
+        settings.output_modes |= OutputModes::OPOST | OutputModes::ONLCR;
+        tcsetattr(&self.slave, OptionalActions::Now, &settings)?;
+        Ok(tcsetwinsize(&self.slave, Winsize { ws_row: rows, ws_col: columns, ..SIZE })?)
     }
 
     /// Our end, which is readable when the program has printed.
@@ -132,11 +143,16 @@ impl Terminal {
         self.most_printed = bytes;
     }
 
+    pub fn output_limit(&self) -> usize {
+        self.most_printed
+    }
+
     pub fn printed(&self) -> &[u8] {
         &self.printed
     }
 
     pub fn take_printed(&mut self) -> Vec<u8> {
+        self.application_keys = cursor_key_mode(&self.printed).unwrap_or(self.application_keys);
         std::mem::take(&mut self.printed)
     }
 
@@ -173,6 +189,10 @@ impl Terminal {
                 }
             }
             Input::Keys(keys) => self.untyped.extend(&*code_page.encode(keys)),
+            Input::Press(key) => {
+                self.untyped.extend(&*code_page.encode(&key.sent(self.application_keys)));
+            }
+            Input::Wait(_) => {}
             Input::End => self.untyped.push_back(HAND_OVER),
         }
     }
@@ -226,6 +246,18 @@ impl Terminal {
             self.echo.push_back(key);
         }
     }
+}
+
+/// Whether the last `ESC [ ? 1 h` or `l` in this output turns application cursor keys on.
+fn cursor_key_mode(printed: &[u8]) -> Option<bool> {
+    const OPENING: &[u8] = b"\x1b[?";
+    memchr::memchr(ESCAPE, printed)?;
+    memchr::memmem::rfind_iter(printed, OPENING).find_map(|at| {
+        let rest = &printed[at + OPENING.len()..];
+        let end = rest.iter().position(|byte| !byte.is_ascii_digit() && *byte != b';')?;
+        let is_named = rest[..end].split(|byte| *byte == b';').any(|mode| mode == b"1");
+        (is_named && b"hl".contains(&rest[end])).then_some(rest[end] == b'h')
+    })
 }
 
 /// The bytes that one key sends: a character, or an escape sequence such as an arrow's.

@@ -50,7 +50,7 @@ pub fn assign(
     scripts.add_files(files, |path| {
         (path.ends_with(".lua") && !is_unit_test(path)) || path.starts_with("transcripts/")
     });
-    for shared in ["match", "patterns"].into_iter().filter_map(|key| manifest.get(key)) {
+    for shared in ["match", "patterns", "screen"].into_iter().filter_map(|key| manifest.get(key)) {
         scripts.add(&shared.to_string());
     }
     let scripts = scripts.finish();
@@ -69,7 +69,9 @@ pub fn assign(
         }
         for name in criterion.transcripts() {
             digest.add_files(files, |path| path == format!("transcripts/{name}.txt"));
-            for shared in ["match", "patterns"].into_iter().filter_map(|key| manifest.get(key)) {
+            for shared in
+                ["match", "patterns", "screen"].into_iter().filter_map(|key| manifest.get(key))
+            {
                 digest.add(&shared.to_string());
             }
         }

@@ -11,7 +11,7 @@ use super::cases::written::{Entries, Generated};
 use super::parameters::Parameter;
 use super::source_rule::{Gather, Rule};
 use super::transcript::MatchKeys;
-use crate::model::{Language, Limits, Rand};
+use crate::model::{Language, Limits, Rand, ScreenSettings};
 
 /// A ttygrade spec: one assignment's settings and rubric.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -35,6 +35,8 @@ pub struct Manifest {
     pub limits: Limits,
     #[serde(default)]
     pub world: World,
+    /// The terminal of full-screen runs.
+    pub screen: Option<ScreenSettings>,
     /// Which differences from a transcript or an answer count.
     #[serde(default, rename = "match")]
     pub matching: MatchKeys,

@@ -18,7 +18,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use crate::model::{
-    Document, Error, File, Language, Limits, Mistake, Points, Rand, Result, Row, path,
+    Document, Error, File, Language, Limits, Mistake, Points, Rand, Result, Row, ScreenSettings,
+    path,
 };
 pub use answers::{AnswerRule, Answers};
 pub use build::BuildSettings;
@@ -44,6 +45,9 @@ pub struct Contents {
     pub build: BuildSettings,
     pub limits: Limits,
     pub rand: Rand,
+    pub screen: ScreenSettings,
+    /// It has a `[screen]` table, or a transcript of screens.
+    pub is_full_screen: bool,
     pub crash_penalty: Points,
     pub scoring: Scoring,
     pub verify: Verify,
@@ -143,8 +147,11 @@ impl Spec {
             .as_ref()
             .map(|written| Freedoms::compile(written, &checker, &criteria))
             .transpose()?;
-        let conventions =
-            Conventions::new(&document, manifest.matching, &manifest.patterns, manifest.actions)?;
+        let conventions = Conventions {
+            actions: manifest.actions,
+            screen: manifest.screen.unwrap_or_default(),
+            ..Conventions::new(&document, manifest.matching, &manifest.patterns)?
+        };
         let mut transcripts = BTreeMap::new();
         for name in files.names("transcripts/", ".txt") {
             if let Some(file) = files.document(&format!("transcripts/{name}.txt")) {
@@ -179,6 +186,9 @@ impl Spec {
             build: manifest.build,
             limits: manifest.limits,
             rand: manifest.world.rand,
+            screen: conventions.screen,
+            is_full_screen: manifest.screen.is_some()
+                || transcripts.values().any(|transcript| transcript.frames.is_some()),
             crash_penalty: penalty.transpose()?.unwrap_or_default(),
             scoring: manifest.scoring,
             verify: manifest.verify,

@@ -6,12 +6,14 @@ local native = ...
 ---@field draws? integer[] What the next calls of `rand` return, until the next input.
 ---@field clock? integer Sets the clock, in seconds since 1970.
 ---@field seed? integer Reseeds entropy and the clock's jumps.
+---@field wait? integer On a screen: the milliseconds that pass after the input. 50, if left out.
 
 ---@class StartOptions
 ---@field seed? integer With `--seed`, decides the clock and all entropy.
 ---@field clock? integer The time at the start, in seconds since 1970.
 ---@field rand? integer The state of `rand` before any `srand`.
 ---@field wide_clock? boolean The clock jumps by days at each input.
+---@field screen? boolean The program gets a screen, and time passes only when the script lets it.
 ---@field args? string[]
 ---@field files? table<string, string> Files for the run's folder, by name.
 
@@ -21,6 +23,13 @@ local native = ...
 ---@field draws integer
 ---@field entropy_reads integer
 ---@field clock_reads integer
+
+---@alias Colour "black"|"red"|"green"|"yellow"|"blue"|"magenta"|"cyan"|"white"
+
+---@class Cell
+---@field text string One character, or none in the second column of a wide one.
+---@field colour Colour
+---@field background Colour
 
 ---One turn of a run, to point at later.
 ---@class Mark
@@ -57,7 +66,7 @@ local native = ...
 
 ---The program, being played.
 ---@class Run
----@field text string What was printed since the last input.
+---@field text string What was printed since the last input, or the whole screen.
 ---@field lines string[] The same, line by line.
 ---@field coloured boolean It was printed with colours or other styles.
 ---@field waiting boolean It waits for input.
@@ -95,6 +104,30 @@ function Run:type(line, steer) return native.type(self, line, steer) end
 ---@param steer? Steer
 ---@return string printed
 function Run:keys(keys, steer) return native.keys(self, keys, steer) end
+
+---Presses one key: a character, or a name such as "up", "enter" or "f1".
+---@param key string
+---@param steer? Steer
+---@return string printed
+function Run:press(key, steer) return native.press(self, key, steer) end
+
+---On a screen: lets time pass, counted from the last key or wait.
+---@param milliseconds integer
+---@param steer? Steer
+---@return string screen
+function Run:wait(milliseconds, steer) return native.wait(self, milliseconds, steer) end
+
+---On a screen: the cell at a row and a column, counted from 1.
+---@param row integer
+---@param column integer
+---@return Cell?
+function Run:cell(row, column) return native.cell(self, row, column) end
+
+---On a screen: where the cursor is.
+---@return integer row
+---@return integer column
+---@return boolean visible
+function Run:cursor() return native.cursor(self) end
 
 ---Ends the input.
 ---@return string printed

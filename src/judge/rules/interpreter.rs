@@ -53,6 +53,7 @@ fn prepare(state: &Rc<State>) -> mlua::Result<Lua> {
     let native = Native { lua: &lua, table: lua.create_table()?, state };
     define_settings(&native)?;
     runs::define(&native)?;
+    super::screens::define(&native)?;
     verdicts::define(&native)?;
     parallel::define(&native, |referee, role, work| run(referee, role, work))?;
     strings::define(&native)?;

@@ -8,6 +8,7 @@ mod parallel;
 mod parts;
 mod referee;
 mod runs;
+mod screens;
 mod state;
 mod strings;
 mod unit_tests;

@@ -9,12 +9,13 @@ use super::state::{Native, Open, State, unknown};
 use super::{parts, strings};
 use crate::judge::evidence::Risk;
 use crate::model::path::stays_inside;
-use crate::model::{Input, LONGEST_LINE, Launch, Steer, suggestion};
+use crate::model::{Input, LONGEST_LINE, LONGEST_WAIT, Launch, Steer, suggestion};
 use crate::play::diagnosis::Mishap;
 use crate::play::plan::MOST_DRAWS;
 use crate::play::prompts::{self, Override};
 use crate::play::stage::{Mark, Run};
 use crate::run::{Ending, Stop, WorldLog};
+use crate::spec::transcript::screen::TIME_FOR_A_KEY;
 
 const MOST_OPEN: usize = 8;
 /// What a run and an input cost of the script's time, in instructions.
@@ -88,7 +89,7 @@ fn retire(state: &State, run: &Run) {
     }
 }
 
-fn with_open<T>(
+pub fn with_open<T>(
     state: &State,
     run: &Table,
     work: impl FnOnce(&mut Open) -> mlua::Result<T>,
@@ -118,7 +119,8 @@ pub fn mark(state: &State, run: &Table) -> mlua::Result<Mark> {
 
 fn start(lua: &Lua, state: &State, options: Option<Table>) -> mlua::Result<Table> {
     state.spend(START_COST)?;
-    let options = Fields::new(options, &["seed", "clock", "rand", "wide_clock", "args", "files"])?;
+    let options =
+        Fields::new(options, &["seed", "clock", "rand", "wide_clock", "screen", "args", "files"])?;
     let files: BTreeMap<String, mlua::BString> = options.get("files")?.unwrap_or_default();
     if let Some(name) = files.keys().find(|name| !stays_inside(name)) {
         return Err(mlua::Error::runtime(format!(
@@ -130,6 +132,7 @@ fn start(lua: &Lua, state: &State, options: Option<Table>) -> mlua::Result<Table
         clock: options.get("clock")?,
         rand: options.get("rand")?.map(low_bits),
         wide_clock: options.get("wide_clock")?.unwrap_or(false),
+        screen: options.get("screen")?.unwrap_or(false).then(|| state.referee.spec.screen.size()),
         args: options.get("args")?.unwrap_or_default(),
         files: files.into_iter().map(|(name, bytes)| (name, bytes[..].into())).collect(),
     };
@@ -138,6 +141,7 @@ fn start(lua: &Lua, state: &State, options: Option<Table>) -> mlua::Result<Table
         run: state.or_end_script(state.referee.stage()?.start(launch))?,
         risk: Risk::Completes,
         asked: HashMap::new(),
+        waited_after_input: 0,
     };
     let table = lua.create_table_with_capacity(0, 8)?;
     publish(state, &table, &open)?;
@@ -172,17 +176,37 @@ fn send(
     input: Input,
     steer: Option<Table>,
 ) -> mlua::Result<Value> {
-    state.spend(INPUT_COST)?;
-    let steer = Fields::new(steer, &["rand", "draws", "clock", "seed"])?;
+    send_steered(lua, state, run, input, read_steer(state, steer, TIME_FOR_A_KEY)?)
+}
+
+pub fn read_steer(state: &State, steer: Option<Table>, usual_wait: u32) -> mlua::Result<Steer> {
+    let steer = Fields::new(steer, &["rand", "draws", "clock", "seed", "wait"])?;
     let steer = Steer {
         rand: steer.get("rand")?.map(low_bits),
         clock: steer.get("clock")?,
         seed: steer.get("seed")?.map(|seed| state.referee.world_seed(seed)),
         draws: steer.get("draws")?.unwrap_or_default(),
+        wait: steer.get("wait")?.unwrap_or(usual_wait),
     };
+    if steer.wait > LONGEST_WAIT {
+        return Err(mlua::Error::runtime(format!(
+            "a wait is from 0 to {LONGEST_WAIT} milliseconds"
+        )));
+    }
     if steer.draws.len() > MOST_DRAWS {
         return Err(mlua::Error::runtime(format!("`draws` may have {MOST_DRAWS} numbers")));
     }
+    Ok(steer)
+}
+
+pub fn send_steered(
+    lua: &Lua,
+    state: &State,
+    run: &Table,
+    input: Input,
+    mut steer: Steer,
+) -> mlua::Result<Value> {
+    state.spend(INPUT_COST)?;
     if matches!(&input, Input::Line(text) | Input::Keys(text) if text.len() > LONGEST_LINE) {
         return Err(mlua::Error::runtime(format!("an input may have {LONGEST_LINE} bytes")));
     }
@@ -193,6 +217,8 @@ fn send(
         if !state.referee.answers.entries().is_empty() {
             *open.asked.entry(prompts::question(open.run.screen())).or_default() += 1;
         }
+        steer.wait = open.run.display().map_or(0, |_| steer.wait);
+        open.waited_after_input = steer.wait;
         state.or_end_script(open.run.send(input, steer))?;
         publish(state, run, open)?;
         run.raw_get("text")

@@ -27,6 +27,8 @@ pub struct Open {
     pub risk: Risk,
     /// How often each question has been answered, where a person has given answers.
     pub asked: HashMap<String, usize>,
+    /// The milliseconds that passed with the last input.
+    pub waited_after_input: u32,
 }
 
 #[derive(Default)]

@@ -4,6 +4,7 @@ mod align;
 mod diff;
 mod files;
 pub mod free;
+pub mod screen;
 #[cfg(test)]
 mod tests;
 
@@ -80,6 +81,9 @@ pub fn play_one(
 /// Plays a transcript with exact wording, and again without its steering if that fails. Of two
 /// failures, the one that got further is the fairer.
 pub fn play(stage: &Arc<Stage>, name: &str, transcript: &Transcript) -> Result<Attempt> {
+    if let Some(frames) = &transcript.frames {
+        return screen::play(stage, name, transcript, frames);
+    }
     let steered = attempt(stage, name, transcript, true)?;
     if steered.mismatch.is_none()
         || transcript.inputs.iter().all(|(_, steer)| *steer == Steer::default())

@@ -102,7 +102,8 @@ impl Dressed {
         let Some(Piece::Ask(question)) = self.pieces.pop_front() else { return self.show() };
         let reply = match input {
             Input::Line(text) | Input::Keys(text) => question.reply(text.trim()),
-            Input::End => &Reply::Leave,
+            Input::Press(key) => question.reply(key.sent(false).trim()),
+            Input::Wait(_) | Input::End => &Reply::Leave,
         };
         match reply.clone() {
             Reply::GoOn(said) => self.pieces.push_front(Piece::Text(said.into())),

@@ -7,6 +7,7 @@ function addStepper(screen) {
   const turns = [...screen.querySelectorAll(".turn")];
   const last = turns.length - 1;
   if (last < 1) return;
+  const showsFrames = screen.classList.contains("frames");
 
   const back = createElement("button", { type: "button", textContent: "← Back" });
   const next = createElement("button", { type: "button", textContent: "Next →" });
@@ -19,7 +20,7 @@ function addStepper(screen) {
   function show(wanted) {
     const index = Math.max(0, Math.min(last, wanted));
     turns.forEach((turn, at) => {
-      turn.hidden = at > index;
+      turn.hidden = at > index || (at < index && showsFrames);
       turn.classList.toggle("current", at === index);
     });
     const { number } = turns[index].dataset;
@@ -29,7 +30,7 @@ function addStepper(screen) {
     // A button that is really disabled would drop the keyboard's focus.
     back.ariaDisabled = index === 0;
     next.ariaDisabled = index === last;
-    screen.scrollTop = screen.scrollHeight;
+    if (!showsFrames) screen.scrollTop = screen.scrollHeight;
   }
 
   function step(by) {

@@ -36,12 +36,14 @@ pub fn finding(finding: &Finding) -> String {
     }
     if let Some(run) = &finding.run {
         out += &typed(run);
-        if finding.diff.is_none() {
-            out += &framed(&run.turns[run.turns.len().saturating_sub(2)..]);
+        if finding.diff.is_none() && finding.screens.is_none() {
+            let last = if run.full_screen { 1 } else { 2 };
+            out += &framed(&run.turns[run.turns.len().saturating_sub(last)..]);
         }
     }
     out.extend(finding.piped.as_ref().map(super::piped::given));
     out.extend(finding.diff.as_ref().map(diff));
+    out.extend(finding.screens.as_ref().map(super::screens::side_by_side));
     out.extend(finding.piped.as_ref().map(super::piped::printed));
     if let Some(question) = &finding.question {
         out += &paragraph(

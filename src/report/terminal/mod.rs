@@ -4,6 +4,7 @@
 mod changes;
 mod finding;
 pub mod piped;
+pub mod screens;
 mod topic;
 
 use anstyle::{AnsiColor, Style};
@@ -23,7 +24,7 @@ pub const DIM: Style = Style::new().dimmed();
 pub const RED: Style = AnsiColor::Red.on_default();
 pub const GREEN: Style = AnsiColor::Green.on_default();
 pub const YELLOW: Style = AnsiColor::Yellow.on_default();
-const TYPED: Style = AnsiColor::Cyan.on_default().bold().underline();
+pub const TYPED: Style = AnsiColor::Cyan.on_default().bold().underline();
 
 /// The text, made harmless, in a style.
 pub fn paint(style: Style, text: &str) -> String {

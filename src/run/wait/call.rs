@@ -7,6 +7,7 @@ use std::os::unix::fs::MetadataExt;
 use crate::run::listener::Call;
 use crate::run::processes::{self, memory};
 use crate::run::terminal::Terminal;
+use crate::run::world::REST_MARK;
 
 /// No run can open more descriptors.
 const MOST_FDS: u64 = 256;
@@ -21,6 +22,8 @@ pub enum Purpose {
     AwaitAny,
     /// It asks whether a key has been pressed, and does not wait.
     Glance,
+    /// It waits for the world's time, having seen this epoch.
+    Rest(u32),
     /// It waits for something else, for a limited time.
     Timer,
     Other,
@@ -45,10 +48,12 @@ impl Call {
     }
 
     fn decode(&self, terminal: &Terminal) -> Option<Purpose> {
-        let [a, b, c, d, e, _] = self.args;
+        let [a, b, c, d, e, f] = self.args;
         let if_terminal =
             |purpose| Some(if self.is_terminal(a, terminal)? { purpose } else { Purpose::Other });
         let (fds, timeout) = match self.number {
+            libc::SYS_ppoll if f == REST_MARK && b == 0 => return Some(Purpose::Rest(e as u32)),
+            libc::SYS_futex if f == REST_MARK && d == 0 => return Some(Purpose::Rest(c as u32)),
             libc::SYS_read | libc::SYS_readv if c == 0 => return Some(Purpose::Other),
             libc::SYS_read | libc::SYS_readv | libc::SYS_splice => {
                 return if_terminal(Purpose::Read(a));

@@ -16,10 +16,13 @@ use crate::run::probe::machine;
 use crate::run::processes::{self, memory};
 use crate::run::supervisor::Started;
 use crate::run::terminal::Terminal;
-use crate::run::world::IDLE_ROUNDS;
+use crate::run::world::{IDLE_ROUNDS, Pace};
 
 /// A loop that also prints, such as a blinking prompt, is a wait after this many looks for a key.
 const MOST_GLANCES: u64 = 1000;
+
+/// A run that has been seen to draw without end while it looks for a key waits after this much.
+const DRAWN_AGAIN: usize = 16 << 10;
 
 pub enum Heard {
     Nothing,
@@ -44,6 +47,8 @@ pub struct Reads {
     /// The held call is such a look, and its thread has had no turn since the others came to rest.
     owes_turn: bool,
     gave_turn: bool,
+    /// It has been found waiting because it drew so much while it looked for a key.
+    is_animated: bool,
 }
 
 impl Reads {
@@ -60,6 +65,7 @@ impl Reads {
             printed: 0,
             owes_turn: false,
             gave_turn: false,
+            is_animated: false,
         }
     }
 
@@ -79,6 +85,7 @@ impl Reads {
         events: i16,
         terminal: &mut Terminal,
         folder: &Path,
+        pace: Option<&Pace>,
     ) -> io::Result<Heard> {
         self.listener.take_if(|_| events & libc::POLLHUP != 0);
         let listener = self.listener.as_ref().filter(|_| events & libc::POLLIN != 0);
@@ -91,6 +98,15 @@ impl Reads {
         }
         let _as_run_user = AsRunUser::new(machine(), self.user);
         let heard = match self.purpose(&request.call, terminal)? {
+            Purpose::Rest(epoch) if pace.is_some_and(|pace| pace.is_current(epoch)) => {
+                self.resume(&request);
+                return self.hear_rest(request.call.thread, terminal);
+            }
+            Purpose::Rest(_) => Heard::Nothing,
+            // The library gives such looks their time.
+            Purpose::Glance if pace.is_some_and(Pace::is_kept) && !request.call.is_read() => {
+                Heard::Nothing
+            }
             Purpose::Timer | Purpose::Other | Purpose::Unknown => Heard::Nothing,
             _ if terminal.has_unread_input()? => Heard::Nothing,
             // Something else may wake it, so it is let go, and found asleep by a survey.
@@ -99,6 +115,22 @@ impl Reads {
         };
         self.resume(&request);
         Ok(heard)
+    }
+
+    /// A thread is about to sleep until the world moves on, and prints nothing before that.
+    fn hear_rest(&mut self, thread: u32, terminal: &mut Terminal) -> io::Result<Heard> {
+        if self.first_process.is_none() {
+            self.first_process = FirstProcess::open(self.pid);
+        }
+        let is_alone = self.first_process.as_ref().is_some_and(FirstProcess::is_alone);
+        terminal.learn_mode()?;
+        terminal.drain()?;
+        Ok(if is_alone && thread == self.pid { Heard::Waits(thread) } else { Heard::OneWaits })
+    }
+
+    /// Whether the program stands at a look for a key, in a loop that draws without end.
+    pub fn is_animating(&self) -> bool {
+        self.is_animated && self.glances > 0
     }
 
     fn purpose(&mut self, call: &Call, terminal: &Terminal) -> io::Result<Purpose> {
@@ -139,7 +171,10 @@ impl Reads {
         if purpose == Purpose::Glance || (request.call.is_read() && terminal.mode().impatient) {
             self.glances += 1;
             self.silent_glances += 1;
-            if self.silent_glances < IDLE_ROUNDS && self.glances < MOST_GLANCES {
+            let most = if self.is_animated { DRAWN_AGAIN } else { terminal.output_limit() / 2 };
+            let has_drawn = self.glances > 1 && self.printed > most;
+            self.is_animated |= has_drawn;
+            if self.silent_glances < IDLE_ROUNDS && self.glances < MOST_GLANCES && !has_drawn {
                 self.resume(&request);
                 return Ok(Heard::Nothing);
             }
@@ -213,8 +248,11 @@ impl Reads {
         drop(as_run_user);
         if has_input {
             self.release();
+            // A thread that rests may leave a key unread, unless another is about to wake for it.
+            survey.rester = survey.rester.filter(|_| survey.reader.is_none());
             survey.reader = None;
         }
+        survey.reader = survey.reader.or(survey.rester);
         // Its call has yet to be heard.
         if self.listener.as_ref().is_some_and(Listener::has_request) {
             survey.busy = true;

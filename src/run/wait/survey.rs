@@ -19,6 +19,8 @@ pub struct Survey {
     pub timer: bool,
     /// A thread that is asleep on the terminal.
     pub reader: Option<u32>,
+    /// A thread that waits for the world's time.
+    pub rester: Option<u32>,
     /// How often each thread has gone to sleep, where there are several.
     naps: Vec<String>,
 }
@@ -70,6 +72,7 @@ impl Survey {
         match purpose.filter(|_| Status::of_thread(thread).is_some_and(|now| now.is_asleep())) {
             None => self.busy = true,
             Some(Purpose::Timer) => self.timer = true,
+            Some(Purpose::Rest(_)) => self.rester = Some(thread),
             Some(Purpose::Other) => {}
             // Where we may not look, a program that sleeps most likely waits for input.
             Some(_) => self.reader = Some(thread),

@@ -47,6 +47,11 @@ impl Watchdog {
         self.computing + self.asleep
     }
 
+    /// The world's time has moved on, so what the program did before is no silence and no sleep.
+    pub fn note_progress(&mut self) {
+        (self.was_asleep, self.spent_by_then) = (false, self.spent());
+    }
+
     pub fn judge(
         &mut self,
         survey: &Survey,

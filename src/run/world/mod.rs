@@ -1,5 +1,7 @@
 //! The harness's side of the world: the page that it shares with the preloaded library.
 
+mod pace;
+
 use std::fs::File;
 use std::io::{self, Write};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd, RawFd};
@@ -17,6 +19,8 @@ use rustix::process::{Pid, Signal, kill_process};
 use super::history::History;
 use super::{Program, Stacks, WorldLog};
 use crate::model::{Launch, Rand, Steer};
+
+pub use pace::{Pace, Passage, REST_MARK};
 
 const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/world.so"));
 const MOVES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/moves.so"));
@@ -40,6 +44,7 @@ pub const IDLE_ROUNDS: u64 = 200;
 /// The program can write anything here, so no value is trusted.
 #[repr(C)]
 struct Page {
+    pace: Pace,
     flavour: AtomicU64,
     windows_console: AtomicU64,
     has_listener: AtomicU64,
@@ -86,6 +91,7 @@ pub struct World {
     memory: OwnedFd,
     chance: fastrand::Rng,
     wide_clock: bool,
+    is_paced: bool,
     /// Learns of the Windows habits that the run was helped with, once it is over.
     history: Option<Arc<History>>,
 }
@@ -110,6 +116,7 @@ impl World {
             memory,
             chance: fastrand::Rng::with_seed(0),
             wide_clock: false,
+            is_paced: false,
             history: None,
         })
     }
@@ -118,6 +125,8 @@ impl World {
     pub fn begin(&mut self, launch: &Launch, rand: Rand, program: &Program) {
         self.history = Some(program.history.clone());
         self.wide_clock = launch.wide_clock;
+        self.is_paced = launch.screen.is_some();
+        self.page().pace.begin(self.is_paced);
         self.reseed(launch.seed);
         let seconds = self.chance.u64(START_TIMES);
         self.set_clock(launch.clock.map_or(seconds, u64::from));
@@ -139,6 +148,11 @@ impl World {
         unsafe { self.page.as_ref() }
     }
 
+    /// Present in a full-screen run.
+    pub fn pace(&self) -> Option<&Pace> {
+        self.is_paced.then(|| &self.page().pace)
+    }
+
     pub fn memory(&self) -> BorrowedFd<'_> {
         self.memory.as_fd()
     }
@@ -148,16 +162,18 @@ impl World {
         if let Some(seed) = steer.seed {
             self.reseed(seed);
         }
-        let jump = self.chance.u64(if self.wide_clock { DAY..4 * DAY } else { 2..40 });
-        let seconds = self.page().wall_clock.load(Relaxed) / SECOND + jump;
-        self.set_clock(steer.clock.map_or(seconds, u64::from));
+        match (self.pace().map(Pace::elapsed), steer.clock) {
+            (None, clock) => self.jump(clock),
+            (Some(elapsed), Some(seconds)) => {
+                let time = (u64::from(seconds) * SECOND).wrapping_sub(elapsed);
+                self.page().wall_clock.store(time, Relaxed);
+            }
+            (Some(_), None) => {}
+        }
         if let Some(seed) = steer.rand {
             self.restart_rand(seed);
         }
-        let (fraction, work) = (self.chance.u64(..SECOND), self.chance.u64(20_000..900_000));
         let page = self.page();
-        page.steady_clock.fetch_add(jump * SECOND + fraction, Relaxed);
-        page.cpu_clock.fetch_add(work, Relaxed);
         for (slot, draw) in page.forced.iter().zip(&steer.draws) {
             slot.store(*draw, Relaxed);
         }
@@ -166,6 +182,16 @@ impl World {
         page.recent_clock_reads.store(0, Relaxed);
         page.recent_sleeps.store(0, Relaxed);
         page.recent_idle_rounds.store(0, Relaxed);
+    }
+
+    /// Lets the time pass that a person takes to answer.
+    fn jump(&mut self, clock: Option<u32>) {
+        let jump = self.chance.u64(if self.wide_clock { DAY..4 * DAY } else { 2..40 });
+        let seconds = self.page().wall_clock.load(Relaxed) / SECOND + jump;
+        self.set_clock(clock.map_or(seconds, u64::from));
+        let (fraction, work) = (self.chance.u64(..SECOND), self.chance.u64(20_000..900_000));
+        self.page().steady_clock.fetch_add(jump * SECOND + fraction, Relaxed);
+        self.page().cpu_clock.fetch_add(work, Relaxed);
     }
 
     fn reseed(&mut self, seed: u64) {

@@ -2,10 +2,13 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <poll.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <sys/syscall.h>
+#include <sys/time.h>
+#include <time.h>
 
 #define EXPORT __attribute__((visibility("default")))
 
@@ -33,7 +36,19 @@ enum habit { DISCARDED_INPUT, CONSOLE_COMMAND, TEXT_MODE, FILE_NAME, NAMED_LOCAL
 enum { GIVEN_TIME = 1400000000 };
 enum flavour { GLIBC, MSVC, MACOS };
 
+#define NEVER UINT64_MAX
+enum { REST_MARK = 0x74747972 };
+
+/* Described in pace.rs. */
+struct pace {
+    volatile uint64_t is_on, is_kept, has_company, now, horizon;
+    uint64_t next_wake;
+    volatile uint64_t alarm_at, alarm_every, alarms, keys_typed;
+    uint32_t epoch, padding;
+};
+
 struct page {
+    struct pace pace;
     uint64_t flavour, windows_console, has_listener, pid;
     /* Nanoseconds: since 1970, since the machine started, and spent computing. */
     uint64_t wall_clock, steady_clock, cpu_clock;
@@ -73,3 +88,21 @@ int move_file(int (*rename_file)(const char *, const char *), const char *from, 
 uint64_t next_random(uint64_t *state);
 void pass_time(uint64_t nanoseconds);
 long timed_futex_wait(const long arguments[6]);
+uint64_t nanoseconds(const struct timespec *time);
+uint64_t timeval_nanoseconds(const struct timeval *time);
+uint64_t time_until(clockid_t clock, const struct timespec *deadline);
+
+/* Whether this is a full-screen run. The rest is only for those. */
+bool is_paced(void);
+/* Lets up to `time` pass, until `look` gives something other than 0, and returns that. An alarm ends
+   it with EINTR. */
+int await(uint64_t time, int (*look)(void *), void *argument);
+uint64_t deadline_in(uint64_t time);
+/* Returns by how much the clocks move at this read. */
+uint64_t paced_clock_read(void);
+bool is_timer(int fd);
+bool has_timers(void);
+/* Readies a read of the terminal. Returns whether to make it; if not, `errno` is 0 for no bytes. */
+bool await_readable(int fd);
+int paced_poll(struct pollfd *fds, nfds_t count, int milliseconds);
+int paced_select(int count, fd_set *in, fd_set *out, fd_set *errors, uint64_t time);

@@ -64,6 +64,18 @@ pub fn parse(document: &Document, body: usize, actions: &Actions) -> Checked<Vec
     Ok(reader.steps)
 }
 
+/// Reads one line of marks that look at the output.
+pub(super) fn checks(document: &Document, line: &str, start: usize) -> Checked<Vec<Check>> {
+    let (actions, span) = (&Actions::new(), start..start);
+    let mut reader = Reader { document, actions, span, steps: Vec::new(), owed: None };
+    reader.line(line, start)?;
+    let check = |step| match step {
+        Step::Check(check) => Ok(check),
+        _ => Err(document.mistake(start..start + line.len(), "an input needs a line of its own")),
+    };
+    reader.steps.into_iter().map(check).collect()
+}
+
 /// A program with a menu must end only where the last step is a choice, such as `{{choose quit}}`.
 pub fn usual_end(steps: &[Step]) -> Ends {
     match steps.iter().rposition(|step| matches!(step, Step::Choose(_))) {

@@ -3,6 +3,8 @@
 pub mod free;
 mod line;
 mod parse;
+pub mod screen;
+pub mod steps;
 mod stored;
 
 use std::collections::BTreeMap;
@@ -12,7 +14,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::model::{Checked, Document, Input, Launch, Steer};
+use crate::model::{Checked, Document, Input, Launch, ScreenSettings, Steer};
 pub use line::{Line, LinePattern, Piece, decimals, number_length};
 pub use parse::{quote, split_settings};
 pub use stored::Stored;
@@ -25,6 +27,8 @@ pub struct Transcript {
     pub inputs: Vec<(Input, Steer)>,
     /// With free wording, these stand in place of screens and inputs.
     pub steps: Option<Vec<free::Step>>,
+    /// For a full-screen program, these stand in place of screens.
+    pub frames: Option<Vec<screen::Frame>>,
     /// Which differences count.
     pub matching: Matching,
     /// The files that the program must leave, by name.
@@ -128,6 +132,7 @@ pub struct Conventions {
     /// Regular expressions, by name.
     pub patterns: BTreeMap<String, String>,
     pub actions: free::Actions,
+    pub screen: ScreenSettings,
 }
 
 impl Default for Conventions {
@@ -136,6 +141,7 @@ impl Default for Conventions {
         Self {
             matching: Matching::default(),
             actions: free::Actions::new(),
+            screen: ScreenSettings::default(),
             patterns: patterns
                 .into_iter()
                 .map(|(name, pattern)| (name.to_owned(), pattern.to_owned()))
@@ -149,10 +155,9 @@ impl Conventions {
         manifest: &Document,
         keys: MatchKeys,
         patterns: &BTreeMap<String, Spanned<String>>,
-        actions: free::Actions,
     ) -> Checked<Self> {
         let matching = Matching::default().with(keys);
-        let mut conventions = Self { matching, actions, ..Self::default() };
+        let mut conventions = Self { matching, ..Self::default() };
         for (name, pattern) in patterns {
             manifest.regex(pattern.get_ref(), pattern.span())?;
             conventions.patterns.insert(name.clone(), pattern.get_ref().clone());

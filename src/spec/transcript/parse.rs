@@ -8,13 +8,13 @@ use toml::Spanned;
 
 use super::{
     Conventions, Ends, Expected, Line, LinePattern, MatchKeys, Matching, Piece, Stored, Transcript,
-    free,
+    free, screen, steps,
 };
 use crate::model::{Checked, Document, Input, LONGEST_LINE, Launch, Mistake, Steer, bad_regex};
 use crate::text::as_seen;
 
 const FENCE: &str = "+++";
-const COMMANDS: [&str; 5] = ["keys", "eof", "rand", "draws", "clock"];
+const COMMANDS: [&str; 7] = ["keys", "press", "wait", "eof", "rand", "draws", "clock"];
 const ANYTHING: &str = ".*?";
 
 #[derive(Default, Deserialize)]
@@ -28,6 +28,7 @@ struct Settings {
     exit: Option<u8>,
     ends: Option<Ends>,
     wording: Wording,
+    screen: bool,
     seed: u64,
     clock: Option<u32>,
     risky: bool,
@@ -97,17 +98,30 @@ impl Transcript {
             }
             writes.insert(name.clone(), screens.pop().unwrap_or_default());
         }
+        if settings.screen && settings.wording == Wording::Free {
+            let message = "a transcript has either free wording or screens";
+            let help = "on a screen, {{shows TEXT}} finds text wherever it stands";
+            return Err(document.mistake(fenced, message).help(help));
+        }
         let steps = (settings.wording == Wording::Free)
             .then(|| free::parse(document, body, &conventions.actions))
             .transpose()?;
+        let mut frames = None;
         let (screens, inputs) = match steps {
             Some(_) => Script::default(),
+            None if settings.screen => {
+                let text = Text { document, conventions, matching };
+                let (found, inputs) = screen::parse(text, body, conventions.screen)?;
+                frames = Some(found);
+                (Vec::new(), inputs)
+            }
             None => Parser::new(document, conventions, matching, None)
                 .read(&document.text[body..], body)?,
         };
         let launch = Launch {
             seed: settings.seed,
             clock: settings.clock,
+            screen: settings.screen.then(|| conventions.screen.size()),
             args: settings.args,
             files: settings.files.iter().map(bytes).collect::<Checked<_>>()?,
             ..Launch::default()
@@ -122,6 +136,7 @@ impl Transcript {
             exit: settings.exit.map(i32::from),
             ends: settings.ends.or(steps.as_deref().map(free::usual_end)).unwrap_or_default(),
             steps,
+            frames,
             risky: settings.risky,
         })
     }
@@ -140,12 +155,28 @@ impl Transcript {
     }
 }
 
+/// Reads single lines of a transcript of screens.
+#[derive(Clone, Copy)]
+pub(super) struct Text<'a> {
+    pub document: &'a Document,
+    pub conventions: &'a Conventions,
+    pub matching: Matching,
+}
+
+impl Text<'_> {
+    pub fn read(&self, line: &str, start: usize) -> Checked<Script> {
+        let parser = Parser::new(self.document, self.conventions, self.matching, None);
+        Parser { is_on_screen: true, ..parser }.read(line, start)
+    }
+}
+
 struct Parser<'a> {
     document: &'a Document,
     conventions: &'a Conventions,
     matching: Matching,
     /// Where mistakes are shown, for text that is not in the file as it stands.
     fixed_span: Option<Range<usize>>,
+    is_on_screen: bool,
     /// The mark being read.
     span: Range<usize>,
     screens: Vec<Expected>,
@@ -157,7 +188,7 @@ struct Parser<'a> {
     after_blank: bool,
 }
 
-type Script = (Vec<Expected>, Vec<(Input, Steer)>);
+pub(super) type Script = (Vec<Expected>, Vec<(Input, Steer)>);
 
 impl<'a> Parser<'a> {
     fn new(
@@ -172,6 +203,7 @@ impl<'a> Parser<'a> {
             conventions,
             matching,
             fixed_span,
+            is_on_screen: false,
             span: 0..0,
             screens,
             inputs,
@@ -257,6 +289,7 @@ impl<'a> Parser<'a> {
                 self.input(Input::Keys(self.unquote(argument)?))?
             }
             "keys" => self.input(Input::Keys(argument.to_owned()))?,
+            "press" | "wait" if !argument.is_empty() => self.steps(word, argument)?,
             "rand" => self.steer.rand = Some(self.number(argument)?),
             "clock" => self.steer.clock = Some(self.number(argument)?),
             "draws" => {
@@ -269,6 +302,21 @@ impl<'a> Parser<'a> {
                 return Err(self.mistake("a wildcard for whole lines must stand alone on its line"));
             }
             _ => self.pieces.push(wildcard(self.named(inner)?)),
+        }
+        Ok(())
+    }
+
+    fn steps(&mut self, word: &str, argument: &str) -> Checked<()> {
+        let read = match word {
+            "wait" => steps::wait(argument).map(|wait| vec![wait]),
+            _ => steps::read(argument),
+        };
+        for input in read.map_err(|bad| self.mistake(bad.to_string()).help(bad.help()))? {
+            if matches!(input, Input::Wait(_)) && !self.is_on_screen {
+                let mistake = self.mistake("only a transcript of screens can let time pass");
+                return Err(mistake.help("record it with --screen, or set `screen = true`"));
+            }
+            self.input(input)?;
         }
         Ok(())
     }

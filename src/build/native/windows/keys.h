@@ -39,16 +39,29 @@ static __inline__ int ttygrade_key_is_ready(void) {
     return poll(&input, 1, 0) > 0;
 }
 
+/* The rest of an escape sequence, as the two codes that Windows gives for its key. */
+static __inline__ int ttygrade_read_special_key(void) {
+    static const char letters[] = "ABCDHFPQRS", codes[] = {72, 80, 77, 75, 71, 79, 59, 60, 61, 62};
+    static const unsigned char numbered[25] = {0, 71, 82, 83, 79, 73, 81, 0,  0,  0,  0, 0,   0,
+                                               0, 0,  63, 0,  64, 65, 66, 67, 68, 0, 133, 134};
+    unsigned char byte = 0;
+    int number = 0, code = 0, i;
+    ttygrade_read(0, &byte, 1);
+    while (ttygrade_key_is_ready() && ttygrade_read(0, &byte, 1) == 1 && byte >= '0' && byte <= '9')
+        number = (number * 10 + byte - '0') % 25;
+    for (i = 0; letters[i]; i++)
+        if (letters[i] == byte) code = codes[i];
+    if (byte == '~') code = numbered[number];
+    if (!code) return 27;
+    ttygrade_next_key = code;
+    return code <= 68 ? 0 : 224;
+}
+
 /* Reads past the C library's buffer, as Windows does: the rest of a line left by scanf is no key. */
 static __inline__ int ttygrade_read_key(void) {
-    unsigned char key, rest[2];
+    unsigned char key;
     if (ttygrade_read(0, &key, 1) != 1) return EOF;
-    if (key == 27 && ttygrade_key_is_ready() && ttygrade_read(0, rest, 2) == 2) {
-        if (rest[1] >= 'A' && rest[1] <= 'D') {
-            ttygrade_next_key = "HPMK"[rest[1] - 'A'];
-            return 224;
-        }
-    }
+    if (key == 27 && ttygrade_key_is_ready()) return ttygrade_read_special_key();
     return key == '\n' ? '\r' : key == 127 ? '\b' : key;
 }
 

@@ -37,6 +37,10 @@ typedef struct _SYSTEMTIME {
 } SYSTEMTIME, *LPSYSTEMTIME;
 typedef struct _COORD { SHORT X, Y; } COORD;
 typedef struct _SMALL_RECT { SHORT Left, Top, Right, Bottom; } SMALL_RECT;
+typedef struct _CHAR_INFO {
+    union { WCHAR UnicodeChar; CHAR AsciiChar; } Char;
+    WORD Attributes;
+} CHAR_INFO;
 typedef struct _CONSOLE_CURSOR_INFO { DWORD dwSize; BOOL bVisible; } CONSOLE_CURSOR_INFO;
 typedef struct _CONSOLE_SCREEN_BUFFER_INFO {
     COORD dwSize, dwCursorPosition;
@@ -79,10 +83,15 @@ typedef struct _CONSOLE_FONT_INFOEX {
 #define VK_CONTROL 0x11
 #define VK_ESCAPE 0x1B
 #define VK_SPACE 0x20
+#define VK_PRIOR 0x21
+#define VK_NEXT 0x22
+#define VK_END 0x23
+#define VK_HOME 0x24
 #define VK_LEFT 0x25
 #define VK_UP 0x26
 #define VK_RIGHT 0x27
 #define VK_DOWN 0x28
+enum { VK_F1 = 0x70, VK_F2, VK_F3, VK_F4, VK_F5, VK_F6, VK_F7, VK_F8, VK_F9, VK_F10 };
 #define FF_DONTCARE 0
 #define FW_NORMAL 400
 #define FW_BOLD 700
@@ -111,8 +120,10 @@ static __inline__ void Sleep(DWORD milliseconds) { ttygrade_Sleep(milliseconds);
 struct ttygrade_time { long seconds, nanoseconds; };
 int ttygrade_clock(int, struct ttygrade_time *) __asm__("clock_gettime");
 
+/* A Windows console has no buffer, so a frame is on the screen while its program watches the clock. */
 static __inline__ ULONGLONG GetTickCount64(void) {
     struct ttygrade_time now;
+    fflush(stdout);
     ttygrade_clock(0, &now);
     return now.seconds * 1000ull + now.nanoseconds / 1000000;
 }
@@ -152,9 +163,11 @@ __attribute__((weak)) char ttygrade_asked_about[256];
 static __inline__ SHORT GetAsyncKeyState(int key) {
     if (ttygrade_key_down && ttygrade_asked_about[key & 255]++) ttygrade_key_down = 0;
     if (!ttygrade_key_down && ttygrade_kbhit()) {
-        const char *arrows = "KHMP";
-        int typed = ttygrade_getch();
-        ttygrade_key_down = typed == 224 ? VK_LEFT + (int)(strchr(arrows, ttygrade_getch()) - arrows) : toupper(typed);
+        /* The second codes of these keys, in the order of VK_PRIOR to VK_DOWN. */
+        const char *moves = "IQOGKHMP";
+        int typed = ttygrade_getch(), second = typed && typed != 224 ? 0 : ttygrade_getch();
+        const char *move = second ? strchr(moves, second) : 0;
+        ttygrade_key_down = move ? VK_PRIOR + (int)(move - moves) : typed ? toupper(typed) : VK_F1 + second - 59;
         memset(ttygrade_asked_about, 0, sizeof ttygrade_asked_about);
         ttygrade_asked_about[key & 255] = 1;
     }
@@ -209,14 +222,45 @@ static __inline__ COORD GetLargestConsoleWindowSize(HANDLE console) {
     return size;
 }
 
-/* Programs use this to clear the screen or a line. */
+/* Programs use this to clear the screen or a line, or to draw a wall. */
 static __inline__ BOOL FillConsoleOutputCharacter(HANDLE console, TCHAR fill, DWORD count, COORD from,
                                                   LPDWORD written) {
     if (written) *written = count;
     if (count > 120 && from.X == 0 && from.Y == 0) return fputs("\033[2J", stdout) >= 0;
-    return printf("\0337\033[%d;%dH\033[%c\0338", from.Y + 1, from.X + 1, count > 120 ? 'J' : 'K') > 0;
+    printf("\0337\033[%d;%dH", from.Y + 1, from.X + 1);
+    if (count > 120) fputs("\033[J", stdout);
+    else if (fill == ' ' && count) printf("\033[%luX", count);
+    else while (count--) putchar(fill);
+    return fputs("\0338", stdout) >= 0;
 }
 #define FillConsoleOutputCharacterA FillConsoleOutputCharacter
+
+/* These two write to cells, and leave the cursor where it is. */
+static __inline__ BOOL WriteConsoleOutputCharacterA(HANDLE console, const char *text, DWORD count, COORD from,
+                                                    LPDWORD written) {
+    DWORD at;
+    if (written) *written = count;
+    printf("\0337\033[%d;%dH", from.Y + 1, from.X + 1);
+    for (at = 0; at < count; at++) putchar(text[at] ? text[at] : ' ');
+    return fputs("\0338", stdout) >= 0;
+}
+#define WriteConsoleOutputCharacter WriteConsoleOutputCharacterA
+
+static __inline__ BOOL WriteConsoleOutputA(HANDLE console, const CHAR_INFO *cells, COORD size, COORD from,
+                                           SMALL_RECT *region) {
+    int x, y, colours = -1;
+    fputs("\0337", stdout);
+    for (y = 0; region->Top + y <= region->Bottom && from.Y + y < size.Y; y++) {
+        printf("\033[%d;%dH", region->Top + y + 1, region->Left + 1);
+        for (x = 0; region->Left + x <= region->Right && from.X + x < size.X; x++) {
+            const CHAR_INFO *cell = &cells[(from.Y + y) * size.X + from.X + x];
+            if (cell->Attributes != colours) SetConsoleTextAttribute(console, colours = cell->Attributes);
+            putchar(cell->Char.AsciiChar ? cell->Char.AsciiChar : ' ');
+        }
+    }
+    return fputs("\0338", stdout) >= 0;
+}
+#define WriteConsoleOutput WriteConsoleOutputA
 
 static __inline__ BOOL GetConsoleMode(HANDLE console, LPDWORD mode) {
     *mode = ENABLE_PROCESSED_OUTPUT | ENABLE_VIRTUAL_TERMINAL_PROCESSING;

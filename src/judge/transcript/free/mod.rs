@@ -33,7 +33,7 @@ pub use layout::{Layout, Likeness};
 use menu::Menu;
 use search::{Outcome, Search, chosen};
 pub use shape::{Line, Shapes};
-pub use values::{numbers, occurrences};
+pub use values::{Miss, Output, numbers, occurrences};
 use verdict::{Judge, Verdict};
 pub use way::Advice;
 use way::distinct;

@@ -1,4 +1,3 @@
-use super::values::{Miss, Output};
 use super::*;
 use crate::model::Document;
 use crate::spec::transcript::Conventions;

@@ -118,18 +118,33 @@ fn wanted(wanted: &Wanted) -> String {
     wanted.0.iter().map(|value| typed(&value.written)).collect::<Vec<_>>().join(" or ")
 }
 
+impl Miss {
+    pub fn code(&self) -> FindingCode {
+        match self {
+            Self::Absent(_) => FindingCode::MissingValue,
+            Self::Present(_) => FindingCode::UnwantedValue,
+            Self::OutOfOrder(_) => FindingCode::WrongOrder,
+        }
+    }
+}
+
+/// The end of a sentence about the program.
+impl std::fmt::Display for Miss {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Absent(value) => write!(out, "should show {}, and does not.", wanted(value)),
+            Self::Present(value) => write!(out, "shows {}, and should not.", wanted(value)),
+            Self::OutOfOrder(all) => {
+                let all = all.iter().map(wanted).collect::<Vec<_>>().join(", then ");
+                write!(out, "should show {all}, and has them in another order.")
+            }
+        }
+    }
+}
+
 fn fault_in_words(fault: &Fault) -> (FindingCode, String) {
     let (code, what) = match fault {
-        Fault::Missed(Miss::Absent(value)) => {
-            (FindingCode::MissingValue, format!("should show {}, and does not.", wanted(value)))
-        }
-        Fault::Missed(Miss::Present(value)) => {
-            (FindingCode::UnwantedValue, format!("shows {}, and should not.", wanted(value)))
-        }
-        Fault::Missed(Miss::OutOfOrder(all)) => {
-            let all = all.iter().map(wanted).collect::<Vec<_>>().join(", then ");
-            (FindingCode::WrongOrder, format!("should show {all}, and has them in another order."))
-        }
+        Fault::Missed(miss) => (miss.code(), miss.to_string()),
         Fault::NotRefused(bad) => (
             FindingCode::NotRefused,
             format!("should refuse {}, but replies just as it does to a good input.", typed(bad)),
