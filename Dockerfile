@@ -6,7 +6,7 @@ RUN cargo install --locked --path . --root /installed
 
 FROM rust:1-slim-bookworm
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends build-essential cmake \
+    && apt-get install --yes --no-install-recommends build-essential cmake libncurses-dev \
     && rm -rf /var/lib/apt/lists/*
 COPY --from=build /installed/bin/ /usr/local/bin/
 WORKDIR /work

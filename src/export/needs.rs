@@ -69,5 +69,8 @@ pub fn packages(spec: &Spec) -> BTreeSet<String> {
         settings.contains(sign) || code.iter().any(|file| has_it(&file.bytes))
     };
     let called_for = SIGNS.iter().filter(|(sign, _)| shows(sign));
-    called_for.map(|(_, package)| (*package).to_owned()).chain(build.packages.clone()).collect()
+    // Students may draw with ncurses where the model does not.
+    let for_screens = spec.is_full_screen.then_some("libncurses-dev");
+    let packages = called_for.map(|(_, package)| *package).chain(for_screens);
+    packages.map(str::to_owned).chain(build.packages.clone()).collect()
 }

@@ -8,6 +8,7 @@ mod free_wording;
 mod referee_tools;
 mod reports;
 mod scoring;
+mod screens;
 mod scripts;
 mod transcripts;
 mod watch;
