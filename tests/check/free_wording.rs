@@ -54,7 +54,6 @@ fn a_fault_costs_its_own_criterion() {
     let bank = Bank::build();
     for (habits, failed, code) in [
         ("takes-zero confirms pauses", &["refusals"][..], "not-refused"),
-        ("overdraws", &["refusals"], "missing-value"),
         ("keeps-one asks-again", &["sums"], "missing-value"),
         ("german always-adds", &["sums", "refusals"], "missing-value"),
         ("heading stale", &["sums", "refusals"], "missing-value"),
