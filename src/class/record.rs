@@ -17,7 +17,6 @@ use crate::spec::Answers;
 use crate::text::shorten;
 
 const BRIEF_FINDINGS: usize = 8;
-const BRIEF_NOTES: usize = 6;
 const BRIEF_CHARACTERS: usize = 1500;
 
 /// What a record is filed under: a submission, and how it is built. Students who hand in the same
@@ -68,7 +67,9 @@ impl RecordKey {
 
     /// A damaged record is as good as none: the submission is graded again.
     pub fn record(&self, folder: &Folder) -> Option<Record> {
-        let record: Record = serde_json::from_str(&self.line(folder, 0)?).ok()?;
+        let mut record: Record = serde_json::from_str(&self.line(folder, 0)?).ok()?;
+        // A whole class of them is held at once, and an earlier release kept more.
+        record.outcome = record.outcome.map(brief);
         (record.format == FORMAT).then_some(record)
     }
 
@@ -156,7 +157,7 @@ fn scores_only(report: Report) -> Report {
 
 /// What the class's tables and index show of a report.
 fn brief(mut report: Report) -> Report {
-    report.questions.clear();
+    (report.questions, report.rows) = Default::default();
     for criterion in &mut report.criteria {
         let waits = criterion.pending > Points::ZERO;
         let mut kinds = BTreeSet::new();
@@ -164,11 +165,13 @@ fn brief(mut report: Report) -> Report {
             let is_new = kinds.insert((finding.part.clone(), finding.code));
             (is_new && kinds.len() <= BRIEF_FINDINGS) || finding.question.is_some()
         });
-        criterion.notes.truncate(if waits { BRIEF_NOTES } else { 0 });
-        for finding in criterion.findings.iter_mut().chain(&mut criterion.notes) {
+        (criterion.notes, criterion.parts, criterion.hint) = Default::default();
+        criterion.findings.shrink_to_fit();
+        for finding in &mut criterion.findings {
             abridge(finding, waits || finding.question.is_some());
         }
     }
+    report.criteria.shrink_to_fit();
     report
 }
 

@@ -17,7 +17,7 @@ pub struct Standing<'a> {
     pub graded: Option<(RecordKey, Record)>,
     /// What stands in for the checks' report where there is none.
     blank: Report,
-    /// In brief and without the checks' notes, with the adjustments applied.
+    /// In brief, with the adjustments applied.
     pub report: Report,
     pub adjustments: Adjustments,
     pub rows: Vec<LiveRow<'a>>,
@@ -186,8 +186,7 @@ impl Standing<'_> {
 impl Class {
     pub fn standing<'a>(&'a self, student: &'a Student) -> Standing<'a> {
         let mut standing = self.result_of(student);
-        let mut report = standing.unmarked_report().clone();
-        report.criteria.iter_mut().for_each(|criterion| criterion.notes = Vec::new());
+        let report = standing.unmarked_report().clone();
         let context =
             Context { student, report: &report, work: standing.work(), ledger: &self.ledger };
         let merged = marks::merge(&self.marks, &context);

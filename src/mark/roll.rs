@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::class::marks::Item;
 use crate::class::{Class, Standing, fingerprint};
 use crate::jobs;
 use crate::model::{Points, Status};
@@ -65,18 +66,6 @@ impl Roll {
 impl Line {
     fn of(class: &Class, standing: &Standing, revision: i64) -> Self {
         let student = standing.student;
-        let in_question = standing.rows.iter().filter(|row| row.in_question).map(|row| &row.item);
-        let mut to_do: Vec<String> = Vec::new();
-        for item in standing.waiting().iter().chain(in_question) {
-            if !to_do.iter().any(|known| known == item.name()) {
-                to_do.push(item.name().to_owned());
-            }
-        }
-        let criteria = &standing.unmarked_report().criteria;
-        to_do.sort_by_key(|name| {
-            let manual = criteria.iter().position(|c| c.id == *name && c.status == Status::Manual);
-            manual.unwrap_or(usize::MAX)
-        });
         let entries = || standing.rows.iter().map(|row| row.entry);
         let rows: Vec<String> = entries().map(|entry| entry.id()).collect();
         let result = standing.graded.as_ref().map(|(_, record)| &record.stamp);
@@ -89,7 +78,7 @@ impl Line {
             },
             marked_as: standing.marked_as().to_owned(),
             files: standing.graded_files().to_owned(),
-            to_do,
+            to_do: to_do(standing),
             rubric_items: entries().flat_map(|entry| entry.rubric_items.clone()).collect(),
             question: standing.stuck_at().and_then(|finding| finding.question.clone()),
             score: standing.score(),
@@ -111,4 +100,23 @@ impl Line {
             "stamp": self.stamp,
         })
     }
+}
+
+fn to_do(standing: &Standing) -> Vec<String> {
+    let criteria = &standing.unmarked_report().criteria;
+    let is_manual =
+        |item: &Item| criteria.iter().any(|c| c.id == item.name() && c.status == Status::Manual);
+    let (mut items, mut unjudged): (Vec<_>, Vec<_>) =
+        standing.waiting().into_iter().partition(is_manual);
+    // One answer may settle all that a question keeps from being judged.
+    if standing.stuck_at().is_some() {
+        unjudged.truncate(1);
+    }
+    items.extend(unjudged);
+    for row in standing.rows.iter().filter(|row| row.in_question) {
+        if !items.contains(&row.item) {
+            items.push(row.item.clone());
+        }
+    }
+    items.iter().map(|item| item.name().to_owned()).collect()
 }

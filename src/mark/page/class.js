@@ -12,7 +12,7 @@ function takeStudents(some) {
 }
 
 function drawProgress() {
-  const item = choices.way === "criterion" && shown && hasPoints(openSubject()) ? shown.item : null;
+  const item = choices.way === "criterion" ? choices.item : null;
   const waits = ({ to_do }) => (item ? to_do.includes(item) : to_do.length > 0);
   const left = [...students.values()].filter(waits).length;
   Object.assign(byId("progress"), { max: students.size || 1, value: students.size - left });
@@ -96,7 +96,7 @@ async function finish() {
 
 async function choose(changes) {
   memory.set("choices", Object.assign(choices, changes));
-  [byId("marker").value, byId("way").value, byId("anonymous").checked] = [choices.marker, choices.way, choices.anonymous];
+  [byId("way").value, byId("anonymous").checked] = [choices.way, choices.anonymous];
   drawProgress();
   if (!("anonymous" in changes)) return;
   revision = 0;
@@ -105,6 +105,7 @@ async function choose(changes) {
   if (shown) await openStudent(studentId());
 }
 
+byId("marker").value = choices.marker;
 byId("marker").addEventListener("change", ({ target }) => choose({ marker: target.value.trim() }));
 byId("marker").addEventListener("keydown", ({ key }) => key === "Enter" && byId("panel").focus());
 byId("way").addEventListener("change", ({ target }) => {

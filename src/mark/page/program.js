@@ -72,7 +72,8 @@ async function fix() {
     leaveGame();
     await openStudent(studentId());
   };
-  const [file, line] = lineInView()?.id.split("-") ?? [shown.files[0].id, 1];
+  const compilerError = byId("source").querySelector(".flagged:has(+ .remark [href='#criterion-build'])");
+  const [file, line] = (compilerError ?? lineInView())?.id.split("-") ?? [shown.files[0].id, 1];
   const values = { file, text: await read(file), reason: shown.marks.fix ?? "" };
   offerFiles(byId("fix-dialog").querySelector("select"));
   const { fields, attempt } = openDialog("fix", { values, canDelete: shown.marks.fix !== null, submit });
@@ -80,6 +81,7 @@ async function fix() {
   const start = values.text.split("\n", line - 1).reduce((sum, text) => sum + text.length + 1, 0);
   fields.text.setSelectionRange(start, start);
   fields.text.focus();
+  fields.text.scrollTop = (line - 4) * parseFloat(getComputedStyle(fields.text).lineHeight);
 }
 
 byId("typing").addEventListener("submit", (event) => {

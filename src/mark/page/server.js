@@ -35,7 +35,8 @@ const memory = {
   },
 };
 
-const choices = { marker: "", anonymous: false, way: "criterion", ...memory.entries("choices")[0] };
+/** `item` is the criterion that the marker is going through. */
+const choices = { marker: "", anonymous: false, way: "criterion", item: null, ...memory.entries("choices")[0] };
 const tab = randomId();
 
 function address(path, more) {

@@ -34,6 +34,8 @@ function showStudent({ work, marks, also_with }, item) {
 /** Turns to one criterion, or to something else that can be decided. */
 function showItem(item) {
   shown.item = item;
+  // After a look at a criterion that the checks judge, marking goes on where it was.
+  if (openSubject().checked?.[0] === "manual") choose({ item });
   // Back leads to the student before.
   const isNewEntry = history.state && history.state.student !== studentId();
   history[isNewEntry ? "pushState" : "replaceState"]({ student: studentId(), item }, "");
@@ -42,6 +44,7 @@ function showItem(item) {
   byId("evidence").querySelectorAll(".playback > .screen").forEach(addStepper);
   byId("panel").scrollTo(0, 0);
   drawEditor(true);
+  drawProgress();
 }
 
 /** Takes the server's word on a student's marks, unless changes of our own are still on their way. */
@@ -85,10 +88,11 @@ async function openNext() {
     const later = order.slice(order.indexOf(shown.item) + 1).find((item) => toDo.includes(item));
     if (later) return showItem(later);
   }
-  const before = shown?.item;
+  const before = choices.item;
   const dealt = await ask("next", { after: studentId(), item: isByStudent ? null : before });
   if (dealt.shown) {
     showStudent(dealt.shown, dealt.item);
+    choose({ item: dealt.item });
     if (!isByStudent && before && dealt.item !== before) tell("moved", `On to “${subjectNamed(dealt.item).title}”.`);
     return;
   }

@@ -195,3 +195,25 @@ fn a_hidden_name_is_in_nothing_that_the_server_sends() {
         assert!(open.contains(name) && !hidden.contains(name), "{name}: {hidden}");
     }
 }
+
+#[test]
+fn the_evidence_has_every_screen_that_a_referee_noted() {
+    let menu = "[[criteria]]\nid = \"menu\"\ntitle = \"Menu\"\npoints = 3\nmanual = true\nscript = \"menu.lua\"\n";
+    let course = Course::with_criteria(menu);
+    let referee = r#"
+        local run = start()
+        for _, kind in ipairs({ "first", "second" }) do
+          note("menu", "A screen of the menu.", { at = run, kind = kind })
+          run:send("1")
+        end"#;
+    course
+        .write("spec/menu.lua", referee)
+        .write("class/ann.c", asking("Level? "))
+        .grade(&["class"]);
+    let shown = Server::start(&course).marker("pat").open("ann")["work"]["html"].take();
+    for page in [shown.as_str().unwrap(), &course.read("out/index.html")] {
+        let evidence = page.split_once("A screen of the menu.").unwrap().1;
+        let screen = evidence.split_once("</pre>").unwrap().0;
+        assert!(screen.contains("Level?") && screen.contains("Name?"), "{screen}");
+    }
+}

@@ -16,12 +16,12 @@ use crate::class::marks::{Item, is_unjudged};
 use crate::class::register::Heading;
 use crate::class::standing::{Standing, State};
 use crate::class::{Class, answers};
-use crate::model::{Criterion, Status};
+use crate::model::{Criterion, Points, Status};
 use crate::report::html::Page;
 use crate::text::shell_word;
 
 /// The marking page has the evidence for the rest.
-const EVIDENCE_SHOWN: usize = 100;
+const EVIDENCE_SHOWN: usize = 30;
 const ESCAPED_IN_LINKS: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
@@ -178,21 +178,29 @@ fn play_command(class: &Class, standing: &Standing) -> Option<String> {
     .ok()
 }
 
-/// A manual criterion's evidence, for every piece of work that waits for a mark on it.
+/// Every piece of work that waits for a mark on a manual criterion, the first with their evidence.
 fn queue(class: &Class, standings: &[Standing], heading: &Heading) -> Option<Value> {
-    let waits =
-        |standing: &&Standing| standing.waiting().iter().any(|item| item.name() == heading.id);
-    let mut items = Vec::new();
-    for standing in pieces_of_work(standings).filter(waits) {
-        let mut criteria = standing.unmarked_report().criteria.iter();
-        let Some(criterion) = criteria.find(|c| c.id == heading.id && c.status == Status::Manual)
-        else {
-            continue;
-        };
-        let notes = if items.len() < EVIDENCE_SHOWN { &criterion.notes[..] } else { &[] };
-        items.push(json!({ "who": Who::is(standing), "notes": notes, "play": play_command(class, standing) }));
-    }
-    (!items.is_empty()).then(|| json!({ "heading": heading, "work": items }))
+    let is_it = |c: &Criterion| c.id == heading.id && c.status == Status::Manual;
+    let waits = |standing: &&Standing| {
+        standing.report.criteria.iter().any(|c| is_it(c) && c.pending > Points::ZERO)
+    };
+    let waiting: Vec<&Standing> = pieces_of_work(standings).filter(waits).collect();
+    let (first, others) = waiting.split_at(waiting.len().min(EVIDENCE_SHOWN));
+    let with_evidence = |standing: &&Standing| {
+        let criteria = class.whole_report(standing).into_iter().flat_map(|whole| whole.criteria);
+        let mut notes: Vec<_> = criteria.filter(is_it).flat_map(|c| c.notes).collect();
+        for run in notes.iter_mut().filter_map(|note| note.run.as_mut()) {
+            run.turns.drain(..run.turns.len().saturating_sub(1));
+        }
+        json!({ "who": Who::is(standing), "notes": notes, "play": play_command(class, standing) })
+    };
+    (!waiting.is_empty()).then(|| {
+        json!({
+            "heading": heading,
+            "work": first.iter().map(with_evidence).collect::<Value>(),
+            "others": others.iter().map(|standing| Who::is(standing)).collect::<Vec<_>>(),
+        })
+    })
 }
 
 /// One item for each piece of work that the checks could not judge, unless it is stuck on a question.
