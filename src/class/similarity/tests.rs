@@ -116,3 +116,15 @@ fn the_page_keeps_students_text_as_text() {
     );
     assert!(!html.contains("<img") && !html.contains("<b>"));
 }
+
+#[test]
+fn a_reformatted_copy_stays_level_with_its_original() {
+    let text = functions(0).concat().replace(['§', '«', '»'], "");
+    // Line n of the original becomes line 3n - 2.
+    let pair = [submission(&text), submission(&text.replace('\n', "\n\n// mine\n"))];
+    let [first, second] = pair.each_ref().map(fingerprint::sources);
+    let found = stretches::stretches([&first, &second], &[]);
+    let anchors = &found[0].anchors;
+    assert!(anchors.len() > 40, "{anchors:?}");
+    assert!(anchors.iter().all(|[original, copy]| *copy == 3 * original - 2), "{anchors:?}");
+}

@@ -204,7 +204,7 @@ fn the_evidence_has_every_screen_that_a_referee_noted() {
         local run = start()
         for _, kind in ipairs({ "first", "second" }) do
           note("menu", "A screen of the menu.", { at = run, kind = kind })
-          run:send("1")
+          run:type("1")
         end"#;
     course
         .write("spec/menu.lua", referee)
