@@ -115,4 +115,13 @@ function question.read(screen, names)
   }
 end
 
+---False only for an answer that starts with a number outside the limits which the question states.
+---@param asked Question
+---@param answer string
+---@return boolean
+function question.allows(asked, answer)
+  local number = tonumber(answer:match("^%-?%d+") or "")
+  return not number or number >= (asked.low or number) and number <= (asked.high or number)
+end
+
 return question

@@ -153,11 +153,11 @@ function Session:follows_refusal(asked, step)
   if asked.line == "" or asked.said == step.asked.line or not value and asked.line == step.asked.line then
     return true
   end
-  local is_outside = type(value) == "number" and (value > (asked.high or value) or value < (asked.low or value))
+  if value == nil or self.way.first[asked.id] then return false end
   -- The search went from that question straight to others, so a new one objects to this value.
-  return value ~= nil
-    and not self.way.first[asked.id]
-    and (self.way.settled or is_outside and step.try.source == "hint")
+  if self.way.settled then return true end
+  local was_free = not step.asked.high and #step.asked.choices < 2 and #asked.choices < 2
+  return was_free and step.try.source == "hint" and not question.allows(asked, step.try.text)
 end
 
 ---What is left to try at a question, starting with the way's choice.
@@ -222,8 +222,9 @@ function Session:decide(queues)
   end
   local name = asked.id .. asked.said
   if not queues[name] then
-    local left = last and self:follows_refusal(asked, last) and queues[last.asked.id .. last.asked.said]
-    queues[name] = self:queue(asked, left and list.filter(left, function(try) return try.text end) or {}, is_ready)
+    local left = last and self:follows_refusal(asked, last) and queues[last.asked.id .. last.asked.said] or {}
+    left = list.filter(left, function(try) return try.text and question.allows(asked, try.text) end)
+    queues[name] = self:queue(asked, left, is_ready)
   end
   local keys = list.distinct(list.map(queues[name], function(try) return try.key end))
   local try = table.remove(queues[name], 1)

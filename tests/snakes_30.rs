@@ -134,19 +134,20 @@ fn a_fixed_board_that_square_30_could_explain_is_unjudged_and_an_emptier_one_fai
     assert_eq!(with_status(&check(&[("[23] = 'S'", "[30] = 'S'")]), "unjudged"), ["board"]);
     assert_eq!(
         with_status(&check(&[("[8] = 'L', [11] = 'L', [28] = 'L',", "")]), "fail"),
-        ["board"]
+        ["board", "jumps"]
     );
 }
 
 #[test]
-fn an_unknown_question_leaves_the_points_pending_until_it_is_answered() {
-    let question = r#"int level = 0; puts("Difficulty?"); if (scanf("%d", &level) != 1) return 1;"#;
+fn a_question_that_nothing_answers_leaves_the_points_pending_until_a_person_does() {
+    let question =
+        r#"int pin = 0; puts("PIN?"); if (scanf("%d", &pin) != 1 || pin != 4711) return 1;"#;
     let submission = edited(&[(SEEDING, &format!("{SEEDING} {question}"))]);
     let stuck = check_with(&submission, &[]);
     assert_eq!((score(&stuck), stuck["pending"].as_f64()), (0.0, Some(100.0)));
     assert!(with_status(&stuck, "fail").is_empty());
 
-    let answers = folder(&[("answers.txt", "format = 1\nDifficulty => 2\n")]);
+    let answers = folder(&[("answers.txt", "format = 1\nPIN => 4711\n")]);
     let answered = check_with(
         &submission,
         &["--answers", answers.path().join("answers.txt").to_str().unwrap()],
@@ -156,11 +157,9 @@ fn an_unknown_question_leaves_the_points_pending_until_it_is_answered() {
 
 #[test]
 fn a_question_that_wants_several_values_costs_nothing() {
-    let question =
-        r#"int a, b; puts("Enter tiles and turns:"); if (scanf("%d %d", &a, &b) != 2) abort();"#;
-    let report = check(&[(SEEDING, &format!("{SEEDING} {question}"))]);
-    assert_eq!(report["pending"].as_f64(), Some(100.0));
-    assert!(with_status(&report, "fail").is_empty());
+    let question = r#"int a, b; puts("Enter tiles and turns:");
+        if (scanf("%d %d", &a, &b) != 2 || a != 30) abort();"#;
+    assert_eq!(score(&check(&[(SEEDING, &format!("{SEEDING} {question}"))])), 100.0);
 }
 
 #[test]

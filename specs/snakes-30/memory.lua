@@ -1,13 +1,15 @@
 -- The runs on the sanitized build. They are played live, because the sanitizer changes the dice.
-local keys = require("play.keys")
-local ordinary = require("play.ordinary")
-local scout = require("play.scout")
+local Game = require("play.game")
+local entry = require("play.entry")
+local way_in = require("referee.way_in")
 
-local WHOLE_GAMES = 10
+-- Finding the way in plays some whole games.
+local program = entry.find()
+local obstacle, details = way_in.obstacle(program.trial.session)
+if obstacle and program.trial.score == 0 then return unjudged("memory", obstacle, details) end
 
-local program = scout.program()
-if program.stuck then return unjudged("memory", "The game never started.", { at = program.stuck, stuck = true }) end
-
-local games = ordinary.games(program, WHOLE_GAMES)
-keys.interrupt(program, games[1].launch, 1, { "X" })
-keys.quit(program, games[1].launch, 2, "E")
+for _, key in ipairs({ "X", "E" }) do
+  local game = Game.open(program, entry.launch(1)):play(2)
+  game:press("invalid", key)
+  game:play(#game.turns + 2):close()
+end

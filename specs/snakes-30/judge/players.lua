@@ -1,6 +1,7 @@
 -- `start` and `turn-order`: players 1 and 2 begin on square 1, and take turns.
 local handout = require("handout")
-local verdict = require("judge.verdict")
+local list = require("referee.list")
+local rule = require("judge.rule")
 
 local players = {}
 
@@ -11,49 +12,28 @@ function players.takes_over(turn)
   return turn.before ~= nil and turn.from == turn.before.to and turn.from ~= handout.FIRST
 end
 
----@param turn Turn a player's first
-local function judge_start(turn)
-  if turn.from == handout.FIRST then
-    verdict.pass("start.square")
-  elseif not turn.unsure and not players.takes_over(turn) then
-    verdict.fail("start.square", ("Player %d's first turn starts on square %d. Both players must start on square 1.")
-      :format(turn.player, turn.from), verdict.at(turn))
-  end
-  if turn.before then return end
-  -- Counting players from 0 is a fault of their numbers.
-  if turn.player <= 1 then
-    verdict.pass("start.first")
-  elseif not turn.unsure then
-    verdict.fail("start.first", ("Player %d plays the first turn. Player 1 must."):format(turn.player),
-      verdict.at(turn))
-  end
-end
-
----@param turn Turn
-local function judge_order(turn)
-  if turn.player == 1 or turn.player == 2 then
-    verdict.pass("turn-order.numbers")
-  else
-    verdict.fail("turn-order.numbers", ("This turn belongs to player %d. The game has two players, numbered 1 and 2.")
-      :format(turn.player), verdict.at(turn))
-  end
-  if not turn.before then return end
-  if turn.player ~= turn.before.player then
-    verdict.pass("turn-order.alternate")
-  elseif not turn.unsure then
-    verdict.fail("turn-order.alternate", ("Player %d plays twice in a row. The players must take turns.")
-      :format(turn.player), verdict.at(turn, turn.before))
-  end
-end
-
----@param games Game[]
-function players.judge(games)
-  for _, game in ipairs(games) do
-    for _, turn in ipairs(game.turns) do
-      if not turn.own then judge_start(turn) end
-      judge_order(turn)
-    end
-  end
+---@param turns Turn[]
+function players.judge(turns)
+  local firsts = list.filter(turns, function(turn) return not turn.own and not players.takes_over(turn) end)
+  rule.hold("start.square", firsts, function(turn)
+    local message = "Player %d's first turn starts on square %d. Both players must start on square 1."
+    return turn.from ~= handout.FIRST and not turn.unsure and message:format(turn.player, turn.from)
+  end)
+  -- Counting players from 0, or from 2, is a fault of their numbers.
+  local _, lowest = list.best(turns, function(turn) return -turn.player end)
+  rule.hold("start.first", list.filter(turns, function(turn) return turn.index == 1 end), function(turn)
+    local is_wrong = turn.player > math.max(-lowest, 0) and not turn.unsure
+    return is_wrong and ("Player %d plays the first turn. Player 1 must."):format(turn.player)
+  end)
+  rule.hold("turn-order.numbers", turns, function(turn)
+    local message = "This turn belongs to player %d. The game has two players, numbered 1 and 2."
+    return turn.player ~= 1 and turn.player ~= 2 and message:format(turn.player)
+  end)
+  rule.hold("turn-order.alternate", list.filter(turns, function(turn) return turn.before end), function(turn)
+    if turn.player ~= turn.before.player or turn.unsure then return false end
+    local message = "Player %d plays twice in a row. The players must take turns."
+    return message:format(turn.player), { earlier = turn.before.press.mark }
+  end)
 end
 
 return players

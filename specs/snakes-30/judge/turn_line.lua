@@ -1,102 +1,101 @@
 -- `turn-line`: the fields, in order, one space apart.
 local handout = require("handout")
-local verdict = require("judge.verdict")
+local list = require("referee.list")
+local rule = require("judge.rule")
+local text = require("referee.text")
+local texts = require("read.texts")
+local verdict = require("referee.verdict")
 
-local turn_line = {}
+local turn_line = { FIELDS = "player, square, die, type, final square" }
 
-local FIELDS = "player, square, die, type, final square"
+local NAMES = {
+  { "player", "the player's number" },
+  { "from", "the square where the player stands" },
+  { "die", "the die" },
+  { "kind", "the type of the square (N, S or L)" },
+  { "to", "the final square" },
+}
 
 ---@param turn Turn
----@param number integer?
----@return string
-local function written(turn, number)
+---@param number? integer The turn number that is due.
+---@return Details
+local function diff(turn, number)
   local line = ("%d %d %d %s %d"):format(turn.player, turn.from, turn.die, turn.kind, turn.to)
-  return number and number .. " " .. line or line
-end
-
----@param turn Turn
----@param part string
----@param message string
----@param number integer? the turn number to show in the expected line
-local function fail_line(turn, part, message, number)
-  local details = { at = turn.step.mark, expected = written(turn, number or turn.number), printed = turn.line.text }
-  verdict.fail("turn-line." .. part, message, details)
+  number = number or turn.number
+  return { expected = number and number .. " " .. line or line, printed = turn.line.text }
 end
 
 ---@param turn Turn
 ---@param layout Layout
----@return string? what is wrong with the fields
+---@return string?
 local function wrong_fields(turn, layout)
   local line = turn.line
-  if turn.missing then return ("The turn line lacks %s. Its fields are: %s."):format(turn.missing, FIELDS) end
-  if line.bare and not layout.standard and layout.in_order and #line.numbers > 4 then
-    return ("The turn line has a field too many. Its fields are: %s."):format(FIELDS)
-  elseif line.bare and line.kind and turn.landing < handout.LAST and not line.text:find(turn.kind .. "%f[%A]") then
+  for _, name in ipairs(NAMES) do
+    if turn.unprinted[name[1]] and not (name[1] == "from" and layout.false_start) then
+      return ("The turn line lacks %s. Its fields are: %s."):format(name[2], turn_line.FIELDS)
+    end
+  end
+  if not layout.alone then return nil end
+  if #line.numbers > 5 or #line.numbers > 4 and not turn.number then
+    return ("The turn line has a field too many. Its fields are: %s."):format(turn_line.FIELDS)
+  elseif not line.text:find("%f[%a]" .. turn.kind .. "%f[%A]") then
     return "The type of the square must be one capital letter: N, S or L."
-  elseif layout.standard and params.turn_line == (turn.number and "five" or "six") then
+  elseif params.turn_line == (turn.number and "five" or "six") then
     return ("In this course the turn line has %s fields."):format(params.turn_line)
   end
 end
 
----@param turn Turn
----@param layout Layout
-local function judge_line(turn, layout)
-  local text = turn.line.text:match("^%s*(.*)$")
-  local problem = wrong_fields(turn, layout)
-  if problem then fail_line(turn, "fields", problem) else verdict.pass("turn-line.fields") end
-  if layout.in_order then
-    verdict.pass("turn-line.order")
-  else
-    fail_line(turn, "order", ("The fields of a turn must come in this order: %s."):format(FIELDS))
-  end
-  -- Past the end the type is free, and may be blank.
-  if turn.landing >= handout.LAST and not turn.line.kind then return end
-  -- A menu or a closing line that shares the line is judged with its own text.
-  local fields = next(turn.step.said) and text:match("the game%p?%s*(%d.*)") or text
-  if layout.alone and turn.line.bare and fields:gsub("%-?%d+", "0"):gsub("%a+", "0"):gsub("0 ", "") == "0"
-    and select(2, fields:gsub("%S+", "")) == #turn.line.shape then
-    verdict.pass("turn-line.spacing")
-  else
-    fail_line(turn, "spacing", turn.line.bare and "The fields of a turn must be on one line, exactly one space apart."
-      or "A turn must be one line with only its fields, one space apart: no labels and no other words.")
-  end
+---@param line Line
+---@return boolean
+local function is_spaced(line)
+  local fields, count = text.trim(texts.without(line.text)):gsub("%-?%d+%f[%s\0]", "0"):gsub("%f[%S]%a+%f[%s\0]", "0")
+  return fields:gsub("0 ", "") == "0" and count < 2 and #fields == 2 * #line.shape - 1
 end
 
 ---The turn number, where there is one, counts moves or rounds.
 ---@param game Game
-local function judge_numbers(game)
+---@return Turn? first The first turn whose number does neither.
+local function misnumbered(game)
   local moves, rounds = true, true
   for _, turn in ipairs(game.turns) do
-    if not turn.number or turn.unsure then return end
-    local round = (turn.index + 1) // 2
-    local expected = moves and turn.index or round
-    moves, rounds = moves and turn.number == turn.index, rounds and turn.number == round
-    if moves or rounds then
-      verdict.pass("turn-line.number")
-    elseif verdict.failed("start.first", "turn-order.alternate") or turn.player > 2 then
-      return
-    else
-      return fail_line(turn, "number",
-        "A number in front of the five fields must count the turns, or the rounds, from 1.",
-        expected)
-    end
+    if not turn.number or turn.unsure or turn.player > 2 then return nil end
+    moves, rounds = moves and turn.number == turn.index, rounds and turn.number == (turn.index + 1) // 2
+    if not moves and not rounds then return turn end
   end
 end
 
 ---@param games Game[]
-function turn_line.judge(games)
-  for _, game in ipairs(games) do
-    for _, turn in ipairs(game.turns) do judge_line(turn, game.program.layout) end
-    judge_numbers(game)
-  end
-  skip("turn-line.number")
-end
-
----@param step Step one that printed no turn that can be read
-function turn_line.unreadable(step)
-  verdict.fail("turn-line.fields",
-    ("After %s there is no line with the fields of the turn: %s. For example: `1 1 5 S 3`.")
-    :format(step.key, FIELDS), { at = step.mark, kind = "unreadable" })
+---@param turns Turn[]
+function turn_line.judge(games, turns)
+  local layout = games[1].program.layout --[[@as Layout]]
+  -- What a turn shows at the end of the board is free, or a matter of winning.
+  local shown = list.distinct(
+    list.filter(turns, function(turn) return math.max(turn.landing, turn.to) < handout.LAST end),
+    function(turn) return turn.line.shape .. turn.kind .. #turn.line.text end
+  )
+  rule.hold("turn-line.fields", shown, function(turn) return wrong_fields(turn, layout), diff(turn) end)
+  rule.hold(
+    "turn-line.order",
+    shown,
+    function(turn)
+      return not layout.in_order and ("The fields must come in this order: %s."):format(turn_line.FIELDS), diff(turn)
+    end
+  )
+  rule.hold("turn-line.spacing", shown, function(turn)
+    if layout.alone and is_spaced(turn.line) then return false end
+    return layout.alone and "The fields of a turn must be exactly one space apart, with nothing else on their line."
+      or "A turn must be one line with only its fields, one space apart: no labels and no other words.",
+      diff(turn)
+  end)
+  if not layout.number then return verdict.skip("turn-line.number") end
+  verdict.pass("turn-line.number")
+  -- Rounds that are counted at player 1's turn go wrong when the players do.
+  local is_disordered = verdict.failed("start.first") or verdict.failed("turn-order.alternate")
+  rule.hold("turn-line.number", list.map(games, misnumbered), function(turn)
+    local is_round = is_disordered and turn.number >= 1 and turn.number <= turn.index
+    local message = "A number in front of the five fields must count the turns, or the rounds, from 1."
+    return not is_round and message, diff(turn, turn.index)
+  end)
 end
 
 return turn_line

@@ -1,125 +1,119 @@
--- Varies the program's dice, and chooses their faces where that is found to work.
+-- Plays games with the program's own dice, and chooses their faces where that is found to work.
 local Game = require("play.game")
+local entry = require("play.entry")
 local handout = require("handout")
+local list = require("referee.list")
+local steer = require("referee.steer")
 
-local dice = {}
-
----@alias Steering fun(game: Game): table? the change to the world that goes with the next C
+local dice = { LONGEST_GAME = 120 }
 
 ---@class Control
----@field steers table<integer, table> for each face, a change to the world that rolls it
----@field lag integer 1 if the program rolls before it waits for the key, else 0
+---@field steers table<integer, Steer> By the face that each rolls.
+---@field lag integer 1 if the program rolls before it waits for the key, else 0.
 
-local EPOCH, YEARS = 1500000000, 300000000
+-- A hang costs seconds, so after a few the games start only in ways that are known to work.
+local WARY_STALLS, MOST_STALLS, TURNS_A_GAME = 2, 5, 40
 local TRIAL_STEERS, TRIAL_GAMES, DRAWS_A_TURN, SECOND_STRIDE = 36, 12, 8, 11
 
----@return integer
-local function any_state()
-  return math.random(1, 0x7fffffff)
+---The launches of games that ran to their end, or else of those that ran at all.
+---@param games Game[]
+---@return StartOptions[]
+function dice.sound_launches(games)
+  local started = list.filter(games, function(game) return game.turns[1] end)
+  local sound = list.filter(started, function(game) return not game.broke end)
+  return list.distinct(list.map(sound[1] and sound or started, function(game) return game.launch end))
 end
 
----@return integer
-function dice.any_clock()
-  return EPOCH + math.random(0, YEARS)
-end
-
----The start of a game that differs from others, even in a program that never seeds.
----@param seed integer
----@return table
-function dice.launch(seed)
-  return { seed = seed, clock = dice.any_clock(), rand = any_state(), wide_clock = true }
-end
-
----@return table
-local function any_world()
-  return { rand = any_state(), clock = dice.any_clock(), seed = any_state() }
-end
-
----Fair dice that do not depend on the launch. The first key is left alone: it may build the board.
----@type Steering
-function dice.shuffle(game)
-  return game.presses > 0 and any_world() or nil
-end
-
----Fixes every source of chance for one turn. Its draws give one face by remainder and by scaling.
----@param index integer
----@return table
-local function trial_steer(index)
-  local steer, face = any_world(), index % handout.FACES
-  local middle = rand_max * (2 * face + 1) // (2 * handout.FACES)
-  local draw = index <= handout.FACES and middle - middle % handout.FACES + face or math.random(0, rand_max)
-  steer.draws = {}
-  for place = 1, DRAWS_A_TURN do steer.draws[place] = draw end
-  return steer
-end
-
----@param typed { steer: table, game: Game, step: integer }[]
----@param lag integer
----@return Control? none, unless nearly every steer gave the same face each time
-local function control_from(typed, lag)
-  local faces, steers, agreed, differed, count = {}, {}, 0, 0, 0
-  for _, use in ipairs(typed) do
-    local step = use.game.steps[use.step + lag]
-    local face = step and step.turns[1] and not step.turns[1].vague and step.turns[1].die
-    if face and faces[use.steer] == face then
-      agreed, count = agreed + 1, count + (steers[face] and 0 or 1)
-      steers[face] = steers[face] or use.steer
-    elseif face and faces[use.steer] then
-      differed = differed + 1
-    end
-    faces[use.steer] = faces[use.steer] or face
-  end
-  return count > 1 and agreed >= 10 and agreed >= 9 * differed and { steers = steers, lag = lag } or nil
-end
-
----Tries each steer twice, in different games, to see whether it decides the die.
+---Whether more games would take too long: the program hangs often, or its games do not end.
 ---@param program Program
----@param launches table[]
+---@param games integer How many games of usual length there is time for.
+---@return boolean
+function dice.is_spent(program, games)
+  return program.stalls >= MOST_STALLS or program.turns_played > games * TURNS_A_GAME
+end
+
+---Whether a game has a move that no earlier one had.
+---@param game Game
+---@param moves table<string, true>
+---@return boolean
+local function shows_more(game, moves)
+  local is_new = game.broke == true or not game.turns[1]
+  for _, turn in ipairs(game.turns) do
+    local move = turn.from .. " " .. turn.die .. turn.kind .. turn.to
+    is_new, moves[move] = is_new or not moves[move], true
+  end
+  return is_new
+end
+
+---Stops early once a twentieth as many games in a row have shown no new move, as happens on a fixed board.
+---@param program Program
+---@param count integer
+---@return Game[]
+function dice.games(program, count)
+  local games, seen, repeats, moves, idle = {}, {}, 0, {}, 0
+  while #games < count and (idle < count // 20 or #games < count // 3) and not dice.is_spent(program, count) do
+    local sound = program.stalls >= WARY_STALLS and dice.sound_launches(games) or {}
+    local launch = sound[1] and sound[#games % #sound + 1] or entry.launch(#games + 1)
+    -- A program that never seeds plays one game, unless its generator is stirred.
+    local game = Game.open(program, launch):play(dice.LONGEST_GAME, (sound[1] or repeats > 1) and steer.fair or nil)
+    local rolls = game:close():dice()
+    games[#games + 1], repeats = game, repeats + (seen[rolls] and #game.turns > 3 and 1 or 0)
+    seen[rolls], idle = true, shows_more(game, moves) and 0 or idle + 1
+  end
+  return games
+end
+
+---Tries each of many steers twice, in different games, to see whether it decides the die.
+---@param program Program
+---@param launches StartOptions[]
 ---@return Control?
 function dice.control(program, launches)
-  local steers, typed = {}, {}
-  for index = 1, TRIAL_STEERS do steers[index] = trial_steer(index) end
-  ---@type Steering
+  local steers = list.map(list.range(1, TRIAL_STEERS), function(index)
+    local world = steer.rolling({ (index - 1) % handout.FACES + 1 })
+    local draw = index <= handout.FACES and world.draws[1] or math.random(0, rand_max)
+    world.draws = list.map(list.range(1, DRAWS_A_TURN), function() return draw end)
+    return world
+  end)
+  local typed = {}
   local function next_steer(game)
-    if game.presses == 0 then return nil end
     -- In the same order twice, a steer would seem to decide the die that the one before it did.
-    local stride = #typed < TRIAL_STEERS and 1 or SECOND_STRIDE
-    local steer = steers[#typed * stride % TRIAL_STEERS + 1]
-    typed[#typed + 1] = { steer = steer, game = game, step = #game.steps + 1 }
-    return steer
+    local world = steers[#typed * (#typed < TRIAL_STEERS and 1 or SECOND_STRIDE) % TRIAL_STEERS + 1]
+    typed[#typed + 1] = { steer = world, game = game, press = #game.presses + 1 }
+    return world
   end
   for index = 1, TRIAL_GAMES do
-    if #typed >= 2 * TRIAL_STEERS + index then break end
+    if #typed >= 2 * TRIAL_STEERS + index or program.stalls >= 2 * MOST_STALLS then break end
     Game.open(program, launches[(index - 1) % #launches + 1]):play(TRIAL_STEERS - index, next_steer):close()
   end
-  return control_from(typed, 0) or control_from(typed, 1)
+  for lag = 0, 1 do
+    local found = steer.control(list.map(typed, function(use)
+      local press = use.game.presses[use.press + lag]
+      local turn = press and press.turns[1]
+      local is_clear = turn and (not turn.unprinted.die or handout.visible(turn.to))
+      return is_clear and { steer = use.steer, outcome = turn.die } or nil
+    end))
+    if found then return { steers = found, lag = lag } end
+  end
 end
 
 ---Rolls, in every turn, the face that is worth most.
 ---@param control Control
----@param worth fun(landing: integer, game: Game, index: integer): number index is the turn's place in the game
+---@param worth fun(landing: integer, game: Game, index: integer): number `index` is the turn's place in the game.
 ---@return Steering
 function dice.steering(control, worth)
-  ---@param game Game
-  ---@param index integer
-  ---@return table
+  local faces = list.keys(control.steers)
   local function best_steer(game, index)
     local own = game.turns[index - 2]
-    local best, most = nil, -math.huge
-    for face, steer in pairs(control.steers) do
-      local value = worth((own and own.to or handout.FIRST) + face, game, index)
-      if value > most then best, most = steer, value end
-    end
-    return best
+    local square = own and own.to or game.turns[1] and game.turns[1].from or handout.FIRST
+    return control.steers[list.best(faces, function(face) return worth(square + face, game, index) end)]
   end
   return function(game)
-    if game.presses == 0 and control.lag == 0 then return nil end
     local index = #game.turns + 1 + control.lag
-    local steer = best_steer(game, index)
+    local world = best_steer(game, index)
+    if game.program.layout.stride == 1 then return world end
     -- Where one C moves both players, the second draw is the other player's.
-    if #game.steps[#game.steps].turns ~= 2 then return steer end
-    local draws = { steer.draws[1], best_steer(game, index + 1).draws[1] }
-    return { rand = steer.rand, clock = steer.clock, seed = steer.seed, draws = draws }
+    local draws = { world.draws[1], best_steer(game, index + 1).draws[1] }
+    return { rand = world.rand, clock = world.clock, seed = world.seed, draws = draws }
   end
 end
 

@@ -1,58 +1,33 @@
--- Plays the games that chance seldom gives: one that nobody wins, and one won on its last turn.
+-- Plays the games that chance seldom gives: one that nobody wins, and one that is won on its last turn.
+local Board = require("read.board")
 local Game = require("play.game")
 local dice = require("play.dice")
 local handout = require("handout")
-local ordinary = require("play.ordinary")
+local list = require("referee.list")
 
-local stall = {}
+-- Counting from 0, or by rounds, may add a round to a limit.
+local stall = { ALLOWED = params.longest_limit + 2 }
 
-local ATTEMPTS, LOW_LIMIT, LONGEST_REPLAYED = 6, "6", 300
+local LAST = handout.LAST
+local ATTEMPTS, LOW_LIMIT, LONGEST_REPLAYED = 6, 4, 300
 -- A player who can stay out this long has found a loop through a snake.
-local FOR_EVER = 2 * handout.LAST
+local FOR_EVER = 2 * LAST
 
----The most turns that any program with a limit may play.
----@return integer
-function stall.allowed()
-  -- Counting from 0, or by rounds, may add a round.
-  return params.longest_limit + 2
-end
-
----For each square, how many turns a player there can play without winning.
+---For each number of turns, the squares from which a player can be in a wanted state after exactly that many.
 ---@param board Board
 ---@param control Control
----@return table<integer, integer>
-local function endurance(board, control)
-  local turns = {}
-  for _ = 1, FOR_EVER do
-    local longer = {}
-    for square = handout.FIRST, handout.LAST - 1 do
-      longer[square] = 0
-      for face in pairs(control.steers) do
-        local to = board:leads_to(square + face)
-        if to < handout.LAST then longer[square] = math.max(longer[square], 1 + (turns[to] or 0)) end
-      end
-    end
-    turns = longer
-  end
-  return turns
-end
-
----For each number of turns, the squares from which a player can win in exactly that many.
----@param board Board
----@param control Control
+---@param wanted integer[] Squares.
 ---@param most integer
----@return table<integer, table<integer, boolean>>
-local function finishes(board, control, most)
-  local squares = { [0] = { [handout.LAST] = true } }
+---@return table<integer, table<integer, true>>
+local function leading_to(board, control, wanted, most)
+  local squares, faces = { [0] = list.set(wanted) }, list.keys(control.steers)
   for turns = 1, most do
-    squares[turns] = {}
-    for square = handout.FIRST, handout.LAST - 1 do
-      for face in pairs(control.steers) do
-        if squares[turns - 1][math.min(board:leads_to(square + face), handout.LAST)] then
-          squares[turns][square] = true
-        end
-      end
-    end
+    squares[turns] = list.set(list.filter(list.range(0, LAST - 1), function(square)
+      return list.find(
+        faces,
+        function(face) return squares[turns - 1][math.min(board:leads_to(square + face), LAST)] end
+      )
+    end))
   end
   return squares
 end
@@ -60,71 +35,74 @@ end
 ---Keeps both players from the end, except that the one who plays turn `winning` wins with it.
 ---@param board Board
 ---@param control Control
----@param winning integer?
+---@param winning? integer
 ---@return Steering
 local function stalling(board, control, winning)
-  local turns = endurance(board, control)
-  local wins = finishes(board, control, (winning or 0) // 2)
+  local endurance, wins = {}, leading_to(board, control, { LAST }, (winning or 0) // 2)
+  for turns, squares in ipairs(leading_to(board, control, list.range(0, LAST - 1), FOR_EVER)) do
+    for square in next, squares do
+      endurance[square] = turns
+    end
+  end
   return dice.steering(control, function(landing, _, index)
-    local to = math.min(board:leads_to(landing), handout.LAST)
+    local to = math.min(board:leads_to(landing), LAST)
     local on_time = winning and (winning - index) % 2 == 0 and wins[(winning - index) // 2]
-    if on_time and on_time[to] then return math.huge end
-    return (turns[to] or -1) - to / 100
+    return on_time and on_time[to] and math.huge or (to < LAST and (endurance[to] or 0) or -1) - to / 100
   end)
 end
 
----@param game Game
----@return boolean
-local function nobody_won(game)
-  local last = game.turns[#game.turns]
-  return last ~= nil and not game.failed and (not game.over or last.to < handout.LAST)
-end
-
 ---@param program Program
----@param launches table[]
----@param found Survey
+---@param launches StartOptions[]
+---@param survey Survey
 ---@param control Control
----@param games Game[] takes the games played
----@return boolean whether one of them ran out of turns, or never did
-local function steer_to_limit(program, launches, found, control, games)
+---@param unknown Board
+---@return Game[]
+local function steered(program, launches, survey, control, unknown)
+  local games = {}
   for attempt = 1, ATTEMPTS do
-    local board = found.boards[(attempt - 1) % #found.boards + 1]
-    local launch = found.fixed and launches[(attempt - 1) % #launches + 1] or board.games[1].launch
-    local game = Game.open(program, launch):play(stall.allowed() + 1, stalling(board, control)):close()
+    local board = survey.boards[(attempt - 1) % math.max(#survey.boards, 1) + 1] or unknown
+    local launch = not survey.is_fixed and board.games[1] and board.games[1].launch or launches[attempt] or launches[1]
+    local game = Game.open(program, launch):play(stall.ALLOWED + 1, stalling(board, control)):close()
     games[#games + 1] = game
-    if game.failed and #game.turns > ordinary.LONGEST_GAME then return false end
-    if nobody_won(game) and not game.steps[#game.steps].said.winner or #game.turns > 2 * FOR_EVER then
-      if #game.turns <= LONGEST_REPLAYED then
-        games[#games + 1] = Game.open(program, launch):play(#game.turns + 2,
-          stalling(board, control, #game.turns)):close()
-      end
-      return true
+    local has_run_out = game.turns[1]
+      and game.is_over
+      and not game.finisher
+      and not game.presses[#game.presses].said.winner
+    if has_run_out and #game.turns <= LONGEST_REPLAYED then
+      games[#games + 1] =
+        Game.open(program, launch):play(#game.turns + 2, stalling(board, control, #game.turns)):close()
     end
+    if has_run_out or #game.turns > 2 * FOR_EVER or game.broke and #game.turns > 2 * LAST then break end
   end
-  return false
+  return games
+end
+
+---The question at which the program asks for its turn limit.
+---@param program Program
+---@return Step?
+function stall.question(program)
+  return (list.find(program.trial.answers, function(step) return step.try.role == "turns" end))
 end
 
 ---@param program Program
----@param played Game[] ordinary games
----@param found Survey
----@param control Control?
+---@param played Game[] Games with the program's own dice.
+---@param survey Survey
+---@param control? Control
 ---@return Game[]
-function stall.games(program, played, found, control)
-  local games, launches = {}, ordinary.sound_launches(played)
-  if control and #found.boards > 0 and steer_to_limit(program, launches, found, control, games) then return games end
-  for _, game in ipairs(played) do
-    if #game.turns >= ordinary.LONGEST_GAME and not game.over and not game.failed then
-      games[#games + 1] = Game.open(program, game.launch):play(stall.allowed() + 1):close()
-      return games
-    end
+function stall.games(program, played, survey, control)
+  local launches = dice.sound_launches(played)
+  local games = control and steered(program, launches, survey, control, Board.of(survey.mistakes, {})) or {}
+  local endless = list.find(played, function(game) return #game.turns >= dice.LONGEST_GAME and not game.is_over end)
+  if endless and not list.find(games, function(game) return #game.turns > dice.LONGEST_GAME end) then
+    games[#games + 1] = Game.open(program, endless.launch):play(stall.ALLOWED + 1):close()
   end
-  for _, answer in ipairs(program.setup) do
-    if answer.name == "turns" then
-      local game = Game.open(program, launches[1], { turns = LOW_LIMIT }):play(ordinary.LONGEST_GAME):close()
-      game.shortened = #game.turns <= 2 * tonumber(LOW_LIMIT) + 2
-      games[#games + 1] = game
-      break
-    end
+  -- Chance may end a game before even a low limit does, so it gets several tries.
+  for _, launch in ipairs(stall.question(program) and list.slice(launches, 1, ATTEMPTS) or {}) do
+    local game = Game.open(program, launch, { turns = { LOW_LIMIT, 10, 20 } }):play(dice.LONGEST_GAME):close()
+    local limit = game.session.given.turns or 0
+    game.ignored_limit = #game.turns > 2 * limit + 2 and limit or nil
+    games[#games + 1], game.is_shortened = game, not game.ignored_limit and not game.finisher
+    if game.is_shortened or game.ignored_limit then break end
   end
   return games
 end

@@ -2,18 +2,25 @@
 local Board = require("read.board")
 local Game = require("play.game")
 local dice = require("play.dice")
+local entry = require("play.entry")
 local handout = require("handout")
-local ordinary = require("play.ordinary")
+local list = require("referee.list")
 local shortage = require("read.shortage")
-
-local survey = {}
+local steer = require("referee.steer")
 
 ---@class Survey
----@field boards Board[] each seen as fully as play allows; none, if no board could be held still
----@field fixed boolean every game has the same board
+---@field boards Board[] Each seen as fully as play allows. None, if no board could be held still.
+---@field is_fixed? boolean Every game has the same board.
+---@field is_cut? boolean The program's hangs or endless games stopped the count before it was sure.
 ---@field games Game[]
+---@field private program Program
+---@field mistakes Mistakes
+---@field private control? Control
+---@field private hold Hold
+local Survey = {}
+Survey.__index = Survey
 
----@alias Hold fun(launch: table, board: Board): table, Steering? another game on the launch's board
+---@alias Hold fun(launch: StartOptions, board: Board): StartOptions, Steering? Another game on the launch's board.
 
 local LONGEST_GAME, TRIAL_GAMES, CONFIRMING_GAMES = 60, 6, 16
 local FEWEST_BOARDS, MOST_BOARDS, MOST_GAMES = 8, 500, 700
@@ -25,40 +32,38 @@ local PATIENCE = { steered = 4, random = 30 }
 ---@param board Board
 ---@return Steering
 local function exploring(control, board)
+  local visits, counted = {}, 0
   return dice.steering(control, function(landing, game)
-    local new = handout.visible(landing) and not board.kinds[landing]
-    local visits = 0
-    for _, turn in ipairs(game.turns) do visits = visits + (turn.landing == landing and 1 or 0) end
-    if new and visits == 0 then return 100 - landing end
-    return board:leads_to(landing) - 3 * visits + 2 * math.random()
+    while game.turns[counted + 1] do
+      counted = counted + 1
+      visits[game.turns[counted].landing] = (visits[game.turns[counted].landing] or 0) + 1
+    end
+    if handout.visible(landing) and not board.kinds[landing] and not visits[landing] then return 100 - landing end
+    return board:leads_to(landing) - 3 * (visits[landing] or 0) + 2 * math.random()
   end)
 end
 
 ---The ways to keep a board and change the dice, by what each is drawn from.
----@param control Control?
+---@param control? Control
 ---@return Hold[]
 local function holds(control)
-  if control then return { function(launch, board) return launch, exploring(control, board) end } end
+  if control then return {
+    function(launch, board) return launch, exploring(control, board) end,
+  } end
   return {
-    function(launch) return launch, dice.shuffle end,
-    function(launch) return { seed = math.random(1 << 30), clock = launch.clock, rand = launch.rand } end,
-    function(launch) return { seed = launch.seed, clock = dice.any_clock(), rand = launch.rand } end,
+    function(launch) return launch, steer.fair end,
+    function(launch) return { seed = math.random(1 << 30), clock = launch.clock } end,
+    function(launch) return { seed = launch.seed, clock = steer.fair().clock } end,
   }
 end
 
----@class Surveyor
----@field program Program
----@field slips Slips
----@field games Game[]
----@field hold Hold
----@field steered boolean
-local Surveyor = {}
-Surveyor.__index = Surveyor
-
----@param launch table
+---Plays one more game on a board, if there is time and it still seems to be one board.
+---@private
+---@param launch StartOptions
 ---@param board Board
----@return Game
-function Surveyor:play(launch, board)
+---@return Game?
+function Survey:play(launch, board)
+  if board.mixed or dice.is_spent(self.program, params.games + MOST_GAMES) then return nil end
   local held, steering = self.hold(launch, board)
   local game = Game.open(self.program, held):play(LONGEST_GAME, steering):close()
   self.games[#self.games + 1] = game
@@ -66,96 +71,78 @@ function Surveyor:play(launch, board)
   return game
 end
 
+---Whether the hold gives new games on one board. Steered games may repeat, but their dice can be changed at will.
+---@private
+---@param launch StartOptions
 ---@return boolean
-function Surveyor:spent()
-  return ordinary.spent(self.program, params.games + MOST_GAMES)
+function Survey:holds_still(launch)
+  local board = Board.of(self.mistakes, {})
+  local games = list.map(list.range(1, TRIAL_GAMES), function() return self:play(launch, board) end)
+  return not board.mixed and (self.control ~= nil or #list.distinct(games, Game.dice) > 2)
 end
 
----Whether the hold gives new games on one board.
----@param launch table
----@return boolean
-function Surveyor:holds_still(launch)
-  local board, seen, different = Board.of(self.slips, {}), {}, 0
-  for _ = 1, TRIAL_GAMES do
-    local rolls = self:play(launch, board):dice()
-    different, seen[rolls] = different + (seen[rolls] and 0 or 1), true
-    if board.mixed or self:spent() then return false end
-  end
-  -- Steered games repeat once the whole board is known, but their dice can be changed at will.
-  return self.steered or different > 2
-end
-
----@param launch table
+---@private
+---@param launch StartOptions
 ---@param board Board
-function Surveyor:uncover(launch, board)
-  local idle, patience = 0, self.steered and PATIENCE.steered or PATIENCE.random
-  while #board:squares(nil) > 0 and idle < patience and not board.mixed and not self:spent() do
-    local unseen = #board:squares(nil)
-    local game = self:play(launch, board)
-    idle = #board:squares(nil) < unseen and 0 or idle + (game.failed and 2 or 1)
+---@return Board
+function Survey:uncover(launch, board)
+  local idle, unseen = 0, #board:squares(nil)
+  while unseen > 0 and idle < (self.control and PATIENCE.steered or PATIENCE.random) do
+    local game, before = self:play(launch, board), unseen
+    if not game or not game.turns[1] then break end
+    unseen = #board:squares(nil)
+    idle = unseen < before and 0 or idle + (game.broke and 2 or 1)
   end
-end
-
----A board that would fail is played again, to be sure that its games did share it.
----@param launch table
----@param board Board
-function Surveyor:confirm(launch, board)
-  for _ = 1, CONFIRMING_GAMES do
-    if not board.mixed and not self:spent() then self:play(launch, board) end
-  end
-end
-
----@param boards Board[]
----@return boolean
-local function undecided(boards)
-  local snakes, ladders = shortage.of(boards, "S"), shortage.of(boards, "L")
-  return (snakes.open or ladders.open) and not (snakes.proven or ladders.proven)
+  return board
 end
 
 ---Uncovers the boards that are wanted, and more while a shortage is neither proven nor explained.
----@param launches table[]
----@param wanted integer
+---@private
+---@param launches StartOptions[]
 ---@return Board[]
-function Surveyor:boards(launches, wanted)
-  local boards, confirmed = {}, false
-  while #boards < MOST_BOARDS and not self:spent() do
-    if #boards >= wanted and #boards % FEWEST_BOARDS == 0 and not undecided(boards) then break end
-    local launch = launches[#boards + 1] or dice.launch(#boards + 1)
-    local board = Board.of(self.slips, {})
-    self:uncover(launch, board)
-    if not confirmed and not board:adds_up() then
-      confirmed = true
-      self:confirm(launch, board)
+function Survey:count(launches)
+  local boards, wanted = {}, self.control and params.boards or FEWEST_BOARDS
+  local function is_open()
+    local snakes, ladders = shortage.of(boards, "S"), shortage.of(boards, "L")
+    return (snakes.open or ladders.open) and not (snakes.proven or ladders.proven)
+  end
+  for index = 1, MOST_BOARDS do
+    if dice.is_spent(self.program, params.games + MOST_GAMES) then
+      self.is_cut = shortage.of(boards, "S").boards < FEWEST_BOARDS or is_open()
+      break
+    end
+    local launch = launches[index] or entry.launch(params.games + index)
+    local board = self:uncover(launch, Board.of(self.mistakes, {}))
+    local is_wrong = board:is_short() or board:has_surplus()
+    -- A board that would fail is played again, to be sure that its games did share it.
+    for _ = 1, is_wrong and CONFIRMING_GAMES or 0 do
+      self:play(launch, board)
     end
     if board.mixed then return {} end
     boards[#boards + 1] = board
-    if shortage.beyond_doubt(board) then break end
+    if is_wrong or #boards >= wanted and #boards % FEWEST_BOARDS == 0 and not is_open() then break end
   end
   return boards
 end
 
 ---@param program Program
----@param games Game[] ordinary games
----@param slips Slips
----@param control Control?
+---@param played Game[] Games with the program's own dice.
+---@param mistakes Mistakes
+---@param control? Control
 ---@return Survey
-function survey.take(program, games, slips, control)
-  local launches, pooled = ordinary.sound_launches(games), Board.of(slips, games)
-  local surveyor = setmetatable({ program = program, slips = slips, games = {}, steered = control ~= nil }, Surveyor)
-  local result = { boards = {}, fixed = false, games = surveyor.games }
-  if not pooled.mixed then
-    surveyor.hold = holds(control)[1]
-    surveyor:uncover(launches[#launches], pooled)
-    result.fixed = not pooled.mixed
-    result.boards[1] = result.fixed and pooled or nil
-  end
+function Survey.take(program, played, mistakes, control)
+  local self = setmetatable({ program = program, mistakes = mistakes, control = control, games = {} }, Survey)
+  local launches, pooled = dice.sound_launches(played), Board.of(mistakes, played)
+  self.hold = holds(control)[1]
+  self.is_fixed = not self:uncover(launches[#launches], pooled).mixed
+  self.boards = { self.is_fixed and pooled or nil }
   for _, hold in ipairs(holds(control)) do
-    surveyor.hold = hold
-    if #result.boards == 0 and surveyor:holds_still(launches[1]) then
-      result.boards = surveyor:boards(launches, control and params.boards or FEWEST_BOARDS)
+    self.hold = hold
+    if not self.boards[1] and not self.is_cut and self:holds_still(launches[1]) then
+      self.boards = self:count(launches)
     end
   end
-  return result
+  return self
 end
 
-return survey
+return Survey

@@ -1,21 +1,26 @@
 -- What games have shown of one board.
 local handout = require("handout")
+local list = require("referee.list")
 
 ---@class Board
----@field slips Slips
----@field kinds table<integer, string> by square
----@field turns table<integer, Turn> the turn that first showed each square
+---@field mistakes Mistakes
+---@field kinds table<integer, string> By square.
+---@field turns table<integer, Turn> The turn that first showed each square.
 ---@field games Game[]
----@field mixed boolean two games disagree, so this is not one board
+---@field mixed? boolean Two games disagree, so this is not one board.
 local Board = {}
 Board.__index = Board
 
----@param slips Slips
+local VISIBLE = list.range(handout.FIRST + 1, handout.LAST - 1)
+
+---@param mistakes Mistakes
 ---@param games Game[]
 ---@return Board
-function Board.of(slips, games)
-  local self = setmetatable({ slips = slips, kinds = {}, turns = {}, games = {}, mixed = false }, Board)
-  for _, game in ipairs(games) do self:add(game) end
+function Board.of(mistakes, games)
+  local self = setmetatable({ mistakes = mistakes, kinds = {}, turns = {}, games = {} }, Board)
+  for _, game in ipairs(games) do
+    self:add(game)
+  end
   return self
 end
 
@@ -25,49 +30,44 @@ function Board:add(game)
   self.games[#self.games + 1] = game
   local visited = {}
   for _, turn in ipairs(game.turns) do
-    local square, kind = self.slips:sighting(turn)
-    if square and not visited[square] and (handout.visible(square) or square == handout.LAST and kind ~= "N") then
+    local square, kind = self.mistakes:sighting(turn)
+    if square and not visited[square] then
       visited[square] = true
-      if not self.kinds[square] then
-        self.kinds[square], self.turns[square] = kind, turn
-      elseif self.kinds[square] ~= kind and handout.visible(square) then
-        self.mixed = true
-      end
+      self.mixed = self.mixed or handout.visible(square) and (self.kinds[square] or kind) ~= kind
+      self.kinds[square], self.turns[square] = self.kinds[square] or kind, self.turns[square] or turn
     end
+    if turn.to >= handout.LAST then break end
   end
 end
 
----@param kind string? none, for the squares that no turn has landed on
----@return integer[] squares without the first and the last
+---@param kind? string Left out, for the squares that no turn has landed on.
+---@return integer[] squares From 2 to 29.
 function Board:squares(kind)
-  local squares = {}
-  for square = handout.FIRST + 1, handout.LAST - 1 do
-    if self.kinds[square] == kind then squares[#squares + 1] = square end
-  end
-  return squares
+  return list.filter(VISIBLE, function(square) return self.kinds[square] == kind end)
 end
 
----How many of a kind have yet to be seen. One that showed on the last square counts.
+---How many of a kind have yet to be seen. One that showed on the first or the last square counts.
 ---@param kind string
 ---@return integer
 function Board:lacks(kind)
-  return math.max(0, handout.EACH_KIND - #self:squares(kind) - (self.kinds[handout.LAST] == kind and 1 or 0))
+  local at_ends = (self.kinds[handout.FIRST] == kind and 1 or 0) + (self.kinds[handout.LAST] == kind and 1 or 0)
+  return math.max(0, handout.EACH_KIND - #self:squares(kind) - at_ends)
 end
 
----Whether exactly three snakes and three ladders have been seen.
+---Whether more is missing than squares 1 and 30 and the unseen ones could hold.
 ---@return boolean
-function Board:adds_up()
-  return self:lacks("S") + self:lacks("L") == 0
-    and math.max(#self:squares("S"), #self:squares("L")) <= handout.EACH_KIND
-end
+function Board:is_short() return self:lacks("S") + self:lacks("L") > 2 + #self:squares(nil) end
+
+---@return boolean
+function Board:has_surplus() return math.max(#self:squares("S"), #self:squares("L")) > handout.EACH_KIND end
 
 ---Where this program puts a player who lands on a square. One not seen yet is taken to be normal.
 ---@param landing integer
 ---@return integer
 function Board:leads_to(landing)
   local turn = self.turns[landing]
-  if turn and turn.landing == landing then return math.max(turn.to, handout.FIRST) end
-  return handout.destination(landing, self.kinds[landing] or "N")
+  if turn and turn.landing == landing and landing < handout.LAST then return math.max(turn.to, handout.FIRST) end
+  return landing >= handout.LAST and handout.LAST or handout.destination(landing, self.kinds[landing] or "N")
 end
 
 return Board

@@ -1,69 +1,38 @@
 -- Works out how each game ended, from what happened as much as from what was said.
 local handout = require("handout")
-local messages = require("read.messages")
+local list = require("referee.list")
+local texts = require("read.texts")
 
 local endings = {}
 
 ---@class Ending
 ---@field game Game
----@field kind "win"|"limit"|"early"|nil none for a game that was cut short, or that cannot be told
----@field said Said what the closing lines say
----@field lines string[] the closing lines
----@field turn Turn? the turn that should have won, or that was said to
----@field unshown integer? the player who won with a turn that was not printed
----@field at_limit boolean no game went on for much longer
----@field at table the mark of the last step
+---@field kind? "win"|"limit"|"early" Nothing for a game that was cut short, or that cannot be told.
+---@field lines string[] The closing lines.
+---@field said Said
+---@field turn? Turn The turn that should have won, or that was said to.
+---@field unshown? integer The player who won with a turn that was not printed.
+---@field at_limit boolean No game went on for much longer.
+---@field at Mark
 
--- From here, a six and a ladder can win.
-local WITHIN_REACH = handout.LAST - handout.FACES - handout.JUMP
 -- A limit may count rounds, and be tested before or after the turn.
 local LIMIT_SLACK = 2
 
----Lines that also come in the middle of games, such as "12 squares to win", announce nothing.
----@param games Game[]
----@return table<string, boolean>
-local function chatter_in(games)
-  local chatter = {}
-  for _, game in ipairs(games) do
-    for index = 1, math.min(#game.turns - 3, 4) do
-      local step = game.turns[index].step
-      for _, line in ipairs(#step.turns <= 2 and step.lines or {}) do chatter[line:gsub("%d", "")] = true end
-    end
-  end
-  return chatter
-end
-
----@param game Game
----@return Turn?
-local function first_to_finish(game)
-  for _, turn in ipairs(game.turns) do
-    if turn.to >= handout.LAST then return turn end
-  end
-end
-
----The player whose turn came next, if that turn could have won.
----@param game Game
----@return integer?
-local function contender(game)
-  local turn = game.turns[#game.turns].before
-  return turn and turn.to >= WITHIN_REACH and turn.player or nil
-end
-
----Settles a game in which no turn showed the last square.
+---Settles a game that ended, though no turn showed the last square.
 ---@param ending Ending
-local function settle_unfinished(ending)
+local function settle(ending)
   local game, said = ending.game, ending.said
   local last = game.turns[#game.turns]
-  local next_player = contender(game)
-  local pressed_again = last.step ~= game.steps[#game.steps]
-  local named = said.winner and said.winner.player
-  if said.winner and last.landing >= handout.LAST then
+  local contender = last.before and last.before.to >= handout.WITHIN_REACH and last.before.player
+  local pressed_again = last.press ~= game.presses[#game.presses]
+  local named = said.winner and said.winner.values[1]
+  if said.winner and (last.landing >= handout.LAST or game.finisher and named == last.player) then
     ending.kind, ending.turn = "win", last
   elseif said.limit and (ending.at_limit or not said.winner) then
-    ending.kind = not (said.winner and next_player and pressed_again) and "limit" or nil
-  elseif next_player and (named == next_player or pressed_again and (said.winner or not ending.at_limit)) then
-    ending.kind, ending.unshown = "win", next_player
-  elseif said.winner and (last.to > WITHIN_REACH or not ending.at_limit) then
+    ending.kind = not (said.winner and contender and pressed_again) and "limit" or nil
+  elseif contender and (named == contender or pressed_again and (said.winner or not ending.at_limit)) then
+    ending.kind, ending.unshown = "win", contender
+  elseif said.winner and (last.to > handout.WITHIN_REACH or not ending.at_limit) then
     ending.kind, ending.turn = "win", last
   else
     ending.kind = ending.at_limit and "limit" or "early"
@@ -71,36 +40,29 @@ local function settle_unfinished(ending)
 end
 
 ---@param game Game
----@param chatter table<string, boolean>
 ---@param longest integer
 ---@return Ending
-local function ending_of(game, chatter, longest)
-  local finisher, last = first_to_finish(game), game.turns[#game.turns]
-  local lines = game:lines_since((finisher or last).step)
-  local ending = {
-    game = game, turn = finisher, lines = lines, said = messages.among(lines, chatter),
-    at = game.steps[#game.steps].mark, at_limit = game.shortened or #game.turns >= longest - LIMIT_SLACK,
-  }
-  if not game.over then return ending end
-  if not finisher then
-    settle_unfinished(ending)
-  elseif finisher == last or ending.said.winner then
-    ending.kind = "win"
-  elseif ending.said.limit then
-    ending.kind = "limit"
+local function ending_of(game, longest)
+  local finisher, last = game.finisher, game.turns[#game.turns]
+  local lines = game:lines_from(finisher or last)
+  local said = texts.among(lines, game.program.chatter)
+  local ending = { game = game, lines = lines, said = said, at = game.presses[#game.presses].mark }
+  ending.at_limit = game.is_shortened or #game.turns >= longest - LIMIT_SLACK
+  if finisher and (finisher.to >= handout.LAST or finisher ~= last) then
+    -- A game that goes on after a win may end at its limit, or never.
+    local is_won = said.winner and finisher.to >= handout.WITHIN_REACH or game.is_over and finisher == last
+    ending.turn, ending.kind = finisher, is_won and "win" or game.is_over and said.limit and "limit" or nil
+  elseif game.is_over or game.broke and (said.winner or said.limit) then
+    settle(ending)
   end
   return ending
 end
 
----@param games Game[] games in which only C was typed
+---@param games Game[] Games in which only C was typed.
 ---@return Ending[]
 function endings.of(games)
-  local chatter, longest, all = chatter_in(games), 0, {}
-  for _, game in ipairs(games) do longest = math.max(longest, #game.turns) end
-  for _, game in ipairs(games) do
-    if #game.turns > 0 then all[#all + 1] = ending_of(game, chatter, longest) end
-  end
-  return all
+  local _, longest = list.best(games, function(game) return game.is_shortened and 0 or #game.turns end)
+  return list.map(games, function(game) return game.turns[1] and ending_of(game, longest) end)
 end
 
 return endings

@@ -1,31 +1,48 @@
--- Learns from sample games which printed number is which field. The square and the die add up to
--- the final square in most turns, so the fields can be found whatever their labels and order.
+-- Learns from games with different dice which printed number is which field, whatever its label and place.
+-- The die is what differs from game to game, the player takes turns, the squares add up and follow on.
+local Rows = require("read.rows")
 local handout = require("handout")
-local rows = require("read.rows")
+local list = require("referee.list")
 
 local layout = {}
 
 ---@class Layout
----@field glued boolean the fields run together
----@field alone boolean a turn is one line
----@field shape string the commonest shape of the line with the die
----@field die string the key of the die
----@field number string? the columns of the other fields; a field that is not printed has none
----@field player string?
----@field from string?
----@field to table<string, boolean> several, where the wording depends on the square
----@field seen table<string, integer> every column in the samples
+---@field style Style
+---@field anchor string The key of the die, or of the final square where no die is printed.
+---@field shape string The commonest shape of the anchor's line.
+---@field die? string The fields' columns. One that is not printed has none.
+---@field player? string
+---@field from? string
+---@field to? string
+---@field number? string
+---@field alone? boolean A turn is one line with no labels.
+---@field standard? boolean That line has the handout's fields in the handout's places.
 ---@field in_order boolean
----@field standard boolean it has the handout's fields in the handout's places
----@field borne_out boolean? the numbers add up, so it is more than a guess from their places
----@field no_die boolean? the die is not printed, so `die` is the key of the final square
----@field misplaced_start boolean? the place of the starting square holds some other number
+---@field false_start? boolean The place of the starting square holds some other number.
+---@field start integer Where the players begin, if `from` is not printed.
+---@field finals table<string, number> By column and player, how often it held the square where the turn ended.
+---@field kinds table<string, true> The columns that tell the type.
+---@field example? boolean The opening shows a turn as an example.
+---@field stride integer How many turns a key plays.
+---@field fit number
+---@field habit table
+---@field places? integer[] On a line alone, where the number, player, square, die and final square stand.
 
----@alias Sample string[][] the replies of one game
+---@alias Sample string[][] The replies of one game, the opening first.
 
-local HIGHEST_DIE, MOST_PLAYERS, MOST_CANDIDATES = 12, 4, 20
--- Three turns in four end on a normal square. Unrelated numbers add up in one turn in six.
-local FITS = 0.45
+---@class SampleRow: Row
+---@field reply integer
+---@field before? SampleRow
+---@field own? SampleRow The same player's last row.
+---@field next? SampleRow And that player's next.
+---@field player integer
+
+local STYLES = { { keys = "fine" }, { keys = "coarse" }, { keys = "fine", glued = true } }
+local HIGHEST_DIE, HIGHEST_PLAYER, MOST_COLUMNS, MOST_ROWS = 12, 6, 14, 200
+-- A fit adds two shares of the turns: those that add up (4 in 5 of a right game's) and those that follow on.
+local LEAST_FIT, GOOD_FIT = 0.65, 1.55
+-- Of columns that fit alike, the one nearest to the die is meant.
+local DISTANCE = { ["="] = 0, ["<"] = 0.01, ["^"] = 0.03, [">"] = 0.035 }
 
 ---@generic T
 ---@param items T[]
@@ -33,239 +50,281 @@ local FITS = 0.45
 ---@return number
 local function share(items, holds)
   local count = 0
-  for _, item in ipairs(items) do count = count + (holds(item) and 1 or 0) end
+  for _, item in ipairs(items) do
+    count = count + (holds(item) and 1 or 0)
+  end
   return count / math.max(#items, 1)
 end
 
----@param counts table<string, integer>
+---@param names string[]
 ---@param least number
----@return string[] commonest first
-local function commonest(counts, least)
-  local names = {}
-  for name, count in pairs(counts) do names[#names + 1] = count >= least and name or nil end
-  table.sort(names, function(a, b) return counts[a] > counts[b] or counts[a] == counts[b] and a < b end)
-  return table.move(names, 1, math.min(#names, MOST_CANDIDATES), 1, {})
+---@return string[] Those that come so often, in the order first seen.
+local function frequent(names, least)
+  local counts = list.tally(names)
+  return list.filter(list.distinct(names), function(name) return counts[name] >= least end)
+end
+
+---@param rows SampleRow[]
+---@param column string
+---@param highest integer
+---@return boolean
+local function is_small(rows, column, highest)
+  return share(rows, function(row) return math.abs(row.values[column] or math.huge) <= highest end) >= 0.9
 end
 
 ---@param games Line[][][]
----@param die string
----@param shape string? only lines of this shape, and nothing around them
----@return Row[] each also with `before` and `own`: the last row, and the same player's last row
-local function rows_of(games, die, shape)
+---@param style Style
+---@param anchor string
+---@return SampleRow[]
+local function rows_of(games, style, anchor)
   local all = {}
   for _, replies in ipairs(games) do
-    local before, own
-    for _, lines in ipairs(replies) do
-      for _, row in ipairs(rows.around(lines, die, shape ~= nil)) do
-        if not shape or row.line.shape == shape then
-          row.before, row.own = before, own
-          before, own = row, before
-          all[#all + 1] = row
-        end
+    local reader, before = Rows.new(style, {}), nil
+    for reply, lines in ipairs(#all < MOST_ROWS and replies or {}) do
+      for _, row in ipairs(reader:fresh(reader:around(lines, anchor), 1)) do
+        row.reply, row.before = reply, before
+        before, all[#all + 1] = row, row
       end
     end
   end
   return all
 end
 
----@param all Row[]
----@param column string
----@param highest integer
----@return boolean
-local function small(all, column, highest)
-  return share(all, function(row) return math.abs(row.values[column] or math.huge) <= highest end) >= 0.9
+---The column whose few values go round. One that is missing before the first turn tells of the turn before.
+---@param rows SampleRow[]
+---@param columns string[]
+---@return string?
+local function player_among(rows, columns)
+  local best, worth = list.best(columns, function(column)
+    local values = list.tally(list.map(rows, function(row) return row.values[column] end))
+    local count = #list.keys(values)
+    if count < 2 or not is_small(rows, column, HIGHEST_PLAYER) then return 0 end
+    return share(rows, function(row)
+      local value, back = row.values[column], row.before
+      if not value or not back then return value end
+      local changes = back.values[column] ~= value
+      for _ = 2, count do
+        back = back and back.before
+      end
+      return changes and (not back or back.values[column] == value)
+    end) - DISTANCE[column:sub(1, 1)]
+  end)
+  return worth >= 0.5 and best or nil
 end
 
----@param row Row
----@param from string? none, where a turn does not show its start
----@param to string
----@return integer?
-local function landing(row, from, to)
-  local start
-  if from then start = row.values[from] else start = not row.own and handout.FIRST or row.own.values[to] end
-  return start and start + row.die
+---@param rows SampleRow[]
+---@param player? string
+local function link(rows, player)
+  local latest = {}
+  for _, row in ipairs(rows) do
+    latest = row.before and latest or {}
+    row.player = row.values[player] or row.before and 3 - row.before.player or 1
+    row.own, row.next, latest[row.player] = latest[row.player], nil, row
+    if row.own then row.own.next = row end
+  end
 end
 
----@param all Row[]
----@param from string?
----@param to string
+---How well three columns behave as square, die and final square. One of them may be left out.
+---@param rows SampleRow[]
+---@param from? string
+---@param die? string
+---@param to? string
 ---@return number
-local function fit(all, from, to)
-  return share(all, function(row) return row.values[to] and landing(row, from, to) == row.values[to] end)
-end
-
----The layout with the handout's fields on one line, if the numbers there could be those fields.
----@param games Line[][][]
----@param line Line
----@return Layout?, number? fit
-local function standard(games, line)
-  local keys, count = line.keys, #line.keys
-  if count < 4 or count > 5 or not line.kind then return nil end
-  local player, from, die, to = "=" .. keys[count - 3], "=" .. keys[count - 2], keys[count - 1], "=" .. keys[count]
-  local all = rows_of(games, die, line.shape)
-  if not small(all, player, MOST_PLAYERS) or not small(all, "=" .. die, HIGHEST_DIE) then return nil end
-  -- A row of a drawn board is the same every time.
-  if #all > 1 and share(all, function(row) return row.line == line end) == 1 then return nil end
-  local number = count == 5 and "=" .. keys[1] or nil
-  return {
-    alone = true, shape = line.shape, standard = true, in_order = not line.bare or line.shape:find("#T#$") ~= nil,
-    number = number, player = player, from = from, die = die, to = { [to] = true }, seen = {},
-  }, fit(all, from, to)
-end
-
----The layout of a line that has the handout's fields but for the die, or but for the final square.
----@param games Line[][][]
----@param line Line
----@return Layout?
-local function incomplete(games, line)
-  local keys, count = line.keys, #line.keys
-  if count < 3 or count > 4 or not line.kind then return nil end
-  local player, from, last = "=" .. keys[count - 2], "=" .. keys[count - 1], "=" .. keys[count]
-  local all = rows_of(games, keys[count], line.shape)
-  local no_die = share(all, function(row) return row.own and row.values[from] == row.own.die end) >= FITS
-  local no_end = share(all, function(row)
-    return row.own and row.values[from] == row.own.values[from] + row.own.die
-  end) >= FITS
-  if not small(all, player, MOST_PLAYERS) or not (no_die or no_end) then return nil end
-  return {
-    alone = true, shape = line.shape, standard = false, in_order = true, seen = {}, no_die = no_die,
-    number = count == 4 and "=" .. keys[1] or nil, player = player, from = from, die = keys[count],
-    to = { [last] = no_die },
-  }
-end
-
----The columns that hold the square where the die, or the jump after it, leads.
----@param all Row[]
----@param from string?
----@param to string
----@param seen table<string, integer>
----@return table<string, boolean>
-local function final_columns(all, from, to, seen)
-  local hits, finals = {}, { [to] = true }
-  for _, row in ipairs(all) do
-    local square = landing(row, from, to)
-    for column, value in pairs(square and row.values or {}) do
-      local gap = math.abs(value - math.min(square, handout.LAST))
-      if gap == 0 or gap == handout.JUMP or value >= handout.LAST then hits[column] = (hits[column] or 0) + 1 end
+local function fit(rows, from, die, to)
+  local total, added_up, is_own = 0, nil, from and not from:find("^^")
+  for _, row in ipairs(rows) do
+    local values, own = row.values, row.own and row.own.values
+    local start, roll, final = values[from], values[die], values[to]
+    if from and die and to then
+      local follows = start and (not own or start == own[to] or is_own and start == row.before.values[to])
+      total = total + (follows and 1 or 0) + (start and start + roll == final and 1 or 0)
+    elseif not from then
+      -- In a list of the players, a place stands still while the other one moves.
+      local adds_up, waits =
+        final and (not own or own[to] == final - roll), added_up and row.before and final == row.before.values[to]
+      total, added_up = total + (adds_up and 1.7 or waits and 1.2 or 0), adds_up and own and row.next
+    elseif not to then
+      total = total + (start and (not own or own[from] == start - own[die]) and 1.6 or 0)
+    elseif start and (not own or start == own[to]) and final > start and final - start <= HIGHEST_DIE then
+      total = total + 1.1
     end
   end
-  for column, count in pairs(hits) do
-    if column ~= from and not column:find("^<") and count >= 0.8 * seen[column] then finals[column] = true end
+  return total / #rows - DISTANCE[(from or "="):sub(1, 1)] - DISTANCE[(to or "="):sub(1, 1)]
+end
+
+---The handout's own line, if the numbers in its places could be its fields.
+---@param rows SampleRow[]
+---@return table? fields
+local function standard(rows)
+  local line = rows[1].line
+  local places = list.map(line.keys.fine, function(key) return "=" .. key end)
+  local player, from, die, to = table.unpack(places, #places - 3)
+  local varies = list.find(rows, function(row) return row.line.text ~= line.text end)
+  if not (varies and is_small(rows, player, HIGHEST_PLAYER) and is_small(rows, die, HIGHEST_DIE)) then return nil end
+  link(rows, player)
+  return { player = player, from = from, die = die, to = to, fit = fit(rows, from, die, to) }
+end
+
+---The best fields around an anchor, which is the die, or else the final square.
+---@param rows SampleRow[]
+---@param anchor string
+---@param is_die boolean
+---@return table? fields
+local function search(rows, anchor, is_die)
+  local own = "=" .. anchor
+  local faces = list.distinct(list.map(rows, function(row) return row.values[own] end))
+  if #faces < 3 or is_die and not is_small(rows, own, HIGHEST_DIE) then return nil end
+  local columns = list.filter(
+    frequent(list.flat(rows, function(row) return row.columns end), 0.4 * #rows),
+    function(column) return column ~= own and not column:find("T:") end
+  )
+  local player, best = player_among(rows, columns), { fit = 0 }
+  link(rows, player)
+  columns = list.filter(columns, function(column) return column ~= player end)
+  columns = list.slice(columns, #columns - 2 * MOST_COLUMNS)
+  local few = list.slice(rows, 1, MOST_ROWS // 4)
+  for index = 1, #columns + 1 do
+    for other = 1, is_die and #columns + 1 or 1 do
+      local from, die, to = columns[index], is_die and own or nil, is_die and columns[other] or nil
+      to = not is_die and own or to
+      local is_possible = from ~= to and (from or is_die) and not (to or ""):find("^^")
+      local found = is_possible and fit(few, from, die, to) > 0.4 and fit(rows, from, die, to) or 0
+      if found >= best.fit then best = { player = player, from = from, die = die, to = to, fit = found } end
+    end
+  end
+  return best.fit >= LEAST_FIT and best or nil
+end
+
+---The words of a turn may depend on the square, and a list of the players has a place for each. So every column
+---is rated by how often the player's next turn went on from it, or it lay a jump away from where the die led.
+---@param rows SampleRow[]
+---@param found Layout
+---@return table<string, number>
+local function finals_of(rows, found)
+  local hits, counts, varies, firsts, finals = {}, {}, {}, {}, {}
+  for _, row in ipairs(list.filter(rows, function(row) return row.next and found.die end)) do
+    local following, start = row.next.values, row.values[found.from]
+    for _, column in ipairs(row.columns) do
+      local value = row.values[column]
+      if type(value) == "number" and column:find("^[=>]") and column ~= found.from and column ~= found.die then
+        local holds = start and math.abs(start + row.values[found.die] - value) == handout.JUMP
+          or found.from and following[found.from] == value
+          or not found.from
+            and list.find(
+              row.next.columns,
+              function(other) return not other:find("^^") and following[other] == value + following[found.die] end
+            )
+        for _, name in ipairs({ column, column .. row.player }) do
+          hits[name], counts[name] = (hits[name] or 0) + (holds and 1 or 0), (counts[name] or 0) + 1
+          firsts[name] = firsts[name] or value
+          varies[name] = varies[name] or value ~= firsts[name]
+        end
+      end
+    end
+  end
+  for name, count in next, counts do
+    local is_known = varies[name] and count >= (counts[name:sub(1, -2)] and 10 or 3) or count >= 10
+    finals[name] = is_known and hits[name] / count or nil
   end
   return finals
 end
 
----@param all Row[]
----@param columns string[]
----@param taken table<string, boolean>
----@return string?
-local function player_column(all, columns, taken)
-  local best, best_share = nil, 0.6
-  for _, column in ipairs(columns) do
-    local alternating = share(all, function(row)
-      return row.values[column] and (not row.before or row.before.values[column] ~= row.values[column])
-    end)
-    -- A line below the die may announce the next player.
-    if column:find("^>") then alternating = alternating * 0.8 end
-    if not taken[column] and small(all, column, MOST_PLAYERS) and alternating > best_share then
-      best, best_share = column, alternating
-    end
-  end
-  return best
+---A title or a hint names a snake too, but far more often than anybody lands on one.
+---@param rows SampleRow[]
+---@return table<string, true>
+local function kinds_of(rows)
+  return list.set(list.filter(list.distinct(list.flat(rows, function(row) return row.columns end)), function(column)
+    return column:find("T:") and share(rows, function(row) return (row.values[column] or "N") ~= "N" end) <= 0.55
+  end))
 end
 
----@param row Row
----@param wanted string[]
----@return boolean
-local function in_order(row, wanted)
-  local found = 0
-  for _, column in ipairs(row.columns) do found = found + (column == wanted[found + 1] and 1 or 0) end
-  return found == #wanted
-end
-
----The best layout that has this die.
----@param games Line[][][]
----@param die string
----@return Layout?, number? fit
-local function search(games, die)
-  local all = rows_of(games, die)
-  if #all < 4 or not small(all, "=" .. die, HIGHEST_DIE) then return nil end
-  local seen, shapes = {}, {}
-  for _, row in ipairs(all) do
-    shapes[row.line.shape] = (shapes[row.line.shape] or 0) + 1
-    for column in pairs(row.values) do seen[column] = (seen[column] or 0) + 1 end
-  end
-  local columns, best = commonest(seen, #all * FITS), { fit = 0 }
-  for _, to in ipairs(columns) do
-    for index = 1, #columns + 1 do
-      local from = columns[index]
-      local fits = to ~= "=" .. die and from ~= "=" .. die and fit(all, from, to) * (from and 1 or 0.9) or 0
-      if fits > best.fit then best = { fit = fits, from = from, to = to } end
-    end
-  end
-  if best.fit < FITS then return nil end
-  local found = { shape = commonest(shapes, 1)[1], die = die, from = best.from, seen = seen, standard = false }
-  found.to = final_columns(all, best.from, best.to, seen)
-  found.player = player_column(all, columns, { ["=" .. die] = true, [best.from or best.to] = true })
-  local wanted = { found.player }
-  wanted[#wanted + 1] = found.from
-  table.move({ "=" .. die, best.to }, 1, 2, #wanted + 1, wanted)
-  found.in_order = share(all, function(row) return in_order(row, wanted) end) >= FITS
-  found.alone = found.shape:find("^[#T]+$") ~= nil and (best.to .. (best.from or "=")):find("[<>]") == nil
-  return found, best.fit
-end
-
----@param samples Sample[]
----@param glued boolean
----@return Layout?, Layout? guess one that the numbers bear out, and one that only looks right
-local function learn(samples, glued)
-  local games, keys, shapes, examples, replies = {}, {}, {}, {}, 0
-  for index, sample in ipairs(samples) do
-    games[index] = {}
-    for step, reply in ipairs(sample) do
-      games[index][step] = rows.lines(reply, glued)
-      replies = replies + (#games[index][step] > 0 and 1 or 0)
-      for _, line in ipairs(games[index][step]) do
-        shapes[line.shape] = (shapes[line.shape] or 0) + 1
-        examples[line.shape] = line
-        for _, key in ipairs(line.keys) do keys[key] = (keys[key] or 0) + 1 end
+---@param found table The fields.
+---@param rows SampleRow[]
+---@return Layout
+local function completed(found, rows)
+  link(rows, found.player)
+  found.shape = list.commonest(list.map(rows, function(row) return row.line.shape end))
+  local model = list.find(rows, function(row) return row.line.shape == found.shape end) or rows[1]
+  local wanted = list.map({ "player", "from", "die", "to" }, function(field) return found[field] end)
+  local printed = list.filter(model.columns, function(column) return list.has(wanted, column) end)
+  found.alone = model.line.bare and #wanted > 1 and list.all(wanted, function(column) return column:find("^=") end)
+  found.in_order = table.concat(printed)
+      == table.concat(list.filter(wanted, function(column) return model.values[column] end))
+    and (not found.alone or not found.shape:find("T") or found.shape:find(found.to and "#T#$" or "#T$") ~= nil)
+  local first = found.alone and "=" .. model.line.keys.fine[1]
+  found.number = first and not list.has(wanted, first) and #model.line.numbers > #wanted and first or nil
+  found.standard = found.alone and found.in_order and #wanted == 4 and #model.line.numbers == (found.number and 5 or 4)
+  found.false_start = found.alone and not found.from and #model.line.numbers - #wanted == (found.number and 2 or 1)
+  found.finals, found.kinds = found.alone and {} or finals_of(rows, found), kinds_of(rows)
+  found.start = list.commonest(list.map(rows, function(row)
+    local final = not row.own and found.die and row.values[found.to]
+    return final and final - row.values[found.die] or nil
+  end)) == 0 and 0 or handout.FIRST
+  local openers = list.filter(rows, function(row) return row.before and row.before.reply == 1 and row.reply == 2 end)
+  found.example = #openers > 0
+    and list.all(
+      openers,
+      function(row)
+        return row.before.line.text == openers[1].before.line.text
+          and row.values[found.from] == handout.FIRST
+          and row.player == 1
+          and row.before.player == 1
       end
-    end
-  end
-  local guess
-  for _, shape in ipairs(commonest(shapes, replies * 0.4)) do
-    local found, fits = standard(games, examples[shape])
-    if found and fits >= FITS and examples[shape].bare then return found end
-    guess = guess or found
-  end
-  local best, best_fit = nil, 0
-  for _, die in ipairs(commonest(keys, replies * 0.4)) do
-    local found, fits = search(games, die)
-    if found and fits > best_fit then best, best_fit = found, fits end
-  end
-  if best and guess and guess.die == best.die and not best.from then
-    best, guess.from, guess.misplaced_start = guess, nil, true
-  end
-  for _, shape in ipairs(commonest(shapes, replies * 0.4)) do
-    if not best and not guess then best = incomplete(games, examples[shape]) end
-  end
-  return best, guess
+    )
+  found.stride = share(rows, function(row) return row.before and row.before.reply == row.reply end) > 0.3 and 2 or 1
+  found.habit = {}
+  return found
 end
 
 ---@param samples Sample[]
----@return Layout? none, if no turns can be read
-function layout.learn(samples)
-  local fallback
-  for _, glued in ipairs({ false, true }) do
-    local found, guess = learn(samples, glued)
-    if found then
-      found.glued, found.borne_out = glued, true
-      return found
-    elseif guess and not fallback then
-      guess.glued, fallback = glued, guess
+---@param style Style
+---@return Layout? best
+---@return Layout? literal The handout's line, whatever its numbers do.
+local function learn(samples, style)
+  local keys, replies = {}, 0
+  local games = list.map(samples, function(sample)
+    local reader = Rows.new(style, {})
+    return list.map(sample, function(reply)
+      local lines = reader:lines(reply)
+      replies = replies + (lines[1] and 1 or 0)
+      list.extend(keys, list.flat(lines, function(line) return line.keys[style.keys] end))
+      return lines
+    end)
+  end)
+  local anchors, rows, literal = frequent(keys, math.max(0.4 * replies, 2)), {}, nil
+  local function rows_at(anchor)
+    rows[anchor] = rows[anchor] or rows_of(games, style, anchor)
+    return rows[anchor]
+  end
+  local function better(fields, anchor, than)
+    if not fields or than and fields.fit <= than.fit + 0.02 then return than end
+    fields.style, fields.anchor = style, anchor
+    return fields
+  end
+  for _, anchor in ipairs({ "4####T#", "3###T#" }) do
+    literal = better(list.has(anchors, anchor) and standard(rows_at(anchor)), anchor, literal)
+  end
+  local best = literal and literal.fit >= 0.9 and literal or nil
+  for _, is_die in ipairs({ true, false }) do
+    for _, anchor in ipairs(list.slice(anchors, 1, 2 * MOST_COLUMNS)) do
+      if best and best.fit >= (is_die and (best == literal and 1.3 or 2) or 0.9) then break end
+      best = better(#rows_at(anchor) > 5 and search(rows_at(anchor), anchor, is_die), anchor, best)
     end
   end
-  return fallback
+  return best and completed(best, rows[best.anchor]), literal and completed(literal, rows[literal.anchor])
+end
+
+---@param samples Sample[]
+---@return Layout? Nothing, where no turn can be read.
+function layout.learn(samples)
+  local best, fallback
+  for _, style in ipairs(STYLES) do
+    local found, literal = learn(samples, style)
+    if found and found.fit > (best and best.fit + 0.1 or 0) then best = found end
+    fallback = fallback or literal
+    if best and (best.fit >= GOOD_FIT or best.standard) then break end
+  end
+  return fallback and (not best or best.fit < 1) and fallback or best
 end
 
 return layout

@@ -1,69 +1,113 @@
 -- Gathers the numbers around each roll of the die, so that a turn may spread over several lines.
-local messages = require("read.messages")
-local tokens = require("read.tokens")
-
-local rows = {}
+local Line = require("read.line")
+local Recap = require("referee.recap")
+local list = require("referee.list")
 
 ---@class Row
----@field line Line the line with the die
----@field die integer
----@field values table<string, integer> by column: "=", "<" or ">" for this line, one above or one below, and a key
----@field columns string[] in the order printed
----@field kind string?
+---@field line Line The line with the anchor.
+---@field values table<string, integer|string> By column: a side and a key. The sides are `=` for this line, `<` and
+---`>` for lines above and below, and `^` for those that closed the turn before. A type's key starts with `T:`.
+---@field columns string[] In the order printed.
 
-local MOST_LINES = 3000
-local MOST_NUMBERS = 9
-local REACH = 8
+---Reads one game, reply by reply.
+---@class Rows
+---@field style Style
+---@field private recap Recap
+---@field private carried Line[]
+---@field private parting table
+---@field private has_begun? boolean
+local Rows = {}
+Rows.__index = Rows
+
+---@class Style
+---@field keys "fine"|"coarse"
+---@field glued? boolean The fields run together.
+
+local MOST_LINES, REACH = 3000, 10
+
+---@param style Style
+---@param habit table As for `Recap.new`.
+---@return Rows
+function Rows.new(style, habit)
+  return setmetatable({ style = style, recap = Recap.new(habit), carried = {}, parting = { count = 0 } }, Rows)
+end
 
 ---The lines of a reply that could be part of a turn.
 ---@param reply string[]
----@param glued boolean
 ---@return Line[]
-function rows.lines(reply, glued)
+function Rows:lines(reply)
   local lines = {}
   for index = 1, math.min(#reply, MOST_LINES) do
-    local line = tokens.line(messages.after_menu(reply[index]), glued)
-    if #line.numbers <= MOST_NUMBERS and (#line.numbers > 0 or line.kind) then lines[#lines + 1] = line end
+    local line = self.style.glued and Line.parted(reply[index], self.parting) or Line.of(reply[index])
+    if line.numbers[1] or line.kind then lines[#lines + 1] = line end
   end
-  return lines
+  return #lines < 2 and lines or list.filter(lines, function(_, index) return not Line.is_drawn(lines, index) end)
+end
+
+---Leaves out what only repeats an earlier turn. A line with few numbers is too often the same by chance.
+---@generic T: { line: Line }
+---@param found T[]
+---@param expected integer How many turns the input usually plays.
+---@return T[]
+function Rows:fresh(found, expected)
+  if #found == 0 or #found[1].line.numbers < 3 then return found end
+  local keys = list.map(found, function(row) return table.concat(row.line.numbers, " ") end)
+  -- A game that plays itself has no earlier turns to repeat.
+  local least = not self.has_begun and #keys > 4 and #keys or expected
+  self.has_begun = true
+  return list.map(self.recap:new_among(keys, least), function(index) return found[index] end)
 end
 
 ---@param row Row
 ---@param side string
----@param line Line
-local function add(row, side, line)
-  for index, key in ipairs(line.keys) do
-    local column = side .. key
-    if not row.values[column] then row.columns[#row.columns + 1] = column end
-    -- Of two lines alike, the one nearer to the die belongs to this turn.
-    if side == "<" or not row.values[column] then row.values[column] = line.numbers[index] end
-  end
-  if side ~= "<" then row.kind = row.kind or line.kind end
-end
-
 ---@param lines Line[]
----@param die string the key of the die
----@param alone boolean whether a turn is one line
----@return Row[]
-function rows.around(lines, die, alone)
-  local found, places = {}, {}
-  for place, line in ipairs(lines) do
-    for index, key in ipairs(line.keys) do
-      if key == die then
-        places[#places + 1] = place
-        found[#places] = { line = line, die = line.numbers[index], values = {}, columns = {} }
-      end
+---@param keys string
+local function add(row, side, lines, keys)
+  local function put(column, value)
+    -- Two lines alike are two columns, as in a list of the players.
+    while row.values[column] do
+      column = column .. "'"
     end
+    row.values[column], row.columns[#row.columns + 1] = value, column
   end
-  local reach = alone and 0 or REACH
-  for index, place in ipairs(places) do
-    local first = math.max(place - reach, (places[index - 1] or 0) + 1)
-    local last = math.min(place + reach, (places[index + 1] or #lines + 1) - 1)
-    for near = first, last do
-      add(found[index], near < place and "<" or near > place and ">" or "=", lines[near])
+  for _, line in ipairs(lines) do
+    for index, key in ipairs(line.keys[keys]) do
+      put(side .. key, line.numbers[index])
     end
+    if line.kind and side ~= "^" then put(side .. "T:" .. (side == "=" and "" or line.shape:sub(1, 8)), line.kind) end
   end
-  return found
 end
 
-return rows
+---@param lines Line[] One reply's.
+---@param anchor string The key of a number that each turn has once.
+---@return Row[]
+function Rows:around(lines, anchor)
+  local keys = self.style.keys
+  local places = list.map(lines, function(line, place) return list.has(line.keys[keys], anchor) and place or nil end)
+  if #places == 0 then
+    self.carried = self.carried[1] and self.carried or list.slice(lines, #lines - REACH)
+    return {}
+  end
+  -- A later turn of the same reply begins with lines like those that the first began with.
+  local starts, lead = { math.max(1, places[1] - REACH) }, list.slice(lines, places[1] - REACH, places[1] - 1)
+  for index = 2, #places do
+    local left, first = list.tally(list.map(lead, function(line) return line.shape end)), places[index]
+    while first - 1 > places[index - 1] and (left[lines[first - 1].shape] or 0) > 0 do
+      first = first - 1
+      left[lines[first].shape] = left[lines[first].shape] - 1
+    end
+    starts[index] = first
+  end
+  return list.map(places, function(place, index)
+    local row = { line = lines[place], values = {}, columns = {} }
+    local below = list.slice(lines, place + 1, math.min(place + REACH, (starts[index + 1] or #lines + 1) - 1))
+    add(row, "^", self.carried, keys)
+    add(row, "<", list.slice(lines, starts[index], place - 1), keys)
+    add(row, "=", { row.line }, keys)
+    add(row, ">", below, keys)
+    self.carried = below
+    return row
+  end)
+end
+
+return Rows

@@ -1,225 +1,157 @@
--- Task 1.3: one die within 6 squares of the finish, and only there.
-
-local OVERSHOOTS = require("model.moves").OVERSHOOTS
-local statistics = require("judge.statistics")
-local two_dice = require("judge.two_dice")
-local words = require("judge.words")
+-- Task 1.3: one die near the finish, and only there. Each move is weighed: is it likelier with one die, or with two?
+local list = require("referee.list")
+local plan = require("play.plan")
+local stats = require("referee.stats")
+local verdict = require("referee.verdict")
 
 local one_die = {}
 
-local WITHIN = 6
-local FARTHEST = 12
-local ODDS_TO_FAIL = math.log(1e8)
-local ODDS_TO_STOP = math.log(1e3)
-local ODDS_TO_PASS = math.log(20)
+-- Odds, as logarithms. One move counts for at most a thousand to one, so that no single misreading can fail a program.
+local MOST_A_MOVE, TO_PASS, TO_FAIL = math.log(1e3), math.log(30), math.log(1e7)
+local SIZES, MOST_STEERED, MOST_FAIR = { 8, 10, 12 }, 10, 40
 
----@class Sighting a roll near the finish
----@field steered? integer it shows the dice that it prints, but says nothing of their odds
----@field move Move
----@field last integer
+---Where a piece ends when its roll is too high, under each rule that is free.
+---@type (fun(move: Move, total: integer, landing: integer): boolean)[]
+local OVERSHOOTS = {
+  function(move, _, landing) return landing == move.from end,
+  function(move, _, landing) return landing >= move.last end,
+  function(move, total, landing) return landing == 2 * move.last - move.from - total end,
+}
 
----@class Verdict
----@field wrong? Move the roll that shows the wrong number of dice best
----@field counted? boolean it rests on printed dice, not on odds
----@field odds number log odds that the number of dice is right
----@field seen integer
+---@alias Ending { move: Move, landing: integer }
+---@alias Zone { name: string, size: integer, wrong: number, witness?: Move } `wrong`: the odds against the right dice.
 
----@param sighting Sighting
----@param dice 1|2
----@param overshoot function
----@return number
-local function chance(sighting, dice, overshoot)
-  local move, last = sighting.move, sighting.last
-  if move.total then
-    return statistics.chance_of(dice, move.total)
+---@param ending Ending
+---@param overshoot fun(move: Move, total: integer, landing: integer): boolean
+---@param is_aimed boolean The totals of pushes can be trusted.
+---@return number one The chance of this move with one die.
+---@return number two
+local function chances(ending, overshoot, is_aimed)
+  local move, one, two = ending.move, 0, 0
+  local function gives(total)
+    if move.from + total <= move.last then return move.from + total == ending.landing end
+    return overshoot(move, total, ending.landing)
   end
-  local sum = 0
-  for roll = 1, 12 do
-    local landing = move.from + roll <= last and move.from + roll or overshoot(move.from, roll, last)
-    sum = sum + (landing == math.min(move.landing, last) and statistics.chance_of(dice, roll) or 0)
-  end
-  return sum
-end
-
----@param sightings Sighting[]
----@param dice 1|2
----@param overshoot function
----@return number[]
-local function chances(sightings, dice, overshoot)
-  local list = {}
-  for index, sighting in ipairs(sightings) do
-    list[index] = chance(sighting, dice, overshoot)
-  end
-  return list
-end
-
----@param games Game[]
----@return Sighting[][] by distance
----@return function overshoot the rule that the program seems to follow
-local function gather(games)
-  local by_distance, overshoot = {}, OVERSHOOTS.win
-  for distance = 1, FARTHEST do
-    by_distance[distance] = {}
-  end
-  for _, game in ipairs(games) do
-    for _, move in ipairs(game.moves) do
-      local sightings = move.from and by_distance[game.last - move.from]
-      if sightings and (move.total or (move.rolls and not move.odd)) then
-        local steered = move.reply.push and move.reply.push.total
-        sightings[#sightings + 1] = { move = move, last = game.last, steered = steered }
-        local step = move.landing and move.landing - move.from or 1
-        overshoot = step < 0 and OVERSHOOTS.bounce
-          or (step == 0 and overshoot == OVERSHOOTS.win and OVERSHOOTS.stay)
-          or overshoot
-      end
+  local faces, aimed = move.faces or {}, is_aimed and move.push and move.push.total
+  -- A program may print two dice and move by one of them.
+  if faces[2] then return (gives(faces[1]) or gives(faces[2])) and 1 or 0, gives(move.total) and 1 or 0 end
+  if faces[1] then return 1, 0 end
+  for total = 1, 12 do
+    if move.total == total or not move.total and gives(total) then
+      one, two =
+        one + stats.chance_of(1, total), two + (aimed and (total == aimed and 1 or 0) or stats.chance_of(2, total))
     end
   end
-  return by_distance, overshoot
-end
-
----@param move Move
----@param shows_faces boolean
----@return 1|2|nil
-local function dice_printed(move, shows_faces)
-  if #move.faces == 2 then
-    return math.min(move.faces[1], move.faces[2]) == 0 and math.max(move.faces[1], move.faces[2]) > 0 and 1 or 2
-  end
-  return (move.total or 0) > 6 and 2 or two_dice.is_single(move, shows_faces) and 1 or nil
-end
-
----@param all Sighting[]
----@param right 1|2
----@param overshoot function
----@param shows_faces boolean
----@return Verdict
-local function weigh(all, right, overshoot, shows_faces)
-  local verdict, sightings, any_printed = {}, {}, false
-  for _, sighting in ipairs(all) do
-    sightings[#sightings + 1] = not sighting.steered and sighting or nil
-    local move = sighting.move
-    local dice = dice_printed(move, shows_faces)
-    any_printed = any_printed or move.total ~= nil
-    -- A second die that is shown may have gone unused, if the move cannot tell; and a 0 is no die at all.
-    local unsure = dice == 2
-      and right == 1
-      and #move.faces == 2
-      and not (move.landing and move.landing - move.from == move.total)
-    if dice == right then
-      verdict.odds = math.huge
-    elseif dice and not unsure and not (dice == 1 and #move.faces == 2) then
-      verdict.counted = true
-      verdict.wrong = (not verdict.wrong or move.ended.mark.inputs < verdict.wrong.ended.mark.inputs) and move
-        or verdict.wrong
-    end
-  end
-  verdict.seen = #sightings
-  if verdict.odds or verdict.wrong or (shows_faces and right == 1 and any_printed) then
-    verdict.odds = verdict.odds or 0
-    return verdict
-  end
-  local theirs, ours = chances(sightings, 3 - right, overshoot), chances(sightings, right, overshoot)
-  local against = math.huge
-  for _, rule in pairs(OVERSHOOTS) do
-    against = math.min(against, statistics.log_odds(theirs, chances(sightings, right, rule)))
-  end
-  verdict.odds = statistics.log_odds(ours, theirs)
-  local clearest = 1
-  for index = 1, #sightings do
-    clearest = theirs[index] * ours[clearest] > theirs[clearest] * ours[index] and index or clearest
-  end
-  verdict.wrong = against > ODDS_TO_FAIL and sightings[clearest].move or nil
-  return verdict
-end
-
----@param games Game[]
----@param rolls Rolls
----@return Verdict[] by distance
-function one_die.verdicts(games, rolls)
-  local by_distance, overshoot = gather(games)
-  local verdicts = {}
-  for distance, sightings in ipairs(by_distance) do
-    verdicts[distance] = weigh(sightings, distance <= WITHIN and 1 or 2, overshoot, rolls.shows_faces)
-  end
-  return verdicts
-end
-
----@param verdict Verdict
----@return boolean
-local function is_settled(verdict)
-  return verdict.wrong ~= nil or verdict.odds >= ODDS_TO_STOP
-end
-
----@param verdicts Verdict[]
----@return integer? distance one from which more rolls must be seen
-function one_die.in_doubt(verdicts)
-  for _, distance in ipairs({ WITHIN, WITHIN + 1, WITHIN - 1, WITHIN + 2 }) do
-    if not is_settled(verdicts[distance]) then
-      return distance
-    end
-  end
+  return one, two
 end
 
 ---@param distance integer
 ---@return string
-local function part_for(distance)
-  return distance < WITHIN and "one-die.near" or distance > WITHIN + 1 and "one-die.far" or "one-die.edge"
+local function zone_of(distance)
+  return distance < 6 and "near" or distance < 8 and tostring(distance) or "far " .. (distance + 11) // 12
 end
 
----@param verdict Verdict
----@param distance integer
-local function report(verdict, distance)
-  local move = verdict.wrong
-  local rule = distance <= WITHIN and "two dice. Within 6 squares of the finish a player rolls one."
-    or "one die. More than 6 squares from the finish a player rolls two."
-  local basis = verdict.counted and "That is " or ("The %d rolls from that distance show "):format(verdict.seen)
-  fail(
-    part_for(distance),
-    ("%s was on square %d, %s from the finish, and %s. %s%s"):format(
-      words.player(move),
-      move.from,
-      words.count(distance, "square"),
-      words.roll(move),
-      basis,
-      rule
-    ),
-    words.details(move)
-  )
-end
-
----@param games Game[]
----@param rolls Rolls
-function one_die.judge(games, rolls)
-  if rolls.always_one then
-    skip("one-die")
-    return fail(
-      "one-die.near",
-      "One die is rolled all through the game, so nothing changes within 6 squares of the finish.",
-      { at = rolls.all[1].ended.mark }
-    )
+---@param move Move
+---@return boolean
+local function has_fallen_back(move)
+  local earlier = move.last - (move.from or move.last) > 7 and move.previous
+  while earlier and move.last - (earlier.from or 0) > 6 do
+    earlier = earlier.previous
   end
-  local verdicts = one_die.verdicts(games, rolls)
-  for distance, verdict in ipairs(verdicts) do
-    if verdict.wrong then
-      report(verdict, distance)
-    elseif verdict.odds >= ODDS_TO_PASS then
-      pass(part_for(distance))
-    elseif part_for(distance) == "one-die.edge" then
-      unjudged(
-        "one-die.edge",
-        ("Too few rolls from %d squares away were seen to tell how many dice they take."):format(distance)
-      )
+  return not not earlier
+end
+
+---@param program Program
+---@return Zone[]
+local function zones_of(program)
+  local made, zones, by_name = program.explanation.made, {}, {}
+  local endings = list.map(program:moves(), function(move)
+    local is_due = move.from
+      and move.from < move.last
+      and (move.from >= move.last - 12 or move.from > 57 or has_fallen_back(move))
+    local is_sure = move.total or not (move.previous and move.previous.sentences[1] and next(made))
+    local account = is_due and is_sure and not move.guessed and (move.told or move.total) and program:account(move)
+    return account
+        and account.landing
+        and (move.total or account.landing >= move.from)
+        and { move = move, landing = account.landing }
+      or nil
+  end)
+  local near = list.filter(endings, function(ending) return ending.move.from >= ending.move.last - 12 end)
+  local overshoot = list.best(OVERSHOOTS, function(rule)
+    local sum = 0
+    for _, ending in ipairs(near) do
+      local one, two = chances(ending, rule, false)
+      sum = sum + math.log(one + two + 1e-3)
+    end
+    return sum
+  end)
+  for _, ending in ipairs(endings) do
+    local move, one, two = ending.move, chances(ending, overshoot, program.aim ~= nil)
+    if made.misstep and move.faces then
+      one, two = 2 - #move.faces, #move.faces - 1
+    end
+    local name, size =
+      has_fallen_back(move) and "far back" or zone_of(move.last - move.from), math.tointeger(move.last ^ 0.5)
+    local odds = one == two and 0 or math.max(-MOST_A_MOVE, math.min(MOST_A_MOVE, math.log(two) - math.log(one)))
+    odds = move.last - move.from > 6 and -odds or odds
+    local zone = by_name[name .. size] or { name = name, size = size, wrong = 0 }
+    zones[#zones + 1], by_name[name .. size] = not by_name[name .. size] and zone or nil, zone
+    zone.wrong, zone.witness = zone.wrong + odds, zone.witness or odds > 1 and move or nil
+  end
+  return zones
+end
+
+---@param zones Zone[]
+---@param name string
+---@param size? integer
+---@return number
+local function odds_of(zones, name, size)
+  local sum = 0
+  for _, zone in ipairs(zones) do
+    sum = sum + (zone.name:find(name) == 1 and (size or zone.size) == zone.size and zone.wrong or 0)
+  end
+  return sum
+end
+
+---Plays endings until each distance is settled: on each size where the dice can be chosen, or where it looks wrong.
+---@param program Program
+function one_die.sample(program)
+  plan.setback(program)
+  for _, size in ipairs(SIZES) do
+    local is_made = list.find(program.games, function(game) return game.record.size == size end)
+    for _ = 1, not is_made and 0 or program.aim and MOST_STEERED or MOST_FAIR do
+      local zones = zones_of(program)
+      local open = list.filter({ "7", "6", "near" }, function(name)
+        local own, all = odds_of(zones, name, size), odds_of(zones, name)
+        if all > TO_FAIL and own >= 0 and name ~= "near" or own > TO_FAIL then return false end
+        return own > 0 or (program.aim and own or all) > -TO_PASS
+      end)
+      if not open[1] then break end
+      plan.ending(program, size, list.map(open, function(name) return tonumber(name) or 5 end))
     end
   end
-  for _, move in ipairs(two_dice.switches_too_soon(rolls) and rolls.single or {}) do
-    fail(
-      "one-die.far",
-      (
-        "%s was on square %d, more than 12 squares from the finish, and %s. That is one die. "
-        .. "More than 6 squares from the finish a player rolls two."
-      ):format(words.player(move), move.from, words.roll(move)),
-      words.details(move, "soon")
-    )
+end
+
+---@param program Program
+function one_die.judge(program)
+  local zones = zones_of(program)
+  local works = list.find(zones, function(zone) return zone.name == "near" and zone.wrong < -TO_PASS end)
+  for _, zone in ipairs(zones) do
+    local move = zone.witness
+    local is_wrong = zone.wrong > TO_FAIL or zone.wrong > 0 and odds_of(zones, zone.name) > TO_FAIL
+    if move and is_wrong then
+      -- One die on some boards only is a mistake in where it begins.
+      local part = zone.name:find("far") and "far" or zone.name == "near" and not works and "near" or "edge"
+      local distance = move.last - move.from
+      local message = "On the %dx%d board, %s was %d from the last square and rolled %s."
+      message = message:format(zone.size, zone.size, move.who, distance, distance > 6 and "one die" or "two dice")
+      verdict.fail("one-die." .. part, message, { at = move.at })
+    end
   end
+  if works or odds_of(zones, "near") < -TO_PASS then verdict.pass("one-die.near") end
+  if odds_of(zones, "6") < -TO_PASS and odds_of(zones, "7") < -TO_PASS then verdict.pass("one-die.edge") end
+  if odds_of(zones, "far") < -TO_PASS then verdict.pass("one-die.far") end
 end
 
 return one_die

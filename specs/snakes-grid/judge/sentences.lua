@@ -1,143 +1,87 @@
 -- Task 3.1: the two sentences, word for word and true to the move.
-
-local SENTENCES = require("read.events").SENTENCES
-local words = require("judge.words")
+local line = require("read.line")
+local list = require("referee.list")
+local verdict = require("referee.verdict")
 
 local sentences = {}
 
----@param move Move
----@param habits Habits
-local function judge_wording(move, habits)
-  for _, sentence in ipairs(move.sentences) do
-    local kind = sentence.kind
-    if habits.one_sentence and sentence.from and sentence.to then
-      kind = sentence.to < sentence.from and "snake" or "ladder"
-    end
-    local from, to = sentence.from or move.landing or "X", sentence.to or move.to or "Y"
-    check(
-      sentence.exact and kind == sentence.kind,
-      "jump-messages." .. kind,
-      ("The sentence for a %s is not the handout's."):format(kind),
-      { at = sentence.reply.mark, expected = SENTENCES[kind]:format(from, to), printed = sentence.text }
-    )
-  end
-end
+local FALSE_NUMBERS = {
+  swapped = "The sentence has its two squares the wrong way round.",
+  ["false start"] = "The first number of the sentence is not the square that the piece landed on.",
+  ["false end"] = "The second number of the sentence is not the square that the piece went to.",
+}
 
 ---@param move Move
----@param habits Habits
-local function judge_truth(move, habits)
-  local first, final, who = move.sentences[1], move.sentences[#move.sentences], words.player(move)
-  if not (first.from and final.to and move.from) then
-    return
-  end
-  if move.to and move.to ~= final.to and move.to == move.landing and first.from == move.landing then
-    return fail(
-      "jump-messages.moved",
-      ("The sentence says that %s went from square %d to square %d, but the piece stayed on square %d."):format(
-        who,
-        first.from,
-        final.to,
-        move.to
-      ),
-      { at = (move.next or move).ended.mark, earlier = move.next and move.ended.mark }
-    )
-  end
-  if move.odd and not habits.strays then
-    local truth = move.landing and ("%s, and so landed on square %d"):format(words.roll(move), move.landing)
-      or "cannot have landed there"
-    fail(
-      "jump-messages.numbers",
-      ("The sentence says that the %s starts on square %d, but %s was on square %d and %s."):format(
-        first.kind,
-        first.from,
-        who,
-        move.from,
-        truth
-      ),
-      words.details(move, "from")
-    )
-  elseif move.landing and first.from ~= move.landing and not habits.strays then
-    fail(
-      "jump-messages.numbers",
-      ("The sentence says that the %s starts on square %d, but %s landed on square %d."):format(
-        first.kind,
-        first.from,
-        who,
-        move.landing
-      ),
-      { at = move.ended.mark, kind = "from" }
-    )
-  elseif move.to and move.to ~= final.to then
-    fail(
-      "jump-messages.numbers",
-      ("The sentence says that the %s leads to square %d, but %s ended on square %d."):format(
-        final.kind,
-        final.to,
-        who,
-        move.to
-      ),
-      { at = move.ended.mark, kind = "to" }
-    )
-  elseif move.to and (move.after or move.drawn or (move.next and move.next.rolls)) then
-    pass("jump-messages.numbers")
-  end
-  if move.to and move.to ~= move.landing then
-    pass("jump-messages.moved")
+---@param account Account
+local function judge_wording(move, account)
+  for index, sentence in ipairs(move.sentences) do
+    local kind = account.jumps[index] and account.jumps[index].kind or sentence.kind
+    local expected = kind and line.SENTENCES[kind]:format(sentence.from or account.landing or "X", sentence.to)
+    local details = { at = move.at, expected = expected, printed = sentence.text }
+    if kind then
+      local is_right = sentence.exact and kind == sentence.kind
+      verdict.check(is_right, "jump-messages." .. kind, details, "The sentence for a %s is not the handout's.", kind)
+    end
   end
 end
 
----Marks the moves that no roll explains because they took a jump in silence.
----@param games Game[]
----@param habits Habits
----@param legend Legend
-function sentences.find_unannounced(games, habits, legend)
-  local odd, on_starts = {}, 0
-  for _, game in ipairs(games) do
-    for _, move in ipairs(game.moves) do
-      if move.odd and #move.sentences == 0 and move.to then
-        local kind = move.to < (move.landing or move.from + 7) and "snake" or "ladder"
-        local mark = game.marks and game.marks[move.landing or false]
-        move.unannounced = habits.unannounced[kind] and kind or nil
-        odd[#odd + 1] = not move.unannounced and { move = move, kind = kind } or nil
-        on_starts = on_starts + (not move.unannounced and mark and legend:meaning(mark) == kind and 1 or 0)
-      end
-    end
-  end
-  for _, found in ipairs(on_starts == #odd and odd or {}) do
-    found.move.unannounced = found.kind
+---@param move Move
+---@param account Account
+local function judge_truth(move, account)
+  local mistake, at = account.mistake, { at = move.at, kind = account.mistake }
+  local kind = mistake and mistake:match("^silent (.*)")
+  if kind then
+    local message = "%s went to square %d by a %s, but no sentence said so."
+    at.expected, at.printed = line.SENTENCES[kind]:format(account.landing or "X", move.to), ""
+    verdict.fail("jump-messages." .. kind, message:format(move.who, move.to, kind), at)
+  elseif mistake == "stays" then
+    local message = "The sentence says that %s went to square %d, but the piece stayed on square %d."
+    verdict.fail("jump-messages.moved", message:format(move.who, move.sentences[1].to, move.to), at)
+  elseif move.sentences[1] then
+    verdict.pass("jump-messages.moved")
+    verdict.check(not mistake, "jump-messages.numbers", at, FALSE_NUMBERS[mistake] or "")
   end
 end
 
----@param games Game[]
----@param habits Habits
-function sentences.judge(games, habits)
-  for _, game in ipairs(games) do
-    for _, move in ipairs(game.moves) do
-      if move.unannounced then
-        local kind = move.unannounced
-        fail(
-          "jump-messages." .. kind,
-          ("%s went from square %d to square %d, by a %s, but no sentence said so."):format(
-            words.player(move),
-            move.landing or move.from,
-            move.to,
-            kind
-          ),
-          {
-            at = move.ended.mark,
-            kind = "missing",
-            expected = SENTENCES[kind]:format(move.landing or "X", move.to),
-            printed = "",
-          }
-        )
-        if habits.unannounced.snake and habits.unannounced.ladder then
-          fail("jump-messages.moved", "Neither of the two sentences is ever printed.", { at = move.ended.mark })
-        end
-      elseif #move.sentences > 0 then
-        judge_wording(move, habits)
-        judge_truth(move, habits)
-      end
+---A kind of jump that is drawn, but that no piece ever takes.
+---@param program Program
+---@param kind Kind
+---@return Board?
+local function idle_marks(program, kind)
+  return (
+    list.find(program.boards, function(board)
+      local known, asked = board:layout(), board.game.given[kind .. "s"]
+      local ends = list.set(list.map(known.jumps, function(jump) return jump.to end))
+      local idle = list.count(
+        board.marks or {},
+        function(mark, square) return mark ~= "" and board.landed[square] == false and not ends[square] end
+      )
+      return asked and asked.value >= 4 and idle >= asked.value / 2 and known.unseen < 8
+    end)
+  )
+end
+
+---@param program Program
+function sentences.judge(program)
+  local all, taken = program:moves(), {}
+  for _, move in ipairs(all) do
+    local account = program:account(move)
+    if account and (move.sentences[1] or account.mistake) then
+      judge_wording(move, account)
+      judge_truth(move, account)
+      taken[account.jumps[1] and account.jumps[1].kind or ""] = true
     end
+  end
+  for _, kind in ipairs(#all > 300 and line.KINDS or {}) do
+    local board = not taken[kind] and not verdict.failed("jump-messages." .. kind) and idle_marks(program, kind)
+    if board then
+      local message = ("The grid has marks, but in %d moves no piece took a %s."):format(#all, kind)
+      verdict.fail("jump-messages.moved", message, { at = board.game.at, kind = kind })
+      program.idle = kind
+    end
+  end
+  if program.explanation.made["silent snake"] and program.explanation.made["silent ladder"] then
+    verdict.block({ "jump-messages" }, "jump-messages", "Neither sentence is ever printed.")
   end
 end
 

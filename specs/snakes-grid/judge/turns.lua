@@ -1,171 +1,138 @@
--- Tasks 1.2 and 2.1: another turn after a double six and only then, and three players who take turns.
-
-local words = require("judge.words")
+-- Tasks 1.2 and 2.1: three players take turns, and only a double six earns another.
+local Aim = require("play.aim")
+local list = require("referee.list")
+local text = require("referee.text")
+local verdict = require("referee.verdict")
 
 local turns = {}
 
-local PLAYERS = 3
--- So many changes of turn go round any table at least once.
-local FULL_ROUNDS = 8
+local WITNESSES = 2
 
+---Two moves that follow each other. Near the finish a lost turn may leave no trace, so those are left out.
+---@alias Handover { move: Move, next: Move, is_six?: boolean, sixes: integer }
+
+---@param program Program
 ---@param move Move
----@param last integer
----@return boolean? double_six nil where the move does not tell, or the rule does not say
-local function is_double_six(move, last)
-  local rolls = move.total and { [move.total] = true } or move.rolls
-  if not rolls or not move.from then
-    return nil
-  elseif not rolls[12] then
-    return false
-  end
-  -- What an overshoot does is free, and that may include ending the turn.
-  return move.from + 12 < last and (#move.faces < 2 or move.faces[1] == 6) or nil
+---@return boolean?
+local function is_double_six(program, move)
+  local made, faces = program.explanation.made, move.faces
+  if faces then return faces[1] == 6 and faces[2] == 6 end
+  local is_sure = not (move.previous and move.previous.sentences[1] and next(made))
+  local total = move.total or is_sure and Aim.open_step(move, made)
+  if not total or verdict.failed("two-dice.range") and total >= 10 then return nil end
+  return total == 12
 end
 
----A lost roll may print nothing, so a player near the finish can seem to miss a turn.
----@param game Game
----@param at table<string, integer|false>
----@param habits Habits
----@param except? string
----@return boolean
-local function someone_may_be_silent(game, at, habits, except)
-  for _, player in ipairs(habits.dice and {} or game.players) do
-    if player ~= except and (at[player] == false or game.last - (at[player] or 0) < 12) then
-      return true
-    end
-  end
-  return false
-end
-
----@class Finding
----@field message string
----@field details table
-
----@param game Game
----@param habits Habits
----@param seen { again: Finding[], only: Finding[], doubles: integer, others: integer }
-local function watch_repeats(game, habits, seen)
-  local at = {}
-  for index = 1, #game.moves - 1 do
-    local move, following = game.moves[index], game.moves[index + 1]
-    at[move.player or false] = move.to or false
-    local double = is_double_six(move, game.last)
-    if habits.misquotes and not move.total and not move.witnessed then
-      -- Only a false sentence tells how far it went.
-      double = nil
-    end
-    if move.to == game.last then
-      -- The others may play on for second place, and the handout has no rules for that.
-      break
-    elseif move.player and following.player and double ~= nil then
-      local same, details = following.player == move.player, { at = following.ended.mark, earlier = move.ended.mark }
-      local what = words.player(move) .. " " .. words.roll(move)
-      seen.doubles, seen.others = seen.doubles + (double and 1 or 0), seen.others + (double and 0 or 1)
-      if double and not same then
-        table.insert(seen.again, {
-          details = details,
-          message = (
-            "%s, which is a double six, but the next roll was %s's. "
-            .. "A double six gives the same player another turn."
-          ):format(what, following.player),
-        })
-      elseif same and not double and #game.players > 1 and not someone_may_be_silent(game, at, habits, move.player) then
-        table.insert(
-          seen.only,
-          { details = details, message = what .. ", and then rolled again. Only a double six gives another turn." }
-        )
-      end
-    end
-  end
-end
-
----@param part string
----@param findings Finding[]
----@param chances integer
----@param blurred boolean a jump with no sentence may hide the roll, so that a few findings show nothing
-local function settle(part, findings, chances, blurred)
-  for _, finding in ipairs((not blurred or #findings > 0.4 * chances) and findings or {}) do
-    fail(part, finding.message, finding.details)
-  end
-  if chances > 0 then
-    pass(part)
-  end
-end
-
----@param games Game[]
----@param habits Habits
----@param rolls Rolls
-function turns.judge_double_six(games, habits, rolls)
-  if rolls.always_one then
-    skip("double-six")
-    return fail(
-      "double-six.again",
-      "Only one die is rolled, so nobody can roll a double six and get another turn.",
-      { at = rolls.all[1].ended.mark }
+---@param program Program
+---@param record Record
+---@return Handover[]
+local function handovers(program, record)
+  local found, squares, sixes = {}, {}, 0
+  for index = 1, #record.moves - 1 do
+    local move, following = record.moves[index], record.moves[index + 1]
+    local is_six = is_double_six(program, move)
+    squares[move.who], sixes = move.to or move.last, is_six and sixes + 1 or 0
+    local is_clear = not list.find(
+      record.players,
+      function(who) return (squares[who] or 0) >= move.last - 11 and (who ~= move.who or is_six) end
     )
+    if
+      is_clear
+      and not move.guessed
+      and not following.guessed
+      and program:account(move)
+      and program:account(following)
+    then
+      found[#found + 1] = { move = move, next = following, is_six = is_six, sixes = sixes }
+    end
   end
-  local seen = { again = {}, only = {}, doubles = 0, others = 0 }
-  for _, game in ipairs(games) do
-    watch_repeats(game, habits, seen)
+  return found
+end
+
+---@param all Handover[]
+local function judge_double_six(all)
+  -- A third double six in a row may cost the turn, as in many homes.
+  local sixes = list.filter(all, function(one) return one.is_six and one.sixes < 3 end)
+  local lost = list.filter(sixes, function(one) return one.next.who ~= one.move.who end)
+  if #lost >= WITNESSES then
+    local message = "%s rolled a double six, but %s moved next."
+    verdict.fail("double-six.again", message:format(lost[1].move.who, lost[1].next.who), { at = lost[1].next.at })
+  elseif #sixes > 2 * #lost then
+    verdict.pass("double-six.again")
   end
-  local blurred = not habits.dice and (habits.unannounced.snake or habits.unannounced.ladder or habits.misquotes)
-  settle("double-six.again", seen.again, seen.doubles, blurred)
-  settle("double-six.only", seen.only, seen.others, blurred)
-  if seen.doubles == 0 then
-    unjudged("double-six.again", ("No double six came up in %d rolls."):format(#rolls.all))
+  local others = list.filter(all, function(one) return one.is_six == false end)
+  local kept = list.filter(others, function(one) return one.next.who == one.move.who end)
+  if #kept > WITNESSES then
+    local move = kept[1].move
+    local roll = table.concat(move.faces or { move.total or "no double six" }, " and ")
+    verdict.fail(
+      "double-six.only",
+      ("%s rolled %s, and had another turn."):format(move.who, roll),
+      { at = kept[1].next.at }
+    )
+  elseif #others > 30 then
+    verdict.pass("double-six.only")
   end
 end
 
----@param game Game
----@param habits Habits
----@param solitary boolean in no game did the turn pass; in one game, a steered roll may keep earning another
-local function judge_order(game, habits, solitary)
-  local after, at, changes = {}, {}, 0
-  for index = 2, #game.moves do
-    local before, move = game.moves[index - 1], game.moves[index]
-    at[before.player or false] = before.to or false
-    if not (before.player and move.player) or before.to == game.last or someone_may_be_silent(game, at, habits) then
-      break
-    elseif before.player ~= move.player then
-      local first = after[before.player] or move
-      after[before.player], changes = first, changes + 1
-      check(
-        first.player == move.player,
-        "players.order",
-        ("After %s it was %s's turn, but earlier it was %s's. Players take turns " .. "in one order."):format(
-          before.player,
-          move.player,
-          first.player
-        ),
-        { at = move.ended.mark, earlier = first.ended.mark }
+---@param program Program
+---@param by_game Handover[][]
+local function judge_order(program, by_game)
+  local wrong, passed = {}, 0
+  for index, all in ipairs(by_game) do
+    local changes = list.filter(all, function(one) return one.next.who ~= one.move.who end)
+    for _, one in ipairs(changes) do
+      local usual = list.commonest(
+        list.map(changes, function(other) return other.move.who == one.move.who and other.next.who or nil end)
       )
+      local message = "After %s, the turn went to %s. At other times it went to %s."
+      wrong[#wrong + 1] = usual ~= one.next.who and { message:format(one.move.who, one.next.who, usual), one.next.at }
+        or nil
     end
+    local game = program.games[index]
+    local asked, moved = game.given.players, #game.record.players
+    if
+      asked
+      and asked.value <= (asked.step.asked.high or 0)
+      and moved > 2
+      and moved < asked.value
+      and #changes > 2 * asked.value
+    then
+      local message = ("Of %d players, only %d took turns."):format(asked.value, moved)
+      verdict.fail("players.order", message, { at = game.at, kind = "left out" })
+    end
+    passed = passed + #changes
   end
-  local asked, rolled = game.setup.given.players, #game.players
-  if rolled >= math.max(PLAYERS, asked or 0) then
-    pass("players.three")
-  elseif rolled > 0 and (changes >= FULL_ROUNDS or (solitary and #game.moves > 2 * FULL_ROUNDS)) then
-    local why = not asked and "The program did not ask how many play, and only %s took turns."
-      or asked < PLAYERS and "The program would not take 3 players, so only %s took turns."
-      or ("After asking for %d players, only %%s took turns."):format(asked)
-    local report = not asked and game.setup.guessed and unjudged or fail
-    report(
-      "players.three",
-      why:format(table.concat(game.players, " and ")) .. " At least three must be able to play.",
-      { at = game.moves[math.min(#game.moves, 4)].ended.mark }
-    )
+  -- Dice that can show nothing make a move that leaves no trace.
+  if #wrong > (verdict.failed("two-dice.range") and passed / 10 or WITNESSES) then
+    verdict.fail("players.order", wrong[1][1], { at = wrong[1][2] })
+  elseif passed > 30 then
+    verdict.pass("players.order")
   end
 end
 
----@param games Game[]
----@param habits Habits
-function turns.judge_players(games, habits)
-  local solitary = true
-  for _, game in ipairs(games) do
-    solitary = solitary and #game.players <= 1
+---@param program Program
+---@param has_two_dice boolean
+function turns.judge(program, has_two_dice)
+  local by_game = list.map(program.games, function(game) return handovers(program, game.record) end)
+  if has_two_dice then judge_double_six(list.flat(by_game, function(all) return all end)) end
+  judge_order(program, by_game)
+  local long = list.filter(program.games, function(game) return #game.record.moves >= 12 and game.wish.players == 3 end)
+  local most = list.best(long, function(game) return #game.record.players end)
+  if most and #most.record.players == 1 and verdict.failed("double-six.only") then
+    return verdict.block({ "players" }, "double-six", "The first player never gives up the turn.")
   end
-  for _, game in ipairs(games) do
-    judge_order(game, habits, solitary)
+  if most then
+    local players = most.record.players
+    local message = "Only %s took turns (%s). At least three must be able to play."
+    verdict.check(
+      #players >= 3,
+      "players.three",
+      { at = most.at },
+      message,
+      text.counted(#players, "player"),
+      text.listed(players)
+    )
   end
 end
 

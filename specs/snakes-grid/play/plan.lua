@@ -1,208 +1,241 @@
--- Which games are played. Each step stops as soon as it has seen enough.
-
-local Campaign = require("play.campaign")
-local Session = require("play.session")
-local habits = require("play.habits")
-local layouts = require("judge.layouts")
-local model = require("model.game")
-local one_die = require("judge.one_die")
-local placement = require("judge.placement")
-local size = require("judge.size")
-local two_dice = require("judge.two_dice")
+-- The games that are played on purpose: to see every jump, to crowd a square, and to finish.
+local Aim = require("play.aim")
+local Program = require("play.program")
+local list = require("referee.list")
 
 local plan = {}
 
-local MOST_FAIR_GAMES = 60
-local MOST_ENDINGS = 150
-local MOST_SMALL_BOARDS = 40
-local MOST_PLAYERS = 6
--- Jumps meet most often on the smallest board.
-local DENSE_SIZES = { 8, 10, 8, 12 }
+local MOVES_A_BOARD, MOST_REPLAYS, MOST_CHECKED = 60, 4, 4
 
----@param side integer
----@param snakes integer
----@param ladders integer
----@return Wish
-local function wish(side, snakes, ladders)
-  return { size = side, players = 3, snakes = snakes, ladders = ladders }
-end
-
----@param campaign Campaign
----@return Game[] games those that end where their grid does, unless none do
-function plan.sound_games(campaign)
-  local wrong, sound = {}, {}
-  for _, game in ipairs(campaign.games) do
-    wrong[game.size] = wrong[game.size] or size.wrong_finish(game) ~= nil
-  end
-  for _, game in ipairs(campaign.games) do
-    sound[#sound + 1] = not wrong[game.size] and game or nil
-  end
-  return #sound > 0 and sound or campaign.games
-end
-
----@param campaign Campaign
----@return Board[] boards those of the sound games
-function plan.sound_boards(campaign)
-  local sound, boards = {}, {}
-  for _, game in ipairs(plan.sound_games(campaign)) do
-    sound[game] = true
-  end
-  for _, board in ipairs(campaign.boards) do
-    boards[#boards + 1] = sound[board.games[1]] and board or nil
-  end
-  return boards
-end
-
----Games on every size, until there are enough rolls to judge the dice by.
----@param campaign Campaign
-function plan.fair_games(campaign)
-  for index = 1, MOST_FAIR_GAMES do
-    local side = size.OFFERED[(index - 1) % 3 + 1]
-    campaign:fair_game(wish(side, side - 2 - index % 2, side - 3 + index % 2 * 2), index <= #size.OFFERED)
-    local rolls = index >= #size.OFFERED and two_dice.rolls(plan.sound_games(campaign))
-    local keys = rolls
-      and (index >= 12 or rolls.always_one or campaign.steering.reach == "nothing" or campaign.steering:has_every_key())
-    if campaign:is_spent() or (keys and two_dice.has_seen_enough(rolls)) then
-      break
-    end
-  end
-  campaign:reconsider()
-  campaign:try_steering()
-end
-
----As many snakes and ladders as there are rows, until what was found adds up to `boards` whole boards.
----@param campaign Campaign
----@param boards integer
-function plan.dense_boards(campaign, boards)
-  local covered, first = 0, nil
-  for index = 1, 5 * boards do
-    local side = DENSE_SIZES[(index - 1) % #DENSE_SIZES + 1]
-    -- The first board is searched square by square, which teaches the marks and finds any jump without one.
-    local board = campaign:explore(campaign:look_at(wish(side, side, side)), index == 1)
-    covered = covered + (board and placement.coverage(board, board:layout(campaign.legend)) or 0.5)
-    local fixed = index == 3
-      and first
-      and board
-      and layouts.repeated(first, board, campaign.legend) == "snakes and ladders"
-    first = first or board
-    if covered >= boards or fixed or campaign:is_spent(true) then
-      break
-    end
-  end
-end
-
----Few snakes and ladders, which even unsteered dice can find all of.
----@param campaign Campaign
-function plan.small_boards(campaign)
-  for index = 1, MOST_SMALL_BOARDS do
-    campaign:explore(campaign:look_at(index % 2 == 1 and wish(8, 1, 3) or wish(index == 2 and 12 or 8, 3, 1)))
-    local settled = index >= 3 and layouts.counted(campaign.boards, campaign.legend)
-    if campaign:is_spent() or (settled and settled.snake and settled.ladder) then
-      break
-    end
-  end
-end
-
----Rolls from the distances at which the number of dice changes.
----@param campaign Campaign
-function plan.endings(campaign)
-  local games = plan.sound_games(campaign)
-  local rolls, side = two_dice.rolls(games), 12
-  for _, game in ipairs(games) do
-    side = math.min(side, game.setup.wish.size)
-  end
-  for _ = 1, rolls.always_one and 0 or MOST_ENDINGS do
-    local distance = one_die.in_doubt(one_die.verdicts(games, rolls))
-    if not distance or campaign:is_spent() then
-      break
-    end
-    local board = campaign.steering.works and campaign:look_at(wish(side, 1, 1))
-    local played, game = campaign:play(wish(side, 1, 2), function(session)
-      if board then
-        campaign.steering:approach(session, board, distance)
-      else
-        Campaign.play_fairly(session, campaign.steering)
-      end
-    end, board or nil)
-    games[#games + 1] = played and games ~= campaign.games and game or nil
-  end
-end
-
----Everybody rolls the same for two rounds: three players, and then as many as the program allows.
----@param campaign Campaign
-function plan.crowds(campaign)
-  local stated = campaign.games[1].setup.ranges.players
-  local most = math.min(stated and stated.high or 3, MOST_PLAYERS)
-  for _, players in ipairs({ 3, most > 3 and most or nil }) do
-    local board, game = campaign:play({ size = 10, players = players, snakes = 3, ladders = 3 }, function(session)
-      for roll = 0, campaign.steering.works and 2 * players - 1 or -1 do
-        session:roll(campaign.steering:push(roll < players and 5 or 6))
-      end
-      Campaign.play_fairly(session, campaign.steering, 7 * players)
-    end)
-    if board and players > 3 then
-      model.sketch(game, campaign.habits)
-      game.signs = habits.signs_in(campaign.habits, game)
-      model.read(game, campaign.habits)
-    end
-  end
-end
-
----Where the grid does not show whether two launches differ, play must.
----@param campaign Campaign
-function plan.launches(campaign)
-  local first, second = table.unpack(campaign.launches)
-  if second and layouts.repeated(first, second, campaign.legend) == nil then
-    campaign:explore(first)
-    campaign:explore(second)
-  end
-end
-
----Plays a game to its end, and asks for another.
----@param campaign Campaign
----@return Board? first
----@return Game? second nil if the first did not end
-local function two_games(campaign)
-  local asked = wish(8, 6, 6)
-  local session <close> = Session.start(campaign.habits, asked, campaign:fresh_launch())
-  local first = session.game
-  if not session:set_up() then
-    return nil
-  end
-  Campaign.play_fairly(session, campaign.steering)
-  model.read(first, campaign.habits)
-  local board = campaign:file(first)
-  if not session:is_over() or (first.ending or "exit") ~= "exit" then
-    return board
-  end
-  local second = session:play_again(asked)
-  if second.started then
-    Campaign.play_fairly(session, nil)
-    second.setup.given = setmetatable(second.setup.given, { __index = first.setup.given })
-    second.setup.one_number, second.plain = first.setup.one_number, true
-    model.read(second, campaign.habits)
-  end
-  return board, second
-end
-
----@param campaign Campaign
-function plan.second_game(campaign)
-  for _ = 1, 4 do
-    local board, second = two_games(campaign)
-    if second and second.started then
-      if layouts.judge_second_game(board, campaign:file(second), campaign.legend) then
-        return
-      end
-    elseif second and second.stuck then
-      return unjudged(
-        "new-board.second-game",
-        "A second game could not be started.",
-        { at = second.stuck, stuck = true }
+---Steers whoever is next to a wanted square. One who has none left to reach dawdles.
+---@param aim Aim
+---@param record Record
+---@param wanted table<integer, any>
+---@param leads table<integer, integer>
+---@return Push|false
+local function towards(aim, record, wanted, leads)
+  local last = record.size * record.size
+  local total = next(wanted) and aim:route(Aim.mover(record), last, wanted, leads)
+  local has_hope = total
+    or next(wanted)
+      and (
+        #record.players < 3 and #record.moves < 4
+        or list.find(record.players, function(who)
+          return record.squares[who] and aim:route(record.squares[who] --[[@as integer]], last, wanted, leads)
+        end)
       )
-    elseif second then
-      return skip("new-board.second-game")
+  return has_hope and aim:push(total or aim:totals()[1]) or false
+end
+
+---@param program Program
+---@param record Record
+---@param board Board
+---@param wanted fun(known: Known): table<integer, any>
+---@return Push|false|nil
+local function sweeping(program, record, board, wanted)
+  local known = board:layout()
+  local squares = wanted(known)
+  if not next(squares) then return false end
+  if not program.aim then return nil end
+  squares[record.moves[#record.moves].to or 0] = nil
+  return towards(program.aim, record, squares, known.leads)
+end
+
+---@param board Board
+---@param known Known
+---@return boolean
+local function has_as_asked(board, known)
+  local snakes, ladders = board.game.given.snakes, board.game.given.ladders
+  return snakes and ladders and known.count.snake == snakes.value and known.count.ladder == ladders.value or false
+end
+
+---Plays a new board until all its jumps are known, by their marks or by landing on them.
+---@param program Program
+---@param wish Wish
+---@param is_thorough boolean Go on when as many jumps as were asked for have been found.
+---@return Board?
+local function examine(program, wish, is_thorough)
+  local board
+  local function wanted(on, known)
+    local is_whole = list.all(known.jumps, function(jump) return jump.to end)
+    if has_as_asked(on, known) then return (is_thorough or not is_whole) and known.open or {} end
+    -- One mark may lie over another, so a count that seems wrong is checked on every marked square.
+    for square in next, is_thorough and known.covered or {} do
+      known.open[square] = true
+    end
+    return known.open
+  end
+  local function choose(record, on)
+    return sweeping(program, record, on, function(known) return wanted(on, known) end)
+  end
+  for _ = 1, program.aim and MOST_REPLAYS or 1 do
+    local landed = board and #list.keys(board.landed)
+    board = program:play(wish, 150, choose, board)
+    if not board or not next(wanted(board, board:layout())) or #list.keys(board.landed) == landed then break end
+  end
+  return board
+end
+
+---Plays a known board again, until a piece has landed on each of these squares.
+---@param program Program
+---@param board Board
+---@param squares integer[]
+function plan.visit(program, board, squares)
+  local function left()
+    return list.set(list.filter(squares, function(square) return board.landed[square] == nil end))
+  end
+  program:play(board.game.wish, 150, function(record, on) return sweeping(program, record, on, left) end, board)
+end
+
+---The fullest boards that the handout allows. Small ones have the most conflicts and the least to draw.
+---@param program Program
+---@param count integer
+---@return Board[] launches The first few, which had the same answers.
+function plan.boards(program, count)
+  local launches, checked, budget, is_fixed = {}, 0, MOVES_A_BOARD * count, false
+  for index = 1, math.max(count, 3) do
+    local size = index % 10 == 5 and 10 or index % 10 == 8 and 12 or 8
+    if not list.find(program.games, function(game) return game.wish.size == size end) then
+      size = program.games[1].wish.size
+    end
+    -- A program that has one board for each set of answers is given other answers.
+    local wish = Program.wish(size, size - (is_fixed and index % 4 or 0), size - (is_fixed and index // 4 % 4 or 0))
+    wish = program:can_play(wish) and wish or Program.wish(size, 4, 4)
+    local games = #program.games
+    local board = examine(program, wish, checked < MOST_CHECKED)
+    checked = checked + (board and (index < 3 or not has_as_asked(board, board:layout())) and 1 or 0)
+    launches[#launches + 1] = index <= 3 and board or nil
+    is_fixed = is_fixed or #launches == 2 and launches[1]:repeats(launches[2]) and true or false
+    for _, game in ipairs(list.slice(program.games, games + 1)) do
+      budget = budget - #game.record.moves
+    end
+    if budget < 0 and index >= 3 then break end
+  end
+  return launches
+end
+
+---Boards with few jumps, until one has shown as many as were asked for. Chance alone can find all of a few.
+---@param program Program
+function plan.sparse_boards(program)
+  local exact = 0
+  for index = 1, program.aim and 3 or 16 do
+    local board = examine(program, Program.wish(8, 1 + index % 2, 3 - index % 2 - (index > 2 and 1 or 0)), index < 3)
+    exact = exact + (board and has_as_asked(board, board:layout()) and 1 or 0)
+    if exact >= 2 then break end
+  end
+end
+
+---Two rounds apart show each piece alone. After that, each player follows the one before.
+---@param program Program
+function plan.crowds(program)
+  local aim = program.aim
+  for index = 1, aim and 3 or 12 do
+    local wish = Program.wish(program.games[1].wish.size, 2, 2)
+    wish.players = index % 3 == 0 and 6 or 3
+    program:play(wish, aim and 6 * wish.players or 2 * wish.players, aim and function(record, board)
+      local from, count, leads = Aim.mover(record), #record.moves, board:layout().leads
+      local gap = (record.moves[count].to or 0) - from
+      local total = count < wish.players and 3 + count or gap >= 2 and math.min(gap, 11) or gap == 0 and 5 or 2
+      return aim:push(leads[from + total] and total ~= gap and total + 1 or total)
+    end)
+  end
+end
+
+---Brings each player to rest a few squares from the finish, and rolls low from there, so that the game lasts.
+---@param program Program
+---@param size integer
+---@param distances integer[] One for each player.
+function plan.ending(program, size, distances)
+  local aim = program.aim
+  program:play(Program.wish(size, 2, 3), aim and 80 or 120, aim and function(record, board)
+    local last, from, who = record.size * record.size, Aim.mover(record)
+    local _, index = list.find(record.players, function(player) return player == who end)
+    local goal = last - distances[((index or 1) - 1) % #distances + 1]
+    local total = from < goal and aim:route(from, last, { [goal] = true }, board:layout().leads)
+    return aim:push(total or math.max(aim:totals()[1], 2) + (last - from > 5 and #record.moves % 2 or 0))
+  end)
+end
+
+---Walks the first player from near the finish into a snake that leads far back, and rolls on from there.
+---@param program Program
+function plan.setback(program)
+  local aim = program.aim
+  for _, board in ipairs(aim and program.boards or {}) do
+    local last, known = board.size * board.size, board:layout()
+    local snake = list.find(known.jumps, function(jump)
+      local is_clear = not known.leads[jump.from - 1] and not known.open[jump.from - 1]
+      return is_clear and jump.from >= last - 5 and jump.from < last and (jump.to or last) < last - 16
+    end)
+    if aim and snake then
+      local rolls_after
+      program:play(board.game.wish, 90, function(record)
+        local from, who = Aim.mover(record)
+        if who ~= record.players[1] then return aim:push(3) end
+        -- A state that gives two ones gives a one with a single die too.
+        rolls_after = rolls_after and rolls_after + 1 or from == snake.from - 1 and 0 or nil
+        if rolls_after then return rolls_after < 5 and aim:push(rolls_after == 0 and 2 or 4) end
+        return towards(aim, record, { [snake.from - 1] = true }, known.leads)
+      end, board)
+      if rolls_after then return end
     end
   end
+end
+
+---Double sixes: alone, twice running, and after other doubles that come by chance.
+---@param program Program
+function plan.sixes(program)
+  local aim = program.aim
+  for _ = 1, aim and aim:push(12) and 2 or 0 do
+    program:play(
+      Program.wish(program.games[1].wish.size, 4, 4),
+      16,
+      function(record)
+        return #record.moves % 4 == 1 and aim:push(12)
+          or #record.moves == 6 and aim:push(12)
+          or aim:push(2 + #record.moves % 3)
+      end
+    )
+  end
+end
+
+---Finishes a game, and begins another without leaving the program.
+---@param program Program
+---@return Board? first Nothing, where no game could be finished.
+---@return Board? second Nothing, where no other is offered.
+function plan.second_game(program)
+  local aim, finished = program.aim, nil
+  for _ = 1, 3 do
+    local size = list.find(program.games, function(game) return game.wish.size == 8 end) and 8
+      or program.games[1].wish.size
+    local game <close> = program:open(Program.wish(size, 6, 6))
+    game:play(1)
+    local first = program:board_of(game)
+    game:play(200, aim and function(record)
+      program:study(first, game)
+      local known = first:layout()
+      local push = #record.moves < 40 and #known.jumps < 8 and towards(aim, record, known.open, known.leads)
+      return push or towards(aim, record, { [record.size ^ 2] = true }, known.leads) or nil
+    end)
+    program:study(first, game, true)
+    local other, second = game:again(), nil
+    if other then
+      other:play(1)
+      second = #other.record.moves > 0 and program:board_of(other) or nil
+    end
+    if other and second then
+      other:play(60, function(record)
+        program:study(second, other)
+        if first:repeats(second) ~= nil then return false end
+        local known = second:layout()
+        local starts = list.map(first:layout().jumps, function(jump) return known.open[jump.from] and jump.from end)
+        return aim and towards(aim, record, list.set(starts), known.leads)
+      end)
+      if first:repeats(second) ~= nil then return first, second end
+    end
+    finished = finished or game.is_over and first or nil
+    if game.ending and not other then break end
+  end
+  return finished, nil
 end
 
 return plan

@@ -1,147 +1,111 @@
--- Reads the dice from a line, however it puts them: "rolled 3 and 4", "Die 1: 3", "3 + 4 = 7", "a total of 7".
+-- Names the dice among a program's numbers. Whatever their words, they are what adds up to the length of the move.
+local list = require("referee.list")
 
 local dice = {}
 
-local PIPS = {
-  ["⚀"] = " 1 ",
-  ["⚁"] = " 2 ",
-  ["⚂"] = " 3 ",
-  ["⚃"] = " 4 ",
-  ["⚄"] = " 5 ",
-  ["⚅"] = " 6 ",
-  ["🎲"] = " dice ",
-}
-local ABOUT_DICE = {
-  "%f[%a]roll",
-  "%f[%a]thr[eo]w",
-  "%f[%a]dic?e%f[%A]",
-  "%f[%a]total%f[%A]",
-  "%f[%a]sum%f[%A]",
-  "%f[%a]g[oe]ts?%f[%A]",
-  "%f[%a]toss",
-}
-local NOT_A_RESULT = {
-  "%f[%a]press",
-  "%f[%a]enter",
-  "%f[%a]input",
-  "%f[%a]please",
-  "%f[%a]type",
-  "%f[%a]needs?%f[%A]",
-  "%f[%a]must",
-  "%f[%a]exact",
-  "%f[%a]if%f[%A]",
-  "%f[%a]last roll",
-  "%f[%a]previous",
-  "%f[%a]total turns",
-  "%f[%a]total rolls",
-  "%f[%a]total moves",
-  "%f[%a]total wins",
-  "%f[%a]total games",
-}
-local MENU_CHOICE = "^%W*%d%s*[].):-]+%s*%a"
--- Numbers that stand near the dice and are something else.
-local OTHER_NUMBERS = {
-  "dic?e%s*#?[12]%s*[:=]",
-  "dic?e#?[12]",
-  "dic?e%s*#?[12]%s+%f[%a][irsw][soha]%a*",
-  "roll%s*#?%d+%s*:",
-  "%f[%w]d[12]%s*[:=]",
-  "%f[%w][12]%s*dic?e%f[%A]",
-  "%f[%w]%d?d6",
-  "within%s+%d+",
-  "last%s+%d+",
-  "%d+%s+or%s+%a+",
-  "from%s+%d+",
-  "%f[%a]to%s+%d+",
-  "square[%s:#]*%d+",
-  "position[%s:#]*%d+",
-  "%f[%a]at%s+%d+",
-  "%f[%a]on%s+%d+",
-  "turn[%s:#]*%d+",
-  "round[%s:#]*%d+",
-  "%d+%s*%-+>%s*%d+",
-  "%d+%s+squares?",
-  "%d+%s+steps?",
-  "%d+%s+spaces?",
-  "%d+%s+places?",
-  "%d+%s+rolls",
-  "%d+%s+throws",
-  "%d+%s+turns",
-  "%d+%s+rounds",
-  "%d+%s+moves",
-  "%d+%s+times",
-  "%d+%s+away",
-  "%d+%s+more",
-  "double[%s-]*6",
-  "%d+'?%a+",
-  "mov%a+%s+%d+",
-  "advanc%a+%s+%d+",
-  "forwards?%s+%d+",
-  "ahead%s+%d+",
-  "%f[%a]by%s+%d+",
-  "%d+/%d%d+",
-}
-local DOUBLE_SIX = { "double[%s-]*six", "double[%s-]*6", "two sixes" }
-local BEFORE_A_TOTAL = { "total%D*$", "sum%D*$" }
+---One field that holds the roll, or two that hold a die each.
+---@class Formula
+---@field [integer] string
+---@field is_face? boolean One field, where the usual move has two: it is the single die.
+---@field has_nought? boolean A die can show 0, so that a 0 is not the lack of a second die.
 
----@param text string
----@param patterns string[]
----@return boolean
-local function has_any(text, patterns)
-  for _, pattern in ipairs(patterns) do
-    if text:find(pattern) then
-      return true
-    end
-  end
-  return false
+local MOST_FORMULAS, FEWEST_HITS, SHARE = 6, 3, 0.6
+
+---@param formula Formula
+---@param fields table<string, integer>
+---@return integer?
+function dice.total(formula, fields)
+  local a, b = fields[formula[1]], formula[2] and fields[formula[2]]
+  return a and (formula[2] and b and a + b or not formula[2] and a) or nil
 end
 
----@class Roll
----@field faces integer[] a single one may be the sum of two dice
----@field total? integer where it is printed as such
----@field remark? boolean it is said in words, and may only repeat the numbers
-
----@param clause string
----@param roll Roll
-local function read_clause(clause, roll)
-  for _, pattern in ipairs(OTHER_NUMBERS) do
-    clause = clause:gsub(pattern, " ")
-  end
-  for before, digits in clause:gmatch("(%D*)(%d+)") do
-    local value = #digits <= 2 and tonumber(digits) or nil
-    local adds_up = #roll.faces > 0 and before:find(#roll.faces == 2 and "=[%s>]*$" or "^%A*=[%s>]*$")
-    if value and (adds_up or has_any(before, BEFORE_A_TOTAL)) then
-      roll.total = value
-    else
-      roll.faces[#roll.faces + 1] = value
-    end
-  end
+---@param move Move
+---@return integer? step
+local function step_of(move)
+  local landing = move.sentences[1] and move.sentences[1].from or move.said
+  return move.from and landing and landing - move.from
 end
 
----@param text string in lower case, with the players' names taken out
----@return Roll?
-function dice.read(text)
-  local roll, about_dice = { faces = {} }, false
-  text = text:gsub("\xE2\x9A[\x80-\x85]", PIPS):gsub("🎲", PIPS):gsub("%.%.+", " ")
-  if text:find(MENU_CHOICE) then
-    return nil
+---@param all Move[]
+---@param field string
+---@return integer[] values In order.
+local function values_of(all, field)
+  return list.keys(list.set(list.map(all, function(move) return move.fields[field] end)))
+end
+
+---@param all Move[]
+---@return { formula: Formula, hits: integer }[]
+local function candidates(all)
+  local found, known = {}, {}
+  local function hit(a, b)
+    local name = b and a .. "\n" .. b or a
+    if not known[name] then
+      known[name] = { formula = { a, b }, hits = 0 }
+      found[#found + 1] = known[name]
+    end
+    known[name].hits = known[name].hits + 1
   end
-  for clause in text:gmatch("[^.!?;]+") do
-    about_dice = has_any(clause, ABOUT_DICE) or (about_dice and (not clause:find("%a") or clause:find("^%s*it%f[%A]")))
-    if about_dice and not has_any(clause, NOT_A_RESULT) then
-      read_clause(clause, roll)
+  for _, move in ipairs(all) do
+    local step, fields = step_of(move), move.fields
+    local small = list.filter(list.keys(fields), function(field) return fields[field] >= 0 and fields[field] <= 14 end)
+    for index, a in ipairs(small) do
+      if fields[a] == step then hit(a) end
+      for other = index + 1, #small do
+        if fields[a] + fields[small[other]] == step then hit(a, small[other]) end
+      end
     end
   end
-  local faces = roll.faces
-  if #faces == 0 and not roll.total and has_any(text, DOUBLE_SIX) and not has_any(text, NOT_A_RESULT) then
-    return { faces = { 6, 6 }, remark = true }
+  return found
+end
+
+---The formula that gives most of these moves. Two dice are preferred to their total, which says less.
+---@param all Move[]
+---@return Formula?
+local function best_formula(all)
+  local best, worth = list.best(candidates(all), function(candidate)
+    local formula = candidate.formula
+    if candidate.hits < math.max(FEWEST_HITS, 0.1 * #all) then return 0 end
+    local due = list.count(all, function(move)
+      local total = dice.total(formula, move.fields)
+      return total and (total > 14 or move.from + total <= move.last)
+    end)
+    local varies = list.all(formula, function(field) return #values_of(all, field) >= 1 + #formula end)
+    return varies and candidate.hits >= SHARE * due and candidate.hits * #formula or 0
+  end)
+  return worth > 0 and best.formula or nil
+end
+
+---Two numbers of one line that show each face and no other, in most moves, are dice, even if the piece ignores them.
+---@param all Move[]
+---@return Formula?
+local function idle_pair(all)
+  local faces = list.filter(list.keys(all[1] and all[1].fields or {}), function(field)
+    local is_usual = list.count(all, function(move) return move.fields[field] end) > 0.6 * #all
+    return is_usual and table.concat(values_of(all, field)) == "123456"
+  end)
+  local differ = #faces == 2
+    and list.find(all, function(move) return move.fields[faces[1]] ~= move.fields[faces[2]] end)
+  return differ and faces[1]:match("[^\t']*") == faces[2]:match("[^\t']*") and faces or nil
+end
+
+---@param all Move[] Read with every number kept.
+---@return Formula[] formulas The first whose fields a move has gives its roll.
+---@return table<string, "first"|"second"> shapes
+function dice.name(all)
+  local formulas, shapes, left = {}, {}, list.filter(all, step_of)
+  local formula = best_formula(left)
+  formula = not (formula and formula[2]) and idle_pair(left) or formula
+  while formula and #formulas < MOST_FORMULAS do
+    local values = values_of(left, formula[1])
+    formula.is_face = formulas[1] and formulas[1][2] and not formula[2] and values[#values] <= 6
+    formula.has_nought, formulas[#formulas + 1] = values[1] == 0, formula
+    for index, field in ipairs(formula) do
+      shapes[field:match("[^\t]*")] = shapes[field:match("[^\t]*")] or index == 1 and "first" or "second"
+    end
+    left = list.filter(left, function(move) return not dice.total(formula, move.fields) end)
+    formula = best_formula(left)
   end
-  if #faces == 3 and faces[1] == faces[2] + faces[3] then
-    roll.total = table.remove(faces, 1)
-  elseif #faces == 3 and faces[3] == faces[1] + faces[2] then
-    roll.total = table.remove(faces)
-  end
-  return #faces <= 2 and (faces[1] or roll.total) and roll or nil
+  return formulas, shapes
 end
 
 return dice

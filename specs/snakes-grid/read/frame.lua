@@ -1,234 +1,191 @@
--- Where the cells of a grid lie across the screen: between upright borders, or at an even pitch.
-
-local Tally = require("tally")
-local line = require("read.line")
+-- Where the cells of a grid lie across the screen: between upright bars, or at an even pitch.
+local list = require("referee.list")
+local text = require("referee.text")
 
 ---@class Frame
 ---@field size integer
----@field steps table<integer, integer> for even (0) and odd (1) rows: 1 if the numbers rise to the right
----@field bars? integer[] the columns of the borders, where there are any
----@field first_gap? integer how many borders stand left of the first cell
----@field stride? integer how many borders stand between two cells
----@field pitch? integer without borders: the width of a cell
----@field anchor? integer without borders: where a two-digit number ends in the first cell
+---@field rises table<integer, boolean> For even (0) and odd (1) rows: whether the numbers rise to the right.
+---@field bars? integer[] The columns of the bars, where there are any.
+---@field skip? integer How many bars stand left of the first cell.
+---@field stride? integer How many bars stand between two cells.
+---@field pitch? integer Without bars: the width of a cell.
+---@field anchor? integer Without bars: where a number of two digits ends in the first cell.
+---@field lead? integer Without bars: how many columns of a cell stand before such a number.
+---@field edge? string Without bars: a sign that stands before every line.
 local Frame = {}
 Frame.__index = Frame
 
----@param bars integer[]
----@param column integer
----@return integer
-local function bars_before(bars, column)
-  local count = 0
-  while bars[count + 1] and bars[count + 1] < column do
-    count = count + 1
+---@alias Spot { value: integer, from: integer, to: integer } One of a row's own numbers, and its columns.
+
+local originals, coded = { ["\1"] = "" }, 0
+local codes = setmetatable({ ["│"] = "|", ["┃"] = "|", ["║"] = "|" }, {
+  __index = function(known, sign)
+    coded = math.min(coded + 1, 127)
+    local byte, width = string.char(128 + coded), columns(sign)
+    originals[byte], known[sign] = sign, width == 0 and "" or byte .. ("\1"):rep(width - 1)
+    return known[sign]
+  end,
+})
+
+---A line with one byte for each column of the screen.
+---@type fun(line: string): string
+Frame.flat = text.remembering(function(line)
+  local flat, added = line:gsub("[\194-\244][\128-\191]*", codes), 0
+  return (
+    flat:gsub("()\t", function(at)
+      local width = 8 - (at + added - 1) % 8
+      added = added + width - 1
+      return (" "):rep(width)
+    end)
+  )
+end)
+
+---@param flat string
+---@return string
+function Frame.restored(flat) return (flat:gsub("[\1\128-\255]", originals)) end
+
+---@param flat string
+---@return integer[]
+local function bars_in(flat)
+  local bars = {}
+  for column in flat:gmatch("()|") do
+    bars[#bars + 1] = column
   end
-  return count
+  return bars
+end
+
+---The numbers of a row that a line shows, without those that are a label, as in `P1`, or that come twice.
+---@param flat string
+---@param row integer From 0.
+---@param size integer
+---@return Spot[]
+local function spots_in(flat, row, size)
+  local spots, times = {}, {}
+  for from, digits, after in flat:gmatch("()(%d+)()") do
+    local value = #digits < 4 and tonumber(digits) or 0
+    if (value - 1) // size == row and not flat:find("^%a", math.max(from - 1, 1)) then
+      spots[#spots + 1], times[value] = { value = value, from = from, to = after - 1 }, (times[value] or 0) + 1
+    end
+  end
+  return list.filter(spots, function(spot) return times[spot.value] == 1 end)
 end
 
 ---@param square integer
----@return integer place from 0, at the left
+---@return integer place From 0, at the left.
 function Frame:place(square)
   local along = (square - 1) % self.size
-  return self.steps[(square - 1) // self.size % 2] == 1 and along or self.size - 1 - along
+  return self.rises[(square - 1) // self.size % 2] and along or self.size - 1 - along
 end
 
----@param lines Line[]
----@param size integer
----@return table<integer, integer>
-local function directions(lines, size)
-  local votes = { [0] = 0, 0 }
-  for _, parsed in ipairs(lines) do
-    local run = line.run(parsed, size)
-    votes[run.row % 2] = votes[run.row % 2] + run.step * (#run.numbers - 1)
-  end
-  return { [0] = votes[0] < 0 and -1 or 1, votes[1] < 0 and -1 or 1 }
-end
-
----@param lines Line[]
+---@private
+---@param flats string[]
+---@param spots Spot[][]
 ---@return boolean fits
-function Frame:fit_borders(lines)
-  local patterns, example, bordered = Tally.new(), {}, 0
-  for _, parsed in ipairs(lines) do
-    if #parsed.bars >= self.size - 1 then
-      local pattern = table.concat(parsed.bars, " ")
-      -- A ladder may be drawn with bars too, so the lines with the fewest show the true borders.
-      patterns:add(pattern, 0.125 ^ math.min(#parsed.bars - self.size, 100))
-      example[pattern], bordered = parsed, bordered + 1
-    end
-  end
-  if bordered * 2 <= #lines then
-    return false
-  end
-  local model = example[patterns:best()]
-  self.bars, self.stride = model.bars, #model.bars >= 2 * self.size - 2 and 2 or 1
-  local gaps = Tally.new()
-  for _, number in ipairs(line.run(model, self.size).numbers) do
-    gaps:add(bars_before(self.bars, number.from) - self.stride * self:place(number.value))
-  end
-  self.first_gap = gaps:best()
-  return true
+function Frame:fit_bars(flats, spots)
+  local all = list.map(flats, bars_in)
+  local barred = list.filter(all, function(bars) return #bars >= self.size - 1 end)
+  if #barred < 0.8 * #flats then return false end
+  -- A ladder may be drawn with bars too, so the lines with the fewest show the true ones.
+  local fewest = #list.best(barred, function(bars) return -#bars end)
+  local usual = list.map(barred, function(bars) return #bars == fewest and table.concat(bars, " ") or nil end)
+  self.bars, self.stride = text.numbers((list.commonest(usual))), fewest >= 2 * self.size - 2 and 2 or 1
+  self.skip = list.commonest(list.flat(all, function(bars, row)
+    return list.map(#bars == fewest and spots[row] or {}, function(spot)
+      return list.count(bars, function(bar) return bar < spot.from end) - self.stride * self:place(spot.value)
+    end)
+  end))
+  return self.skip ~= nil
 end
 
----@param lines Line[]
+---@private
+---@param flats string[]
+---@param spots Spot[][]
 ---@return boolean fits
-function Frame:fit_pitch(lines)
-  local pitches, anchors, two_digits = Tally.new(), Tally.new(), {}
-  for _, parsed in ipairs(lines) do
-    local previous
-    for _, number in ipairs(line.run(parsed, self.size).numbers) do
-      if previous and math.abs(number.value - previous.value) == 1 then
-        pitches:add(number.to - previous.to)
-      end
-      if number.value >= 10 and number.value < 100 then
-        two_digits[#two_digits + 1] = number
-      end
-      previous = number
-    end
-  end
-  self.pitch = pitches:best()
-  for _, number in ipairs(self.pitch and two_digits or {}) do
-    anchors:add(number.to - self.pitch * self:place(number.value))
-  end
-  self.anchor = anchors:best()
-  return self.anchor ~= nil and self.pitch >= 2
+function Frame:fit_pitch(flats, spots)
+  local all = list.joined(table.unpack(spots))
+  local pitch = list.commonest(list.map(all, function(spot, index)
+    local left = all[index - 1]
+    return left and math.abs(left.value - spot.value) == 1 and spot.to > left.to and spot.to - left.to or nil
+  end))
+  self.anchor = list.commonest(
+    list.map(
+      pitch and all or {},
+      function(spot) return #tostring(spot.value) == 2 and spot.to - pitch * self:place(spot.value) or nil end
+    )
+  )
+  local edge = flats[1]:match("^%s*[^%s%w]")
+  self.edge = edge and list.all(flats, function(flat) return flat:sub(1, #edge) == edge end) and edge or nil
+  self.bars, self.pitch, self.lead = nil, pitch, math.min(self.lead, (pitch or 2) - 2)
+  return self.anchor ~= nil
 end
 
----@param lines Line[] those that hold the numbers of a row
----@param size integer
+---@param flats string[] The lines with the numbers, from the row of square 1 on.
+---@param lead integer
 ---@return Frame?
-function Frame.fit(lines, size)
-  local frame = setmetatable({ size = size, steps = directions(lines, size) }, Frame)
-  return (frame:fit_borders(lines) or frame:fit_pitch(lines)) and frame or nil
-end
-
----@param parsed Line
----@return string[] cells by place, from 1
----@return boolean aligned
-function Frame:cut_at_borders(parsed)
-  local own, aligned, cells = {}, true, {}
-  for _, column in ipairs(parsed.bars) do
-    own[column] = true
-  end
-  for _, column in ipairs(self.bars) do
-    aligned = aligned and own[column] or false
-  end
-  if not aligned and #parsed.bars < self.size - 1 then
-    return cells, true
-  end
-  local bars = aligned and self.bars or parsed.bars
-  for _, word in ipairs(parsed.words) do
-    local place = (bars_before(bars, word.from) - self.first_gap) // self.stride + 1
-    cells[place] = cells[place] and cells[place] .. " " .. word.text or word.text
-  end
-  return cells, aligned
-end
-
----A mark may push its own number aside within the cell, so only numbers between plain neighbours count.
----@param parsed Line
----@param numbers Number[]
----@return boolean
-function Frame:numbers_line_up(parsed, numbers)
-  for i, number in ipairs(numbers) do
-    local place, left, right = self:place(number.value), numbers[i - 1], numbers[i + 1]
-    local plain_left = left and left.alone and left.word == number.word - 1
-    local plain_right = right and right.alone and right.word == number.word + 1
-    local at_the_end = place == self.size - 1 and number.word == #parsed.words
-    if number.alone and plain_left and (plain_right or at_the_end) and self:place(left.value) == place - 1 then
-      local anchor = self.anchor + self.pitch * place
-      if number.to ~= anchor and number.from ~= anchor - 1 then
-        return false
-      end
+function Frame.fit(flats, lead)
+  local size, votes = #flats, { [0] = 0, 0 }
+  local spots = list.map(flats, function(flat, index) return spots_in(flat, index - 1, size) end)
+  for index, own in ipairs(spots) do
+    for at = 2, #own do
+      votes[(index - 1) % 2] = votes[(index - 1) % 2] + (own[at].value > own[at - 1].value and 1 or -1)
     end
   end
-  return true
+  local frame = setmetatable({ size = size, lead = lead, rises = { [0] = votes[0] >= 0, votes[1] >= 0 } }, Frame)
+  return (frame:fit_bars(flats, spots) or frame:fit_pitch(flats, spots)) and frame or nil
 end
 
----@param parsed Line
----@param numbers Number[]
----@return boolean
-function Frame:has_a_word_a_cell(parsed, numbers)
-  for _, number in ipairs(numbers) do
-    if number.alone and number.word ~= self:place(number.value) + 1 then
-      return false
-    end
+---@private
+---@param flat string
+---@return string[] cells
+---@return boolean is_straight
+function Frame:cut_at_bars(flat)
+  local is_straight = list.all(self.bars, function(column) return flat:byte(column) == 124 end)
+  local bars, cells = is_straight and self.bars or bars_in(flat), {}
+  if #bars < self.size - 1 then return cells, true end
+  for place = 0, self.size - 1 do
+    local left = self.skip + self.stride * place
+    cells[place + 1] = flat:sub((bars[left] or (left < 1 and 0 or #flat)) + 1, (bars[left + 1] or #flat + 1) - 1)
   end
-  return #parsed.words == self.size
+  return cells, is_straight
 end
 
----Where the numbers of a line end, or would end. A crooked line is followed by its own numbers.
----@param numbers Number[] none for a line that is straight
----@return integer[] by place, from 1
-function Frame:anchors(numbers)
-  local anchors = {}
-  for _, number in ipairs(numbers) do
-    anchors[self:place(number.value) + 1] = number.to
+---A mark may push a number aside within its cell, so only a number that is alone there must stand in line.
+---@private
+---@param flat string
+---@param spots Spot[]
+---@return string[] cells
+---@return boolean is_straight
+function Frame:cut_at_pitch(flat, spots)
+  local starts, own, is_straight = {}, {}, true
+  for _, spot in ipairs(spots) do
+    local anchor = self.anchor + self.pitch * self:place(spot.value)
+    local start = anchor - 1 - self.lead
+    local rest = flat:sub(math.max(start, 1), spot.from - 1) .. flat:sub(spot.to + 1, start + self.pitch - 1)
+    local is_in_line = spot.to == anchor or spot.from == anchor - 1
+    is_straight = is_straight and (is_in_line or rest:find("%S") ~= nil)
+    own[self:place(spot.value) + 1] = spot.to - 1 - self.lead
   end
-  for place = 1, self.size do
-    anchors[place] = anchors[place] or (place == 1 and self.anchor or anchors[place - 1] + self.pitch)
+  for place = 1, self.size + 1 do
+    starts[place] = not is_straight and own[place]
+      or (starts[place - 1] or self.anchor - 1 - self.lead - self.pitch) + self.pitch
   end
-  return anchors
+  return list.map(
+    list.range(1, self.size),
+    function(place)
+      return flat:sub(math.max(starts[place], self.edge and #self.edge + 1 or 1), math.max(starts[place + 1] - 1, 0))
+    end
+  ),
+    is_straight
 end
 
----@param parsed Line
----@param numbers Number[] the row's numbers, if this line holds them
----@param lead number from 0 to 1: how much of the space between two numbers belongs to the second
----@return string[] cells by place, from 1
----@return boolean aligned
----@return boolean? guessed the line is crooked, and a word may have been put in the wrong cell
-function Frame:cut_at_pitch(parsed, numbers, lead)
-  local aligned, cells = self:numbers_line_up(parsed, numbers), {}
-  if self:has_a_word_a_cell(parsed, numbers) then
-    for place, word in ipairs(parsed.words) do
-      cells[place] = word.text
-    end
-    return cells, aligned
-  end
-  local anchors = self:anchors(aligned and {} or numbers)
-  local before = 1 + math.floor(lead * (self.pitch - 2))
-  ---@param column number
-  ---@return integer
-  local function place_of(column)
-    local place = 1
-    while place < self.size and column >= anchors[place + 1] - before do
-      place = place + 1
-    end
-    local inside = column > anchors[1] - self.pitch and column < anchors[self.size] + self.pitch - 1
-    return inside and place or 0
-  end
-  ---@param place integer
-  ---@param text string
-  local function put(place, text)
-    cells[place] = cells[place] and cells[place] .. " " .. text or text
-  end
-  for _, word in ipairs(parsed.words) do
-    local first, last = place_of(word.from), place_of(word.to)
-    if first == last or first == 0 or last == 0 or #word.text ~= word.to - word.from + 1 then
-      put(first == last and first or place_of((word.from + word.to) / 2), word.text)
-    elseif word.from > anchors[first] or word.to < anchors[last] - 1 then
-      put(word.from > anchors[first] and word.to >= anchors[last] - 1 and last or first, word.text)
-    else
-      -- Full cells have run together.
-      for place = first, last do
-        local from = place == first and word.from or anchors[place] - before
-        local to = place == last and word.to or anchors[place + 1] - before - 1
-        put(place, word.text:sub(from - word.from + 1, math.max(0, to - word.from + 1)))
-      end
-    end
-  end
-  return cells, aligned, not aligned
-end
-
----@param parsed Line
----@param numbers Number[]
----@param lead number
----@return string[] cells by place, from 1; empty ones are missing
----@return boolean aligned
----@return boolean? guessed
-function Frame:cut(parsed, numbers, lead)
-  if self.bars then
-    return self:cut_at_borders(parsed)
-  end
-  return self:cut_at_pitch(parsed, numbers, lead)
+---@param flat string
+---@param row? integer The row whose numbers are on this line, if any are.
+---@return string[] cells From the left. There are none in a line that lacks the bars.
+---@return boolean is_straight
+function Frame:cut(flat, row)
+  if self.bars then return self:cut_at_bars(flat) end
+  if self.edge and flat:sub(-1) == self.edge:sub(-1) then flat = flat:sub(1, -2) end
+  return self:cut_at_pitch(flat, row and spots_in(flat, row, self.size) or {})
 end
 
 return Frame

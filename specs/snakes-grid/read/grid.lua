@@ -1,254 +1,254 @@
--- Finds the drawings of the board in a reply, and reads the text of each square.
-
+-- Finds the drawings of the board by their numbers, and reads the text of each square.
 local Frame = require("read.frame")
-local line = require("read.line")
+local list = require("referee.list")
+local text = require("referee.text")
 
----@class Style what a drawing alone cannot tell
----@field above integer how many lines of a cell stand above its number, where no border shows it
----@field lead number see Frame:cut_at_pitch
+---What one drawing cannot tell. `learn` finds it by trying.
+---@class Style
+---@field above? integer How many lines of a cell stand above its number. Without it, a ruled line decides.
+---@field lead? integer As in a Frame.
 
----@class Row shared by all the drawings in which it looks the same
----@field cells table<integer, string> by square
----@field first integer its lowest square
----@field crooked? string a line of it that does not line up
----@field guessed? boolean some of its text may be in the wrong cell
+---@alias Block { origin: integer, step: integer, size: integer } Row r has its numbers on line origin + r * step.
+---@alias Row { cells: table<integer, string>, crooked?: string, torn: integer } Drawings that have it alike share it.
 
 ---@class Drawing
 ---@field size integer
----@field rows Row[] from the row of square 1 on
----@field first integer its first line in the reply
----@field last integer its last line
----@field height integer lines a row
----@field bordered boolean
----@field ruled boolean borders part the rows
----@field extra_row boolean
----@field crooked? string
----@field guessed? boolean
+---@field rows Row[] From the row of square 1 on.
+---@field first integer Its first line on the screen.
+---@field last integer
+---@field height integer Lines a row.
+---@field pitch? integer The width of a cell, where no bars show it.
+---@field extra_row boolean The numbers go on past the last square.
+---@field crooked? string A line that is out of line.
 
----@class Reader reads the drawings of one game
----@field style Style
----@field sizes integer[] the sizes to look for
----@field frame? Frame
----@field rows table the rows read so far, by each of their lines in turn and then by index
-local Reader = {}
-Reader.__index = Reader
+---Reads the drawings of one game.
+---@class Grid
+---@field private style Style
+---@field private size? integer
+---@field private frame? Frame
+---@field private filler table<string, string>
+---@field private rows table<string, Row>
+local Grid = {}
+Grid.__index = Grid
 
 local SIZES = { 10, 8, 12, 9, 11, 7, 6, 5, 13, 14, 15, 16, 20 }
 local TALLEST_ROW = 6
-local CLEAR_ROW = 2.5
 
----@param style Style
----@param expected? integer the size that was asked for
----@return Reader
-function Reader.new(style, expected)
-  return setmetatable({ style = style, sizes = { expected or SIZES[1], table.unpack(SIZES) }, rows = {} }, Reader)
-end
-
----@class Block where the lines with the rows' numbers are
----@field origin integer the line of row 0
----@field step integer from one row's line to the next's
----@field size integer
----@field numbered Line[] those that clearly show their row
-
----@param lines Line[]
----@param origin integer
----@param step integer
----@param size integer
----@return Block?
-local function block_at(lines, origin, step, size)
-  local numbered = {}
-  for row = 0, size - 1 do
-    local parsed = lines[origin + step * row]
-    if not parsed or #parsed.words == 0 then
-      return nil
-    end
-    local run = line.run(parsed, size)
-    if run and run.row == row and #run.numbers >= 2 then
-      numbered[#numbered + 1] = parsed
-    end
+---For each size, the row that a line has most numbers of, and how clearly. A label, as in `S1`, counts for little.
+---@type fun(line: string): table<integer, { row: integer, weight: number }>|false
+local rows_shown = text.remembering(function(line)
+  local values, weights = {}, {}
+  for letter, digits in line:gmatch("(%a?)(%d+)") do
+    local value = #digits < 4 and tonumber(digits) or 0
+    values[#values + 1] = not weights[value] and value or nil
+    weights[value] = math.max(weights[value] or 0, letter == "" and 1 or 0.3)
   end
-  return #numbered >= 0.6 * size and { origin = origin, step = step, size = size, numbered = numbered } or nil
-end
-
----Any two clear rows say where all the others must be.
----@param lines Line[]
----@param from integer
----@param size integer
----@return Block?
-local function next_block(lines, from, size)
-  local clear = {}
-  for at = from, #lines do
-    local run = #lines[at].numbers >= 3 and line.run(lines[at], size)
-    if run and run.weight >= CLEAR_ROW then
-      for i = #clear, math.max(1, #clear - 2), -1 do
-        local apart, rows = at - clear[i].at, run.row - clear[i].row
-        if rows ~= 0 and apart % rows == 0 and apart // math.abs(rows) <= TALLEST_ROW then
-          local step = apart // rows
-          local origin = at - step * run.row
-          local block = math.min(origin, origin + step * (size - 1)) >= from and block_at(lines, origin, step, size)
-          if block then
-            return block
+  return #values > 1
+    and setmetatable({}, {
+      __index = function(known, size)
+        local sums, best = {}, { row = -1, weight = 0 }
+        for _, value in ipairs(values) do
+          local row = (value - 1) // size
+          sums[row] = (sums[row] or 0) + weights[value]
+          if sums[row] > best.weight then
+            best.row, best.weight = row, sums[row]
           end
         end
-      end
-      clear[#clear + 1] = { at = at, row = run.row }
-    end
-  end
-end
+        known[size] = best
+        return best
+      end,
+    })
+end)
 
----@param lines Line[]
----@param block Block
----@return integer above
----@return boolean ruled
-function Reader:lines_above(lines, block)
-  local height, inner = math.abs(block.step), block.origin + block.step * 2
-  for up = 1, height - 1 do
-    if lines[inner - up].rule then
-      return up - 1, true
-    end
-  end
-  return math.min(self.style.above, height - 1), false
-end
-
----Whether a line is a sentence that stands where the outermost row has nothing to show.
----@param lines Line[]
+---@param lines string[]
 ---@param block Block
 ---@param row integer
----@param offset integer from the row's numbers
----@return boolean
-local function is_outside(lines, block, row, offset)
-  if row > 0 and row < block.size - 1 then
-    return false
-  end
-  local text = lines[block.origin + block.step * row + offset].text
-  for inner = 1, block.size - 2 do
-    if #lines[block.origin + block.step * inner + offset].words > 0 then
-      return text:find("%l%l+ %l%l+") ~= nil
-    end
-  end
-  return (text:find("%a%a%a%a") or text:find("[:=] ")) ~= nil
+---@return number weight
+local function weight_of(lines, block, row)
+  local line = lines[block.origin + block.step * row]
+  local shown = line and rows_shown(line)
+  return shown and shown[block.size].row == row and shown[block.size].weight or 0
 end
 
----@param parts Line[] the lines of the row, from the top
----@param numbered Line the one with its numbers
----@param index integer
+---@param lines string[]
+---@param block Block
+---@param from integer
+---@return boolean
+local function is_whole(lines, block, from)
+  local clear = 0
+  for row = 0, block.size - 1 do
+    local at = block.origin + block.step * row
+    if at < from or not lines[at] or lines[at] == "" then return false end
+    clear = clear + (weight_of(lines, block, row) >= 2 and 1 or 0)
+  end
+  return clear >= 0.65 * block.size
+end
+
+---The first grid from this line on. Any two clear rows say where all the others must be.
+---@param lines string[]
+---@param from integer
+---@param size? integer The likeliest size.
+---@return Block?
+function Grid.find(lines, from, size)
+  for index = size and 0 or 1, #lines - from >= 4 and #SIZES or -1 do
+    local tried, clear, numbered = SIZES[index] or size, {}, 0
+    for at = from, #lines do
+      local shown = rows_shown(lines[at])
+      numbered = numbered + (shown and 1 or 0)
+      if shown and shown[tried].weight >= 3 then
+        local row = shown[tried].row
+        for earlier = #clear, math.max(1, #clear - 2), -1 do
+          local apart, rows = at - clear[earlier].at, row - clear[earlier].row
+          if rows ~= 0 and apart % rows == 0 and apart // math.abs(rows) <= TALLEST_ROW then
+            local block = { origin = at - apart // rows * row, step = apart // rows, size = tried }
+            if is_whole(lines, block, from) then return block end
+          end
+        end
+        clear[#clear + 1] = { at = at, row = row }
+      end
+    end
+    if numbered < 4 then break end
+  end
+end
+
+---@param block? Block
+---@return integer top The first line with a row's numbers.
+---@return integer bottom
+function Grid.span(block)
+  local near, far = block and block.origin or -1, block and block.origin + block.step * (block.size - 1) or -1
+  return math.min(near, far), math.max(near, far)
+end
+
+---Whether a line is a border: mostly one sign, again and again.
+---@type fun(line: string): boolean
+local is_rule = text.remembering(function(line)
+  local signs = {}
+  for sign in (line:find("%w") and "" or Frame.flat(line)):gmatch("[^%s|]") do
+    signs[#signs + 1] = sign
+  end
+  return select(2, list.commonest(signs)) > math.max(10, 0.4 * #Frame.flat(line))
+end)
+
+---@param style Style
+---@param size? integer The size that was asked for.
+---@return Grid
+function Grid.new(style, size) return setmetatable({ style = style, size = size, rows = {}, filler = {} }, Grid) end
+
+---@private
+---@param parts string[] The row's lines, from the top.
+---@param numbered string The one with its numbers.
+---@param index integer From 0.
 ---@return Row
-function Reader:cut_row(parts, numbered, index)
-  local frame, row = self.frame, { cells = {}, first = index * self.frame.size + 1 }
-  local run = line.run(numbered, frame.size)
-  local texts = {}
-  for _, parsed in ipairs(parts) do
-    local numbers = parsed == numbered and run and run.row == index and run.numbers or {}
-    local cells, aligned, guessed = frame:cut(parsed, numbers, self.style.lead)
-    row.guessed = row.guessed or guessed
-    row.crooked = row.crooked or (not aligned and parsed.text or nil)
-    for place = 1, frame.size do
-      texts[place] = texts[place] and cells[place] and texts[place] .. " " .. cells[place]
-        or texts[place]
-        or cells[place]
+function Grid:cut_row(parts, numbered, index)
+  local frame, row, texts = self.frame, { cells = {}, torn = 0 }, {}
+  ---@cast frame -?
+  for _, line in ipairs(parts) do
+    local cells, is_straight = frame:cut(Frame.flat(line), line == numbered and index or nil)
+    -- Terminals disagree on the width of a picture that is made of several characters.
+    if not is_straight and not line:find("\u{FE0F}") and not line:find("\u{200D}") then row.crooked = line end
+    for place, cell in ipairs(cells) do
+      cells[place] = next(self.filler) and cell:gsub("[^%w ]", self.filler) or cell
+      texts[place] = (texts[place] or "") .. " " .. cells[place]
+      local is_torn = not frame.bars and cells[place]:find("^%S") and (cells[place - 1] or ""):find("%S$")
+      row.torn = row.torn + (is_torn and 1 or 0)
     end
   end
-  for square = row.first, row.first + frame.size - 1 do
-    row.cells[square] = texts[frame:place(square) + 1] or ""
+  for square = index * frame.size + 1, (index + 1) * frame.size do
+    local cell = (texts[frame:place(square) + 1] or ""):gsub("  +", " ")
+    row.cells[square] = Frame.restored(text.trim(cell))
   end
   return row
 end
 
----@param lines Line[]
----@param block Block
----@return boolean more the numbers go on past the last square, in one more row
-local function has_extra_row(lines, block)
-  local beyond, last, count = lines[block.origin + block.step * block.size], block.size * block.size, 0
-  for _, number in ipairs(beyond and beyond.numbers or {}) do
-    count = count + (number.value > last and number.value <= last + block.size and 1 or 0)
-  end
-  return count >= 0.8 * block.size
-end
-
----@param lines Line[]
+---@private
+---@param lines string[]
 ---@param block Block
 ---@return Drawing
-function Reader:cut(lines, block)
-  local height = math.abs(block.step)
-  local above, ruled = self:lines_above(lines, block)
-  local drawing = {
-    size = block.size,
-    rows = {},
-    first = block.origin,
-    last = block.origin,
-    height = height,
-    ruled = ruled,
-    extra_row = has_extra_row(lines, block),
-    bordered = self.frame.bars ~= nil,
-  }
-  for index = 0, block.size - 1 do
-    local at, parts, known = block.origin + block.step * index, {}, self.rows
-    for offset = -above, height - 1 - above do
-      local parsed = lines[at + offset]
-      local inside = parsed
-        and (
-          offset == 0
-          or drawing.bordered and #parsed.bars >= block.size - 1
-          or not drawing.bordered and not is_outside(lines, block, index, offset)
-        )
-      if inside and not parsed.rule then
-        known[parsed.text] = known[parsed.text] or {}
-        parts[#parts + 1], known = parsed, known[parsed.text]
-        drawing.first, drawing.last = math.min(drawing.first, at + offset), math.max(drawing.last, at + offset)
+function Grid:cut(lines, block)
+  local size, height, frame = block.size, math.abs(block.step), self.frame
+  ---@cast frame -?
+  local above, rule = 0, nil
+  for up = 1, height - 1 do
+    local line = lines[block.origin + 2 * block.step - up]
+    if not rule and is_rule(line) then
+      above, rule = up - 1, line
+    end
+  end
+  above = math.min(self.style.above or above, height - 1)
+  local drawing = { size = size, rows = {}, first = block.origin, last = block.origin, height = height }
+  for index = 0, size - 1 do
+    local at, parts = block.origin + block.step * index, {}
+    for line_at = at - above, at - above + height - 1 do
+      local line, is_outer = lines[line_at], index == 0 or index == size - 1
+      -- What stands where the outermost row has nothing to show is no part of the grid.
+      if line and line_at ~= at and is_outer then
+        local inner = lines[line_at + (index == 0 and block.step or -block.step)] or ""
+        local is_like_inner = frame.bars and line:find("[|\226]") or #line > 4 * size and #line == #inner
+        line = (is_like_inner or not line:find("%l%l%l+[ :]+%w") and not line:find(" = ")) and line
+      end
+      if line and (frame.bars or not is_rule(line)) then
+        parts[#parts + 1] = line
+        drawing.first, drawing.last = math.min(drawing.first, line_at), math.max(drawing.last, line_at)
       end
     end
-    local row = known[index] or self:cut_row(parts, lines[at], index)
-    known[index], drawing.rows[index + 1] = row, row
-    drawing.crooked, drawing.guessed = drawing.crooked or row.crooked, drawing.guessed or row.guessed
+    local key = index .. table.concat(parts, "\n")
+    self.rows[key] = self.rows[key] or self:cut_row(parts, lines[at], index)
+    drawing.rows[index + 1], drawing.crooked = self.rows[key], drawing.crooked or self.rows[key].crooked
   end
+  local width = frame.bars and frame.bars[#frame.bars]
+  if rule and width and math.abs(#Frame.flat(rule) - width) > 1.5 * width / size then drawing.crooked = rule end
+  drawing.pitch, drawing.extra_row = frame.pitch, weight_of(lines, block, size) >= 0.8 * size
   return drawing
 end
 
----@param lines Line[]
+---Fits a frame, and takes a sign that nearly every cell has, such as a bracket, for part of it.
+---@private
+---@param lines string[]
 ---@param block Block
 ---@return Drawing?
-function Reader:read(lines, block)
-  local drawing = self.frame and self:cut(lines, block)
-  if drawing and not drawing.crooked then
-    return drawing
+function Grid:fit(lines, block)
+  local flats = list.map(
+    list.range(0, block.size - 1),
+    function(row) return Frame.flat(lines[block.origin + block.step * row]) end
+  )
+  local frame, old = Frame.fit(flats, self.style.lead or 0), self.frame
+  local function where(of) return table.concat(of.bars or { of.anchor, of.pitch }, " ") end
+  if not frame or old and old.size == frame.size and where(old) == where(frame) then return nil end
+  self.frame, self.rows, self.filler = frame, {}, {}
+  local signs = {}
+  for _, row in ipairs(self:cut(lines, block).rows) do
+    for _, cell in next, row.cells do
+      local own = {}
+      for sign in Frame.flat(cell):gmatch("[^%w ]") do
+        signs[sign], own[sign] = (signs[sign] or 0) + (own[sign] and 0 or 1), true
+        self.filler[sign] = signs[sign] > 0.8 * block.size ^ 2 and " " or nil
+      end
+    end
   end
-  -- All the cells may have grown together, which is still a straight grid.
-  local frame, old = Frame.fit(block.numbered, block.size), self.frame
-  if
-    not frame
-    or (
-      old
-      and frame.pitch == old.pitch
-      and frame.anchor == old.anchor
-      and table.concat(frame.bars or {}, " ") == table.concat(old.bars or {}, " ")
-    )
-  then
-    return drawing
-  end
-  self.frame, self.rows, self.sizes = frame, {}, { block.size }
+  self.rows = next(self.filler) and {} or self.rows
   return self:cut(lines, block)
 end
 
----@param texts string[] the lines of a reply
+---@param lines string[]
 ---@return Drawing[]
-function Reader:drawings(texts)
-  local lines, drawings, numbered = {}, {}, 0
-  for at = 1, #texts do
-    lines[at] = line.parse(texts[at])
-    numbered = numbered + (#lines[at].numbers >= 3 and 1 or 0)
-  end
-  for _, size in ipairs(numbered >= 3 and self.sizes or {}) do
-    local block = next_block(lines, 1, size)
-    while block do
-      local drawing = self:read(lines, block)
-      drawings[#drawings + 1] = drawing
-      block = drawing and next_block(lines, drawing.last + 1, size)
-    end
-    if #drawings > 0 then
-      break
-    end
+function Grid:drawings(lines)
+  local drawings, block = {}, Grid.find(lines, 1, self.size)
+  while block do
+    local drawing = self.frame and self.frame.size == block.size and self:cut(lines, block) or nil
+    -- All the cells may have grown together, which is still a straight grid.
+    drawing = (not drawing or drawing.crooked) and self:fit(lines, block) or drawing
+    drawings[#drawings + 1], self.size = drawing, block.size
+    block = drawing and Grid.find(lines, drawing.last + 1, self.size)
   end
   return drawings
 end
 
-return Reader
+---@param drawing Drawing
+---@param square integer
+---@return string? text Nothing, for a square that is not on the board.
+function Grid.cell(drawing, square)
+  local row = drawing.rows[(square - 1) // drawing.size + 1]
+  return row and row.cells[square]
+end
+
+return Grid

@@ -12,6 +12,12 @@ return {
     test.equal(keys("Jouer ...... 1\nQuitter .... 2\nChoix : "), { "1", "2" })
   end,
 
+  ["a number outside the stated limits is not allowed, and a word may be"] = function()
+    local asked = question.read("Nombre de joueurs (entre 2 et 5) :")
+    local allowed = list.filter({ "8", "8x8", "3", "a" }, function(answer) return question.allows(asked, answer) end)
+    test.equal(allowed, { "3", "a" })
+  end,
+
   ["limits are read, but a list is not a range"] = function()
     local asked = question.read("Jugadores (entre 2 y 4): ")
     test.equal({ asked.low, asked.high }, { 2, 4 })

@@ -1,0 +1,133 @@
+local Line = require("read.line")
+local Mistakes = require("read.mistakes")
+local Turns = require("read.turns")
+local handout = require("handout")
+local layout = require("read.layout")
+local list = require("referee.list")
+local test = require("referee.test")
+local text = require("referee.text")
+local texts = require("read.texts")
+
+local BOARD = { [5] = "L", [12] = "L", [20] = "L", [9] = "S", [16] = "S", [24] = "S" }
+
+-- Eight games, each as its replies and as the turns that were played.
+local function games(tell, jumps)
+  local samples, played = {}, {}
+  for game = 1, 8 do
+    local at, replies, turns = { 1, 1 }, { { handout.texts.menu } }, {}
+    while math.max(at[1], at[2]) < 30 do
+      local turn = { number = #turns + 1, player = #turns % 2 + 1, die = math.random(6), at = at }
+      turn.from = at[turn.player]
+      turn.kind = BOARD[turn.from + turn.die] or "N"
+      turn.to = math.min(30, turn.from + turn.die + (jumps or handout.jumps)[turn.kind])
+      at[turn.player] = turn.to
+      local template = type(tell) == "function" and tell(turn) or tell
+      turns[#turns + 1], replies[#replies + 1] = turn, text.lines((template:gsub("{(%a+)}", turn)))
+    end
+    samples[game], played[game] = replies, turns
+  end
+  return samples, played
+end
+
+local function read(found, sample)
+  local turns = Turns.new(found)
+  for index, lines in ipairs(sample) do
+    turns:read(lines, index == 1 and "opening" or "turn")
+  end
+  return turns.all
+end
+
+local function fields(turn) return { turn.player, turn.from, turn.die, turn.kind, turn.to } end
+
+local function reads(tell, jumps)
+  local samples, played = games(tell, jumps)
+  local found = assert(layout.learn(samples), "no layout")
+  for index, sample in ipairs(samples) do
+    test.equal(list.map(read(found, sample), fields), list.map(played[index], fields))
+  end
+  return found, samples
+end
+
+local function grades(line)
+  local found = {}
+  for name, seen in pairs(texts.on(line)) do
+    found[name] = seen.grade
+  end
+  return found
+end
+
+return {
+  ["the handout's line is standard, with or without a number"] = function()
+    assert(reads("{player} {from} {die} {kind} {to}").standard)
+    assert(reads("{number} {player} {from} {die} {kind} {to}").standard)
+  end,
+
+  ["fields are found in any order"] = function()
+    test.equal(reads("{player} {number} {die} {from} {to} {kind}").in_order, false)
+  end,
+
+  ["fields that run together are parted, also where the jumps are wrong"] = function()
+    reads("{number}{player}{from}{die}{kind}{to}", { N = 0, S = -6, L = 9 })
+  end,
+
+  ["a turn may be prose whose words depend on the square"] = function()
+    local remarks = { N = "", S = "\nBitten on the way! Down to {to}.", L = "\nLucky, up you go to {to}." }
+    reads(
+      function(turn)
+        return "Player {player} rolls {die}, from {from} to "
+          .. math.min(30, turn.from + turn.die)
+          .. remarks[turn.kind]
+      end
+    )
+  end,
+
+  ["the final square may stand in a list of the players"] = function()
+    reads(function(turn) return ("Player {player} rolls {die}\nRed: %d  Blue: %d"):format(table.unpack(turn.at)) end)
+  end,
+
+  ["a line that announces the next player is not taken for the mover"] = function()
+    local samples = games(function(turn) return "Die {die}: {from} to {to}\nNext is player " .. 3 - turn.player end)
+    for _, sample in ipairs(samples) do
+      sample[1] = { "Next is player 1" }
+    end
+    test.equal(read(layout.learn(samples), samples[1])[1].player, 1)
+  end,
+
+  ["a drawn board is no turn"] = function()
+    local found = reads("{number} {player} {from} {die} {kind} {to}")
+    test.equal(list.map(read(found, { {}, test.screen("turn-with-picture") }), fields), { { 1, 1, 4, "L", 8 } })
+  end,
+
+  ["labelled lines are read past a drawn board"] = function()
+    local remarks = { N = "", S = "Una serpiente (S), bajas 3\n", L = "Una escalera (L), avanzas 3\n" }
+    local found = reads(
+      function(turn)
+        return "Turno {number}: jugador {player}\nCasilla actual: {from}\nDado: {die}\n"
+          .. remarks[turn.kind]
+          .. "Casilla final: {to}"
+      end
+    )
+    test.equal(list.map(read(found, { {}, test.screen("labelled-with-picture") }), fields), { { 1, 1, 4, "L", 8 } })
+  end,
+
+  ["numbers that do not behave as a game's are no reading"] = function()
+    test.equal(layout.learn((games(function() return "Score " .. math.random(99) .. ", luck {die}" end))), nil)
+  end,
+
+  ["a minus sign is told from a dash"] = function()
+    test.equal({ Line.of("|1|1|1|S|-1|").numbers[4], Line.of("1-1-5-S-3").numbers[4] }, { -1, 3 })
+  end,
+
+  ["a snake of the wrong length is one mistake"] = function()
+    local found, samples = reads("{player} {from} {die} {kind} {to}", { N = 0, S = -2, L = 3 })
+    local played = list.map(samples, function(sample) return { turns = read(found, sample) } end)
+    test.equal(list.keys(Mistakes.of(played, found).witnesses), { "S" })
+  end,
+
+  ["texts are graded by how nearly they were printed"] = function()
+    test.equal(grades("-- GAME OVER --"), { over = "exact" })
+    test.equal(grades("Player #2 is the winner!!!"), { winner = "punctuation" })
+    test.equal(grades("Opción inválida, presione C para continuar"), { invalid = "words" })
+    test.equal(grades("No winner yet."), {})
+  end,
+}
