@@ -26,6 +26,8 @@ pub enum Repair {
     SizePrefix,
     WideFormat,
     WideMain,
+    ForEach,
+    OldLoops,
     LineEnds { file: String },
     Recognised { file: String, language: Language },
     Renamed(&'static str),
@@ -71,6 +73,8 @@ impl fmt::Display for Repair {
             }
             Self::SizePrefix => "Read `%I64d` and its kin in formats as Windows does.".to_owned(),
             Self::WideFormat => "Read `%s` and `%c` in wide formats as wide text.".to_owned(),
+            Self::ForEach => "Accepted Microsoft's `for each`.".to_owned(),
+            Self::OldLoops => "Let the variable of a `for` live on after its loop.".to_owned(),
             Self::WideMain => "Started the program at `wmain`.".to_owned(),
             Self::LineEnds { file } => format!("Gave {file} the line ends of Linux."),
             Self::Recognised { file, language } => {

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::lock;
 
-/// Something that works on Windows, and here only with help. The first six are mirrored in world.h.
+/// Something that works on Windows, and here only with help. The first seven are mirrored in world.h.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Habit {
     DiscardedInput,
@@ -17,17 +17,22 @@ pub enum Habit {
     FileName,
     NamedLocale,
     WideText,
+    OwnPath,
     BoxCharacters,
     ClosingPause,
 }
 
-const HABITS: [(Habit, &str); 8] = [
+const HABITS: [(Habit, &str); 9] = [
     (Habit::DiscardedInput, "Let the program discard the rest of a typed line as on Windows."),
     (Habit::ConsoleCommand, "Carried out console commands such as `cls` and `pause`."),
     (Habit::TextMode, "Read the CRLF line ends of a text file as plain ones."),
     (Habit::FileName, "Found a file by a name in another case, or with backslashes."),
     (Habit::NamedLocale, "Gave the program UTF-8 in place of a locale that this machine lacks."),
     (Habit::WideText, "Passed wide text to and from the console as Windows does."),
+    (
+        Habit::OwnPath,
+        "Took a full path on its author's computer to mean a file in the run's folder.",
+    ),
     (Habit::BoxCharacters, "Showed bytes as the characters of the Windows console, code page 437."),
     (Habit::ClosingPause, "Let a last pause pass, since it only keeps the window open."),
 ];

@@ -87,7 +87,8 @@ pub fn tokens(text: &str, language: Language) -> impl Iterator<Item = Token<'_>>
                 let token = Token { kind, text, start, line, opens_line, in_directive };
                 (start, line) = (token.end(), token.last_line());
                 if token.is_code() {
-                    (opens_line, names_header) = (false, in_directive && text == "include");
+                    (opens_line, names_header) =
+                        (false, in_directive && matches!(text, "include" | "import"));
                 }
                 return Some(token);
             }

@@ -57,7 +57,7 @@ impl Outline {
                         outline.main = outline.main.max(finder.see(*token).min(most));
                     }
                 }
-                (["include", ..], [_, _, header, ..]) if header.kind == Kind::Header => {
+                (["include" | "import", ..], [_, _, header, ..]) if header.kind == Kind::Header => {
                     outline.includes.extend((reached != Holds::Never).then(|| Include {
                         name: header.inside().to_owned(),
                         angled: header.text.starts_with('<'),

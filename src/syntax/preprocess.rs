@@ -147,7 +147,7 @@ impl<'a> Preprocessor<'a> {
                 self.macros.define(operands);
             }
             ("undef", [macro_name, ..]) => self.macros.undefine(macro_name.text),
-            ("include", _) => {
+            ("include" | "import", _) => {
                 let written: String = match operands {
                     [word] if word.kind == Kind::Word => {
                         let pieces = self.macros.expand(operands, &mut self.expansion_budget);

@@ -83,3 +83,13 @@ fn a_written_file_is_found_in_another_case() {
     let main = main_with(r#"fputs("7", fopen("Out.TXT", "w"));"#);
     is_helped(&[("main.c", &main)], "+++\nwrites = { 'out.txt' = '7' }\n+++\n", "another case");
 }
+
+#[test]
+fn a_full_path_on_the_authors_computer_leads_into_the_runs_folder() {
+    let main = main_with(
+        r#"FILE *in = fopen("/Users/ann/Lab/data/a.txt", "r"), *out = fopen("C:\\Lab\\b.txt", "w");
+        if (in) putc(getc(in), out);"#,
+    );
+    let files = [("main.c", &main[..]), ("data/a.txt", "7"), ("a.txt", "8")];
+    is_helped(&files, "+++\nwrites = { 'b.txt' = '7' }\n+++\n", "full path");
+}

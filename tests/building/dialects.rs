@@ -111,3 +111,10 @@ fn a_constant_member_needs_no_definition_outside_its_class() {
                 int main() { if (same(Board::SIZE) == 30) puts(\"ok\"); }";
     both_build(&[("main.cpp", main)], &["constant `SIZE`"]);
 }
+
+#[test]
+fn xcodes_fstream_brings_iomanip() {
+    let main = |header| format!("#include <{header}>\nvoid pad() {{ std::setw(2); }}\n{OK}");
+    Assignment::new().check(&[("main.cpp", main("fstream"))]).passes().repaired(&["<iomanip>"]);
+    Assignment::new().check(&[("main.cpp", main("cstddef"))]).failure("build");
+}

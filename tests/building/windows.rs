@@ -212,3 +212,34 @@ fn microsofts_cin_counts_the_typed_line_and_its_fine_clock_is_steady() {
         }"#;
     Assignment::new().prints("[[1 and more]]\n[[k]]\nk").check(&[("main.cpp", main)]).passes();
 }
+
+#[test]
+fn the_older_names_of_microsofts_and_borlands_libraries_build() {
+    let main = r#"#import <STDIO.H>
+        #include <ALLOC.H>
+        #include <sys/malloc.h>
+        int main(void) {
+            char rule[] = "==", text[32], date[9];
+            _strdate_s(date, 9); strerror_s(text, sizeof text, 2); _unlink("none"); _fcloseall();
+            printf("%s %s\n", strset(rule, '-'), _ultoa(4000000000ul, text, 10));
+        }"#;
+    Assignment::new().prints("-- 4000000000").check(&[("main.c", main)]).passes();
+    Assignment::new().prints("-- 4000000000").check_with_clang(&[("main.cpp", main)]).passes();
+    let lacking = format!("#include <conio.h>\n#include <graphics.h>\n{OK}");
+    Assignment::new().check(&[("main.c", lacking)]).fails("build", "includes graphics.h");
+}
+
+#[test]
+fn loops_of_older_compilers_build_and_a_loops_variable_ends_with_it_in_newer_code() {
+    let main = r#"#include <iostream.h>
+        #include <fstream.h>
+        int main() {
+            ifstream file("none", ios::in | ios::nocreate);
+            char word[] = {'o', 'k'};
+            for (int i = 0; i < 2; i++) {}
+            if (i == 2) for each (char letter in word) cout << letter;
+        }"#;
+    Assignment::new().check(&[("main.cpp", main)]).passes();
+    let newer = "int main() { for (int i = 0; i < 2; i++) {} return i; }";
+    Assignment::new().check(&[("main.cpp", newer)]).fails("build", "`i` is not known");
+}

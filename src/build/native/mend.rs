@@ -31,8 +31,11 @@ impl Try {
         let dialect = |of: &Self| (of.setup.recipe.language, of.setup.recipe.standard);
         // Another standard or language rewords errors and merges them, which is no progress.
         let comparable = dialect(self) == dialect(other) || other.stopped_early();
+        // The header to blame is one that has no stand-in.
+        let gained_stand_ins = self.setup.recipe.stand_ins && !other.setup.recipe.stand_ins;
         self.ran.succeeded()
-            || (!other.ran.succeeded() && comparable && badness(self) < badness(other))
+            || (!other.ran.succeeded()
+                && (gained_stand_ins || (comparable && badness(self) < badness(other))))
     }
 }
 

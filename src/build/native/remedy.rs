@@ -5,7 +5,7 @@ use super::recipe::Recipe;
 use super::{standard, windows};
 use crate::build::diagnostics::{self, Diagnostic, Level};
 use crate::build::explain::ENDLESS_INCLUDE;
-use crate::build::project::{Edits, FileId, Project, edits, system, units};
+use crate::build::project::{Edits, FileId, Project, edits, old_loops, system, units};
 use crate::build::toolchain::Compiler;
 use crate::model::{Language, Result};
 use crate::syntax::lexer::Kind;
@@ -35,6 +35,8 @@ const OUTDATED: [&str; 4] = ["C++17", "random_shuffle", "auto_ptr", "no matching
 /// C++98 let a stream pass for a pointer, and `'\0'` for a null one.
 const ANCIENT: [&str; 4] =
     ["to 'bool'", "'operator=='", "'operator!='", "between pointer and integer"];
+/// Xcode's <fstream> brings these along.
+const MANIPULATORS: &str = "setw setprecision setfill setiosflags put_time quoted";
 /// Words that hint at C++23.
 const NEWEST: &str = "print println to_underlying expected contains";
 
@@ -47,12 +49,21 @@ pub struct Setup {
 /// The setup with every repair that a message in the log asks for by name.
 pub fn named(project: &Project, file: FileId, setup: &Setup, log: &str) -> Setup {
     let (tree, files) = (&project.tree, project.tree.closure([file]));
+    let includes = |header: &str| {
+        let mut all = files.iter().flat_map(|file| tree.code(*file).includes());
+        all.any(|(include, _)| include.name.eq_ignore_ascii_case(header))
+    };
     let mut next = setup.clone();
     for diagnostic in diagnostics::parse(log).filter(|each| each.level != Level::Context) {
         next.recipe.stand_ins |= diagnostic.missing_header().is_some_and(windows::has_stand_in);
         for name in diagnostic.subjects() {
             if diagnostic.says(&UNKNOWN) {
                 declare(project, &mut next.recipe, name, diagnostic.is_error());
+                if text::listed(MANIPULATORS, name) && includes("fstream") {
+                    next.recipe.headers.insert("iomanip");
+                }
+                next.edits.old_loops |=
+                    includes("iostream.h") && old_loops::declares(tree, file, name);
             } else if diagnostic.is_error() && diagnostic.says(&CLASH) {
                 next.edits.renamed.extend(standard::taken_here(name, next.recipe.language));
             }

@@ -21,6 +21,7 @@ pub struct Edits {
     pub void_main: bool,
     pub odd_spaces: bool,
     pub exception_text: bool,
+    pub old_loops: bool,
     /// Microsoft's forms of numbers, formats and `main` are put into standard ones.
     pub microsoft: bool,
     /// One file has to be compiled as UTF-8, so all are.
@@ -36,6 +37,7 @@ impl Edits {
             (self.void_main, Repair::VoidMain),
             (self.odd_spaces, Repair::OddSpaces),
             (self.exception_text, Repair::ExceptionText),
+            (self.old_loops, Repair::OldLoops),
         ];
         let made = switches.into_iter().filter_map(|(on, repair)| on.then_some(repair));
         let renamed = self.renamed.iter().map(|name| Repair::Renamed(name));
@@ -54,6 +56,9 @@ impl Edits {
         }
         if self.void_main {
             changes.extend(wrap_void_main(tree, file).into_iter().flatten());
+        }
+        if self.old_loops {
+            changes.extend(super::old_loops::changes(tree, file));
         }
         if self.exception_text {
             let spans = exceptions_with_text(tree, file).into_iter();

@@ -33,7 +33,22 @@ pub fn changes(tree: &Tree, file: FileId) -> Vec<(Change, Repair)> {
     });
     let numbers = tokens.iter().filter(|token| token.kind == Kind::Number);
     let start = call_wmain(&tokens, tree.code(file).text.len());
-    formats.chain(numbers.filter_map(standard_number)).chain(start).collect()
+    formats
+        .chain(numbers.filter_map(standard_number))
+        .chain(start)
+        .chain(range_loops(&tokens))
+        .collect()
+}
+
+/// `for each (int n in numbers)`.
+fn range_loops(tokens: &[Token]) -> Vec<(Change, Repair)> {
+    let changes = (0..tokens.len()).filter_map(|at| {
+        let [start, each, open, rest @ ..] = &tokens[at..] else { return None };
+        let rest = ([start.text, each.text, open.text] == ["for", "each", "("]).then_some(rest)?;
+        let within = rest.iter().find(|token| token.text == "in")?;
+        Some([(each.span(), String::new()), (within.span(), ":".to_owned())])
+    });
+    changes.flatten().map(|change| (change, Repair::ForEach)).collect()
 }
 
 fn standard_format(token: Token, widens: bool) -> Option<(Change, Repair)> {

@@ -7,6 +7,7 @@ pub mod encoding;
 mod language;
 mod microsoft;
 mod names;
+pub mod old_loops;
 pub mod system;
 mod tree;
 pub mod units;

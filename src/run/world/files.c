@@ -42,12 +42,9 @@ static void match_case(char *path, char *name) {
     close(folder);
 }
 
-/* The file that Windows would take the path to mean. */
-static const char *find(const char *path, char found[PATH_MAX]) {
-    /* The headers promise a path, but the real functions take NULL too. */
-    const char *volatile given = path;
-    if (!world()->windows_console || !given || strlen(path) >= PATH_MAX) return path;
-    if ((*path == '/' && !strchr(path, '\\')) || !is_missing(path)) return path;
+/* Spells the path as Windows would read it. Says whether all its folders are there. */
+static bool respell(const char *path, char *found) {
+    bool has_folders = true;
     size_t at = 0;
     while (path[at]) {
         size_t length = strcspn(path + at, "/\\");
@@ -55,10 +52,34 @@ static const char *find(const char *path, char found[PATH_MAX]) {
         found[at + length] = 0;
         if (length && is_missing(found)) match_case(found, found + at);
         at += length;
-        if (path[at]) found[at++] = '/';
+        if (!path[at]) break;
+        has_folders &= !length || !is_missing(found);
+        found[at++] = '/';
     }
     found[at] = 0;
-    return strcmp(found, path) && helps_with(FILE_NAME) ? found : path;
+    return has_folders;
+}
+
+static bool is_on_own_computer(const char *path) {
+    bool has_drive = *path && path[1] == ':' && (path[2] == '\\' || path[2] == '/');
+    return has_drive || !strncmp(path, "/Users/", 7) || !strncmp(path, "/home/", 6);
+}
+
+/* The file that the path means on its author's computer. */
+static const char *find(const char *path, char found[PATH_MAX]) {
+    /* The headers promise a path, but the real functions take NULL too. */
+    const char *volatile given = path;
+    if (!world()->windows_console || !given || strlen(path) >= PATH_MAX) return path;
+    bool is_own = is_on_own_computer(path);
+    if ((*path == '/' && !is_own && !strchr(path, '\\')) || !is_missing(path)) return path;
+    if (respell(path, found) || !is_own) return strcmp(found, path) && helps_with(FILE_NAME) ? found : path;
+    /* The run's folder stands for the project's, so the longest end of the path that fits in it counts. */
+    const char *end = path;
+    do {
+        end += strcspn(end, "/\\");
+        end += strspn(end, "/\\");
+    } while (!respell(end, found));
+    return helps_with(OWN_PATH) ? found : path;
 }
 #define FIND(path) find(path, (char[PATH_MAX]){0})
 

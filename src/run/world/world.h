@@ -31,7 +31,7 @@
 /* From here to the end of `struct page`, everything is mirrored in mod.rs. */
 enum { PAGE_FD = 200, LIBRARY_FD = 201, KEPT_SEEDS = 64, MOST_DRAWS = 4096, IDLE_ROUNDS = 200 };
 enum { MOST_STACKS = 256, DEEPEST_STACK = 48 };
-enum habit { DISCARDED_INPUT, CONSOLE_COMMAND, TEXT_MODE, FILE_NAME, NAMED_LOCALE, WIDE_TEXT };
+enum habit { DISCARDED_INPUT, CONSOLE_COMMAND, TEXT_MODE, FILE_NAME, NAMED_LOCALE, WIDE_TEXT, OWN_PATH };
 /* The time of the files that a run is given, until it changes them. */
 enum { GIVEN_TIME = 1400000000 };
 enum flavour { GLIBC, MSVC, MACOS };

@@ -20,7 +20,9 @@
 #define ttygrade_stricmp __builtin_strcasecmp
 #define ttygrade_strcmpi __builtin_strcasecmp
 #define ttygrade_strnicmp __builtin_strncasecmp
-#define ttygrade_ltoa ttygrade_itoa
+#define ttygrade_ltoa ttygrade_i64toa
+#define ttygrade_ultoa ttygrade_i64toa
+#define ttygrade_fcloseall() fflush(NULL)
 
 /* Declared under our names, since their headers would take many more. */
 struct tm;
@@ -37,6 +39,7 @@ long ttygrade_wcstol(const wchar_t *, wchar_t **, int) __asm__("wcstol");
 size_t ttygrade_wcslen(const wchar_t *) __asm__("wcslen");
 char *ttygrade_setlocale(int, const char *) __asm__("setlocale");
 void ttygrade_srand(unsigned) __asm__("srand");
+char *ttygrade_strerror(int) __asm__("strerror");
 int ttygrade_getpid(void) __asm__("getpid");
 int ttygrade_entropy(void *, size_t) __asm__("getentropy");
 
@@ -204,6 +207,9 @@ TTYGRADE_FUNCTION char *ttygrade_show_now(char *text, const char *format) {
 }
 #define ttygrade_strdate(text) ttygrade_show_now(text, "%D")
 #define ttygrade_strtime(text) ttygrade_show_now(text, "%T")
+#define ttygrade_strdate_s(text, ...) (ttygrade_strdate(text) ? 0 : EINVAL)
+#define ttygrade_strtime_s(text, ...) (ttygrade_strtime(text) ? 0 : EINVAL)
+#define ttygrade_strerror_s(text, size, number) (ttygrade_strlcpy(text, ttygrade_strerror(number), size) ? 0 : EINVAL)
 
 TTYGRADE_FUNCTION int ttygrade_localtime_s(struct tm *parts, const long *time) {
     return ttygrade_localtime_r(time, parts) ? 0 : EINVAL;
@@ -222,6 +228,11 @@ TTYGRADE_FUNCTION char *ttygrade_strrev(char *text) {
     }
     return text;
 }
+
+TTYGRADE_FUNCTION char *ttygrade_strnset(char *text, int character, size_t most) {
+    return (char *)__builtin_memset(text, character, ttygrade_strnlen_s(text, most));
+}
+#define ttygrade_strset(text, character) ttygrade_strnset(text, character, (size_t)-1 / 2)
 
 TTYGRADE_FUNCTION char *ttygrade_i64toa(long long value, char *text, int base) {
     int is_negative = value < 0 && base == 10;

@@ -20,7 +20,7 @@ const PARTS: [(&str, &str); 3] = [
 ];
 
 /// The names that each text stands in for.
-const HEADERS: [(&str, &str); 13] = [
+const HEADERS: [(&str, &str); 14] = [
     ("conio.h conio2.h conio.c", include_str!("conio.h")),
     ("windows.h winbase.h wincon.h winuser.h synchapi.h mmsystem.h", include_str!("windows.h")),
     ("stdafx.h tchar.h", include_str!("tchar.h")),
@@ -28,12 +28,13 @@ const HEADERS: [(&str, &str); 13] = [
     ("crtdbg.h", include_str!("crtdbg.h")),
     ("process.h", "#include <stdlib.h>\n"),
     ("iostream.h", "#include <iostream>\nusing namespace std;\n"),
-    ("fstream.h", "#include <fstream>\n#include <iostream>\nusing namespace std;\n"),
+    ("fstream.h", include_str!("fstream.h")),
     ("iomanip.h", "#include <iomanip>\nusing namespace std;\n"),
     ("corecrt_math_defines.h corecrt_math.h", "#include <math.h>\n"),
     ("xstring", "#include <string>\n"),
-    ("malloc/malloc.h", "#include <stdlib.h>\n"),
-    ("pch.h framework.h targetver.h sdkddkver.h dos.h corecrt.h vcruntime.h minmax.h", ""),
+    ("malloc/malloc.h sys/malloc.h alloc.h", "#include <stdlib.h>\n"),
+    ("mem.h", "#include <string.h>\n"),
+    ("pch.h framework.h targetver.h sdkddkver.h dos.h corecrt.h vcruntime.h minmax.h bios.h", ""),
 ];
 
 /// Each is `ttygrade_NAME` in crt.h. Only those that a program lacks are given their true names, so
@@ -44,7 +45,12 @@ const FUNCTIONS: &str = "scanf_s sscanf_s fscanf_s sprintf_s _snprintf_s strcpy_
     _sleep _countof __min __max strcmpi _strcmpi stricmp _stricmp strnicmp _strnicmp _strdup \
     strtok_s strnlen_s _flushall _CrtDumpMemoryLeaks _strupr_s _strlwr_s rand_s _getpid \
     memmove_s fread_s freopen_s gmtime_s asctime_s _strdate _strtime _i64toa wscanf_s wcscpy_s \
-    wcscat_s _wsetlocale _wtoi strlcpy strlcat sranddev srandomdev";
+    wcscat_s _wsetlocale _wtoi strlcpy strlcat sranddev srandomdev strset _strset strnset _strnset \
+    _fcloseall _ltoa ultoa _ultoa _strdate_s _strtime_s strerror_s";
+
+/// Microsoft writes these with an underscore in front.
+const UNDERSCORED: &str = "_access _chdir _fdopen _gcvt _getcwd _isatty _popen _pclose _putenv _rmdir \
+    _tzset _unlink _vsnprintf _wcsdup";
 
 /// The same for borland.h. These are everyday words, so only a program that includes one of the
 /// stand-ins gets them.
@@ -114,6 +120,7 @@ pub fn has_stand_in(header: &str) -> bool {
 pub fn name(name: &str, recipe: &Recipe) -> Option<&'static str> {
     let lists = [
         (FUNCTIONS, true),
+        (UNDERSCORED, true),
         ("min max", recipe.language == Language::C || recipe.stand_ins),
         (BORLAND, recipe.stand_ins),
         (COLOURS, recipe.stand_ins),
@@ -174,6 +181,9 @@ fn definition(name: &str, language: Language) -> String {
         (_, FINE_CLOCK) => format!("#include <chrono>\n#define {name} steady_clock\n"),
         // The library's own `random` has to be declared before the name is taken.
         (_, "random") => "#include <stdlib.h>\n#define random(n) ((n) ? rand() % (n) : 0)\n".into(),
+        _ if listed(UNDERSCORED, name) => {
+            format!("#include <stdlib.h>\n#include <unistd.h>\n#define {name} {}\n", &name[1..])
+        }
         _ if listed(MATHS, name) => {
             format!("#include <cmath>\nnamespace std {{ using ::{name}; }}\n")
         }
