@@ -34,6 +34,19 @@ local function fail_shortage(seen, kind, reason)
   verdict.fail(PARTS[kind], message, { at = presses[#presses].mark, kind = "shortage" })
 end
 
+---A jump that an end of the board cuts short cannot be placed in a program that miscounts, or that hides its winning
+---turns. Any other square would have shown, so one near that end which never did holds such a jump.
+---@param seen Board
+---@param kind string
+---@return integer
+local function cut_short(seen, kind)
+  local is_hidden = verdict.failed("moves.sum") or kind == "L" and verdict.failed("win.square")
+  return list.count(
+    is_hidden and seen:squares(nil) or {},
+    function(square) return not handout.visible(square + handout.jumps[kind]) end
+  )
+end
+
 ---@param survey Survey
 ---@param kind string
 ---@param games Game[]
@@ -47,7 +60,7 @@ local function judge_count(survey, kind, games)
     local reason = "%d of %d boards were short, which is too many for the rest to be on squares 1 and 30. Can two be "
       .. "put on one square?"
     fail_shortage(weighed.short[1], kind, reason:format(#weighed.short, weighed.boards))
-  elseif survey.is_fixed and first:lacks(kind) > 0 then
+  elseif survey.is_fixed and first:lacks(kind) > cut_short(first, kind) then
     local unseen = first:squares(nil)
     local message = ("Play met only %s. The rest may be on a square whose type was never shown: %s or 30."):format(
       tally(first, kind),

@@ -32,33 +32,19 @@ function dice.is_spent(program, games)
   return program.stalls >= MOST_STALLS or program.turns_played > games * TURNS_A_GAME
 end
 
----Whether a game has a move that no earlier one had.
----@param game Game
----@param moves table<string, true>
----@return boolean
-local function shows_more(game, moves)
-  local is_new = game.broke == true or not game.turns[1]
-  for _, turn in ipairs(game.turns) do
-    local move = turn.from .. " " .. turn.die .. turn.kind .. turn.to
-    is_new, moves[move] = is_new or not moves[move], true
-  end
-  return is_new
-end
-
----Stops early once a twentieth as many games in a row have shown no new move, as happens on a fixed board.
 ---@param program Program
 ---@param count integer
 ---@return Game[]
 function dice.games(program, count)
-  local games, seen, repeats, moves, idle = {}, {}, 0, {}, 0
-  while #games < count and (idle < count // 20 or #games < count // 3) and not dice.is_spent(program, count) do
+  local games, seen, repeats = {}, {}, 0
+  while #games < count and not dice.is_spent(program, count) do
     local sound = program.stalls >= WARY_STALLS and dice.sound_launches(games) or {}
     local launch = sound[1] and sound[#games % #sound + 1] or entry.launch(#games + 1)
     -- A program that never seeds plays one game, unless its generator is stirred.
     local game = Game.open(program, launch):play(dice.LONGEST_GAME, (sound[1] or repeats > 1) and steer.fair or nil)
     local rolls = game:close():dice()
     games[#games + 1], repeats = game, repeats + (seen[rolls] and #game.turns > 3 and 1 or 0)
-    seen[rolls], idle = true, shows_more(game, moves) and 0 or idle + 1
+    seen[rolls] = true
   end
   return games
 end

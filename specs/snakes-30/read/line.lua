@@ -1,4 +1,5 @@
 -- Takes a line apart into its numbers and its square type, whatever stands between them.
+local handout = require("handout")
 local list = require("referee.list")
 local text = require("referee.text")
 local texts = require("read.texts")
@@ -104,14 +105,17 @@ Line.of = text.remembering(function(printed)
   end
   if fields then fine = list.map(numbers, function(_, index) return index .. shape end) end
   local is_picture, low, width = #numbers > MOST_NUMBERS, counted(printed)
+  local kind, from, die, to = not is_picture and kind_among(tokens) or nil, table.unpack(numbers, #numbers - 2)
+  -- A turn's numbers may count up by chance, as in `7 1 9 3 N 12`.
+  local is_move = fields and kind and #numbers > 3 and to == handout.destination(from + die, kind)
   return {
     text = printed,
     numbers = is_picture and {} or numbers,
     keys = is_picture and { fine = {}, coarse = {} } or { fine = fine, coarse = fields and fine or coarse },
     shape = shape,
     bare = fields ~= nil,
-    kind = not is_picture and kind_among(tokens) or nil,
-    low = low,
+    kind = kind,
+    low = not is_move and low or nil,
     width = width,
   }
 end)

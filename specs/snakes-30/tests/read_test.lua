@@ -57,6 +57,10 @@ local function grades(line)
 end
 
 return {
+  ["a turn whose numbers count up by chance is no row of a board"] = function()
+    test.equal({ Line.of("7 1 9 3 N 12").low, Line.of("7 8 9 S 11 12").low }, { nil, 7 })
+  end,
+
   ["the handout's line is standard, with or without a number"] = function()
     assert(reads("{player} {from} {die} {kind} {to}").standard)
     assert(reads("{number} {player} {from} {die} {kind} {to}").standard)

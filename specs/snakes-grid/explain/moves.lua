@@ -12,6 +12,7 @@ local moves = {}
 ---@field told? boolean The program showed `to`, which was not just worked out.
 ---@field said? integer The first square that it showed.
 ---@field maybe? integer[] Other squares that the piece may turn out to be on.
+---@field revised? { to?: integer, told?: boolean, by: Move } How it was read until the player's next move.
 ---@field previous? Move The same player's.
 ---@field faces? integer[] The dice, where they are printed one by one.
 ---@field total? integer The roll, where it is printed.
@@ -96,9 +97,22 @@ function moves.account(move, made)
   end
 end
 
+---A piece that stays after its sentence does so time and again. A few next moves fit that only by chance.
+---@param all Move[]
+local function undo_rare_revisions(all)
+  for _, jumps in pairs(list.grouped(all, function(move) return move.sentences[1] and move.sentences[1].kind end)) do
+    local revised = list.filter(jumps, function(move) return move.revised end)
+    for _, move in ipairs(#revised < #jumps / 10 and revised or {}) do
+      local old = move.revised
+      move.to, move.told, old.by.from, move.revised = old.to, old.told, old.to, nil
+    end
+  end
+end
+
 ---@param all Move[]
 ---@return Explanation
 function moves.explain(all)
+  undo_rare_revisions(all)
   local misfits = list.count(all, function(move) return not moves.account(move, {}) end)
   local mistakes = { "swapped", "stays", "false start", "false end" }
   -- A sentence that is there in some moves is not missing from others, and most moves take no jump.

@@ -127,7 +127,7 @@ function Game:again()
   end
   local seat = guide.seat(self.session)
   if not (seat.over and self.session:waits()) then return nil end
-  seat.over, seat.started, seat.turns = false, false, 0
+  seat.over, seat.started, seat.has_moved, seat.turns = false, false, false, 0
   return Game.new(self.session, self.wish, self.launch, self.reading)
 end
 

@@ -19,6 +19,7 @@ local steer = require("referee.steer")
 ---@field bad? Step The impossible answer, once it has been typed.
 ---@field refused? Step A setting that was refused in every form.
 ---@field started? boolean A grid or a move has been shown.
+---@field has_moved? boolean
 ---@field over? boolean The program is about to set up another game.
 ---@field turns integer How often the game has shown something new since the last setting.
 ---@field inputs integer
@@ -51,9 +52,11 @@ function guide.seat(session)
     local lines = run.lines
     seat.inputs, seat.before, seat.lines = run.inputs, seat.lines, lines
     seat.screens[#seat.screens + 1] = { lines = lines, items = {}, mark = run:mark(), coloured = run.coloured }
-    seat.started = seat.started
-      or Grid.find(lines, 1, seat.wish.size) ~= nil
-      or list.find(lines, function(said) return line.read(said).square end) ~= nil
+    for _, said in ipairs(seat.has_moved and {} or lines) do
+      local square = line.read(said).square
+      seat.started, seat.has_moved = seat.started or square ~= nil, seat.has_moved or (square or 0) > 1
+    end
+    seat.started = seat.started or Grid.find(lines, 1, seat.wish.size) ~= nil
   end
   return seat
 end

@@ -125,6 +125,8 @@ local function roles_at(asked, seat, session)
       .try--[[@as Setting]]
       .rest or {}
   end
+  -- Whatever a new question in the middle of a game names, it sets nothing.
+  if not seat.roles[asked.id] and seat.started and (seat.has_moved or seat.turns > 4) then return {} end
   if not seat.roles[asked.id] then
     local named = topics.of(asked)
     local new = list.filter(named, function(role) return not seat.given[role] or seat.given[role].is_shared end)

@@ -15,7 +15,7 @@ local text = require("referee.text")
 local Frame = {}
 Frame.__index = Frame
 
----@alias Spot { value: integer, from: integer, to: integer } One of a row's own numbers, and its columns.
+---@alias Spot { value: integer, from: integer, to: integer, is_alone: boolean } A square's number, and its columns.
 
 local originals, coded = { ["\1"] = "" }, 0
 local codes = setmetatable({ ["│"] = "|", ["┃"] = "|", ["║"] = "|" }, {
@@ -64,7 +64,9 @@ local function spots_in(flat, row, size)
   for from, digits, after in flat:gmatch("()(%d+)()") do
     local value = #digits < 4 and tonumber(digits) or 0
     if (value - 1) // size == row and not flat:find("^%a", math.max(from - 1, 1)) then
-      spots[#spots + 1], times[value] = { value = value, from = from, to = after - 1 }, (times[value] or 0) + 1
+      local is_alone = not (flat:sub(from - 1, from - 1) .. flat:sub(after, after)):find("%w")
+      spots[#spots + 1] = { value = value, from = from, to = after - 1, is_alone = is_alone }
+      times[value] = (times[value] or 0) + 1
     end
   end
   return list.filter(spots, function(spot) return times[spot.value] == 1 end)
@@ -103,6 +105,9 @@ end
 ---@return boolean fits
 function Frame:fit_pitch(flats, spots)
   local all = list.joined(table.unpack(spots))
+  -- A mark may push its number aside, so the numbers that stand alone show best where the cells are.
+  local alone = list.filter(all, function(spot) return spot.is_alone end)
+  all = #alone > 2 * self.size and alone or all
   local pitch = list.commonest(list.map(all, function(spot, index)
     local left = all[index - 1]
     return left and math.abs(left.value - spot.value) == 1 and spot.to > left.to and spot.to - left.to or nil

@@ -7,7 +7,14 @@ local moves = require("explain.moves")
 ---@alias Push { steer: Steer, total?: integer } The state of chance at an input, and the total that it gives.
 ---@alias Screen { lines: string[], items: (Line|Drawing)[], mark: Mark, coloured: boolean, push?: Push }
 ---@alias Look { drawing: Drawing, at: Mark, moves: integer, coloured: boolean } A drawing, after so many moves.
----@alias Throw { fields: table<string, integer>, sentences: Sentence[], cue?: string, push?: Push, screen: Screen }
+
+---@class Throw
+---@field fields table<string, integer>
+---@field sentences Sentence[]
+---@field cue? string
+---@field push? Push
+---@field screen Screen
+---@field stayed? boolean After the roll, its player was shown on the same square as before.
 
 ---@class Record
 ---@field reading Reading
@@ -87,6 +94,7 @@ local function settle_start(move, landing)
   for _, square in ipairs(previous.maybe) do
     move.from = square
     if moves.reaches(move, landing, {}) then
+      previous.revised = previous.sentences[1] and { to = previous.to, told = previous.told, by = move } or nil
       previous.to, previous.told = square, true
       return
     end
@@ -130,7 +138,9 @@ function Record:flush()
   if throw and who then
     local from, total = self.squares[who] or self.reading.start, roll_in(self.reading, throw.fields)
     local landing, sentence = from and total and from + total, throw.sentences[#throw.sentences]
-    if sentence or landing and (landing >= last or total == 12) or self.reading.in_rounds then
+    if throw.stayed and not sentence then
+      self:close(who, from).at = throw.screen.mark
+    elseif sentence or landing and (landing >= last or total == 12) or self.reading.in_rounds then
       local move = self:close(who)
       move.guessed, move.at = not self.reading.whose[throw.cue or false], throw.screen.mark
       move.maybe = landing and landing > last and { 2 * last - landing } or nil
@@ -170,9 +180,10 @@ function Record:place(who, square)
     self:close(who, square)
   elseif throw and self:next(throw.cue) == who then
     local total = roll_in(self.reading, throw.fields)
-    if sentence and sentence.to == square or total and (total == 0 or square + total > self.size ^ 2) then
-      self:close(who, square)
-    end
+    local has_stayed = sentence and sentence.to == square or total and (total == 0 or square + total > self.size ^ 2)
+    -- Otherwise this may be a list of the players, with the move still to come, or a silent snake that led back here.
+    throw.stayed = total ~= nil
+    if has_stayed then self:close(who, square) end
   end
 end
 

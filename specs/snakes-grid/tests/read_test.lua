@@ -60,6 +60,10 @@ return {
   ["a grid needs no borders"] = function()
     test.equal(marks(drawn("borderless", { lead = 1 })), { "S12", "L30", "P1", "" })
   end,
+  ["cells that end in one column line up, wherever their numbers stand"] = function()
+    local drawing = drawn("right-aligned", { lead = 7 })
+    test.equal({ drawing.crooked, marks(drawing) }, { nil, { "S12", "L30", "P1", "" } })
+  end,
   ["a cell that is too wide makes its line crooked"] = function()
     test.equal(drawn("crooked").crooked:find("P2 |", 1, true) ~= nil, true)
   end,
