@@ -42,7 +42,7 @@ def checks(ttygrade: str, work: Path) -> bool:
         for _ in range(2):
             check(spec, folder)
         ours, theirs = side_by_side([partial(check, spec, folder), partial(compile_plainly, plain)], rounds=5)
-        return row(f"check {spec}, {folder.name}", ours, peer, theirs, most)
+        return row(f"check {Path(spec).name}, {folder.name}", ours, peer, theirs, most)
 
     greeting = work / "greeting.cpp"
     greeting.write_text(GREETING)
@@ -70,6 +70,11 @@ def hangs(ttygrade: str, work: Path) -> bool:
     source.write_text(f"#include <iostream>\n#include <cstdlib>\n{die}\n{EXAMPLE.read_text()}")
     cpu_seconds(2)
     met = [row(f"a hanging game, --jobs {jobs}", cpu_seconds(jobs), "one hang", HANG, 2.5) for jobs in (1, 2, 8)]
+    for name in ("bank", "snake"):
+        spec = ROOT / "examples/specs" / name
+        for solution in sorted((spec / "solutions").iterdir()):
+            copy = Path(shutil.copytree(solution, work / name / solution.name))
+            met.append(compare(str(spec), copy, "g++ with iostream", greeting, 2))
     return all(met)
 
 

@@ -10,10 +10,11 @@ use super::{choices, prompts};
 pub const NAME: &str = "Ada";
 
 const PAUSE: &str = r#"(?xi-u)
-    [\[<('"](?:enter|return|intro)[\]>)'"] \W*$
+    [\[<('"](?:enter|return|intro)[\]>)'"] [^:?]*$
+  | (?-i:[a-z]\ (?:Enter|ENTER|RETURN)\b) [^:?>]*$
   | \b(?:press|hit|push|tap|puls\w+|presion\w+|pression\w+|appuyez|premi|dr\S+ck\w*|druk|tryck)\b .*
       \b(?:enter|return|intro|entr\S+e|invio|key|tecla|touche|tasto|\w*taste)\b
-  | \b(?:enter|return|intro|\w*taste)\ (?:key|to|para|pour|per|um|when|for|dr\S+cken)\b
+  | (?:\b(?:enter|intro|\w*taste)|(?:^|[^a-z\ ])\ ?return)\ (?:key|to|para|pour|per|um|when|for|dr\S+cken)\b
   | \bany\ key | \.\.\.\W*$"#;
 /// Short answers that a question spells out: `y/n`, `(yes or no)`, `'done'`.
 const OPTIONS: &str = r#"(?x-u)
@@ -106,7 +107,14 @@ fn options(text: &str) -> (Vec<String>, bool) {
     for found in PATTERN.iter().flat_map(|pattern| pattern.captures_iter(text.as_bytes())) {
         let group = |name| found.name(name).map(|group| crate::text::decode(group.as_bytes()));
         if let Some(listed) = group("listed") {
-            offers.extend(listed.split(['/', '|']).map(|offer| offer.trim().to_owned()));
+            let listed: Vec<&str> = listed.split(['/', '|']).map(str::trim).collect();
+            // In `$/unit` and `EUR/kg` the stroke means "per".
+            let is_answer = |word: &&str| word.chars().count() == 1 || is_yes_or_no(word);
+            if listed.iter().all(|word| word.chars().all(char::is_alphanumeric))
+                && (listed.iter().any(is_answer) || text.contains('?'))
+            {
+                offers.extend(listed.into_iter().map(str::to_owned));
+            }
         } else if let Some(either) = group("either") {
             offers.extend(either.split(' ').step_by(2).map(str::to_owned));
         }
@@ -115,6 +123,10 @@ fn options(text: &str) -> (Vec<String>, bool) {
         offers.extend(group("quoted"));
     }
     (offers, is_closed)
+}
+
+fn is_yes_or_no(word: &str) -> bool {
+    crate::text::listed("yes no ja oui non sim si nie nee", &word.to_lowercase())
 }
 
 #[cfg(test)]
@@ -126,6 +138,10 @@ mod tests {
         let cases = [
             ("Done.\nPress Enter to continue", Form::Pause, ""),
             ("Pulse una tecla para continuar . . . ", Form::Pause, ""),
+            ("[Enter] to go on", Form::Pause, ""),
+            ("Weiter mit Enter", Form::Pause, ""),
+            ("Book to return to the shelf: ", Form::Open, "1"),
+            ("Price ($/unit): ", Form::Open, "1"),
             ("Another one? (y/n): ", Form::Closed, "y"),
             ("¿Seguro? [s/N] ", Form::Closed, "s"),
             ("Again (yes or no)? ", Form::Closed, "yes"),

@@ -131,12 +131,15 @@ impl<'a> Session<'a> {
         let mut targets = files.iter().flat_map(|file| &tree.code(*file).targets);
         let uses_curses = targets
             .any(|target| matches!(target, Target::System(name) if name.ends_with("curses.h")));
-        let ran = self.workspace.run(&compiler.tool(self.workspace, &args))?;
-        if !ran.succeeded() && uses_curses {
-            args.push("-lncurses".to_owned());
-            return self.workspace.run(&compiler.tool(self.workspace, &args));
+        let link = |library: &[String]| {
+            self.workspace.run(&compiler.tool(self.workspace, &[&args, library].concat()))
+        };
+        if !uses_curses || args.iter().any(|arg| arg.starts_with("-l") && arg.contains("curses")) {
+            return link(&[]);
         }
-        Ok(ran)
+        // The wide library has all of the narrow one, and can draw UTF-8 too.
+        let wide = link(&["-lncursesw".to_owned()])?;
+        if wide.succeeded() { Ok(wide) } else { link(&["-lncurses".to_owned()]) }
     }
 
     /// AddressSanitizer guards only what follows each global, so an index of -1 on a file's first

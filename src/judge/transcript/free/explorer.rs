@@ -53,6 +53,9 @@ pub struct Explorer<'a> {
     roots: Vec<(Launch, Rc<Turn>)>,
     /// The last run, and the turn at which it stands.
     live: Option<(Rc<Turn>, Run)>,
+    /// Whether the first answer to a question leads away from the menu, by the ids of that question
+    /// and of the one that the action asked last.
+    pub detours: HashMap<(String, Option<String>), bool>,
     runs: usize,
     mishaps: usize,
     bytes: usize,
@@ -60,7 +63,8 @@ pub struct Explorer<'a> {
 
 impl<'a> Explorer<'a> {
     pub fn new(stage: &'a Arc<Stage>, shapes: Shapes) -> Self {
-        Self { stage, shapes, roots: Vec::new(), live: None, runs: 0, mishaps: 0, bytes: 0 }
+        let (roots, detours) = Default::default();
+        Self { stage, shapes, roots, detours, live: None, runs: 0, mishaps: 0, bytes: 0 }
     }
 
     pub fn is_spent(&self) -> bool {

@@ -202,7 +202,7 @@ impl Finder<'_, '_> {
     fn keys_that_act(&mut self, turn: &Rc<Turn>) -> Result<Vec<Choice>> {
         let words = |text: &str| -> Vec<String> {
             let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-            words.map(str::to_owned).collect()
+            sign_key(text).into_iter().chain(words).map(str::to_owned).collect()
         };
         let lines: Vec<Vec<String>> = turn.lines.iter().rev().map(|l| words(&l.text)).collect();
         let shown = lines.iter().flatten().flat_map(|word| [word.clone(), word.to_lowercase()]);
@@ -242,6 +242,14 @@ impl Finder<'_, '_> {
         };
         Ok(keys.iter().map(choice).collect())
     }
+}
+
+/// The sign with which a line opens, as in `+  Deposit` or `[?] Help`.
+fn sign_key(line: &str) -> Option<&str> {
+    let (first, rest) = line.split_once(' ')?;
+    let sign = first.trim_matches(['[', ']', '(', ')', '\'']);
+    let is_sign = matches!(sign.as_bytes(), [only] if only.is_ascii_punctuation());
+    (is_sign && rest.contains(char::is_alphabetic)).then_some(sign)
 }
 
 /// What a program said to a key, apart from saying the key back.

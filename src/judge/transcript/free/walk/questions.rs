@@ -70,9 +70,17 @@ impl Walker<'_, '_, '_> {
     /// At "Leave?" or "Another one?" the first answer leads away from the menu.
     fn put_off_detour(&mut self, moves: &mut [Move]) -> Going {
         if let [Move::Say(first), Move::Say(_), ..] = &*moves {
-            let next = self.explorer.after(&self.walk.end, first)?;
-            let has_left = !next.is_waiting && next.mishap.is_none();
-            if has_left || self.is_repeat(&next) {
+            let asked = self.visit.given.last().map(|(question, _)| question.id.clone());
+            let spot = (self.walk.end.id.clone(), asked);
+            let is_detour = match self.explorer.detours.get(&spot) {
+                Some(known) => *known,
+                None => {
+                    let next = self.explorer.after(&self.walk.end, first)?;
+                    (!next.is_waiting && next.mishap.is_none()) || self.is_repeat(&next)
+                }
+            };
+            self.explorer.detours.insert(spot, is_detour);
+            if is_detour {
                 moves.swap(0, 1);
             }
         }
