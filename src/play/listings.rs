@@ -10,7 +10,7 @@ const CUES: [&str; 8] =
 
 /// The choices on each of a block of neighbouring lines; nothing where the block is no menu.
 pub fn read(lines: &[&str]) -> Vec<Vec<Choice>> {
-    let ways: [fn(&str) -> Vec<Choice>; 3] = [key_first, key_last, commands];
+    let ways: [fn(&str) -> Vec<Choice>; 4] = [key_first, key_last, joined, commands];
     let read_by = |way: fn(&str) -> Vec<Choice>| {
         let mut found: Vec<_> = lines.iter().map(|line| way(line)).collect();
         found.split_mut(Vec::is_empty).for_each(drop_greeting);
@@ -100,6 +100,20 @@ fn key_last(line: &str) -> Vec<Choice> {
     found
 }
 
+/// `1-Deposit 2-Withdraw` or `Bank  d:deposit w:withdraw`, where only a mark parts key and label.
+fn joined(line: &str) -> Vec<Choice> {
+    let mut found: Vec<(&str, String)> = Vec::new();
+    for word in line.split_whitespace() {
+        let entry = bare(word).split_once(['-', ':', '.', '=']).filter(|(key, _)| is_key(key));
+        match (entry, found.last_mut()) {
+            (Some((key, label)), _) => found.push((key, label.to_owned())),
+            (None, Some((_, label))) => *label += &format!(" {word}"),
+            (None, None) => {}
+        }
+    }
+    found.iter().filter_map(|(key, label)| choice(key, label)).collect()
+}
+
 fn is_command(word: &str) -> bool {
     let is_cased = |case: fn(char) -> bool| word.chars().all(case);
     word.chars().count() > 1 && (is_cased(char::is_lowercase) || is_cased(char::is_uppercase))
@@ -109,8 +123,13 @@ fn is_command(word: &str) -> bool {
 fn commands(line: &str) -> Vec<Choice> {
     let command = |word: &str, label: &str| Choice { key: word.to_owned(), label: label.into() };
     let line = line.trim_matches(|c: char| c.is_whitespace() || "|│║*-•".contains(c));
-    let is_prompt = line.ends_with([':', '>', '?']);
+    let is_prompt = line.ends_with([':', '>', '?', '$', '#']);
     let (heading, list) = bare(line).rsplit_once([':', '(', '[']).unwrap_or(("", line));
+    // In `type add / take / quit` the first word is no command.
+    let cued = list.trim_start().split_once(' ').filter(|(first, rest)| {
+        CUES.contains(&&*first.to_lowercase()) && rest.starts_with(char::is_alphabetic)
+    });
+    let (heading, list) = cued.unwrap_or((heading, list));
     let items = list.split([',', '|', '/']).flat_map(|item| item.split(" or "));
     let words: Vec<&str> =
         items.filter_map(|item| item.split_whitespace().next()).map(bare).collect();

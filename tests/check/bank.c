@@ -46,7 +46,8 @@ static int choose(char **given) {
     static int shown;
     if (has("heading")) printf("=== Bank 70, open 125 days a year ===\n");
     if (has("words") || has("one-line") || has("prose")) {
-        if (has("prose")) puts("You may Deposit or Withdraw money, see your Balance or History, or Quit.");
+        if (has("silent")) puts("words that you can use are deposit withdraw balance history quit");
+        else if (has("prose")) puts("You may Deposit or Withdraw money, see your Balance or History, or Quit.");
         else if (!shown++) puts("Commands: deposit, withdraw, balance, history, quit");
         *line = tolower(*ask(has("bare-prompts") ? "" : "Command:"));
         *given = strchr(line, ' ');
@@ -85,7 +86,7 @@ int main(int argc, char **argv) {
         if (choice == 0 || choice == 1) move(choice ? -1 : 1, given);
         if (choice == 2) printf("You have %.2f\n", has("stale") ? 100 : balance);
         for (int i = 0; choice == 3 && i < count; i++) printf("%d. %.2f\n", i + 1, history[i]);
-        if (choice < 0 || choice > 4) puts("No such thing.");
+        if ((choice < 0 || choice > 4) && !has("silent")) puts("No such thing.");
         if (choice == 4 && !has("stays") && (!has("confirms") || *ask("Really? (y/n)") == 'y')) return 0;
         if (has("pauses")) ask("Press Enter..."), printf("\033[H\033[2J");
         if (has("leave") && *ask("Do you want to leave? (y/n)") == 'y') return 0;

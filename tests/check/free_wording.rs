@@ -40,6 +40,7 @@ fn a_correct_program_passes_with_any_menu_and_any_questions_of_its_own() {
         "words",
         "one-line bare-prompts",
         "prose",
+        "words silent",
         "nested",
         "misleading",
         "german leave confirms another pauses opening asks-again",
@@ -54,7 +55,7 @@ fn a_fault_costs_its_own_criterion() {
     let bank = Bank::build();
     for (habits, failed, code) in [
         ("takes-zero confirms pauses", &["refusals"][..], "not-refused"),
-        ("keeps-one asks-again", &["sums"], "missing-value"),
+        ("keeps-one asks-again", &["sums"], "refused-good-input"),
         ("german always-adds", &["sums", "refusals"], "missing-value"),
         ("heading stale", &["sums", "refusals"], "missing-value"),
         ("crashes", &["refusals"], "crash"),

@@ -36,6 +36,17 @@ int main(void) {
     printf("\nBye now\n"); system("pause");
 }"#;
 
+const EVENTS: &str = r#"#include <stdio.h>
+#include <windows.h>
+int main(void) {
+    HANDLE in = GetStdHandle(STD_INPUT_HANDLE); INPUT_RECORD event; DWORD count;
+    for (;;) {
+        if (WaitForSingleObject(in, 200) == WAIT_TIMEOUT) putchar('.');
+        else if (ReadConsoleInput(in, &event, 1, &count) && event.EventType == KEY_EVENT)
+            putchar(event.Event.KeyEvent.wVirtualKeyCode == VK_UP ? '^' : event.Event.KeyEvent.uChar.AsciiChar);
+    }
+}"#;
+
 impl Course {
     fn compile(&self, source: PathBuf) -> PathBuf {
         let program = self.0.path().join("program");
@@ -86,6 +97,13 @@ fn ncurses_and_the_windows_console_draw_the_same_screens() {
     );
     let report = course.judge(&["windows.c"]);
     assert_eq!(report["score"], 10, "{report:#}");
+}
+
+#[test]
+fn the_windows_console_gives_keys_as_events() {
+    let course = Course::new(ONE_TRANSCRIPT, &[("events.c", EVENTS)]);
+    let recorded = course.record("400ms up x 200ms", &["events.c"]);
+    assert!(recorded.ends_with("{{wait 200}}\n|..^x.\n"), "{recorded}");
 }
 
 #[test]

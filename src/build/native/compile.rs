@@ -132,7 +132,7 @@ impl<'a> Session<'a> {
         let uses_curses = targets
             .any(|target| matches!(target, Target::System(name) if name.ends_with("curses.h")));
         let link = |library: &[String]| {
-            self.workspace.run(&compiler.tool(self.workspace, &[&args, library].concat()))
+            self.workspace.run(&compiler.tool(self.workspace, [&args, library].concat()))
         };
         if !uses_curses || args.iter().any(|arg| arg.starts_with("-l") && arg.contains("curses")) {
             return link(&[]);

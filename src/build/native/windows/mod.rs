@@ -13,9 +13,10 @@ use crate::text::listed;
 const FOLDER: &str = "stand-ins";
 
 /// Our other headers include these by name.
-const PARTS: [(&str, &str); 3] = [
+const PARTS: [(&str, &str); 4] = [
     ("ttygrade-borland.h", include_str!("borland.h")),
     ("ttygrade-crt.h", include_str!("crt.h")),
+    ("ttygrade-events.h", include_str!("events.h")),
     ("ttygrade-keys.h", include_str!("keys.h")),
 ];
 

@@ -91,7 +91,9 @@ typedef struct _CONSOLE_FONT_INFOEX {
 #define VK_UP 0x26
 #define VK_RIGHT 0x27
 #define VK_DOWN 0x28
-enum { VK_F1 = 0x70, VK_F2, VK_F3, VK_F4, VK_F5, VK_F6, VK_F7, VK_F8, VK_F9, VK_F10 };
+#define VK_INSERT 0x2D
+#define VK_DELETE 0x2E
+enum { VK_F1 = 0x70, VK_F2, VK_F3, VK_F4, VK_F5, VK_F6, VK_F7, VK_F8, VK_F9, VK_F10, VK_F11, VK_F12 };
 #define FF_DONTCARE 0
 #define FW_NORMAL 400
 #define FW_BOLD 700
@@ -155,27 +157,7 @@ static __inline__ void GetSystemTime(SYSTEMTIME *time) {
 }
 #define GetLocalTime GetSystemTime
 
-/* A terminal tells of presses alone. So a key is down until the program has seen that, or has asked
-   twice about another key, which shows that its loop has no use for this one. */
-__attribute__((weak)) int ttygrade_key_down;
-__attribute__((weak)) char ttygrade_asked_about[256];
-
-static __inline__ SHORT GetAsyncKeyState(int key) {
-    if (ttygrade_key_down && ttygrade_asked_about[key & 255]++) ttygrade_key_down = 0;
-    if (!ttygrade_key_down && ttygrade_kbhit()) {
-        /* The second codes of these keys, in the order of VK_PRIOR to VK_DOWN. */
-        const char *moves = "IQOGKHMP";
-        int typed = ttygrade_getch(), second = typed && typed != 224 ? 0 : ttygrade_getch();
-        const char *move = second ? strchr(moves, second) : 0;
-        ttygrade_key_down = move ? VK_PRIOR + (int)(move - moves) : typed ? toupper(typed) : VK_F1 + second - 59;
-        memset(ttygrade_asked_about, 0, sizeof ttygrade_asked_about);
-        ttygrade_asked_about[key & 255] = 1;
-    }
-    if (!key || ttygrade_key_down != key) return 0;
-    ttygrade_key_down = 0;
-    return -32767;
-}
-#define GetKeyState GetAsyncKeyState
+#include <ttygrade-events.h>
 
 #define ExitProcess exit
 int GetCurrentProcessId(void) __asm__("getpid");

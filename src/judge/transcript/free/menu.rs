@@ -215,6 +215,7 @@ impl Finder<'_, '_> {
                 continue;
             }
             let refusal = self.explorer.after(turn, junk)?;
+            let mut unanswered = Vec::new();
             for key in candidates {
                 let is_spent = self.explorer.is_spent() || tried.len() >= MOST_WORDS;
                 if is_spent || refusal.mishap.is_some() {
@@ -225,16 +226,27 @@ impl Finder<'_, '_> {
                     let next = self.explorer.after(turn, &key)?;
                     let is_refused = reply(&next, &key) == reply(&refusal, junk)
                         || reply(&next, "") == reply(&refusal, "");
-                    keys.extend((!is_refused).then_some(key));
+                    if is_refused { unanswered.push(key) } else { keys.push(key) }
                 }
             }
+            // An empty list prints nothing, and so looks like nonsense that is met with silence.
+            let is_silent = refusal
+                .lines
+                .iter()
+                .all(|said| turn.lines.iter().any(|known| known.shape == said.shape));
+            unanswered.retain(|word| is_silent && stands_among(word, &keys, &lines));
+            keys.extend(unanswered);
         }
         let label = |key: &String| {
             let line = lines.iter().find(|line| line.contains(key))?;
             let after = line.iter().skip_while(|word| *word != key).skip(1);
             let own: Vec<_> = after.take_while(|word| !keys.contains(word)).cloned().collect();
             let is_shared = line.iter().filter(|word| keys.contains(word)).count() > 1;
-            Some(if is_shared { format!("{key} {}", own.join(" ")) } else { line.join(" ") })
+            Some(if is_shared {
+                [vec![key.clone()], own].concat().join(" ")
+            } else {
+                line.join(" ")
+            })
         };
         let choice = |key: &String| Choice {
             key: key.clone(),
@@ -242,6 +254,20 @@ impl Finder<'_, '_> {
         };
         Ok(keys.iter().map(choice).collect())
     }
+}
+
+/// Whether a word stands where the keys do: as a number like them, beside one in a list, or at the
+/// start of a line where they start theirs.
+fn stands_among(word: &String, keys: &[String], lines: &[Vec<String>]) -> bool {
+    let is_number = |word: &String| word.parse::<u8>().is_ok();
+    if is_number(word) {
+        return keys.iter().any(is_number);
+    }
+    let is_key = |word: &String| keys.contains(word) && !is_number(word);
+    let is_pair = |a: &String, b: &String| (a == word && is_key(b)) || (b == word && is_key(a));
+    let starts: Vec<String> = lines.iter().filter_map(|line| line.first().cloned()).collect();
+    let lists = lines.iter().filter(|line| line.iter().filter(|word| is_key(word)).count() > 1);
+    lists.chain([&starts]).any(|list| list.windows(2).any(|pair| is_pair(&pair[0], &pair[1])))
 }
 
 /// The sign with which a line opens, as in `+  Deposit` or `[?] Help`.

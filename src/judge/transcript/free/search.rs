@@ -86,6 +86,7 @@ enum Change {
 struct Prior {
     hinted: usize,
     cost: usize,
+    is_misfit: bool,
 }
 
 /// A way, with its walk through each transcript.
@@ -94,6 +95,8 @@ pub struct Outcome<'a> {
     pub walks: Vec<Walk<'a>>,
     /// The actions whose entries have the words that the spec expects.
     pub hinted: BTreeSet<&'a str>,
+    /// Those that take no input, though their entries ask for some.
+    pub misfits: BTreeSet<&'a str>,
 }
 
 impl<'a> Outcome<'a> {
@@ -137,8 +140,11 @@ impl<'a, 'b, 'c> Search<'a, 'b, 'c> {
         let labels: Vec<&str> = entries.iter().map(|entry| entry.label.as_str()).collect();
         let priors = |(action, nature): (&'a str, Nature)| {
             let fits = advice.fits(action, &labels).into_iter().zip(entries);
-            let prior =
-                fits.map(|(hinted, entry)| Prior { hinted, cost: nature.cost(entry.effect) });
+            let prior = fits.map(|(hinted, entry)| Prior {
+                hinted,
+                cost: nature.cost(entry.effect),
+                is_misfit: (nature, entry.effect) == (Nature::Shows, Effect::Asks),
+            });
             (action, prior.collect())
         };
         let priors = natures(transcripts).into_iter().map(priors).collect();
@@ -181,8 +187,13 @@ impl<'a, 'b, 'c> Search<'a, 'b, 'c> {
 
     fn evaluate(&mut self, way: Way<'a>) -> Result<Outcome<'a>> {
         let walks = self.transcripts.iter().map(|t| self.walk(&way, t)).collect::<Result<_>>()?;
-        let hinted = way.entries.iter().filter(|(name, at)| self.priors[*name][**at].hinted > 0);
-        Ok(Outcome { hinted: hinted.map(|(action, _)| *action).collect(), way, walks })
+        let actions_where = |holds: fn(Prior) -> bool| {
+            let entries = way.entries.iter().filter(|(name, at)| holds(self.priors[*name][**at]));
+            entries.map(|(action, _)| *action).collect()
+        };
+        let (hinted, misfits) =
+            (actions_where(|it| it.hinted > 0), actions_where(|it| it.is_misfit));
+        Ok(Outcome { hinted, misfits, way, walks })
     }
 
     /// A change is tried on the transcript that calls for it, and on all only if it helps there.

@@ -12,7 +12,7 @@ use crate::spec::transcript::free::Wanted;
 use crate::text::{enumerated, shorten};
 
 /// A finding tells this many of the last steps.
-const MOST_DEEDS: usize = 16;
+const MOST_DEEDS: usize = 12;
 
 pub enum Verdict {
     Holds,
@@ -32,8 +32,11 @@ impl<'a, 'b> Judge<'a, 'b> {
         let is_driven = |walk: &Walk| {
             walk.obstacle.is_none() && !matches!(walk.fault, Some((Fault::NotAsked(_), _)))
         };
-        let is_settled = !was_cut_short && outcome.walks.iter().all(is_driven);
-        Self { outcome, vouched: outcome.vouched(), is_settled }
+        let vouched = outcome.vouched();
+        // Any program seems to take inputs on its command's line, so only a value can show that.
+        let is_proven = !outcome.way.is_one_line || !vouched.is_empty();
+        let is_settled = !was_cut_short && is_proven && outcome.walks.iter().all(is_driven);
+        Self { outcome, vouched, is_settled }
     }
 
     pub fn verdict(&self, walk: &Walk<'a>) -> Verdict {
@@ -47,9 +50,12 @@ impl<'a, 'b> Judge<'a, 'b> {
         };
         match (walk.fault.clone().or_else(refusal), &walk.obstacle) {
             (Some((fault, sighting)), _) => {
+                let is_sure = self.is_sure(walk, &fault, &sighting);
+                let (fault, sighting) =
+                    self.earlier_refusal(walk, &sighting).unwrap_or((fault, sighting));
                 let (code, what) = fault_in_words(&fault);
                 let told = format!("{}{what}", steps(walk, &sighting));
-                if self.is_sure(walk, &fault, &sighting) {
+                if is_sure {
                     return Verdict::Broken(observed(Finding::new(code, told), &sighting));
                 }
                 let doubt =
@@ -74,10 +80,30 @@ impl<'a, 'b> Judge<'a, 'b> {
         }
     }
 
+    /// A good input that met the program's complaint about bad ones explains what went wrong later.
+    fn earlier_refusal(
+        &self,
+        walk: &Walk<'a>,
+        later: &Sighting<'a>,
+    ) -> Option<(Fault<'a>, Sighting<'a>)> {
+        let is_complaint = |id| self.outcome.walks.iter().any(|walk| walk.complaints.contains(id));
+        let mut pairs = walk.deeds[..later.deeds].windows(2).enumerate();
+        pairs.find_map(|(at, pair)| match pair {
+            [Deed::Typed(text), Deed::Answered(_, turn)] if is_complaint(&turn.id) => {
+                let sighting = Sighting { turn: turn.clone(), deeds: at + 1, ..later.clone() };
+                Some((Fault::Refused(text), sighting))
+            }
+            _ => None,
+        })
+    }
+
     /// A fault counts where each action on the way to it is known to have been driven rightly.
     fn is_sure(&self, walk: &Walk<'a>, fault: &Fault, sighting: &Sighting<'a>) -> bool {
         let is_named = |stretch: &Stretch| {
-            stretch.is_none_or(|action| self.is_settled || self.outcome.hinted.contains(action))
+            stretch.is_none_or(|action| {
+                let is_known = self.is_settled || self.outcome.hinted.contains(action);
+                is_known && !self.outcome.misfits.contains(action)
+            })
         };
         // An action that never asks for its input may take it in a way that we do not know.
         let needs_proof = matches!(fault, Fault::NotAsked(_));
