@@ -12,11 +12,12 @@ use super::save::within_limit;
 use super::{Refusal, Server, lock};
 use crate::build::Build;
 use crate::check::{Candidate, Prepared};
-use crate::model::{Error, Finding, Input, Launch, Steer, Turn};
+use crate::model::{Error, Finding, Input, Key, LONGEST_WAIT, Launch, Steer, Turn};
 use crate::play::plan::{self, Plan};
 use crate::play::stage::{Run, Stage};
 use crate::play::{prompts, screen};
 use crate::run::{Ending, Stop};
+use crate::text::harmless;
 
 const MOST_GAMES: usize = 16;
 const KEPT_IDLE: Duration = Duration::from_secs(30 * 60);
@@ -50,12 +51,19 @@ pub struct Start {
 #[serde(rename_all = "lowercase")]
 pub enum Typed {
     Line(String),
-    Keys(String),
+    /// By its name, such as `up`.
+    Key(String),
+    /// Milliseconds pass, for a full-screen program.
+    Wait(u32),
 }
 
 #[derive(Serialize)]
 pub struct Played {
     turns: VecDeque<Turn>,
+    /// The whole screen of a full-screen program, which has no turns.
+    display: Option<String>,
+    /// The milliseconds until it acts by itself.
+    idle: Option<u32>,
     /// The program takes single keys, not lines.
     raw: bool,
     ending: Option<String>,
@@ -92,11 +100,15 @@ impl Games {
         });
         let game = game.ok_or(Refusal::NoGame)?;
         let mut game = lock(&game);
-        let (Typed::Line(text) | Typed::Keys(text)) = &typed;
-        within_limit(&[text])?;
         let (input, answer) = match typed {
-            Typed::Line(line) => (Input::Line(line.clone()), game.asks().then_some(line)),
-            Typed::Keys(keys) => (Input::Keys(keys), None),
+            Typed::Line(line) => {
+                within_limit(&[&line])?;
+                (Input::Line(line.clone()), game.asks().then_some(line))
+            }
+            Typed::Key(name) => {
+                (Input::Press(Key::named(&name).ok_or(Refusal::Unknown("key"))?), None)
+            }
+            Typed::Wait(time) => (Input::Wait(time.min(LONGEST_WAIT)), None),
         };
         game.run.send(input.clone(), Steer::default())?;
         // An input that brings the same question back was refused.
@@ -129,7 +141,9 @@ impl Server {
             Error::Usage("The program does not build, so it cannot be played.".into())
         })?;
         let stage = Stage::new(&spec, program, prepared.sources(), Arc::default())?;
-        let fresh = Plan { launch: Launch { seed, ..Launch::default() }, inputs: Vec::new() };
+        let screen = spec.is_full_screen.then(|| spec.screen.size());
+        let fresh =
+            Plan { launch: Launch { seed, screen, ..Launch::default() }, inputs: Vec::new() };
         let plan =
             stuck.as_ref().filter(|_| start.seed.is_none()).and_then(plan_of).unwrap_or(fresh);
         let mut turns = VecDeque::new();
@@ -160,8 +174,11 @@ impl Game {
             }
             (None, Stop::Ended(_)) => Some("The program was stopped.".to_owned()),
         };
-        let raw = matches!(self.run.stop(), Stop::Waiting { raw: true, .. });
-        Played { turns, raw, ending, asks: self.asks(), answer: None }
+        let idle = self.run.idle_time();
+        let raw = idle.is_some() || matches!(self.run.stop(), Stop::Waiting { raw: true, .. });
+        let display = self.run.display().map(|_| self.mask.text(&harmless(self.run.screen())));
+        let turns = if display.is_some() { VecDeque::new() } else { turns };
+        Played { turns, display, idle, raw, ending, asks: self.asks(), answer: None }
     }
 }
 

@@ -17,7 +17,7 @@ pub enum Refusal {
     WrongKey,
     #[error("The marking page takes no request from another site.")]
     OtherSite,
-    #[error("The class has no such {0}.")]
+    #[error("There is no such {0}.")]
     Unknown(&'static str),
     #[error("This needs a reason, which the student will see.")]
     NoReason,

@@ -1,11 +1,14 @@
 
 // What runs the student's program: playing it, answering its question, and grading a fix.
 
-const SPECIAL_KEYS = { ArrowUp: "\x1b[A", ArrowDown: "\x1b[B", ArrowRight: "\x1b[C", ArrowLeft: "\x1b[D", Backspace: "\x7f" };
+const KEY_NAMES = { ArrowUp: "up", ArrowDown: "down", ArrowRight: "right", ArrowLeft: "left", Backspace: "backspace", Enter: "enter", " ": "space" };
+const SHORTEST_FRAME_MS = 50;
+const LONGEST_FRAME_MS = 1000;
 const typedLine = byId("typing").elements.line;
 /** The server's last word on the game that is open. */
 let game = null;
 let lastTurn = Promise.resolve();
+let nextFrame = null;
 
 function leaveGame() {
   game = null;
@@ -14,13 +17,25 @@ function leaveGame() {
 
 function showTurns(played) {
   game = played;
+  if (typeof played.display === "string") byId("screen").textContent = played.display;
   for (const { typed, printed } of played.turns) {
     if (typed !== null) byId("screen").append(element("kbd", {}, typed), "\n");
     byId("screen").append(printed);
   }
-  byId("screen").scrollTop = byId("screen").scrollHeight;
+  if (played.turns.length > 0) byId("screen").scrollTop = byId("screen").scrollHeight;
+  keepTime();
   const hint = played.asks ? "What you type here becomes the answer, and the student is graded again." : "Escape leads back to marking.";
   byId("game-state").textContent = played.ending ?? hint;
+}
+
+/** A game in real time goes on for as long as the marker's keys go to it. */
+function keepTime() {
+  if (nextFrame !== null || typeof game?.idle !== "number" || document.activeElement !== typedLine) return;
+  const wait = Math.min(Math.max(game.idle, SHORTEST_FRAME_MS), LONGEST_FRAME_MS);
+  nextFrame = setTimeout(() => {
+    nextFrame = null;
+    typeIn({ wait });
+  }, wait);
 }
 
 /** Without a seed, a program that the checks were stuck on is played up to its question. */
@@ -89,11 +104,14 @@ byId("typing").addEventListener("submit", (event) => {
   typeIn({ line: typedLine.value });
   typedLine.value = "";
 });
+typedLine.addEventListener("focus", keepTime);
 typedLine.addEventListener("keydown", (event) => {
-  const isCharacter = [...event.key].length === 1 && !event.ctrlKey && !event.metaKey;
-  if (!game?.raw || !(isCharacter || event.key in SPECIAL_KEYS)) return;
+  const key = KEY_NAMES[event.key] ?? event.key;
+  const isKnown = event.key in KEY_NAMES || [...key].length === 1;
+  if (!game?.raw || !isKnown || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  typeIn(isCharacter ? { line: event.key } : { keys: SPECIAL_KEYS[event.key] });
+  // Only a line can be kept as an answer.
+  typeIn(game.asks && key === event.key ? { line: key } : { key });
 });
 byId("stuck").addEventListener("submit", (event) => {
   event.preventDefault();

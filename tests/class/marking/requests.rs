@@ -217,3 +217,22 @@ fn the_evidence_has_every_screen_that_a_referee_noted() {
         assert!(screen.contains("Level?") && screen.contains("Name?"), "{screen}");
     }
 }
+
+#[test]
+fn a_full_screen_program_is_played_in_its_own_time() {
+    let course = Course::with_criteria("[screen]\ncolumns = 20\n");
+    let clock = r#"#include <stdio.h>
+        #include <unistd.h>
+        int main(void) {
+            for (int n = 0; n < 3; n++) { printf("\033[Htick %d", n); fflush(stdout); usleep(200000); }
+        }"#;
+    course.write("class/ann.c", clock).grade(&["class"]);
+    let server = Server::start(&course);
+    let pat = server.marker("pat");
+    let shown = |played: Value| {
+        (played["display"].as_str().unwrap().trim().to_owned(), played["idle"].clone())
+    };
+    let first = pat.ask("play", json!({ "student": pat.find("ann")["id"] }));
+    assert_eq!(shown(first), ("tick 0".into(), json!(200)));
+    assert_eq!(shown(pat.ask("type", json!({ "wait": 200 }))).0, "tick 1");
+}

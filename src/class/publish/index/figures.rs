@@ -128,6 +128,7 @@ pub fn name(criterion: &Criterion, finding: &Finding) -> String {
         FindingCode::EndedEarly => "ends too early",
         FindingCode::UnflushedPrompt => "prompt not flushed",
         FindingCode::WrongText => "wrong text",
+        FindingCode::WrongScreen => "wrong screen",
         FindingCode::WrongOutput => "wrong output",
         FindingCode::WrongExitCode => "wrong exit code",
         FindingCode::MissingFile => "file not written",
