@@ -67,7 +67,7 @@ pub fn write(class: &Class, standing: &Standing) -> Result<()> {
             let sources = html::sources(&for_staff, &submission);
             let render =
                 |report, links| html::render_for(&standing.student.name, report, &sources, links);
-            let back = Link { href: format!("../{INDEX}"), text: "← The class".into() };
+            let back = Link { href: format!("../{INDEX}"), text: "The class".into() };
             folder.write(&staff_page(key), render(&for_staff, vec![back]).as_bytes())?;
             folder.write(&page, render(&for_student, Vec::new()).as_bytes())?;
             let text = serde_json::to_string_pretty(&for_student)

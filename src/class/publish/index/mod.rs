@@ -22,6 +22,8 @@ use crate::text::shell_word;
 
 /// The marking page has the evidence for the rest.
 const EVIDENCE_SHOWN: usize = 30;
+/// No more are shown of a note's run.
+const TURNS_SHOWN: usize = 3;
 const ESCAPED_IN_LINKS: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
@@ -190,7 +192,7 @@ fn queue(class: &Class, standings: &[Standing], heading: &Heading) -> Option<Val
         let criteria = class.whole_report(standing).into_iter().flat_map(|whole| whole.criteria);
         let mut notes: Vec<_> = criteria.filter(is_it).flat_map(|c| c.notes).collect();
         for run in notes.iter_mut().filter_map(|note| note.run.as_mut()) {
-            run.turns.drain(..run.turns.len().saturating_sub(1));
+            run.turns.drain(..run.turns.len().saturating_sub(TURNS_SHOWN));
         }
         json!({ "who": Who::is(standing), "notes": notes, "play": play_command(class, standing) })
     };
