@@ -9,7 +9,7 @@ local tries = require("referee.tries")
 ---@field trial fun(session: Session): number Plays a little, and says from 0 to 1 how well it saw the handout's game.
 ---@field ready? fun(screen: string, session: Session): boolean? Whether it waits for the referee; nil where unsure.
 ---@field over? fun(session: Session): any The game has ended, so what is asked now is left to the referee.
----@field keys? string[] The referee's own keys. A question that shows one is probably the game's.
+---@field keys? string[] The referee's own keys, the one that plays first. A question with one is probably the game's.
 ---@field values? table<string, RoleValue> What to say for each role. A role is the `name` of one of `[[answers]]`.
 ---@field roles? string[] The roles to try at a question that no hint fits, in the order in which programs tend to ask.
 ---@field launch? fun(seed: integer): StartOptions
@@ -169,7 +169,8 @@ end
 function Session:queue(asked, left, is_ready)
   local first, own = self.way.first[asked.id], list.set(self.guide.keys or {})
   local all = tries.at(asked, self, left)
-  local is_placed = all[1].source == "person" or all[1].listed
+  -- Once play has begun, the silence after an answer is the game's own wait, and no refusal.
+  local is_placed = all[1].source == "person" or all[1].listed or all[1] == tries.PLAY and #self.replies > 1
   if not first and left[1] and left[1].role and not is_placed then all = list.joined(left, all) end
   all = list.filter(all, function(try)
     if not try.text then return is_ready ~= false end

@@ -22,7 +22,7 @@ tries.NAMES = { "Ada", "Kim", "Zoe", "Max", "Joy", "Gus", "Ivy", "Rex" }
 
 local SUM = regex([=[([0-9]{1,4})\s*([-+x*×])\s*([0-9]{1,4})\s*[=?？]]=])
 local BETWEEN_ITEMS = regex([[\s*[,;]\s*|\s+(?i:and|y|e|et|und|&)\s+]])
-local MOST_WORDS, PAUSES_IN_A_ROW = 6, 3
+local MOST_WORDS, MOST_OWN_WORDS, PAUSES_IN_A_ROW = 6, 16, 3
 
 ---@param source "person"|"hint"|"screen"|"guess"
 ---@param texts (string|integer)[]
@@ -127,7 +127,7 @@ local function roles(asked, session)
   return list.joined(table.unpack(ranks))
 end
 
----Commands are often the first words of the lines above the prompt.
+---Commands are often the first words of the lines above the prompt, or among its own.
 ---@param asked Question
 ---@return string[]
 local function words_on(asked)
@@ -137,7 +137,7 @@ local function words_on(asked)
     function(line) return #text.words(line) <= MOST_WORDS and text.words(line)[1] or nil end
   )
   local own = text.words(asked.line)
-  return list.joined(firsts, list.slice(own, #own - MOST_WORDS + 1))
+  return list.joined(firsts, list.slice(own, #own - MOST_OWN_WORDS + 1))
 end
 
 ---Numbers come before letters, because a letter sends a careless read of a number into an endless loop.
@@ -165,9 +165,10 @@ end
 local function shows_own_key(asked, keys)
   local shown = list.joined(list.map(asked.choices, function(choice) return choice.key end), asked.options)
   local capitals = list.set(text.words(asked.said))
-  return list.find(keys, function(key)
-    return capitals[key:upper()] or list.find(shown, function(other) return other:upper() == key:upper() end)
-  end) ~= nil
+  -- Any letter may be the yes of some language, so among a question's options only the first key counts.
+  local is_offered = keys[1] and list.find(shown, function(other) return other:upper() == keys[1]:upper() end)
+  local named = list.filter(shown[1] and list.slice(keys, 1, 1) or keys, function(key) return capitals[key:upper()] end)
+  return (is_offered or named[1]) ~= nil
 end
 
 ---Keeps, of the tries with one key, those that stand together at its first place.

@@ -21,10 +21,12 @@ local way_in = {}
 ---@field bar? string
 
 local MOST_TRIALS, MOST_STALLS, LAUNCHES = 160, 10, 3
-local ODD_NUMBER = 739
+local ODD_NUMBER, GLIMPSE = 739, 0.5
+-- A guess that cuts the game short, or that the game took for a move, must be bettered, however well it went.
+local DOUBTED = 0.9
 -- A number that a hint has named is doubted only after this many tries at each of the other questions.
 local TRUST_IN_HINTS = 6
-local MOST_RIVALS, TUNING_ROUNDS, FAR_OFF = 8, 3, 0.6
+local MOST_RIVALS, TUNING_ROUNDS, FAR_OFF, CLEAR_GAIN = 8, 3, 0.6, 0.1
 -- A flood is stopped at once. A silent loop takes a while to tell from work.
 local STALL = { hang = 1, flood = 0.3, limit = 1, budget = MOST_STALLS }
 
@@ -59,15 +61,14 @@ local function try(guide, way, launch)
   local score = guide.trial(session)
   local answers = list.filter(session.steps, function(step) return step.try.text end)
   local answered = list.set(list.map(answers, function(step)
-    local is_pause = step.asked.pauses and step.try.text == ""
-    return not is_pause and step.asked.id or nil
+    local is_offered = step.asked.pauses and step.try.text == "" or step.try.source == "screen" and step.reply > 1
+    return not is_offered and step.asked.id or nil
   end))
   local mixed = list.distinct(list.map(session.steps, function(step)
     local id = step.asked.id:gsub("\t+$", "")
     return not step.try.text and answered[id] and id or nil
   end))
-  -- A guess that cuts the game short, or that the game took for a move, must be bettered, however well it went.
-  score = (session.derailed or session.stuck or #mixed > 0) and score * 0.9 or score
+  score = (session.derailed or session.stuck or #mixed > 0) and score * DOUBTED or score
   return { way = way, score = score, session = session, answers = answers, mixed = mixed }
 end
 
@@ -153,7 +154,8 @@ local function search(guide, best, launch)
     local is_new = meets_new(trial)
     stalls = stalls + (STALL[trial.session.run.ending] or 0)
     if trial.score > best.score then
-      best, leads = trial, leads_from(trial)
+      -- A glimpse of the game may be a blind alley, so the earlier leads are kept.
+      best, leads = trial, list.joined(leads_from(trial), best.score > 0 and trial.score < GLIMPSE and leads or {})
     elseif trial.score == best.score and (is_new or lead.cost == 0 and #trial.mixed < #lead.from.mixed) then
       leads = list.joined(leads_from(trial), leads)
     else
@@ -288,13 +290,13 @@ local function tuned(guide, best, launch)
         if not step or worth >= 1 or stalls >= MOST_STALLS then break end
         local trial = try(guide, way_with(best, step, rival.key), launch)
         stalls = stalls + (STALL[trial.session.run.ending] or 0)
-        local found = trial.score >= best.score and guide.worth(settled(trial), trial) or 0
-        if found > worth then
+        local found = trial.score >= DOUBTED * best.score and guide.worth(settled(trial), trial) or 0
+        if found > worth + (trial.score < best.score and CLEAR_GAIN or 0) then
           best, worth = trial, found
         end
       end
     end
-    if worth < before + 0.1 then break end
+    if worth < before + CLEAR_GAIN then break end
   end
   return best
 end

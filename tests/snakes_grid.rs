@@ -39,7 +39,7 @@ fn wrong_punctuation_scores_above_jumps_that_do_not_work() {
 
 #[test]
 fn an_unknown_question_leaves_points_open_until_a_person_answers_it() {
-    let question = "    ask_number(\"Favourite planet\", 4, 5);\n    game->size = ask_size();";
+    let question = "    char pin[80];\n    do { printf(\"Favourite planet: \"); read_line(pin, 80); } while (atoi(pin) != 4711);\n    game->size = ask_size();";
     let edits = [("    game->size = ask_size();", question)];
     let stuck = check(&edits, &["--only", "players"]);
     assert_eq!(
@@ -48,7 +48,7 @@ fn an_unknown_question_leaves_points_open_until_a_person_answers_it() {
     );
     assert!(criterion(&stuck, "players").to_string().contains("Favourite planet"));
 
-    let answers = folder(&[("answers.txt", "Favourite planet => 4\n")]);
+    let answers = folder(&[("answers.txt", "Favourite planet => 4711\n")]);
     let path = answers.path().join("answers.txt");
     let answered = check(&edits, &["--only", "players", "--answers", path.to_str().unwrap()]);
     assert_eq!(criterion(&answered, "players")["status"], "pass");
@@ -67,4 +67,38 @@ fn asking_for_more_boards_than_one_campaign_holds_examines_them() {
 fn a_grid_that_cannot_be_read_is_neither_failed_nor_passed() {
     let edits = [(r#"printf("|%3d %-4s", square, label);"#, r#"printf("|%-8s", label);"#)];
     assert_eq!(criterion(&check(&edits, &["--only", "display"]), "display")["status"], "unjudged");
+}
+
+#[test]
+fn sizes_may_have_names_and_a_quiz_in_play_sets_nothing() {
+    let sizes = r#"char word[80];
+        for (game->size = 0; !game->size;) {
+            printf("Tabuleiro pequeno, normal ou grande? ");
+            read_line(word, sizeof word);
+            if (!strcmp(word, "pequeno\n")) game->size = 8;
+            if (!strcmp(word, "normal\n")) game->size = 10;
+            if (!strcmp(word, "grande\n")) game->size = 12;
+        }"#;
+    let quiz = r#"if (game->positions[player] % 10 == 5) {
+            printf("What is 5 x 7? ");
+            read_line(line, sizeof line);
+        }
+        if (again)
+            printf("Take"#;
+    let edits =
+        [("game->size = ask_size();", sizes), ("if (again)\n            printf(\"Take", quiz)];
+    assert_eq!(
+        criterion(&check(&edits, &["--only", "board-size"]), "board-size")["status"],
+        "pass"
+    );
+}
+
+#[test]
+fn one_die_that_stays_after_a_snake_is_caught() {
+    let sticky = "static int near[MAX_PLAYERS];
+        near[player] = *position > 0 && (near[player] || game->last - *position <= 6);
+        if (near[player]) {";
+    let report =
+        check(&[("if (game->last - *position <= 6) {", sticky)], &["--only", "one-die,placement"]);
+    assert_eq!(with_status(&report, "fail"), ["one-die"]);
 }

@@ -103,7 +103,7 @@ local obstacle, details = way_in.obstacle(trial.session)
 if
   obstacle
   and not program.layout
-  and (trial.score == 0 and not entry.shows_menu(trial.session) or trial.session.stuck)
+  and (trial.score < 0.5 and not entry.shows_menu(trial.session) or trial.session.stuck)
 then
   rule.waive({ "seeding" })
   return verdict.leave(nil, obstacle, details)

@@ -98,7 +98,8 @@ end
 ---@param is_shown boolean
 function Pieces:follow_mover(turn, is_shown)
   local piece, printed = turn.piece, turn.prompt and { turn.roll } or screens.rolls(turn.after)
-  turn.roll = roll_in(turn, printed, is_shown and self:sighting(turn, piece, turn.from) or nil)
+  local winning = turn.ended and printed[2] and assignment.LAST or nil
+  turn.roll = roll_in(turn, printed, winning or is_shown and self:sighting(turn, piece, turn.from) or nil)
   local rule = model.outcome(turn, self.model)
   local expected = math.max(rule and not turn.refused and rule.to or turn.from, OFF_BOARD)
   local seen = is_shown and self:sighting(turn, piece, expected) or nil

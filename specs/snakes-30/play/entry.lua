@@ -222,7 +222,9 @@ local function trial(session)
     replies,
     function(reply) return #reply.screens > 1 and texts.certain(texts.among(reply.screens[#reply.screens]).invalid) end
   )
-  local is_swallowed = idle == 1 and #first.screens == 1
+  local is_held_up = session:waits() and not over(session) and #replies <= idle + TRIAL_KEYS
+  local is_swallowed = is_held_up
+    or idle == 1 and #first.screens == 1
     or list.find(list.range(idle + 3, #replies - 2), function(at) return not moves(replies[at], replies[at - 1]) end)
   local worth = session.key:upper() == "C" and 1 or 0.7
   return count / TELLING_KEYS * worth * (is_refused and 0.8 or 1) * (is_swallowed and 0.8 or 1)

@@ -47,6 +47,22 @@ return {
     test.equal(typed(session), { "go" })
   end,
 
+  ["a command may be any word of its question"] = function()
+    local answers = way_through(function(say, ask)
+      insist(ask, "Skriv spela om du vill börja, eller regler för att läsa reglerna: ", "spela")
+      game.play(say, ask)
+    end)
+    test.equal(answers, { "spela" })
+  end,
+
+  ["silence after an offered answer is the game's own wait"] = function()
+    local _, _, session = way_through(function(say, ask)
+      local function asks() insist(ask, "Aufgeben? (j/n): ", "n") end
+      game.play(say, ask, { [2] = asks, [4] = asks })
+    end)
+    test.equal(typed(session), { "n", "n" })
+  end,
+
   ["a game with no questions gets no answers and no notice"] = function()
     local answers, notices = way_through(game.play)
     test.equal({ answers, notices }, { {}, {} })
