@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
+use unicode_normalization::UnicodeNormalization;
 
 /// A file's text and its encoding, as the libraries find them. A byte order mark decides, and is dropped.
 pub fn decoded(bytes: &[u8]) -> (Cow<'_, str>, &'static Encoding) {
@@ -18,13 +19,14 @@ pub fn decode(bytes: &[u8]) -> String {
     decoded(bytes).0.replace('\0', "").replace("\r\n", "\n").replace('\r', "\n")
 }
 
-/// Text that was pasted from a page, as it looks: no-break spaces are spaces, and what has no width is gone.
+/// Text that was pasted from a page, as it looks: no-break spaces are spaces, what has no width is gone,
+/// and accents are joined to their letters.
 pub fn as_seen(text: &str) -> Cow<'_, str> {
     if text.is_ascii() {
         return Cow::Borrowed(text);
     }
     let mut seen = String::with_capacity(text.len());
-    for c in text.chars() {
+    for c in text.nfc() {
         match c {
             '\u{a0}' | '\u{2000}'..='\u{200a}' | '\u{202f}' => seen.push(' '),
             '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}' => {}

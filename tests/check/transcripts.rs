@@ -134,6 +134,11 @@ fn spaces_pasted_from_a_handout_match_plain_ones_and_themselves() {
 }
 
 #[test]
+fn an_accent_that_was_pasted_apart_from_its_letter_matches_a_joined_one() {
+    assert_eq!(Course::with_transcript("an\u{303}o\n").report("echo año")["score"], 10);
+}
+
+#[test]
 fn an_empty_transcript_must_check_an_exit_code_or_a_file() {
     for empty in ["", " \n\u{a0}\n", "+++\nargs = ['a']\n+++\n"] {
         let refused = Course::with_transcript(empty).check(&[], "true").assert().code(2);

@@ -65,7 +65,7 @@ pub struct LinePattern {
     /// Spaces that stand before the last wildcards. Where those match nothing, the printed line has
     /// lost these spaces as trailing ones.
     padding: usize,
-    /// It was written with no-break or zero-width spaces, which a program may print or not.
+    /// It was written with no-break spaces or other unseen marks, which a program may print or not.
     is_pasted: bool,
     /// The pieces with any spaces around their numbers, made when first needed.
     repadded: OnceLock<Option<(Vec<Piece>, Regex)>>,
