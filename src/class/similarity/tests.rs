@@ -125,6 +125,6 @@ fn a_reformatted_copy_stays_level_with_its_original() {
     let [first, second] = pair.each_ref().map(fingerprint::sources);
     let found = stretches::stretches([&first, &second], &[]);
     let anchors = &found[0].anchors;
-    assert!(anchors.len() > 40, "{anchors:?}");
+    assert!(anchors.len() > text.lines().count() / 2, "{anchors:?}");
     assert!(anchors.iter().all(|[original, copy]| *copy == 3 * original - 2), "{anchors:?}");
 }
