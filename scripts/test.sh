@@ -5,6 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 scripts/install-packages.sh build-essential binutils clang libclang-rt-dev llvm cmake musl-tools libncurses-dev \
+  clang-format doctest-dev catch2 libgtest-dev \
   chromium chromium-driver firefox-esr nginx curl openssl zip unzip python3 util-linux
 
 # Debian has neither Firefox's driver nor the accessibility audit.

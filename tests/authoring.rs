@@ -55,9 +55,10 @@ fn the_tutorials_commands_build_the_examples() {
         .current_dir(place.path())
         .assert()
         .success()
+        .stdout(contains("Input:\n    │ -1\n"))
         .stdout(contains("exit code 1"))
         .stdout(contains("caught by secret"));
-    for name in ["bill", "guess"] {
+    for name in ["largest", "bill", "guess"] {
         assert_eq!(tree(&place.path().join(name)), tree(&repository("examples/specs").join(name)));
     }
     assert!(read(&place, "guess/rules.lua").lines().count() < 40);

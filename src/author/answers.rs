@@ -1,13 +1,15 @@
-//! Brings the stored answers of cases in line with a changed model solution.
+//! Brings the stored answers of cases and calls in line with a changed model solution.
 
 use std::ops::Range;
 
+use crate::check::calls::Bench;
+use crate::judge::calls;
 use crate::judge::cases::compare;
 use crate::judge::cases::{Answer, Judge, Wrong};
 use crate::model::{File, Result};
 use crate::play::feeder::Feeder;
 use crate::spec::cases::{Case, Content, Home, Wanted};
-use crate::spec::{MANIFEST, Spec};
+use crate::spec::{MANIFEST, PartId, Spec};
 
 /// The new answers of all the cases that have been looked at.
 #[derive(Default)]
@@ -61,6 +63,39 @@ impl NewAnswers {
                 _ => return Ok(Err(wrong.finding(&attempt.fed).message)),
             }
         }
+    }
+
+    /// Makes a call on the model. The inner error says why it cannot be brought in line.
+    pub fn add_call(
+        &mut self,
+        spec: &Spec,
+        bench: &Bench,
+        id: PartId,
+    ) -> Result<Result<(), String>> {
+        let Some((trial, attempt)) =
+            spec.part(id).1.basis.trial().zip(bench.attempt_alone(spec, id)?)
+        else {
+            return Ok(Ok(()));
+        };
+        let told = |wrong| Ok(Err(bench.finding(trial, wrong, None).message));
+        let outcome = match &attempt.outcome {
+            Ok(outcome) => outcome,
+            Err(wrong) => return told(wrong),
+        };
+        let Some(wrong) = calls::verdict(trial, outcome, outcome) else { return Ok(Ok(())) };
+        let new = trial.call().and_then(|call| match (&wrong, &call.prints) {
+            (calls::Wrong::Value { probe, .. }, _) => {
+                call.probes[*probe].home.clone().zip(calls::returned_literal(outcome))
+            }
+            (
+                calls::Wrong::Printed(_),
+                Wanted::Given(Content { home: Some(Home::Manifest(span)), .. }),
+            ) => Some((span.clone(), compare::as_printed(&outcome.output, b"").into_owned())),
+            _ => None,
+        });
+        let Some((span, text)) = new else { return told(&wrong) };
+        self.strings.push((span, toml_edit::Value::from(text).to_string()));
+        Ok(Ok(()))
     }
 
     /// The spec's files that change.

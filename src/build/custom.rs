@@ -23,7 +23,7 @@ pub fn build(project: &Project, workspace: &Workspace, request: Request) -> Resu
     let compiler = match language {
         Language::Rust => rust::Toolchain::find()?.version.clone(),
         _ => {
-            let compiler = Compiler::of(language)?;
+            let compiler = Compiler::of(request.settings, language)?;
             if executable.is_err() {
                 compiler.confirm_working(request.settings.flags(language))?;
             }
@@ -129,7 +129,7 @@ fn wrap_compilers(
     ];
     for (language, variable, names) in names {
         // The program's own compiler is asked for later, and the other may not be needed.
-        let Ok(compiler) = Compiler::of(language) else { continue };
+        let Ok(compiler) = Compiler::of(request.settings, language) else { continue };
         let quoted = |words: &[String]| {
             shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
         };

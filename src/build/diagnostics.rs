@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::Failure;
 use super::explain::{self, At, Slip};
 use super::project::{FileId, Tree};
+use super::{Failure, RawFailure};
 use crate::model::{Location, path};
 use crate::text::{harmless, shorten};
 
@@ -116,9 +116,14 @@ pub fn compile_failure(tree: &Tree, folder: &str, log: &str) -> Failure {
         ),
         None => "The program does not compile.".to_owned(),
     };
+    let raw = raw(log);
     let log = if errors == 0 { excerpt(log.lines()) } else { excerpt(shown) };
-    Failure { message, log, location }
+    Failure { message, log, location, raw }
         .explained(tree, first_error.and_then(|it| explain::explain(tree, &it)))
+}
+
+fn raw(log: &str) -> Box<RawFailure> {
+    Box::new(RawFailure { compiler_log: log.to_owned(), ..RawFailure::default() })
 }
 
 impl Failure {
@@ -145,9 +150,22 @@ pub fn rust_failure(tree: &Tree, folder: &str, log: &str) -> Failure {
     let slip = errors().next().zip(location.as_ref()).and_then(|(what, place)| {
         explain::explain(tree, &At { what, file: tree.find(&place.file)?, line: place.line })
     });
+    let raw = raw(log);
     let log = if errors().next().is_some() { excerpt(errors()) } else { excerpt(log.lines()) };
-    Failure { message: "The program does not compile.".to_owned(), log, location }
+    Failure { message: "The program does not compile.".to_owned(), log, location, raw }
         .explained(tree, slip)
+}
+
+fn symbols<'a>(log: &'a str, marks: [&str; 2]) -> impl Iterator<Item = &'a str> {
+    let after = move |line: &'a str| marks.iter().find_map(|mark| Some(line.split_once(mark)?.1));
+    log.lines()
+        .filter_map(after)
+        .filter_map(|rest| rest.trim_start_matches(['`', '\'']).split('\'').next())
+}
+
+/// The symbols that a link lacked, each time that the linker names one.
+pub fn undefined(log: &str) -> impl Iterator<Item = &str> {
+    symbols(log, ["undefined reference to ", "undefined symbol: "])
 }
 
 /// The symbols that a link lacked or had twice. Linkers differ in all else that they print.
@@ -159,18 +177,8 @@ pub struct LinkErrors<'a> {
 
 impl<'a> LinkErrors<'a> {
     pub fn parse(log: &'a str) -> Self {
-        let symbols = |marks: [&str; 2]| {
-            let after =
-                |line: &'a str| marks.iter().find_map(|mark| Some(line.split_once(mark)?.1));
-            log.lines()
-                .filter_map(after)
-                .filter_map(|rest| rest.trim_start_matches(['`', '\'']).split('\'').next())
-                .collect()
-        };
-        Self {
-            undefined: symbols(["undefined reference to ", "undefined symbol: "]),
-            doubled: symbols(["multiple definition of ", "duplicate symbol: "]),
-        }
+        let doubled = symbols(log, ["multiple definition of ", "duplicate symbol: "]);
+        Self { undefined: undefined(log).collect(), doubled: doubled.collect() }
     }
 
     /// Each undefined symbol as source would name it: `roll` for `Game::roll(int)`.

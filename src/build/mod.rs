@@ -4,6 +4,7 @@
 //! then builds that in a `workspace`, where every tool runs confined.
 
 mod cache;
+pub mod calls;
 mod custom;
 mod diagnostics;
 mod explain;
@@ -12,6 +13,7 @@ mod project;
 mod repair;
 mod rust;
 mod survey;
+pub mod tidiness;
 mod toolchain;
 mod workspace;
 
@@ -23,6 +25,7 @@ use crate::model::{File, Language, Location, Rand, Result, Source};
 use crate::run::Program;
 use crate::spec::BuildSettings;
 use crate::submission::Submission;
+pub use project::names::demerits;
 use project::{FileId, Project, data, encoding};
 use repair::Repair;
 pub use survey::survey;
@@ -57,23 +60,32 @@ pub struct Build {
     /// One sentence for each repair made.
     pub repairs: Vec<String>,
     pub outcome: Outcome<Program>,
-    project: Project,
-    method: Method,
+    /// Absent where nothing was compiled.
+    made: Option<(Project, Method)>,
     workspaces: Mutex<Vec<Workspace>>,
 }
 
 /// Why the student's code gave no program.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Failure {
     pub message: String,
     /// The compiler's first errors, with no scratch path in them.
     pub log: String,
     pub location: Option<Location>,
+    raw: Box<RawFailure>,
+}
+
+/// All that the tools said, for a caller that would work around it.
+#[derive(Debug, Clone, Default)]
+struct RawFailure {
+    compiler_log: String,
+    /// Each symbol as the linker has it, and as source would.
+    undefined: Vec<(String, String)>,
 }
 
 impl Failure {
-    fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), log: String::new(), location: None }
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), ..Self::default() }
     }
 }
 
@@ -107,7 +119,13 @@ pub fn build(request: Request) -> Result<Build> {
     {
         built = again;
     }
-    let (project, workspace, attempt) = built;
+    finish(built, request)
+}
+
+fn finish(
+    (project, workspace, attempt): (Project, Workspace, Attempt),
+    request: Request,
+) -> Result<Build> {
     let repairs = project.repairs(&attempt.files).into_iter().chain(attempt.repairs);
     let mut told = BTreeSet::new();
     let outcome = match attempt.executable {
@@ -133,8 +151,7 @@ pub fn build(request: Request) -> Result<Build> {
             .filter(|r| told.insert(r.clone()))
             .collect(),
         outcome,
-        project,
-        method: attempt.method,
+        made: Some((project, attempt.method)),
         workspaces: Mutex::new(vec![workspace]),
     })
 }
@@ -151,19 +168,33 @@ fn attempt(project: Project, request: Request) -> Result<(Project, Workspace, At
     Ok((project, workspace, attempt))
 }
 
+fn compiler_version(settings: &BuildSettings, language: Language) -> Result<String> {
+    Ok(match language {
+        Language::Rust => rust::Toolchain::find()?.version.clone(),
+        _ => toolchain::Compiler::of(settings, language)?.facts.version.clone(),
+    })
+}
+
 impl Build {
+    /// One that no compiler had a part in.
+    pub fn described(language: Language, outcome: Outcome<Program>) -> Self {
+        let (sources, compiler, repairs, workspaces) = Default::default();
+        Self { language, sources, compiler, repairs, outcome, made: None, workspaces }
+    }
+
     /// The same program with sanitizers, or why this submission cannot have them. It may be called
     /// from another thread while the plain program runs.
     pub fn sanitized(&self, request: Request) -> Result<Outcome<Program>> {
-        let plain = match &self.outcome {
-            Ok(plain) => plain,
-            Err(failure) => return Ok(Err(failure.clone())),
+        let (plain, (project, method)) = match (&self.outcome, &self.made) {
+            (Ok(plain), Some(made)) => (plain, made),
+            (Ok(_), None) => return Ok(Err(Failure::new("There is no whole program."))),
+            (Err(failure), _) => return Ok(Err(failure.clone())),
         };
         let workspace = Workspace::new()?;
-        let executable = match &self.method {
-            Method::Native(plan) => native::sanitized(&self.project, &workspace, request, plan)?,
+        let executable = match method {
+            Method::Native(plan) => native::sanitized(project, &workspace, request, plan)?,
             Method::Custom if self.language != Language::Rust => {
-                custom::sanitized(&self.project, &workspace, request)?
+                custom::sanitized(project, &workspace, request)?
             }
             // Rust checks every index in any build.
             Method::Rust | Method::Custom => Ok(plain.path.clone()),

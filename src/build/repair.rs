@@ -8,6 +8,7 @@ use crate::text::{harmless, shorten, some_of};
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Repair {
     Chose { file: String, over: Vec<String> },
+    OwnMain { file: String },
     Replaced { file: String },
     Decoded { file: String, encoding: &'static str },
     Include { file: String, written: String, meant: String },
@@ -44,6 +45,7 @@ impl fmt::Display for Repair {
             Self::Chose { file, over } => {
                 format!("Took `main` from {file}, and not from {}.", some_of(over))
             }
+            Self::OwnMain { file } => format!("Set aside the `main` in {file}."),
             Self::Replaced { file } => format!("Replaced {file} with the instructor's version."),
             Self::Decoded { file, encoding } => format!("Read {file} as {encoding}."),
             Self::Include { file, written, meant } => {

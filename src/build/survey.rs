@@ -24,7 +24,7 @@ fn survey_one(language: Language) -> Survey {
             toolchain.confirm_working(&[])?;
             Ok((toolchain.version.clone(), Ok(())))
         }),
-        _ => Compiler::of(language).and_then(|compiler| {
+        _ => Compiler::usual(language).and_then(|compiler| {
             compiler.confirm_working(&[])?;
             Ok((compiler.facts.version.clone(), sanitizers(compiler)?))
         }),

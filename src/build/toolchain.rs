@@ -10,6 +10,7 @@ use super::cache::{self, Cache};
 use super::workspace::Workspace;
 use crate::model::{Error, Language, Result};
 use crate::run::Tool;
+use crate::spec::{BuildSettings, Family};
 use crate::text::{harmless, shorten};
 
 /// Flags that keep a program working as it does for its author. Of each group, the first that the
@@ -55,20 +56,35 @@ pub struct Facts {
 }
 
 impl Compiler {
-    /// The compiler for C, or else for C++.
-    pub fn of(language: Language) -> Result<&'static Self> {
-        static FOUND: [OnceLock<Compiler>; 2] = [OnceLock::new(), OnceLock::new()];
+    /// The compiler for C, or else for C++, that a spec asks for. `CC` and `CXX` may name any release of it.
+    pub fn of(settings: &BuildSettings, language: Language) -> Result<&'static Self> {
+        let Some(family) = settings.compiler else { return Self::usual(language) };
+        let fits = |usual: &&Self| usual.facts.is_clang == (family == Family::Clang);
+        Self::usual(language)
+            .ok()
+            .filter(fits)
+            .map_or_else(|| Self::once(language, Some(family)), Ok)
+    }
+
+    /// The one that this machine has or its user has chosen.
+    pub fn usual(language: Language) -> Result<&'static Self> {
+        Self::once(language, None)
+    }
+
+    fn once(language: Language, family: Option<Family>) -> Result<&'static Self> {
+        static FOUND: [[OnceLock<Compiler>; 3]; 2] = [const { [const { OnceLock::new() }; 3] }; 2];
         static SEARCH: Mutex<()> = Mutex::new(());
-        let found = &FOUND[usize::from(language != Language::C)];
+        let found =
+            &FOUND[usize::from(language != Language::C)][family.map_or(0, |it| it as usize + 1)];
         let _alone = SEARCH.lock().unwrap_or_else(PoisonError::into_inner);
         match found.get() {
             Some(compiler) => Ok(compiler),
-            None => Self::find(language).map(|compiler| found.get_or_init(|| compiler)),
+            None => Self::find(language, family).map(|compiler| found.get_or_init(|| compiler)),
         }
     }
 
-    fn find(language: Language) -> Result<Self> {
-        let (program, arguments) = locate(language)?;
+    fn find(language: Language, family: Option<Family>) -> Result<Self> {
+        let (program, arguments) = locate(language, family)?;
         let file =
             program.metadata().ok().map(|file| (file.len(), file.mtime(), file.mtime_nsec()));
         let linkers: Vec<_> =
@@ -248,16 +264,22 @@ fn words(flags: &[&str]) -> std::vec::IntoIter<String> {
         .into_iter()
 }
 
-fn locate(language: Language) -> Result<(PathBuf, Vec<String>)> {
+fn locate(language: Language, family: Option<Family>) -> Result<(PathBuf, Vec<String>)> {
     let (variable, usual) = match language {
         Language::C => ("CC", ["gcc", "cc", "clang"]),
         _ => ("CXX", ["g++", "c++", "clang++"]),
     };
     let find = |name: &str| std::path::absolute(which::which(name).ok()?).ok();
+    let [gnu, _, clang] = usual;
+    if let Some(name) = family.map(|family| if family == Family::Gcc { gnu } else { clang }) {
+        let missing = || {
+            Error::Fault(format!("the spec asks for {name}; install it, or name it in {variable}"))
+        };
+        return Ok((find(name).ok_or_else(missing)?, Vec::new()));
+    }
     let chosen = std::env::var(variable).unwrap_or_default();
     if chosen.trim().is_empty() {
         let program = usual.into_iter().find_map(find).ok_or_else(|| {
-            let [gnu, _, clang] = usual;
             Error::Fault(format!(
                 "there is no {language} compiler; install {gnu} or {clang}, or set {variable}"
             ))
@@ -277,7 +299,7 @@ fn locate(language: Language) -> Result<(PathBuf, Vec<String>)> {
 
 /// A file or folder, and for a program in a `bin` the parts of its prefix that a toolchain uses. The
 /// prefix itself may be a home folder.
-fn installation(place: &Path) -> Vec<PathBuf> {
+pub fn installation(place: &Path) -> Vec<PathBuf> {
     let Ok(real) = place.canonicalize() else { return Vec::new() };
     if real.starts_with("/usr") && place.starts_with("/usr") {
         return Vec::new();

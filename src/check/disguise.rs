@@ -32,13 +32,14 @@ pub fn fittings(
     });
     let only: Vec<String> = refereed.map(|criterion| criterion.id.clone()).collect();
     case.with_candidate(|candidate: Candidate| {
-        let prepared = Prepared::new(spec, candidate, None)?;
+        let prepared =
+            Prepared::all(spec, candidate, &Options { only: only.clone(), ..options.clone() })?;
         let fit = |number: &u64| {
             let extras = Disguise::of(spec, *number)?.extras;
             let jobs = options.jobs.div_ceil(numbers.len());
             let options =
                 Options { only: only.clone(), disguise: Some(*number), jobs, ..options.clone() };
-            let (report, _) = judge(&prepared, &options, &|_| {})?;
+            let (report, _) = judge(spec, &prepared, &options, &|_| {})?;
             let is_lost = |criterion: &&Criterion| {
                 matches!(criterion.status, Status::Fail | Status::Unjudged)
             };

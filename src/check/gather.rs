@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, OnceLock};
 
 use super::piped::Bank;
-use super::{Candidate, Options, Prepared, Scope};
+use super::{Candidate, Options, Prepared, Scope, tidiness};
 use crate::jobs;
 use crate::judge::evidence::{Evidence, Examples, Risk, Tally};
 use crate::judge::rules::Referee;
@@ -30,6 +30,9 @@ enum Task<'a> {
     Piped,
     /// Those with free wording, which are settled together.
     FreeTranscripts(Vec<&'a str>),
+    Calls,
+    /// Warnings and layout.
+    Tidiness,
     Source,
 }
 
@@ -68,6 +71,15 @@ pub fn evidence(
     {
         evidence.merge(gatherer.play_spread(part, memory, &played)?);
         evidence.merge(gatherer.pipe_sanitized(part, memory)?);
+        if let Some(request) = prepared.request() {
+            let code = (request, prepared.sources());
+            evidence.merge(prepared.bench.play_sanitized(
+                prepared.spec,
+                code,
+                (part, memory),
+                runs,
+            )?);
+        }
     }
     gatherer.excuse_damage(&mut evidence)?;
     if let Some(build) = &prepared.build {
@@ -102,6 +114,7 @@ impl<'a> Gatherer<'a> {
                     .spec
                     .criteria
                     .iter()
+                    .filter(|criterion| criterion.judges(self.scope.program))
                     .filter(|criterion| needs_all || self.scope.has(criterion))
             };
             tasks.extend(self.memory_parts().next().map(|_| Task::Sanitize));
@@ -110,7 +123,10 @@ impl<'a> Gatherer<'a> {
                 self.parts().any(|(.., part)| part.basis.is_piped()).then_some(Task::Piped),
             );
         }
-        tasks.push(Task::Source);
+        tasks.extend(
+            self.parts().any(|(.., part)| part.basis.trial().is_some()).then_some(Task::Calls),
+        );
+        tasks.extend([Task::Tidiness, Task::Source]);
         tasks
     }
 
@@ -120,6 +136,8 @@ impl<'a> Gatherer<'a> {
             (Task::Script(script), Some(stage)) => self.referee(script, stage.clone(), None),
             (Task::Transcript(name), Some(stage)) => self.transcript(name, stage),
             (Task::Piped, _) => self.pipe(),
+            (Task::Calls, _) => self.calls(),
+            (Task::Tidiness, _) => self.tidiness(),
             (Task::FreeTranscripts(names), Some(stage)) => self.free_transcripts(names, stage),
             _ => Ok(self.source()),
         }
@@ -132,13 +150,39 @@ impl<'a> Gatherer<'a> {
         Bank::new(spec, self.parts(), self.options.seed)?.play(&feeder, self.options.jobs)
     }
 
+    fn calls(&self) -> Result<Evidence> {
+        let spec = self.prepared.spec;
+        let is_wanted = |id| self.scope.has(spec.part(id).0);
+        self.prepared.bench.play(spec, is_wanted, self.runs)
+    }
+
+    fn tidiness(&self) -> Result<Evidence> {
+        let mut evidence = Evidence::default();
+        let Some((request, build)) = self.prepared.request().zip(self.prepared.build.as_ref())
+        else {
+            return Ok(evidence);
+        };
+        for (id, _, part) in self.parts() {
+            let findings = match &part.basis {
+                Basis::NoWarnings(flags) if build.outcome.is_ok() => {
+                    tidiness::warnings(request, build, flags)?
+                }
+                Basis::Formatted(style) => tidiness::layout(request, build, style)?,
+                _ => continue,
+            };
+            evidence.part(id).passed = findings.is_empty();
+            evidence.part(id).against = Examples::distinct(findings);
+        }
+        Ok(evidence)
+    }
+
     fn pipe_sanitized(&self, part: PartId, memory: &Memory) -> Result<Evidence> {
         let spec = self.prepared.spec;
         let Some(program) = self.sanitized.get() else { return Ok(Evidence::default()) };
         let program = Program { leak_check: memory.leaks, ..program.clone() };
         let mut feeder = Feeder::new(spec, program, self.prepared.sources(), self.runs.clone())?;
-        let parts =
-            spec.parts().filter(|(_, criterion, _)| self.scope.speaks(&criterion.languages));
+        let all = self.prepared.scope(&[]);
+        let parts = spec.parts().filter(|(_, criterion, part)| all.has_part(criterion, part));
         Bank::new(spec, parts, self.options.seed)?.play_sanitized(&mut feeder, part, memory)
     }
 

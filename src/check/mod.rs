@@ -1,36 +1,40 @@
 //! One submission through the whole pipeline.
 
+pub mod calls;
 mod causes;
 pub mod disguise;
 mod gather;
 pub mod handed_in;
+mod lab;
 mod model;
 pub mod mutate;
 pub mod piped;
 mod places;
+mod prepared;
 mod present;
 pub mod recheck;
 mod score;
 pub mod stack;
 mod stored;
+mod tidiness;
 pub mod trace;
 pub mod verify;
 
-use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use crate::build::{self, Build, Request};
 use crate::judge::evidence::Evidence;
 use crate::model::{
-    BUILD, BuildSummary, COMPLETES, Error, File, Language, Provenance, REPORT_FORMAT, Report,
-    Result, Status, Timing, suggestion,
+    BUILD, BuildSummary, COMPLETES, Error, Language, Provenance, REPORT_FORMAT, Report, Result,
+    Timing, suggestion,
 };
 use crate::run::{self, Program};
 use crate::spec::{Answers, Criterion, Part, Spec};
 use crate::submission::Submission;
+pub use prepared::Prepared;
+use score::Judged;
 
 /// What is graded.
 #[derive(Clone, Copy)]
@@ -70,79 +74,13 @@ pub enum Progress {
     Playing { runs: u64 },
 }
 
-/// A candidate, as far as it could be made ready to play.
-pub struct Prepared<'a> {
-    spec: &'a Spec,
-    candidate: Candidate<'a>,
-    main: Option<&'a str>,
-    supplied: Vec<File>,
-    /// Absent for a ready-made program.
-    pub build: Option<Build>,
-}
-
-impl<'a> Prepared<'a> {
-    pub fn new(spec: &'a Spec, candidate: Candidate<'a>, main: Option<&'a str>) -> Result<Self> {
-        let mut prepared =
-            Self { spec, candidate, main, supplied: spec.folder("supplied"), build: None };
-        prepared.build = prepared.request().map(build::build).transpose()?;
-        Ok(prepared)
-    }
-
-    fn request(&self) -> Option<Request<'_>> {
-        let Candidate::Submission(submission) = self.candidate else { return None };
-        let spec = self.spec;
-        Some(Request {
-            submission,
-            settings: &spec.build,
-            supplied: &self.supplied,
-            languages: &spec.languages,
-            rand: spec.rand,
-            main: self.main,
-        })
-    }
-
-    /// The program, unless its build failed.
-    pub fn program(&self) -> Option<&Program> {
-        match self.candidate {
-            Candidate::ReadyMade(program) => Some(program),
-            Candidate::Submission(_) => self.build.as_ref()?.outcome.as_ref().ok(),
-        }
-    }
-
-    /// The program with sanitizers; nothing for a ready-made one.
-    pub fn sanitized(&self) -> Result<Option<Result<Program, build::Failure>>> {
-        self.build
-            .as_ref()
-            .zip(self.request())
-            .map(|(build, request)| build.sanitized(request))
-            .transpose()
-    }
-
-    pub fn sources(&self) -> &[crate::model::Source] {
-        self.build.as_ref().map_or(&[], |build| &build.sources)
-    }
-
-    fn digest(&self) -> String {
-        match self.candidate {
-            Candidate::Submission(submission) => submission.digest(),
-            Candidate::ReadyMade(program) => file_digest(&program.path).unwrap_or_default(),
-        }
-    }
-}
-
-fn file_digest(path: &Path) -> std::io::Result<String> {
-    Ok(blake3::Hasher::new()
-        .update_reader(std::fs::File::open(path)?)?
-        .finalize()
-        .to_hex()
-        .to_string())
-}
-
 /// Which of a spec's criteria and parts one check judges.
 struct Scope<'a> {
     /// Absent for a ready-made program.
     language: Option<Language>,
     only: &'a [String],
+    /// Which program of a lab.
+    program: Option<&'a str>,
 }
 
 impl Scope<'_> {
@@ -156,7 +94,9 @@ impl Scope<'_> {
     }
 
     fn has(&self, criterion: &Criterion) -> bool {
-        self.is_asked(criterion) && self.speaks(&criterion.languages)
+        self.is_asked(criterion)
+            && self.speaks(&criterion.languages)
+            && criterion.judges(self.program)
     }
 
     fn has_part(&self, criterion: &Criterion, part: &Part) -> bool {
@@ -164,9 +104,14 @@ impl Scope<'_> {
         let possible = match &part.basis {
             Basis::Transcript | Basis::Script | Basis::Case(_) | Basis::Generated(_) => true,
             Basis::Source(rule) => self.language.is_some_and(|language| rule.applies_to(language)),
-            Basis::Memory(_) => self.language.is_some(),
+            Basis::Memory(_) | Basis::Trial(_) | Basis::NoWarnings(_) | Basis::Formatted(_) => {
+                self.language.is_some()
+            }
         };
-        possible && self.has(criterion) && self.speaks(&part.languages)
+        possible
+            && part.program.as_deref() == self.program
+            && self.has(criterion)
+            && self.speaks(&part.languages)
     }
 }
 
@@ -180,10 +125,10 @@ pub fn check(
     let began = Instant::now();
     require_known(spec, &options.only)?;
     progress(Progress::Building);
-    let prepared = Prepared::new(spec, candidate, options.main.as_deref())?;
+    let prepared = Prepared::all(spec, candidate, options)?;
     let build_ms = began.elapsed().as_millis() as u64;
     let mut report = handed_in::with_own_answers(candidate, options, |options| {
-        Ok(judge(&prepared, options, progress)?.0)
+        Ok(judge(spec, &prepared, options, progress)?.0)
     })?;
     report.timing =
         Timing { total_ms: began.elapsed().as_millis() as u64, build_ms, ..report.timing };
@@ -202,66 +147,88 @@ fn require_known(spec: &Spec, only: &[String]) -> Result<()> {
     }
 }
 
-/// Plays, judges and scores a candidate that has been built.
+/// Plays, judges and scores a candidate whose programs have been built.
 fn judge(
-    prepared: &Prepared,
+    spec: &Spec,
+    programs: &[Prepared],
     options: &Options,
     progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<(Report, Evidence)> {
-    let (spec, build) = (prepared.spec, prepared.build.as_ref());
-    let scope = Scope { language: build.map(|build| build.language), only: &options.only };
     let runs = Arc::new(AtomicU64::new(0));
     let playing = || progress(Progress::Playing { runs: runs.load(Ordering::Relaxed) });
-    let evidence = while_calling(&playing, || gather::evidence(prepared, &scope, options, &runs))?;
-    let presenter = present::Presenter::new(spec, options);
-    let mut criteria = score::criteria(prepared, &scope, &evidence, &presenter)?;
+    let each = Options { jobs: options.jobs.div_ceil(programs.len().max(1)), ..options.clone() };
+    let gather = |it: &Prepared| gather::evidence(it, &it.scope(&options.only), &each, &runs);
+    let gathered = while_calling(&playing, || crate::jobs::map(programs, options.jobs, gather));
+    let mut judged = Vec::new();
+    for (prepared, evidence) in programs.iter().zip(gathered) {
+        let presenter = present::Presenter::new(spec, options, prepared.name);
+        judged.push(Judged {
+            prepared,
+            scope: prepared.scope(&options.only),
+            evidence: evidence?,
+            presenter,
+        });
+    }
+    let mut criteria = score::criteria(spec, &judged)?;
     causes::tell_doubts_once(&mut criteria);
     causes::qualify_completes(&mut criteria);
 
+    let builds = || programs.iter().filter_map(|prepared| prepared.build.as_ref());
+    let first = builds().min_by_key(|build| build.compiler.is_empty());
     let habits = || {
-        prepared.program().into_iter().flat_map(|it| it.history.habits()).map(|it| it.to_string())
+        programs
+            .iter()
+            .filter_map(Prepared::program)
+            .flat_map(|it| it.history.habits())
+            .map(|it| it.to_string())
     };
+    // A ready-made program has no build for its repairs to be listed under.
+    let notices = judged.iter().flat_map(|it| notices(&it.evidence, &it.presenter));
+    let notices = distinct(notices.chain(habits().filter(|_| first.is_none())));
+    let has_broken = judged.iter().any(|it| !it.evidence.completes.against.is_empty());
     let mut report = Report {
         format: REPORT_FORMAT,
         spec: spec.name.clone(),
         title: spec.title.clone(),
-        full_score: spec.criteria.iter().map(|criterion| criterion.points).sum(),
+        full_score: spec.full_score(),
+        penalty: if has_broken { spec.crash_penalty } else { Default::default() },
         provenance: Provenance {
             version: env!("CARGO_PKG_VERSION").to_owned(),
-            compiler: build.map(|build| build.compiler.clone()),
+            compiler: first.map(|build| build.compiler.clone()),
             seed: options.seed,
             spec_digest: spec.digest(),
-            submission_digest: prepared.digest(),
+            submission_digest: programs.first().map(Prepared::digest).unwrap_or_default(),
             parameters: spec
                 .parameters
                 .iter()
                 .map(|(name, value)| (name.clone(), value.to_string()))
                 .collect(),
         },
-        build: build.map(|build| BuildSummary {
+        build: first.map(|build| BuildSummary {
             language: build.language,
-            files: build.sources.iter().map(|source| source.path.clone()).collect(),
-            repairs: build.repairs.iter().cloned().chain(habits()).collect(),
+            files: distinct(builds().flat_map(|it| &it.sources).map(|source| source.path.clone())),
+            repairs: distinct(builds().flat_map(|it| it.repairs.clone()).chain(habits())),
         }),
-        notices: notices(&evidence, &presenter),
-        questions: evidence.questions.clone(),
+        notices,
+        questions: distinct(judged.iter().flat_map(|it| it.evidence.questions.clone())),
         rows: spec.rows.clone(),
         criteria,
         timing: Timing { runs: runs.load(Ordering::Relaxed), ..Timing::default() },
         ..Report::default()
     };
-    if report
-        .criteria
-        .iter()
-        .any(|criterion| criterion.id == COMPLETES && criterion.status == Status::Fail)
-        && prepared.program().is_some()
-    {
-        report.penalty = spec.crash_penalty;
-    }
-    // A ready-made program has no build for its repairs to be listed under.
-    report.notices.extend(habits().filter(|_| build.is_none()));
     report.add_up();
-    Ok((report, evidence))
+    let mut all = Evidence::default();
+    judged.into_iter().for_each(|it| all.merge(it.evidence));
+    Ok((report, all))
+}
+
+/// In the order of their first appearance.
+fn distinct<T: PartialEq>(all: impl Iterator<Item = T>) -> Vec<T> {
+    let mut seen = Vec::new();
+    for item in all {
+        seen.extend((!seen.contains(&item)).then_some(item));
+    }
+    seen
 }
 
 fn notices(evidence: &Evidence, presenter: &present::Presenter) -> Vec<String> {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
+use super::calls::Bench;
 use super::stored::StoredAnswers;
 use super::{Candidate, Prepared};
 use crate::build::Build;
@@ -12,8 +13,8 @@ use crate::judge::cases::{Answer, Answered};
 use crate::model::{Error, Result};
 use crate::play::feeder::{self, Feeder};
 use crate::run::Program;
-use crate::spec::Spec;
 use crate::spec::cases::Case;
+use crate::spec::{Criterion, PartId, Spec};
 use crate::submission::Submission;
 
 /// Answers past this many bytes in all are not kept, so that a server does not grow without end.
@@ -29,6 +30,8 @@ pub struct Model {
     /// What a packed spec has in place of the model.
     stored: Option<StoredAnswers>,
     builds: Mutex<BTreeMap<Option<String>, Arc<Build>>>,
+    /// By the ids of the criteria that each serves.
+    benches: Mutex<BTreeMap<Vec<String>, Arc<Bench>>>,
     answers: Mutex<HashMap<String, Slot<Answered>>>,
     kept: AtomicUsize,
 }
@@ -50,6 +53,7 @@ impl Model {
             spec: spec.clone(),
             stored: StoredAnswers::of(spec)?,
             builds: Mutex::default(),
+            benches: Mutex::default(),
             answers: Mutex::default(),
             kept: AtomicUsize::new(0),
         });
@@ -74,6 +78,39 @@ impl Model {
                 }
             }
         })
+    }
+
+    /// What a call comes to. One that the model cannot make is the spec's fault.
+    pub fn answer_to_call(&self, id: PartId) -> Result<Arc<Answer>> {
+        let (criterion, part) = self.spec.part(id);
+        let span = part.basis.trial().map(|trial| trial.span.clone()).unwrap_or_default();
+        let key = format!("call:{}/{}", criterion.id, part.id);
+        let answer =
+            || self.bench(id).map_err(|it| self.blame(span.clone(), it))?.answer(&self.spec, id);
+        self.remembered(key, answer)?.map_err(|reason| {
+            let message = format!("`{}` does not work with the model solution", part.id);
+            self.spec.mistake(span.clone(), message).help(reason).into()
+        })
+    }
+
+    /// The calls that are written in spec.toml share their drivers, as they do for a student.
+    fn bench(&self, id: PartId) -> Result<Arc<Bench>> {
+        let (spec, own) = (&self.spec, self.spec.part(id).0);
+        let has_only_calls = |it: &Criterion| it.trials().all(|trial| trial.call().is_some());
+        let shares = |other: &&Criterion| {
+            other.id == own.id
+                || (has_only_calls(own) && has_only_calls(other) && other.trials().next().is_some())
+                    && (&other.program, &other.languages) == (&own.program, &own.languages)
+        };
+        let ids: Vec<_> = spec.criteria.iter().filter(shares).map(|it| it.id.clone()).collect();
+        let mut benches = lock(&self.benches);
+        if let Some(bench) = benches.get(&ids) {
+            return Ok(bench.clone());
+        }
+        let model =
+            Submission::from_files(spec.solution(spec.solution_for(id).unwrap_or_default()))?;
+        let bench = Prepared::for_calls(spec, &model, own.program.as_deref(), ids.clone())?;
+        Ok(benches.entry(ids).or_insert(Arc::new(bench)).clone())
     }
 
     /// All the answers that were asked for, for a spec that goes without its model.

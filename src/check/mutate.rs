@@ -37,10 +37,14 @@ impl<'a> Model<'a> {
         };
         let name = spec.model().ok_or_else(missing)?;
         let submission = Submission::from_files(spec.solution(name))?;
-        let build = Prepared::new(spec, Candidate::Submission(&submission), None)?
-            .build
-            .ok_or_else(missing)?;
-        let code = Code::parse(build.language, &build.sources);
+        let programs =
+            Prepared::all(spec, Candidate::Submission(&submission), &Options::default())?;
+        let language = programs.iter().flat_map(|it| &it.build).map(|it| it.language).max();
+        let mut sources: Vec<_> = programs.iter().flat_map(Prepared::sources).cloned().collect();
+        sources.sort_by(|a, b| a.path.cmp(&b.path));
+        sources.dedup_by(|a, b| a.path == b.path);
+        let code = Code::parse(language.ok_or_else(missing)?, &sources);
+        drop(programs);
         Ok(Self { spec, name, submission, code })
     }
 

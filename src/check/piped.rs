@@ -193,9 +193,14 @@ pub fn sanitize(
 
 /// The answers that students need for these criteria, if they need any of the model's.
 pub fn stored_answers(spec: &Spec, wanted: impl Fn(&Criterion) -> bool) -> Result<Option<File>> {
-    let parts = spec.parts().filter(|(_, criterion, _)| wanted(criterion));
-    let bank = Bank::new(spec, parts, super::DEFAULT_SEED)?;
+    let parts = || spec.parts().filter(|(_, criterion, _)| wanted(criterion));
+    let bank = Bank::new(spec, parts(), super::DEFAULT_SEED)?;
     bank.ask_model()?;
+    for (id, ..) in
+        parts().filter(|(.., part)| part.basis.trial().is_some_and(|it| it.needs_model()))
+    {
+        bank.model.answer_to_call(id)?;
+    }
     Ok(bank.model.export(super::DEFAULT_SEED).file())
 }
 

@@ -19,14 +19,16 @@ const EARLIER_TURNS: usize = 60;
 pub struct Presenter<'a> {
     spec: &'a Spec,
     options: &'a Options,
+    /// Which program of a lab the runs are of.
+    program: Option<&'a str>,
     varied: Cell<bool>,
     /// By replay command: many findings may point at one turn.
     played: RefCell<HashMap<String, Playback>>,
 }
 
 impl<'a> Presenter<'a> {
-    pub fn new(spec: &'a Spec, options: &'a Options) -> Self {
-        Self { spec, options, varied: Cell::new(false), played: RefCell::default() }
+    pub fn new(spec: &'a Spec, options: &'a Options, program: Option<&'a str>) -> Self {
+        Self { spec, options, program, varied: Cell::new(false), played: RefCell::default() }
     }
 
     /// Whether a run came out differently when it was played again.
@@ -79,8 +81,11 @@ impl<'a> Presenter<'a> {
         let spec = self.options.replay_spec.as_ref().unwrap_or(&self.spec.name);
         let mut words = vec!["ttygrade".to_owned(), command.to_owned(), spec.clone()];
         flags.extend(self.options.disguise.map(|number| format!("--disguise={number}")));
-        flags.extend(self.options.main.iter().flat_map(|main| ["--main".to_owned(), main.clone()]));
         let target = &self.options.replay_target;
+        let is_terminal_run =
+            flags.iter().any(|flag| flag == "--run") && !target.contains(&"--".to_owned());
+        let main = self.program.filter(|_| is_terminal_run).or(self.options.main.as_deref());
+        flags.extend(main.into_iter().flat_map(|main| ["--main", main].map(str::to_owned)));
         let (paths, program) =
             target.split_at(target.iter().position(|word| word == "--").unwrap_or(target.len()));
         words.extend(paths.iter().cloned().chain(flags).chain(program.iter().cloned()));

@@ -79,8 +79,18 @@ impl Digests {
                 && (!is_of_case(path)
                     || ["supplied/", "solutions/"].iter().any(|built| path.starts_with(built)))
         };
-        let shared =
-            digest(&format!("{manifest} {parameters:?} {seed} {}", model::ENGINE), &is_shared);
+        // In a lab, and where functions are tested, the criteria together decide what is built.
+        let is_plain = spec.programs() == [None]
+            && spec.parts().all(|(.., part)| part.basis.trial().is_none());
+        let built = spec
+            .parts()
+            .filter(|_| !is_plain)
+            .map(|(_, it, part)| (&part.program, part.needs_main(), it.bonus));
+        let built = std::collections::BTreeSet::from_iter(built);
+        let shared = digest(
+            &format!("{manifest} {parameters:?} {built:?} {seed} {}", model::ENGINE),
+            &is_shared,
+        );
         Self { shared, criteria: criteria.collect() }
     }
 
@@ -145,7 +155,7 @@ pub fn recheck(
     causes::qualify_completes(&mut report.criteria);
     report.title.clone_from(&spec.title);
     report.rows.clone_from(&spec.rows);
-    report.full_score = spec.criteria.iter().map(|criterion| criterion.points).sum();
+    report.full_score = spec.full_score();
     report.provenance.spec_digest = spec.digest();
     report.add_up();
     Ok(Some(report))

@@ -4,31 +4,30 @@ use super::present::Presenter;
 use super::{Prepared, Scope};
 use crate::judge::evidence::{Evidence, Examples, Tally};
 use crate::model::{self, BUILD, COMPLETES, Finding, FindingCode, Points, Result, Status};
-use crate::spec::{self, Basis, PartId, Unjudged};
+use crate::spec::{self, Basis, PartId, Spec, Unjudged};
 
 const NOT_BUILT: &str = "The program could not be built, so this could not be tried.";
 const NOT_SEEN: &str = "No run got far enough to show this, so it has no verdict.";
 
-pub fn criteria(
-    prepared: &Prepared,
-    scope: &Scope,
-    evidence: &Evidence,
-    presenter: &Presenter,
-) -> Result<Vec<model::Criterion>> {
-    let scorer = Scorer { prepared, scope, evidence, presenter };
-    let own = prepared
-        .spec
-        .criteria
-        .iter()
-        .enumerate()
-        .filter(|(_, criterion)| scope.is_asked(criterion));
+/// One program, with all that was seen of it.
+pub struct Judged<'a> {
+    pub prepared: &'a Prepared<'a>,
+    pub scope: Scope<'a>,
+    pub evidence: Evidence,
+    pub presenter: Presenter<'a>,
+}
+
+pub fn criteria(spec: &Spec, programs: &[Judged]) -> Result<Vec<model::Criterion>> {
+    let Some(first) = programs.first() else { return Ok(Vec::new()) };
+    let scorer = Scorer { spec, programs };
+    let own = spec.criteria.iter().enumerate().filter(|(_, it)| first.scope.is_asked(it));
     [Ok(scorer.build()), scorer.completes()]
         .into_iter()
         .chain(own.map(|(index, criterion)| scorer.criterion(index, criterion)))
         .map(|criterion| {
             let mut criterion = criterion?;
             for finding in &mut criterion.findings {
-                finding.replay.get_or_insert_with(|| presenter.recheck(&criterion.id));
+                finding.replay.get_or_insert_with(|| first.presenter.recheck(&criterion.id));
             }
             Ok(criterion)
         })
@@ -36,10 +35,8 @@ pub fn criteria(
 }
 
 struct Scorer<'a> {
-    prepared: &'a Prepared<'a>,
-    scope: &'a Scope<'a>,
-    evidence: &'a Evidence,
-    presenter: &'a Presenter<'a>,
+    spec: &'a Spec,
+    programs: &'a [Judged<'a>],
 }
 
 pub fn failure_finding(failure: &crate::build::Failure) -> Finding {
@@ -62,39 +59,7 @@ fn verdict(tally: Option<&Tally>) -> Status {
     }
 }
 
-impl Scorer<'_> {
-    fn build(&self) -> model::Criterion {
-        let criterion = |status| model::Criterion::new(BUILD, "The program builds", status);
-        match self.prepared.build.as_ref().map(|build| &build.outcome) {
-            None => criterion(Status::Skipped),
-            Some(Ok(_)) => criterion(Status::Pass),
-            Some(Err(failure)) => model::Criterion {
-                findings: vec![failure_finding(failure)],
-                ..criterion(Status::Fail)
-            },
-        }
-    }
-
-    fn completes(&self) -> Result<model::Criterion> {
-        let criterion = |status| {
-            model::Criterion::new(COMPLETES, "No crash, hang or flood on valid input", status)
-        };
-        let tally = &self.evidence.completes;
-        Ok(if self.prepared.program().is_none() {
-            model::Criterion {
-                findings: vec![Finding::new(FindingCode::NotBuilt, NOT_BUILT)],
-                ..criterion(Status::Fail)
-            }
-        } else if tally.passed {
-            model::Criterion {
-                findings: self.findings(&tally.against)?,
-                ..criterion(verdict(Some(tally)))
-            }
-        } else {
-            criterion(Status::Skipped)
-        })
-    }
-
+impl Judged<'_> {
     fn findings(&self, examples: &Examples) -> Result<Vec<Finding>> {
         let present = |observation| {
             let finding = self.presenter.finding(observation)?;
@@ -104,38 +69,120 @@ impl Scorer<'_> {
         examples.iter().map(present).collect()
     }
 
+    /// A student may leave it out.
+    fn is_bonus(&self) -> bool {
+        let mut own = self
+            .prepared
+            .spec
+            .criteria
+            .iter()
+            .filter(|it| it.program.as_deref() == self.scope.program);
+        self.scope.program.is_some() && own.all(|criterion| criterion.bonus)
+    }
+
+    fn verdict(&self, id: PartId) -> Result<(Status, Vec<Finding>)> {
+        let (written, part) = self.prepared.spec.part(id);
+        let tally = self.evidence.parts.get(&id);
+        let needs_build = match part.basis {
+            Basis::Source(_) | Basis::Formatted(_) => false,
+            Basis::Trial(_) => tally.is_none(),
+            _ => true,
+        };
+        Ok(match (verdict(tally), tally, self.prepared.failure().filter(|_| needs_build)) {
+            _ if !self.scope.has_part(written, part) => (Status::Skipped, Vec::new()),
+            (.., Some(failure)) if self.is_bonus() => {
+                (Status::Fail, vec![failure_finding(failure)])
+            }
+            (.., Some(_)) => (Status::Fail, vec![Finding::new(FindingCode::NotBuilt, NOT_BUILT)]),
+            (Status::Fail, Some(tally), _) if tally.against.is_empty() => {
+                (Status::Fail, self.findings(&tally.blocks)?)
+            }
+            (Status::Fail, Some(tally), _) => (Status::Fail, self.findings(&tally.against)?),
+            (Status::Unjudged, Some(tally), _) if !tally.doubts.is_empty() => {
+                (Status::Unjudged, self.findings(&tally.doubts)?)
+            }
+            (Status::Unjudged, ..) => {
+                (Status::Unjudged, vec![Finding::new(FindingCode::NoVerdict, NOT_SEEN)])
+            }
+            (status, ..) => (status, Vec::new()),
+        })
+    }
+}
+
+impl Scorer<'_> {
+    /// In a lab, each program is a part of it.
+    fn build(&self) -> model::Criterion {
+        let mut criterion = model::Criterion::new(BUILD, "The program builds", Status::Skipped);
+        for judged in
+            self.programs.iter().filter(|it| it.prepared.build.is_some() && !it.is_bonus())
+        {
+            let (failure, name) =
+                (judged.prepared.failure(), judged.scope.program.map(str::to_owned));
+            let status = if failure.is_some() { Status::Fail } else { Status::Pass };
+            criterion.parts.extend(name.clone().map(|id| model::Part { id, status }));
+            criterion
+                .findings
+                .extend(failure.map(|it| Finding { part: name, ..failure_finding(it) }));
+            criterion.status =
+                if criterion.findings.is_empty() { Status::Pass } else { Status::Fail };
+        }
+        criterion
+    }
+
+    fn completes(&self) -> Result<model::Criterion> {
+        let title = "No crash, hang or flood on valid input";
+        let mut criterion = model::Criterion::new(COMPLETES, title, Status::Skipped);
+        let mut statuses = Vec::new();
+        for judged in self.programs.iter().filter(|it| it.evidence.completes.passed) {
+            let part = judged.scope.program.map(str::to_owned);
+            let findings = judged.findings(&judged.evidence.completes.against)?;
+            criterion
+                .findings
+                .extend(findings.into_iter().map(|it| Finding { part: part.clone(), ..it }));
+            statuses.push(verdict(Some(&judged.evidence.completes)));
+        }
+        let worst = [Status::Fail, Status::Unjudged, Status::Pass]
+            .into_iter()
+            .find(|it| statuses.contains(it));
+        if let Some(status) = worst {
+            criterion.status = status;
+        } else if self.programs.iter().any(|it| it.prepared.failure().is_some() && !it.is_bonus()) {
+            criterion.status = Status::Fail;
+            criterion.findings.push(Finding::new(FindingCode::NotBuilt, NOT_BUILT));
+        }
+        Ok(criterion)
+    }
+
     fn criterion(&self, index: usize, written: &spec::Criterion) -> Result<model::Criterion> {
         let mut criterion = model::Criterion {
             max_score: written.points,
             advice: written.points == Points::ZERO,
+            bonus: written.bonus,
             hidden: written.hidden,
             hint: written.hint.clone(),
             digest: written.digest.clone(),
             ..model::Criterion::new(&written.id, &written.title, Status::Skipped)
         };
-        if !self.scope.has(written) {
-            return Ok(criterion);
+        let judging = || self.programs.iter().filter(|judged| judged.scope.has(written));
+        let Some(first) = judging().next() else { return Ok(criterion) };
+        for judged in judging() {
+            for note in judged.evidence.notes.get(&index).into_iter().flatten() {
+                criterion.notes.push(judged.presenter.finding(note)?);
+            }
         }
-        let notes = self.evidence.notes.get(&index).into_iter().flatten();
-        criterion.notes = notes.map(|note| self.presenter.finding(note)).collect::<Result<_>>()?;
         if written.manual {
             // With no source and no script, there is nothing here for a person to look at.
-            if self.scope.language.is_some()
+            if first.scope.language.is_some()
                 || written.gather.is_empty()
                 || written.script.is_some()
             {
                 (criterion.status, criterion.pending) = (Status::Manual, written.points);
             }
         } else {
-            for (part, written_part) in written.parts.iter().enumerate() {
-                self.add_part(
-                    &mut criterion,
-                    PartId { criterion: index, part },
-                    written,
-                    written_part,
-                )?;
+            for part in 0..written.parts.len() {
+                self.add_part(&mut criterion, PartId { criterion: index, part })?;
             }
-            share_points(&mut criterion, written, self.prepared.spec.scoring.unjudged);
+            share_points(&mut criterion, written, self.spec.scoring.unjudged);
         }
         // A mistake comes before what it keeps out of reach.
         criterion.findings.sort_by_key(|finding| finding.cause.is_some());
@@ -146,31 +193,11 @@ impl Scorer<'_> {
         Ok(criterion)
     }
 
-    fn add_part(
-        &self,
-        criterion: &mut model::Criterion,
-        id: PartId,
-        written: &spec::Criterion,
-        part: &spec::Part,
-    ) -> Result<()> {
-        let tally = self.evidence.parts.get(&id);
-        let (status, findings) = match (verdict(tally), tally) {
-            _ if !self.scope.has_part(written, part) => (Status::Skipped, Vec::new()),
-            _ if self.prepared.program().is_none() && !matches!(part.basis, Basis::Source(_)) => {
-                (Status::Fail, vec![Finding::new(FindingCode::NotBuilt, NOT_BUILT)])
-            }
-            (Status::Fail, Some(tally)) if tally.against.is_empty() => {
-                (Status::Fail, self.findings(&tally.blocks)?)
-            }
-            (Status::Fail, Some(tally)) => (Status::Fail, self.findings(&tally.against)?),
-            (Status::Unjudged, Some(tally)) if !tally.doubts.is_empty() => {
-                (Status::Unjudged, self.findings(&tally.doubts)?)
-            }
-            (Status::Unjudged, _) => {
-                (Status::Unjudged, vec![Finding::new(FindingCode::NoVerdict, NOT_SEEN)])
-            }
-            (status, _) => (status, Vec::new()),
-        };
+    fn add_part(&self, criterion: &mut model::Criterion, id: PartId) -> Result<()> {
+        let (written, part) = self.spec.part(id);
+        let judged = self.programs.iter().find(|it| it.scope.program == part.program.as_deref());
+        let (status, findings) =
+            judged.map_or(Ok((Status::Skipped, Vec::new())), |it| it.verdict(id))?;
         criterion.parts.push(model::Part { id: part.id.clone(), status });
         for mut finding in findings {
             // A finding that several parts share is told once, and names them all.

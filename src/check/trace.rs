@@ -31,8 +31,9 @@ pub fn trace(
     first: Option<usize>,
 ) -> Result<Vec<Traced>> {
     require_known(spec, &options.only)?;
-    let prepared = Prepared::new(spec, candidate, options.main.as_deref())?;
-    let (_, evidence) = judge(&prepared, &Options { tracing: true, ..options.clone() }, &|_| {})?;
+    let prepared = Prepared::all(spec, candidate, options)?;
+    let (_, evidence) =
+        judge(spec, &prepared, &Options { tracing: true, ..options.clone() }, &|_| {})?;
     let mut runs: Vec<Vec<&Reading>> = Vec::new();
     for reading in &evidence.readings {
         match runs.iter_mut().rfind(|run| is_same_run(&run[0].at, &reading.at)) {

@@ -132,7 +132,7 @@ fn own_transcripts(spec: &Spec, candidate: Candidate) -> Result<Vec<Surprise>> {
     if spec.verify.transcripts.is_empty() {
         return Ok(Vec::new());
     }
-    let prepared = Prepared::new(spec, candidate, None)?;
+    let prepared = Prepared::new(spec, candidate, spec.programs().first().copied().flatten())?;
     let Some(program) = prepared.program() else { return Ok(Vec::new()) };
     let stage = Stage::new(spec, program.clone(), &[], Default::default())?;
     let mut surprises = Vec::new();

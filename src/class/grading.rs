@@ -74,12 +74,19 @@ impl<'a> Grader<'a> {
             Submission { files: [spec.folder("starter"), spec.folder("supplied")].concat() };
         let on_disk =
             spec.disk_path(MANIFEST).and_then(|_| std::path::absolute(&spec.argument).ok());
-        let heading =
-            |id: &str, title: &str, points| Heading { id: id.into(), title: title.into(), points };
+        let heading = |id: &str, title: &str, points| Heading {
+            id: id.into(),
+            title: title.into(),
+            points,
+            bonus: false,
+        };
         let common =
             [(BUILD, "The program builds"), (COMPLETES, "No crash, hang or flood on valid input")];
         let common = common.map(|(id, title)| heading(id, title, Points::ZERO));
-        let own = spec.criteria.iter().map(|c| heading(&c.id, &c.title, c.points));
+        let own = spec
+            .criteria
+            .iter()
+            .map(|c| Heading { bonus: c.bonus, ..heading(&c.id, &c.title, c.points) });
         Ok(Assignment {
             name: spec.name.clone(),
             title: spec.title.clone(),

@@ -68,11 +68,13 @@ pub struct Heading {
     pub id: String,
     pub title: String,
     pub points: Points,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub bonus: bool,
 }
 
 impl Assignment {
     pub fn full_score(&self) -> Points {
-        self.rubric.iter().map(|heading| heading.points).sum()
+        self.rubric.iter().filter(|heading| !heading.bonus).map(|heading| heading.points).sum()
     }
 }
 

@@ -315,6 +315,7 @@ impl Class {
 fn blank_report(assignment: &Assignment, why: &State) -> Report {
     let criteria = assignment.rubric.iter().map(|heading| Criterion {
         max_score: heading.points,
+        bonus: heading.bonus,
         pending: heading.points,
         ..Criterion::new(&heading.id, &heading.title, Status::Unjudged)
     });

@@ -26,7 +26,7 @@ pub fn run(args: Args) -> Result<Exit> {
 
 fn summary(spec: &Spec) -> String {
     let languages: Vec<String> = spec.languages.iter().map(ToString::to_string).collect();
-    let points: Points = spec.criteria.iter().map(|criterion| criterion.points).sum();
+    let points = spec.full_score();
     format!(
         "{}  {} ({}; {points} points)\n",
         paint(BOLD, &format!("{:11}", spec.name)),
@@ -41,6 +41,7 @@ fn rubric(spec: &Spec) -> String {
     for criterion in &spec.criteria {
         let remarks = [
             (criterion.points == Points::ZERO, " (advice)"),
+            (criterion.bonus, " (bonus)"),
             (criterion.manual, " (marked by a person)"),
             (criterion.hidden, " (hidden)"),
         ];

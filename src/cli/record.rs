@@ -26,6 +26,9 @@ pub struct Args {
     /// Records this source, not the spec's model solution
     #[arg(value_name = "PATH", conflicts_with = "program")]
     paths: Vec<PathBuf>,
+    /// The file that holds main, or a lab's program [default: that of the transcript's criterion]
+    #[arg(long, value_name = "FILE", conflicts_with = "program")]
+    main: Option<String>,
     /// Records this ready-made program
     #[arg(last = true, value_name = "PROGRAM")]
     program: Vec<std::ffi::OsString>,
@@ -81,7 +84,9 @@ pub fn run(args: Args) -> Result<Exit> {
     let (paths, program) = (args.paths.clone(), args.program.clone());
     let loaded = CandidateArgs { spec: args.spec.clone(), paths, program, main: None }
         .load_or_model(&spec)?;
-    let prepared = Prepared::new(&spec, loaded.candidate(), None)?;
+    let user = spec.criteria.iter().find(|it| it.transcripts().any(|used| used == name));
+    let main = args.main.as_deref().or(user.and_then(|criterion| criterion.program.as_deref()));
+    let prepared = Prepared::new(&spec, loaded.candidate(), main)?;
     let stage = args::stage(&spec, &prepared, false)?;
     let recording =
         Recording::make(&stage, plan(&args, &stage)?, &args.writes)?.map_err(|reason| {

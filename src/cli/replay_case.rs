@@ -1,16 +1,21 @@
-//! `ttygrade replay --case`: one piped run.
+//! `ttygrade replay --case`: one piped run, or one call.
 
 use percent_encoding::percent_decode_str;
 
 use super::args::{self, CandidateArgs};
 use super::output;
-use crate::check::Prepared;
+use crate::build::calls::Driver;
+use crate::check::calls::Attempt;
+use crate::check::{Options, Prepared};
+use crate::judge::calls;
 use crate::judge::cases::{compare, show};
 use crate::model::{Error, Exit, Finding, Result, suggestion};
 use crate::play::feeder::{self, Fed, Feeder};
 use crate::report::terminal::{self, DIM, RED, paint};
+use crate::run::Program;
+use crate::spec::calls::Trial;
 use crate::spec::cases::Case;
-use crate::spec::{Basis, Criterion, Part, Spec};
+use crate::spec::{Basis, PartId, Spec};
 use crate::text::harmless;
 
 #[derive(clap::Args)]
@@ -28,7 +33,11 @@ pub struct Args {
 }
 
 pub fn run(spec: &Spec, candidate: &CandidateArgs, args: &Args, sanitized: bool) -> Result<Exit> {
-    let (criterion, part) = find(spec, args.name.as_deref().unwrap_or_default())?;
+    let id = find(spec, args.name.as_deref().unwrap_or_default())?;
+    let (criterion, part) = spec.part(id);
+    if let Some(trial) = part.basis.trial() {
+        return make_call(spec, candidate, (id, trial), sanitized);
+    }
     let mut case = match &part.basis {
         Basis::Case(case) => Case::clone(case),
         Basis::Generated(generator) if args.input.is_some() => generator.template.clone(),
@@ -45,7 +54,7 @@ pub fn run(spec: &Spec, candidate: &CandidateArgs, args: &Args, sanitized: bool)
         case.args.clone_from(&args.arguments);
     }
     let loaded = candidate.load()?;
-    let main = candidate.main.as_deref().or(criterion.program.as_deref());
+    let main = criterion.program.as_deref().or(candidate.main.as_deref());
     let prepared = Prepared::new(spec, loaded.candidate(), main)?;
     let program = args::program(spec, &prepared, sanitized)?;
     let fed =
@@ -54,11 +63,52 @@ pub fn run(spec: &Spec, candidate: &CandidateArgs, args: &Args, sanitized: bool)
     Ok(if fed.mishap.is_some() { Exit::Failed } else { Exit::Passed })
 }
 
-fn find<'a>(spec: &'a Spec, name: &str) -> Result<(&'a Criterion, &'a Part)> {
-    let piped = spec.parts().filter(|(.., part)| part.basis.is_piped());
-    let named: Vec<_> = piped
-        .map(|(_, criterion, part)| (format!("{}/{}", criterion.id, part.id), (criterion, part)))
-        .collect();
+fn make_call(
+    spec: &Spec,
+    candidate: &CandidateArgs,
+    (id, trial): (PartId, &Trial),
+    sanitized: bool,
+) -> Result<Exit> {
+    let loaded = candidate.load()?;
+    let (criterion, _) = spec.part(id);
+    let options = Options {
+        only: vec![criterion.id.clone()],
+        main: candidate.main.clone(),
+        ..Options::default()
+    };
+    let prepared =
+        Prepared::for_parts(spec, loaded.candidate(), criterion.program.as_deref(), &options)?;
+    let feeder = |driver: &Driver| {
+        let program = match prepared.request().filter(|_| sanitized) {
+            Some(request) => {
+                driver.sanitized(request)?.map_err(|failure| Error::Usage(failure.message))?
+            }
+            None => driver.program.clone(),
+        };
+        let leak_check = sanitized && spec.counts_leaks() && trial.frees_all();
+        Feeder::new(spec, Program { leak_check, ..program }, prepared.sources(), Default::default())
+    };
+    let Some(Attempt { fed, outcome }) = prepared.bench.attempt(spec, id, feeder)? else {
+        return Err(Error::Usage("a call needs source code in its own language".to_owned()));
+    };
+    let finding = match &outcome {
+        Err(wrong) => prepared.bench.finding(trial, wrong, fed.as_ref()),
+        Ok(answer) => {
+            let mut finding =
+                Finding { message: calls::account(trial, answer).join(" "), ..Finding::default() };
+            fed.iter().for_each(|fed| calls::attach(&mut finding, trial, fed));
+            finding
+        }
+    };
+    output::styled(&terminal::finding(&finding))?;
+    Ok(if outcome.is_ok() { Exit::Passed } else { Exit::Failed })
+}
+
+fn find(spec: &Spec, name: &str) -> Result<PartId> {
+    let piped =
+        spec.parts().filter(|(.., part)| part.basis.is_piped() || part.basis.trial().is_some());
+    let named: Vec<_> =
+        piped.map(|(id, criterion, part)| (format!("{}/{}", criterion.id, part.id), id)).collect();
     named.iter().find(|(known, _)| known == name).map(|(_, found)| *found).ok_or_else(|| {
         let help = suggestion(name, named.iter().map(|(known, _)| known.as_str()));
         Error::Usage(format!("there is no case named `{name}`; {help}"))

@@ -4,7 +4,7 @@ use super::args::{self, CandidateArgs};
 use super::{output, review};
 use crate::author::answers::NewAnswers;
 use crate::author::update::{Update, update};
-use crate::check::Prepared;
+use crate::check::{Options, Prepared};
 use crate::model::{Error, Exit, Result, suggestion};
 use crate::play::feeder::Feeder;
 use crate::report::terminal::{RED, paint};
@@ -33,43 +33,56 @@ pub fn run(args: Args) -> Result<Exit> {
         )));
     }
     let loaded = args.candidate.load_or_model(&spec)?;
-    let prepared = Prepared::new(&spec, loaded.candidate(), args.candidate.main.as_deref())?;
-    let stage = args::stage(&spec, &prepared, false)?;
-    let (mut changes, mut exit) = (Vec::new(), Exit::Passed);
-    for (name, old) in spec
-        .transcripts
-        .iter()
-        .filter(|(name, _)| args.names.is_empty() || args.names.contains(name))
+    let options = Options { main: args.candidate.main.clone(), ..Options::default() };
+    let (mut changes, mut answers, mut obstacles) = (Vec::new(), NewAnswers::default(), Vec::new());
+    for (index, prepared) in Prepared::all(&spec, loaded.candidate(), &options)?.iter().enumerate()
     {
-        let path = review::transcript_path(&spec, name)?;
-        let Some(document) = spec.document(&format!("transcripts/{name}.txt")) else { continue };
-        match update(&stage, &spec, name, &document, old)? {
-            Update::Current => {}
-            Update::Rewritten(text) => {
-                review::show_change(&path, &document.text, &text)?;
-                changes.push((path, text.into_bytes()));
-            }
-            Update::Impossible(reason) => {
-                output::styled(&format!(
-                    "{}\n",
-                    paint(RED, &format!("{name} must be recorded again. {reason}"))
-                ))?;
-                exit = Exit::Failed;
+        // A transcript that no criterion names is of the first program.
+        let is_its = |name: &String| {
+            let user = spec.criteria.iter().find(|it| it.transcripts().any(|used| used == name));
+            user.map_or(index == 0, |criterion| criterion.judges(prepared.name))
+                && (args.names.is_empty() || args.names.contains(name))
+        };
+        let own: Vec<_> = spec.transcripts.iter().filter(|(name, _)| is_its(name)).collect();
+        let stage = (!own.is_empty()).then(|| args::stage(&spec, prepared, false)).transpose()?;
+        for ((name, old), stage) in own.into_iter().zip(stage.iter().cycle()) {
+            let path = review::transcript_path(&spec, name)?;
+            let Some(document) = spec.document(&format!("transcripts/{name}.txt")) else {
+                continue;
+            };
+            match update(stage, &spec, name, &document, old)? {
+                Update::Current => {}
+                Update::Rewritten(text) => {
+                    review::show_change(&path, &document.text, &text)?;
+                    changes.push((path, text.into_bytes()));
+                }
+                Update::Impossible(reason) => {
+                    obstacles.push(format!("{name} must be recorded again. {reason}"))
+                }
             }
         }
-    }
-    let has_cases = spec.parts().any(|(.., part)| matches!(part.basis, Basis::Case(_)));
-    let mut answers = NewAnswers::default();
-    let program = args::program(&spec, &prepared, false)?;
-    for (_, criterion, part) in spec.parts().filter(|_| args.names.is_empty()) {
-        let Basis::Case(case) = &part.basis else { continue };
-        let mut feeder = Feeder::new(&spec, program.clone(), &[], Default::default())?;
-        if let Err(reason) = answers.add(&spec, &mut feeder, case)? {
-            let told = format!("{}/{} must be changed by hand. {reason}", criterion.id, part.id);
-            output::styled(&format!("{}\n", paint(RED, &told)))?;
-            exit = Exit::Failed;
+        let parts = spec.parts().filter(|(.., part)| part.program.as_deref() == prepared.name);
+        for (id, criterion, part) in parts.filter(|_| args.names.is_empty()) {
+            let outcome = match &part.basis {
+                Basis::Case(case) => {
+                    let program = args::program(&spec, prepared, false)?;
+                    answers.add(
+                        &spec,
+                        &mut Feeder::new(&spec, program, &[], Default::default())?,
+                        case,
+                    )?
+                }
+                _ => answers.add_call(&spec, &prepared.bench, id)?,
+            };
+            let told =
+                |reason| format!("{}/{} must be changed by hand. {reason}", criterion.id, part.id);
+            obstacles.extend(outcome.err().map(told));
         }
     }
+    obstacles.iter().try_for_each(|told| output::styled(&format!("{}\n", paint(RED, told))))?;
+    let mut exit = if obstacles.is_empty() { Exit::Passed } else { Exit::Failed };
+    let has_cases =
+        spec.parts().any(|(.., part)| matches!(part.basis, Basis::Case(_) | Basis::Trial(_)));
     for file in answers.files(&spec) {
         let path = review::path_of(&spec, &file.path)?;
         let before = spec.document(&file.path).map(|old| old.text).unwrap_or_default();

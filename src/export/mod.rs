@@ -41,8 +41,11 @@ impl Autograder<'_> {
             || self.spec.criteria.iter().any(|criterion| criterion.needs_model());
         let model =
             self.spec.model().filter(|_| is_needed).map(|name| format!("solutions/{name}/"));
+        // Calls take their signatures from a solution in the student's language.
+        let has_calls = self.spec.parts().any(|(.., part)| part.basis.trial().is_some());
         let needed = spec_files.iter().filter(|file| {
-            model.as_ref().is_some_and(|model| file.path.starts_with(model))
+            (has_calls && file.path.starts_with("solutions/"))
+                || model.as_ref().is_some_and(|model| file.path.starts_with(model))
                 || !LEFT_OUT.iter().any(|left| file.path.starts_with(left))
         });
         entries.extend(needed.map(|file| (format!("spec/{}", file.path), &*file.bytes, 0o644)));

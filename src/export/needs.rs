@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::model::Language;
-use crate::spec::Spec;
+use crate::spec::calls::Form;
+use crate::spec::{Basis, Family, Part, Spec};
 use crate::text::listed;
 
 /// These come with the compilers, or stand for them in a build.
@@ -36,7 +37,7 @@ pub fn rust(spec: &Spec) -> bool {
     spec.languages.contains(&Language::Rust) || spec.build.command.as_ref().is_some_and(calls_rust)
 }
 
-/// Each program that the build command starts, as `PROGRAM:PACKAGES`.
+/// Each program that the spec asks for or its build command starts, as `PROGRAM:PACKAGES`.
 pub fn tools(spec: &Spec) -> BTreeSet<String> {
     let command = spec.build.command.as_deref().unwrap_or_default();
     let is_plain = |word: &&str| {
@@ -53,7 +54,15 @@ pub fn tools(spec: &Spec) -> BTreeSet<String> {
         let known = PACKAGES.iter().find(|(name, _)| *name == tool);
         format!("{tool}:{}", known.map_or(tool, |(_, packages)| packages))
     };
-    tools.map(with_package).collect()
+    let formats = |part: &Part| matches!(part.basis, Basis::Formatted(_));
+    let is_native = spec.languages.iter().any(|language| *language != Language::Rust);
+    let asked = [
+        (spec.build.compiler == Some(Family::Clang), "clang:clang libclang-rt-dev llvm"),
+        (is_native && spec.parts().any(|(.., part)| formats(part)), "clang-format:clang-format"),
+    ];
+    let asked =
+        asked.into_iter().filter(|(is_asked, _)| *is_asked).map(|(_, tool)| tool.to_owned());
+    tools.map(with_package).chain(asked).collect()
 }
 
 /// Those that the spec lists, and those of the libraries that it uses.
@@ -69,8 +78,13 @@ pub fn packages(spec: &Spec) -> BTreeSet<String> {
         settings.contains(sign) || code.iter().any(|file| has_it(&file.bytes))
     };
     let called_for = SIGNS.iter().filter(|(sign, _)| shows(sign));
+    let frameworks =
+        spec.criteria.iter().flat_map(|it| it.trials()).filter_map(|trial| match &trial.form {
+            Form::InFile(file, _) => file.framework.package(),
+            Form::Call(_) => None,
+        });
     // Students may draw with ncurses where the model does not.
     let for_screens = spec.is_full_screen.then_some("libncurses-dev");
-    let packages = called_for.map(|(_, package)| *package).chain(for_screens);
+    let packages = called_for.map(|(_, package)| *package).chain(for_screens).chain(frameworks);
     packages.map(str::to_owned).chain(build.packages.clone()).collect()
 }

@@ -31,7 +31,7 @@ if [[ ${needs_rust:?} == true ]] && ! has cargo && [[ ! -d /usr/local/rustup ]];
     has curl || install_packages curl ca-certificates
     curl --proto '=https' --silent --show-error --fail https://sh.rustup.rs |
         RUSTUP_HOME=/usr/local/rustup CARGO_HOME=/usr/local/cargo \
-            sh -s -- -y --profile minimal --no-modify-path
+            sh -s -- -y --profile minimal --component rustfmt --no-modify-path
 fi
 
 chmod 755 "$root/source/ttygrade"

@@ -1,5 +1,6 @@
 //! Evidence in, findings out.
 
+pub mod calls;
 pub mod cases;
 pub mod evidence;
 pub mod rules;

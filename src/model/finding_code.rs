@@ -24,6 +24,15 @@ pub enum FindingCode {
     WrongFile,
     /// What a piped run printed is not the answer.
     WrongOutput,
+    WrongValue,
+    /// A call threw or panicked where it should not, or the other way round.
+    WrongException,
+    MissingFunction,
+    WrongSignature,
+    /// A function that a call needs does not compile.
+    BrokenFunction,
+    /// One in a file of unit tests.
+    FailedTest,
     /// Further cases or calls failed, and are not told in full.
     MoreFailures,
 
@@ -45,6 +54,8 @@ pub enum FindingCode {
     MissingInSource,
     BrokenSourceRule,
     UnreadSource,
+    CompilerWarning,
+    Unformatted,
 
     Marked,
     Hidden,

@@ -20,7 +20,7 @@ pub struct Report {
     pub title: String,
     /// After the penalty, and never below zero.
     pub score: Points,
-    /// Without skipped criteria.
+    /// Without skipped criteria and bonuses.
     pub max_score: Points,
     /// Points that wait for a person.
     pub pending: Points,
@@ -85,6 +85,9 @@ pub struct Criterion {
     pub pending: Points,
     /// Worth nothing, and without effect on the exit code.
     pub advice: bool,
+    /// Its points come on top of the total, and it has no effect on the exit code.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub bonus: bool,
     /// Students see its score and no detail.
     pub hidden: bool,
     pub hint: Option<String>,
@@ -150,6 +153,11 @@ impl std::fmt::Display for Status {
 }
 
 impl Criterion {
+    /// It is neither advice nor a bonus.
+    pub fn is_due(&self) -> bool {
+        !self.advice && !self.bonus
+    }
+
     /// One that is worth nothing and has nothing to say.
     pub fn new(id: &str, title: &str, status: Status) -> Self {
         Self {
@@ -160,6 +168,7 @@ impl Criterion {
             max_score: Points::ZERO,
             pending: Points::ZERO,
             advice: false,
+            bonus: false,
             hidden: false,
             hint: None,
             digest: String::new(),
@@ -173,7 +182,7 @@ impl Criterion {
 
 impl Report {
     pub fn exit(&self) -> Exit {
-        let any = |status| self.criteria.iter().any(|c| !c.advice && c.status == status);
+        let any = |status| self.criteria.iter().any(|c| c.is_due() && c.status == status);
         if any(Status::Fail) {
             Exit::Failed
         } else if any(Status::Unjudged) {

@@ -27,13 +27,22 @@ pub struct Band {
 }
 
 impl Report {
+    /// The most that it can score, bonuses included.
+    pub fn highest(&self) -> Points {
+        let bonuses = self.criteria.iter().filter(|it| it.bonus && it.status != Status::Skipped);
+        self.max_score + bonuses.map(|bonus| bonus.max_score).sum::<Points>()
+    }
+
     /// Sets the totals and the rows from the criteria and the penalty.
     pub fn add_up(&mut self) {
         let counted =
             || self.criteria.iter().filter(|criterion| criterion.status != Status::Skipped);
         self.score = (counted().map(|criterion| criterion.score).sum::<Points>() - self.penalty)
             .max(Points::ZERO);
-        self.max_score = counted().map(|criterion| criterion.max_score).sum();
+        self.max_score = counted()
+            .filter(|criterion| !criterion.bonus)
+            .map(|criterion| criterion.max_score)
+            .sum();
         self.pending = counted().map(|criterion| criterion.pending).sum();
         self.rows.iter_mut().for_each(|row| row.add_up(&self.criteria));
     }
@@ -43,8 +52,10 @@ impl Row {
     fn add_up(&mut self, criteria: &[Criterion]) {
         let own = || criteria.iter().filter(|criterion| self.criteria.contains(&criterion.id));
         let counted = || own().filter(|criterion| criterion.status != Status::Skipped);
-        let (score, max_score) =
-            (counted().map(|own| own.score).sum(), counted().map(|own| own.max_score).sum());
+        let (score, max_score) = (
+            counted().map(|own| own.score).sum(),
+            counted().filter(|own| !own.bonus).map(|own| own.max_score).sum(),
+        );
         let pending: Points = counted().map(|own| own.pending).sum();
         let band = |score: Points, hopeful: bool| {
             let met = |criterion: &Criterion| match criterion.status {

@@ -54,8 +54,9 @@ fn nearest_cause(told: &[Told], at: usize) -> Option<usize> {
         }
     }
     if !is_doubt {
-        let charges =
-            |it: &Told| !it.is_doubt && !it.criterion.advice && it.criterion.status == Status::Fail;
+        let charges = |it: &Told| {
+            !it.is_doubt && it.criterion.is_due() && it.criterion.status == Status::Fail
+        };
         let is_quoted = |it: &Told| {
             let quote = finding.message.strip_suffix(&it.finding.message);
             quote.is_some_and(|opening| opening.ends_with(": "))

@@ -38,6 +38,9 @@ pub fn marks(criterion: &Criterion) -> String {
     match criterion.status {
         _ if criterion.max_score == Points::ZERO => String::new(),
         Status::Skipped => String::new(),
+        _ if criterion.bonus => {
+            format!("+{}", out_of(criterion.score, criterion.max_score, is_open(criterion)))
+        }
         _ => out_of(criterion.score, criterion.max_score, is_open(criterion)),
     }
 }
@@ -78,6 +81,7 @@ pub fn verdict(report: &Report, topics: &[Topic]) -> String {
         }
         _ if count(Kind::Manual) > 0 => "No mistake was found.",
         _ if report.score < report.max_score => "Every check passed.",
+        _ if count(Kind::Bonus) > 0 => "Everything passed, apart from a bonus.",
         _ => "Everything passed.",
     };
     sentence.to_owned()

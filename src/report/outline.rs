@@ -20,6 +20,8 @@ pub enum Kind {
     Marked,
     /// Any other reason why there is no verdict.
     Unchecked,
+    /// Points on top of the total that were not earned.
+    Bonus,
     Advice,
     /// A person has yet to mark it.
     Manual,
@@ -80,6 +82,7 @@ pub fn topics(report: &Report) -> Vec<Topic<'_>> {
         let kind = match criterion.status {
             _ if criterion.marked.is_some() => Kind::Marked,
             Status::Fail if criterion.advice => Kind::Advice,
+            Status::Fail if criterion.bonus => Kind::Bonus,
             Status::Fail => Kind::Mistake,
             Status::Manual => Kind::Manual,
             _ => Kind::Remark,

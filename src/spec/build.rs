@@ -11,6 +11,8 @@ use crate::model::{Language, path};
 pub struct BuildSettings {
     /// Help code that was written for Windows or for another compiler.
     pub repairs: bool,
+    /// The compiler for C and C++. The machine's usual one, if left out.
+    pub compiler: Option<Family>,
     /// Added when C is compiled and linked. A `-std=` here is the only standard tried.
     pub c_flags: Vec<String>,
     /// Added when C++ is compiled and linked. A `-std=` here is the only standard tried.
@@ -29,10 +31,29 @@ pub struct BuildSettings {
     pub packages: Vec<String>,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Family {
+    #[serde(alias = "g++")]
+    Gcc,
+    #[serde(alias = "clang++")]
+    Clang,
+}
+
+/// How source must be laid out.
+#[derive(Debug, Clone)]
+pub enum Style {
+    /// One that clang-format knows. In Rust it is rustfmt's own.
+    Named(String),
+    /// The text of a formatter's settings.
+    File(String),
+}
+
 impl Default for BuildSettings {
     fn default() -> Self {
         Self {
             repairs: true,
+            compiler: None,
             c_flags: Vec::new(),
             cpp_flags: Vec::new(),
             rust_flags: Vec::new(),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::cases::is_text;
 use super::files::{Files, STORED_ANSWERS, is_unit_test};
 use super::parameters::Value;
-use super::rubric::Criterion;
+use super::rubric::{Basis, Criterion};
 
 const LENGTH: usize = 32;
 
@@ -91,6 +91,25 @@ pub fn assign(
                 let folder = format!("solutions/{}/", model.unwrap_or_default());
                 digest.add_files(files, |path| path.starts_with(&folder) || path == STORED_ANSWERS);
             }
+            settings.add(&digest.finish());
+        }
+        for program in criterion.parts.iter().filter_map(|part| part.program.as_ref()) {
+            digest.add(program);
+        }
+        let has_trials = criterion.trials().next().is_some();
+        if has_trials
+            || criterion.parts.iter().any(|part| matches!(part.basis, Basis::Formatted(_)))
+        {
+            // The solutions give values and signatures.
+            let gives_values = |path: &str| {
+                path.starts_with("solutions/")
+                    || path.starts_with("starter/")
+                    || path == STORED_ANSWERS
+            };
+            digest.add_files(files, |path| {
+                criterion.files.contains(path) || (has_trials && gives_values(path))
+            });
+            manifest.get("match").into_iter().for_each(|shared| digest.add(&shared.to_string()));
             settings.add(&digest.finish());
         }
         criterion.digest = digest.finish();

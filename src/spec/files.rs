@@ -86,6 +86,19 @@ impl Files {
         }
     }
 
+    /// Adds a file of tests or of settings, with the headers beside it.
+    pub fn add_with_headers(&mut self, file: &str) -> Result<()> {
+        self.add(file)?;
+        let folder = crate::model::path::folder(file);
+        let Some(place) = self.root.as_ref().map(|root| root.join(folder)) else { return Ok(()) };
+        let (prefix, depth) = if folder.is_empty() {
+            (String::new(), 1)
+        } else {
+            (format!("{folder}/"), DEEPEST_SCRIPT)
+        };
+        self.add_folder(&place, &prefix, depth, crate::syntax::is_header)
+    }
+
     /// Where a file of the spec lies, or would lie; nowhere for a built-in spec.
     pub fn disk_path(&self, path: &str) -> Option<PathBuf> {
         match path.strip_prefix("transcripts/") {

@@ -6,11 +6,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::BuildSettings;
 use super::cases::written::{Entries, Generated};
 use super::parameters::Parameter;
 use super::source_rule::{Gather, Rule};
 use super::transcript::MatchKeys;
+use super::{BuildSettings, calls};
 use crate::model::{Language, Limits, Rand, ScreenSettings};
 
 /// A ttygrade spec: one assignment's settings and rubric.
@@ -74,6 +74,14 @@ impl Manifest {
         entries
             .flat_map(|(entry, _)| entry.paths().map(str::to_owned).collect::<Vec<_>>())
             .collect()
+    }
+
+    /// Its files of tests, and its formatters' settings.
+    pub fn tool_files(&self) -> impl Iterator<Item = &String> {
+        let criteria = || self.criteria.iter().map(Spanned::get_ref);
+        let calls = criteria().flat_map(|it| &it.calls).flat_map(Spanned::get_ref);
+        let styles = criteria().flat_map(|it| &it.parts).flat_map(|part| &part.formatted);
+        calls.flat_map(|entry| &entry.get_ref().file).chain(styles)
     }
 }
 
@@ -182,6 +190,9 @@ pub struct Criterion {
     /// Students see the score and no detail.
     #[serde(default)]
     pub hidden: bool,
+    /// Its points come on top of the total.
+    #[serde(default)]
+    pub bonus: bool,
     /// It is skipped for other languages.
     #[serde(default)]
     pub languages: Vec<Language>,
@@ -195,6 +206,14 @@ pub struct Criterion {
     pub cases: Option<Spanned<Entries>>,
     /// Inputs that a script makes and the model solution answers.
     pub generated: Option<Generated>,
+    /// Tests of functions and classes. Each is a part.
+    #[serde(default)]
+    #[schemars(with = "Option<Vec<calls::written::Entry>>")]
+    pub calls: Option<Spanned<Vec<Spanned<calls::written::Entry>>>>,
+    /// Which program of a lab it judges: a source file's name, or a folder's.
+    #[schemars(with = "Option<String>")]
+    #[serde(default)]
+    pub program: Option<Spanned<String>>,
     /// The referee that judges its parts.
     #[schemars(with = "Option<String>")]
     #[serde(default)]
@@ -223,6 +242,10 @@ pub struct Part {
     pub essential: bool,
     /// A rule about the source. Without one, the criterion's script judges the part.
     pub source: Option<Rule>,
+    /// The source must compile without a warning under these flags.
+    pub no_warnings: Option<Vec<String>>,
+    /// The formatter must leave the source as it is: a clang-format style's name, `rustfmt`, or a file of settings.
+    pub formatted: Option<String>,
     /// It is skipped for other languages.
     #[serde(default)]
     pub languages: Vec<Language>,

@@ -2,11 +2,13 @@
 
 mod answers;
 mod build;
+pub mod calls;
 pub mod cases;
 mod digest;
 mod disguise;
 mod fault;
 mod files;
+mod lab;
 mod manifest;
 mod parameters;
 mod rubric;
@@ -22,7 +24,7 @@ use crate::model::{
     path,
 };
 pub use answers::{AnswerRule, Answers};
-pub use build::BuildSettings;
+pub use build::{BuildSettings, Family, Style};
 pub use disguise::{Extra, Freedoms};
 pub use fault::KnownFault;
 use files::Files;
@@ -116,6 +118,13 @@ impl Spec {
         let named = manifest.paths();
         let named: Vec<_> = named.iter().filter_map(|named| path::confined(named).ok()).collect();
         named.iter().filter(|path| !path.is_empty()).try_for_each(|path| files.add(path))?;
+        for file in manifest
+            .tool_files()
+            .filter_map(|named| path::confined(named).ok())
+            .filter(|it| it.contains('.'))
+        {
+            files.add_with_headers(&file)?;
+        }
         let checker = rubric::Checker {
             manifest: &document,
             files: &files,
@@ -132,6 +141,7 @@ impl Spec {
         if criteria.is_empty() {
             return Err(document.mistake_on(1, "the spec has no criteria").into());
         }
+        lab::assign(&mut criteria);
         let rows = manifest
             .rows
             .into_iter()
@@ -265,6 +275,21 @@ impl Spec {
         model_name(&self.verify, &self.files)
     }
 
+    /// The model, or where that is in another language the first solution in one of these. None means any.
+    pub fn solution_in(&self, languages: &[Language]) -> Option<&str> {
+        let speaks = |name: &&str| {
+            let folder = format!("solutions/{name}/");
+            let own = self.files.names(&folder, "").filter_map(Language::of_path).max();
+            languages.is_empty() || own.is_none_or(|own| languages.contains(&own))
+        };
+        self.model().into_iter().chain(self.solutions()).find(speaks)
+    }
+
+    /// The solution that a call is held against.
+    pub fn solution_for(&self, id: PartId) -> Option<&str> {
+        self.solution_in(&self.part(id).0.languages)
+    }
+
     /// The names of the screens that are stored for unit tests.
     pub fn screens(&self) -> impl Iterator<Item = &str> {
         self.files.names("tests/screens/", ".txt")
@@ -286,6 +311,28 @@ impl Spec {
             parts
                 .map(move |(part, written)| (PartId { criterion: index, part }, criterion, written))
         })
+    }
+
+    pub fn part(&self, id: PartId) -> (&Criterion, &Part) {
+        let criterion = &self.criteria[id.criterion];
+        (criterion, &criterion.parts[id.part])
+    }
+
+    /// The programs of a lab, by name. Any other spec has one, with no name.
+    pub fn programs(&self) -> Vec<Option<&str>> {
+        let mut all = Vec::new();
+        for criterion in &self.criteria {
+            let of_parts = criterion.parts.iter().map(|part| part.program.as_deref());
+            for program in of_parts.chain(criterion.program.as_deref().map(Some)) {
+                all.extend((!all.contains(&program)).then_some(program));
+            }
+        }
+        if all.is_empty() { vec![None] } else { all }
+    }
+
+    /// Without bonuses.
+    pub fn full_score(&self) -> Points {
+        self.criteria.iter().filter(|it| !it.bonus).map(|criterion| criterion.points).sum()
     }
 
     pub fn counts_leaks(&self) -> bool {

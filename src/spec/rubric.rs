@@ -2,9 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::Arc;
 
 use toml::Spanned;
 
+use super::Style;
+use super::calls::{self, Trial};
 use super::cases::{self, Case, Generator};
 use super::files::Files;
 use super::manifest::{self, Memory};
@@ -13,6 +16,8 @@ use super::transcript::Matching;
 use crate::model::{BUILD, Band, COMPLETES, Checked, Document, Language, Points, Row, path};
 
 const MOST_POINTS: f64 = 1e6;
+const STYLES: [&str; 8] =
+    ["LLVM", "GNU", "Google", "Chromium", "Microsoft", "Mozilla", "WebKit", "rustfmt"];
 
 #[derive(Debug)]
 pub struct Criterion {
@@ -21,6 +26,7 @@ pub struct Criterion {
     pub points: Points,
     pub hint: Option<String>,
     pub hidden: bool,
+    pub bonus: bool,
     pub manual: bool,
     /// All, where empty.
     pub languages: Vec<Language>,
@@ -28,7 +34,7 @@ pub struct Criterion {
     pub gather: Vec<Gather>,
     /// Which program of a lab it judges.
     pub program: Option<String>,
-    /// The spec's files that its cases are made of.
+    /// The spec's files that its cases, tests and styles are made of.
     pub files: BTreeSet<String>,
     /// None for a manual criterion.
     pub parts: Vec<Part>,
@@ -44,6 +50,8 @@ pub struct Part {
     pub essential: bool,
     /// All, where empty.
     pub languages: Vec<Language>,
+    /// Which program of a lab it judges.
+    pub program: Option<String>,
     pub basis: Basis,
 }
 
@@ -54,16 +62,52 @@ pub enum Basis {
     Transcript,
     /// The criterion's script.
     Script,
-    Source(Box<Rule>),
+    Source(Arc<Rule>),
     Memory(Memory),
     Case(Box<Case>),
     Generated(Box<Generator>),
+    Trial(Box<Trial>),
+    /// Under these flags.
+    NoWarnings(Vec<String>),
+    Formatted(Style),
+}
+
+impl Part {
+    /// It runs the whole program.
+    pub fn needs_main(&self) -> bool {
+        match &self.basis {
+            Basis::Transcript | Basis::Script | Basis::Case(_) | Basis::Generated(_) => true,
+            Basis::Memory(memory) => memory.script.is_some(),
+            Basis::Source(_) | Basis::Trial(_) | Basis::NoWarnings(_) | Basis::Formatted(_) => {
+                false
+            }
+        }
+    }
+
+    /// It plays the runs of other parts again.
+    pub fn replays(&self) -> bool {
+        matches!(&self.basis, Basis::Memory(memory) if memory.script.is_none())
+    }
 }
 
 impl Basis {
+    /// A crash then costs only the part.
+    fn make_risky(&mut self) {
+        match self {
+            Self::Case(case) => case.risky = true,
+            Self::Generated(generator) => generator.template.risky = true,
+            Self::Trial(trial) => trial.risky = true,
+            _ => {}
+        }
+    }
+
     /// The program is played with its input piped.
     pub fn is_piped(&self) -> bool {
         self.case().is_some()
+    }
+
+    pub fn trial(&self) -> Option<&Trial> {
+        if let Self::Trial(trial) = self { Some(trial) } else { None }
     }
 
     /// Its case, or what its generated ones have in common.
@@ -102,6 +146,19 @@ impl Criterion {
     /// Whether the model solution decides any of its verdicts.
     pub fn needs_model(&self) -> bool {
         self.parts.iter().filter_map(|part| part.basis.case()).any(Case::needs_model)
+            || self.trials().any(Trial::needs_model)
+    }
+
+    pub fn trials(&self) -> impl Iterator<Item = &Trial> {
+        self.parts.iter().filter_map(|part| part.basis.trial())
+    }
+
+    /// Whether any of it is about this program.
+    pub fn judges(&self, program: Option<&str>) -> bool {
+        match self.parts[..] {
+            [] => self.program.is_none() || self.program.as_deref() == program,
+            _ => self.parts.iter().any(|part| part.program.as_deref() == program),
+        }
     }
 
     pub fn transcripts(&self) -> impl Iterator<Item = &str> {
@@ -142,6 +199,7 @@ impl Checker<'_> {
             weight: 1.0,
             essential: false,
             languages: Vec::new(),
+            program: None,
             basis,
         };
         let mut parts: Vec<Part> = Vec::new();
@@ -153,8 +211,16 @@ impl Checker<'_> {
         let mut reader = cases::Reader::new(self);
         let cases = written.cases.as_ref().map(|entries| reader.cases(entries)).transpose()?;
         let generated = written.generated.as_ref().map(|it| reader.generated(it)).transpose()?;
+        let mut used = reader.used;
+        let calls =
+            written.calls.as_ref().map(|it| calls::parts(self, it, &mut used)).transpose()?;
         let mut names: BTreeSet<String> = parts.iter().map(|part| part.id.clone()).collect();
-        for part in cases.into_iter().flatten().chain(generated) {
+        for mut part in
+            cases.into_iter().flatten().chain(generated).chain(calls.into_iter().flatten())
+        {
+            if written.bonus {
+                part.basis.make_risky();
+            }
             if !names.insert(part.id.clone()) {
                 return Err(refuse(&format!("has two parts named `{}`", part.id)));
             }
@@ -162,10 +228,13 @@ impl Checker<'_> {
         }
         let is_given_away =
             |file: &&String| ["supplied/", "starter/"].iter().any(|it| file.starts_with(it));
-        if let Some(file) = reader.used.iter().find(is_given_away).filter(|_| written.hidden) {
+        if let Some(file) = used.iter().find(is_given_away).filter(|_| written.hidden) {
             return Err(refuse(&format!("is hidden, but students get {file}")));
         }
         for part in written.parts {
+            used.extend(
+                part.formatted.iter().filter(|it| self.files.contents.contains_key(*it)).cloned(),
+            );
             parts.push(self.part(part, &parts, script.is_some())?);
         }
         if script.is_some()
@@ -180,7 +249,7 @@ impl Checker<'_> {
         }
         if written.manual && !parts.is_empty() {
             return Err(refuse(
-                "is marked by a person, so it cannot have `transcripts`, `cases`, `parts` or `memory`",
+                "is marked by a person, so it cannot have `transcripts`, `cases`, `calls`, `parts` or `memory`",
             ));
         }
         if !written.manual && parts.is_empty() {
@@ -193,12 +262,13 @@ impl Checker<'_> {
             points: self.points(&written.points)?,
             hint: written.hint,
             hidden: written.hidden,
+            bonus: written.bonus,
             manual: written.manual,
             languages: written.languages,
             script,
             gather: written.gather,
-            program: None,
-            files: reader.used,
+            program: written.program.map(|it| self.program(&it)).transpose()?,
+            files: used,
             parts,
             digest: String::new(),
         })
@@ -209,19 +279,50 @@ impl Checker<'_> {
         let refuse = |message: &str| {
             self.manifest.mistake(written.id.span(), format!("the part `{id}`: {message}"))
         };
-        let basis = match written.source {
-            Some(rule) => match rule.mistake() {
+        let kinds =
+            [written.source.is_some(), written.no_warnings.is_some(), written.formatted.is_some()];
+        if kinds.iter().filter(|is_given| **is_given).count() > 1 {
+            return Err(refuse("give it only one of `source`, `no_warnings` and `formatted`"));
+        }
+        let style =
+            written.formatted.map(|name| self.style(&name, written.id.span())).transpose()?;
+        let tidiness = written.no_warnings.map(Basis::NoWarnings).or(style.map(Basis::Formatted));
+        let basis = match (written.source, tidiness) {
+            (_, Some(basis)) => basis,
+            (Some(rule), _) => match rule.mistake() {
                 Some(mistake) => return Err(refuse(&mistake)),
-                None => Basis::Source(Box::new(rule)),
+                None => Basis::Source(Arc::new(rule)),
             },
-            None if has_script => Basis::Script,
-            None => {
+            _ if has_script => Basis::Script,
+            _ => {
                 return Err(refuse("nothing judges it")
                     .help("give it a `source` rule, or its criterion a `script`"));
             }
         };
         let part = self.weighted(id, written.weight, basis, written.id.span())?;
         Ok(Part { essential: written.essential, languages: written.languages, ..part })
+    }
+
+    fn style(&self, name: &str, span: Range<usize>) -> Checked<Style> {
+        if let Some(known) = STYLES.iter().find(|known| known.eq_ignore_ascii_case(name)) {
+            return Ok(Style::Named((*known).to_owned()));
+        } else if name.starts_with('{') {
+            return Ok(Style::Named(name.to_owned()));
+        }
+        let unknown = || {
+            let message = format!("`{name}` is neither a style nor a file of the spec");
+            self.manifest.mistake(span, message).suggest(name, STYLES)
+        };
+        self.files.document(name).map(|file| Style::File(file.text)).ok_or_else(unknown)
+    }
+
+    fn program(&self, name: &Spanned<String>) -> Checked<String> {
+        path::confined(name.get_ref()).ok().filter(|plain| !plain.is_empty()).ok_or_else(|| {
+            self.manifest.mistake(
+                name.span(),
+                "name a source file or a folder of the submission, such as \"ex2.c\"",
+            )
+        })
     }
 
     pub fn weighted(
@@ -237,7 +338,7 @@ impl Checker<'_> {
                 format!("the part `{id}`: its weight must be above 0 and at most a million");
             return Err(self.manifest.mistake(span, message));
         }
-        Ok(Part { id, weight, essential: false, languages: Vec::new(), basis })
+        Ok(Part { id, weight, essential: false, languages: Vec::new(), program: None, basis })
     }
 
     /// The plain form of a path that spec.toml names.

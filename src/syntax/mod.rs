@@ -7,6 +7,7 @@ mod code;
 mod conditions;
 pub mod facts;
 pub mod gaps;
+pub mod items;
 pub mod lexer;
 mod macros;
 pub mod outline;

@@ -1,10 +1,12 @@
 //! `ttygrade check` and `replay`, on small specs of the tests' own.
 
 mod bad_input;
+mod calls;
 mod cases;
 #[path = "../common/mod.rs"]
 mod common;
 mod free_wording;
+mod labs;
 mod referee_tools;
 mod reports;
 mod scoring;

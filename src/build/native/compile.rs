@@ -73,18 +73,21 @@ impl<'a> Session<'a> {
         if recipe.language != Language::Cpp || recipe.standard.is_some() || recipe.lenient {
             return Ok(None);
         }
-        let compiler = Compiler::of(Language::Cpp)?;
+        let compiler = Compiler::of(self.request.settings, Language::Cpp)?;
         Ok(Precompiled::find(compiler, &self.flags(compiler, unit), &self.project.tree, unit.file))
     }
 
     pub fn compile_with(&self, unit: &Unit, header: Option<&Precompiled>) -> Result<Ran> {
         let (tree, recipe) = (&self.project.tree, &unit.recipe);
-        let compiler = Compiler::of(recipe.language)?;
+        let compiler = Compiler::of(self.request.settings, recipe.language)?;
         let mut args = self.flags(compiler, unit);
         args.extend(header.into_iter().flat_map(|header| header.flags(compiler)));
         args.extend(
             recipe.headers.iter().flat_map(|header| ["-include", header].map(str::to_owned)),
         );
+        if tree[unit.file].main_is_aside {
+            args.extend(["-Wno-unused-function", "-Wno-unused-variable"].map(str::to_owned));
+        }
         args.extend(windows::prepare(self.workspace, tree, unit)?);
         if self.sanitized {
             args.push(format!(
@@ -119,11 +122,20 @@ impl<'a> Session<'a> {
     }
 
     pub fn link(&self, units: &[Unit]) -> Result<Ran> {
+        self.link_with(units, &[])
+    }
+
+    pub fn link_with(&self, units: &[Unit], flags: &[&str]) -> Result<Ran> {
         let (tree, language) = (&self.project.tree, language_of(units));
-        let compiler = Compiler::of(language)?;
+        let compiler = Compiler::of(self.request.settings, language)?;
         let margins = if self.sanitized { self.margins(compiler)? } else { None };
         let objects = units.iter().flat_map(|unit| [margins.clone(), Some(Self::object(unit))]);
         let mut args: Vec<_> = objects.flatten().collect();
+        if let Some(object) = &self.project.object {
+            self.workspace.write("given.o", object)?;
+            args.push("../given.o".to_owned());
+        }
+        args.extend(flags.iter().map(|&flag| flag.to_owned()));
         args.extend(["-o".to_owned(), Workspace::output(Workspace::PROGRAM)]);
         args.extend(compiler.link_flags(self.sanitized));
         args.extend(self.request.settings.flags(language).iter().cloned());

@@ -3,9 +3,10 @@
 use super::compile::Session;
 use super::{Unit, symbols};
 use crate::build::Failure;
-use crate::build::diagnostics::LinkErrors;
+use crate::build::diagnostics::{self, LinkErrors};
 use crate::build::explain::{At, Slip};
 use crate::build::workspace::Ran;
+use crate::model::Language;
 
 /// How linkers say that a variable lies too far from the code that uses it.
 const OUT_OF_REACH: [&str; 3] = ["relocation truncated", "relocation overflow", "out of range"];
@@ -44,5 +45,10 @@ pub fn of(session: &Session, units: &[Unit], ran: &Ran) -> Failure {
     let missing = missing.undefined_names();
     let place = first_line(&|word, _| missing.contains(word) && word != "main");
     failure.location = place.and_then(|(file, line)| tree.source(file).location(line));
+    let readable = || diagnostics::undefined(&ran.log).map(str::to_owned);
+    let is_mangled = super::language_of(units) == Language::Cpp && readable().next().is_some();
+    let again = is_mangled.then(|| session.link_with(units, &["-Wl,--no-demangle"]).ok()).flatten();
+    let symbols = diagnostics::undefined(&again.as_ref().unwrap_or(ran).log).map(str::to_owned);
+    failure.raw.undefined = symbols.zip(readable()).collect();
     failure
 }

@@ -7,7 +7,7 @@ mod precompiled;
 mod recipe;
 mod remedy;
 mod search;
-mod standard;
+pub mod standard;
 mod symbols;
 mod windows;
 
@@ -51,7 +51,7 @@ pub fn build(project: &Project, workspace: &Workspace, request: Request) -> Resu
     };
     let units = linked.clone().unwrap_or_else(|_| search.tried());
     let language = language_of(&units);
-    let compiler = Compiler::of(language)?;
+    let compiler = Compiler::of(request.settings, language)?;
     let mut repairs = session.edits.repairs();
     repairs.extend(units.iter().flat_map(|unit| unit.recipe.repairs(tree, unit.file)));
     let mut files = tree.closure(units.iter().map(|unit| unit.file));

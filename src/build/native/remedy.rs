@@ -143,7 +143,7 @@ pub fn guesses(session: &Session, file: FileId, setup: &Setup, log: &str) -> Res
         if request.accepts(Language::Cpp)
             && request.settings.c_flags.is_empty()
             && missing.is_none_or(system::is_header)
-            && Compiler::of(Language::Cpp).is_ok()
+            && Compiler::of(request.settings, Language::Cpp).is_ok()
         {
             recipes.push(recipe.clone().into_cpp());
         }
@@ -163,7 +163,10 @@ pub fn guesses(session: &Session, file: FileId, setup: &Setup, log: &str) -> Res
     }
     let is_fixed =
         request.settings.flags(recipe.language).iter().any(|flag| flag.starts_with("-std="));
-    if missing.is_none() && !is_fixed && !Compiler::of(recipe.language)?.fixes_standard() {
+    if missing.is_none()
+        && !is_fixed
+        && !Compiler::of(request.settings, recipe.language)?.fixes_standard()
+    {
         recipes.extend(
             standards
                 .into_iter()

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use super::cuts::{self, Change, Cuts};
 use super::encoding;
-use super::microsoft::{self, Change};
+use super::microsoft;
 use super::tree::{FileId, Target, Tree};
 use crate::build::repair::Repair;
 use crate::model::path;
@@ -29,6 +30,7 @@ pub struct Edits {
     pub renamed: BTreeSet<&'static str>,
     /// Members that are `static const`, with a value in their class and no definition outside it.
     pub constants: BTreeSet<String>,
+    pub cuts: Cuts,
 }
 
 impl Edits {
@@ -46,8 +48,9 @@ impl Edits {
 
     pub fn apply(&self, tree: &Tree, file: FileId) -> Vec<u8> {
         let original = &tree.code(file).text;
+        let own_cuts = self.cuts.get(&tree[file].path).cloned().unwrap_or_default();
         if tree.is_rust(file) {
-            return encoding::for_compiler(tree, file, original, true);
+            return encoding::for_compiler(tree, file, &cuts::apply(original, own_cuts), true);
         }
         let mut changes: Vec<_> =
             include_changes(tree, file).chain(self.word_changes(tree, file)).collect();
@@ -66,14 +69,8 @@ impl Edits {
         }
         let constants = self.constants.iter().filter_map(|name| static_const(tree, file, name));
         changes.extend(constants.map(|span| (span, "constexpr".to_owned())));
-        changes.sort_by_key(|(span, _)| span.start);
-        let (mut edited, mut done) = (String::new(), 0);
-        changes.dedup();
-        for (span, replacement) in changes {
-            edited.extend([original.get(done..span.start).unwrap_or_default(), &replacement]);
-            done = span.end;
-        }
-        edited.push_str(original.get(done..).unwrap_or_default());
+        changes.extend(own_cuts);
+        let edited = cuts::apply(original, changes);
         encoding::for_compiler(tree, file, &edited, self.as_utf8)
     }
 

@@ -1,16 +1,13 @@
 //! What Microsoft's compiler and library read in a way of their own, put into standard C.
 
-use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
+use super::cuts::Change;
 use super::tree::{FileId, Tree};
 use crate::build::repair::Repair;
 use crate::syntax::lexer::{Kind, Token};
-
-/// Some text of a file, and what takes its place.
-pub type Change = (Range<usize>, String);
 
 /// A field of `printf` or `scanf`: its flags and width, its size, and its letter.
 static FIELD: LazyLock<Option<Regex>> =

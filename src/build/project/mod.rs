@@ -1,12 +1,13 @@
 //! Reads a submission's tree, with the supplied files added, and picks the program in it.
 
 mod choice;
+pub mod cuts;
 pub mod data;
 pub mod edits;
 pub mod encoding;
 mod language;
 mod microsoft;
-mod names;
+pub mod names;
 pub mod old_loops;
 pub mod system;
 mod tree;
@@ -33,6 +34,8 @@ pub struct Project {
     pub entry: FileId,
     /// The edits that are made before any repair.
     pub edits: Edits,
+    /// Linked with the program.
+    pub object: Option<std::sync::Arc<[u8]>>,
     passed_over: Vec<FileId>,
     /// Cargo or the spec's command builds it, and may read any file.
     has_build_tool: bool,
@@ -79,22 +82,29 @@ impl Project {
         };
         let is_accepted =
             |language: Option<Language>| language.is_some_and(|it| request.accepts(it));
-        if !handed_in.iter().any(|file| is_accepted(language_of(file))) {
+        let has_source = |files: &[File]| files.iter().any(|file| is_accepted(language_of(file)));
+        // Templates live in headers, and need only a supplied program around them.
+        let has_header = handed_in.iter().any(|file| crate::syntax::is_header(&file.path));
+        if !(has_source(handed_in) || (has_header && has_source(request.supplied))) {
             return Err(no_source(request));
         }
-        let tree = Tree::new(with_supplied(handed_in, request.supplied), language_of, repairs);
+        let mut tree = Tree::new(with_supplied(handed_in, request.supplied), language_of, repairs);
         let sources: Vec<_> =
             tree.files().filter(|file| is_accepted(tree[*file].language)).collect();
         let choice::Choice { entry, passed_over } = choice::choose(&tree, &sources, request.main)?;
+        // The spec's own command may build several programs.
+        let has_command = request.settings.command.is_some();
+        let cuts =
+            if has_command { cuts::Cuts::new() } else { cuts::other_mains(&mut tree, entry) };
         let small_rand_max = request.rand == Rand::Msvc
             && !tree.closure([entry]).iter().any(|file| edits::defines_rand_max(&tree, *file));
         let program = tree.closure(units::likely(&tree, entry));
         let as_utf8 = program.iter().any(|file| encoding::needs_utf8(&tree, *file));
-        let has_command = request.settings.command.is_some();
         let scripts =
             tree.files().filter(|file| repairs && has_command && is_windows_script(&tree[*file]));
         Ok(Self {
-            edits: Edits { small_rand_max, as_utf8, microsoft: repairs, ..Edits::default() },
+            object: None,
+            edits: Edits { cuts, small_rand_max, as_utf8, microsoft: repairs, ..Edits::default() },
             has_build_tool: has_command || tree.is_rust(entry),
             windows_scripts: scripts.collect(),
             tree,
@@ -151,6 +161,9 @@ impl Project {
         repairs.extend(self.windows_scripts.iter().map(|it| Repair::LineEnds { file: path(it) }));
         for file in files {
             let (node, code) = (&self.tree[*file], self.tree.code(*file));
+            if node.origin == Origin::Student && node.main_is_aside {
+                repairs.push(Repair::OwnMain { file: path(file) });
+            }
             if node.origin == Origin::Replaced {
                 repairs.push(Repair::Replaced { file: path(file) });
             }

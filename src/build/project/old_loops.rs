@@ -1,6 +1,6 @@
 //! Before the standard, a variable that a `for` declared in C++ lived on after the loop.
 
-use super::microsoft::Change;
+use super::cuts::Change;
 use super::tree::{FileId, Tree};
 use crate::syntax::lexer::Token;
 

@@ -35,6 +35,8 @@ pub struct Node {
     pub origin: Origin,
     /// Where the file is one to compile.
     pub language: Option<Language>,
+    /// Its `main` has given way to a supplied one.
+    pub main_is_aside: bool,
     code: OnceLock<Code>,
 }
 
@@ -102,7 +104,14 @@ impl Tree {
             let (language, File { path, bytes }) = (language_of(&file), file);
             let namesakes = tree.by_name.entry(path::name(&path).to_lowercase()).or_default();
             namesakes.push(FileId(tree.nodes.len()));
-            tree.nodes.push(Node { path, bytes, origin, language, code: OnceLock::new() });
+            tree.nodes.push(Node {
+                path,
+                bytes,
+                origin,
+                language,
+                main_is_aside: false,
+                code: OnceLock::new(),
+            });
         }
         tree
     }
@@ -138,6 +147,14 @@ impl Tree {
                 if str::from_utf8(bytes).is_ok() { UTF_8 } else { text::decoded(bytes).1 };
             Code { text, encoding, outline, targets }
         })
+    }
+
+    /// Its `main` has been set aside, which makes it a library.
+    pub fn forget_main(&mut self, file: FileId) {
+        self.nodes[file.0].main_is_aside = true;
+        if let Some(code) = self.nodes[file.0].code.get_mut() {
+            code.outline.main = crate::syntax::outline::Main::Absent;
+        }
     }
 
     pub fn tokens(&self, file: FileId) -> impl Iterator<Item = Token<'_>> {

@@ -27,7 +27,8 @@ pub fn likely(tree: &Tree, entry: FileId) -> Vec<FileId> {
     let beside = tree.files().filter(is_beside).filter(|file| !units.contains(file));
     let beside =
         beside.filter(|file| is_library(tree, *file) && main_of(tree, *file) == Main::Absent);
-    units.extend(beside.collect::<Vec<_>>());
+    // A file whose `main` was set aside waits in the reserve until the link needs it.
+    units.extend(beside.filter(|file| !tree[*file].main_is_aside).collect::<Vec<_>>());
     add_implementations(tree, &mut units);
 
     // A file that another includes is compiled as part of that one.

@@ -49,7 +49,7 @@ impl Toolchain {
 
     /// Lets a tool use the toolchain, and gives the flags for rustc.
     pub fn equip(&self, tool: &mut Tool, workspace: &Workspace) -> Result<Vec<String>> {
-        let linker = Compiler::of(Language::C)?;
+        let linker = Compiler::usual(Language::C)?;
         let mut command = linker.command().into_iter();
         let mut flags = vec!["-Awarnings".to_owned(), "-Cdebuginfo=line-tables-only".to_owned()];
         flags.extend(command.next().map(|program| format!("-Clinker={program}")));
@@ -62,7 +62,8 @@ impl Toolchain {
     pub fn rustc(&self, workspace: &Workspace, args: Vec<String>) -> Result<Ran> {
         let mut tool = workspace.tool(&self.program("rustc"), args);
         let flags = self.equip(&mut tool, workspace)?;
-        tool.args.extend(flags.into_iter().map(Into::into));
+        // These come first, so that the spec's own decide.
+        tool.args.splice(..0, flags.into_iter().map(Into::into));
         workspace.run(&tool)
     }
 

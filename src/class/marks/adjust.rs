@@ -44,7 +44,7 @@ impl Adjustments {
         self.mark_criteria(&mut report);
         report.add_up();
         if let Some(points) = self.adjusted_by() {
-            report.score = (report.score + points).min(report.max_score).max(Points::ZERO);
+            report.score = (report.score + points).min(report.highest()).max(Points::ZERO);
             let reason = self.adjustment.as_ref().map_or("see the comments", |given| &given.reason);
             report.notices.push(Given::explained(&format!("Adjusted by {points}"), reason));
         }

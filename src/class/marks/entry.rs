@@ -161,7 +161,7 @@ impl Item {
             .criteria
             .iter()
             .find(|criterion| is_it(&criterion.id))
-            .map_or(report.max_score, |found| found.max_score)
+            .map_or(report.highest(), |found| found.max_score)
     }
 }
 

@@ -102,6 +102,7 @@ fn sections(topics: Vec<Topic>) -> Vec<Section> {
             Kind::Question | Kind::Mistake => ("failed", "After that"),
             Kind::Marked => ("marked", "From your marker"),
             Kind::Unchecked => ("unchecked", "Not checked"),
+            Kind::Bonus => ("bonus", "For bonus points"),
             Kind::Advice => ("advice", "Advice, which costs no points"),
             Kind::Manual => ("waiting", "Waiting for a marker"),
             Kind::Remark => ("remarks", "Remarks"),

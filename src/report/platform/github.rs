@@ -65,7 +65,7 @@ pub fn summary(report: &Report) -> String {
     for criterion in &report.criteria {
         let sign = match criterion.status {
             Status::Pass => "✅",
-            Status::Fail if !criterion.advice => "❌",
+            Status::Fail if criterion.is_due() => "❌",
             Status::Fail | Status::Unjudged => "⚠️",
             Status::Manual | Status::Skipped => "➖",
         };

@@ -89,12 +89,12 @@ fn results(score: Points, summary: &str) -> Value {
 fn test(criterion: &Criterion, output: String) -> Test {
     let (status, remark) = match criterion.status {
         Status::Pass => (Some("passed"), String::new()),
-        Status::Fail if !criterion.advice => (Some("failed"), String::new()),
+        Status::Fail if criterion.is_due() => (Some("failed"), String::new()),
         _ => (None, format!(" ({})", verdict(criterion))),
     };
     let name = harmless(&criterion.title).into_owned() + &remark;
     // Gradescope shows any test that is short of its maximum as failed.
-    let applies = criterion.status != Status::Skipped;
+    let applies = criterion.status != Status::Skipped && !criterion.bonus;
     let max_score = if applies { criterion.max_score } else { Points::ZERO };
     Test { name, score: criterion.score, max_score, status, output }
 }

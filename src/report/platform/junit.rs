@@ -38,7 +38,7 @@ pub fn render(report: &Report) -> Result<String> {
 fn case(criterion: &Criterion, detail: &str) -> TestCase {
     let mut status = match criterion.status {
         Status::Pass => TestCaseStatus::success(),
-        Status::Fail if !criterion.advice => TestCaseStatus::non_success(NonSuccessKind::Failure),
+        Status::Fail if criterion.is_due() => TestCaseStatus::non_success(NonSuccessKind::Failure),
         _ => TestCaseStatus::skipped(),
     };
     let why = criterion.findings.first().map_or(&criterion.title, |finding| &finding.message);

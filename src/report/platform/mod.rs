@@ -59,6 +59,7 @@ fn verdict(criterion: &Criterion) -> &'static str {
     match criterion.status {
         Status::Pass => "passed",
         Status::Fail if criterion.advice => "advice",
+        Status::Fail if criterion.bonus => "bonus",
         Status::Fail => "failed",
         Status::Unjudged => "not judged",
         Status::Manual => "for a marker",

@@ -95,7 +95,7 @@ pub fn heading(criterion: &Criterion) -> String {
 fn sign(criterion: &Criterion) -> (char, Style) {
     match criterion.status {
         Status::Pass => ('✓', GREEN),
-        Status::Fail if criterion.advice => ('!', YELLOW),
+        Status::Fail if !criterion.is_due() => ('!', YELLOW),
         Status::Fail => ('✗', RED),
         Status::Unjudged => ('?', YELLOW),
         Status::Manual => ('○', YELLOW),

@@ -15,7 +15,7 @@ use super::scheduler::Stage;
 use super::store::{Attempt, Checked, Id};
 use super::{Server, downloads, in_words};
 use crate::check::Progress;
-use crate::model::{Language, Points};
+use crate::model::Language;
 use crate::report::html::{Link, Page, View};
 use crate::spec::{Answers, Spec};
 use crate::submission::litter;
@@ -48,6 +48,7 @@ pub fn assignment(server: &Server, spec: &Spec) -> Response {
         json!({
             "title": criterion.title,
             "points": criterion.points,
+            "bonus": criterion.bonus,
             "manual": criterion.manual,
             "row": row.map(|row| &row.name),
         })
@@ -192,7 +193,7 @@ fn summary(spec: &Spec) -> Value {
         "name": spec.name,
         "title": spec.title,
         "languages": spec.languages.iter().map(Language::to_string).collect::<Value>(),
-        "points": spec.criteria.iter().map(|criterion| criterion.points).sum::<Points>(),
+        "points": spec.full_score(),
     })
 }
 
