@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::recording::Recording;
 use super::update::Update;
-use super::{vary, write};
+use super::{scatter, vary, write};
 use crate::judge::transcript::screen::{missed, shows};
 use crate::model::{Cell, Document, Input, Launch, Result, Steer};
 use crate::play::diagnosis::OutOfStep;
@@ -78,10 +78,11 @@ pub fn paints(run: &Run) -> Vec<Paint> {
     paints
 }
 
-fn picture(rows: Vec<String>, paints: &[Paint]) -> String {
+fn picture(rows: Vec<String>, paints: &[Paint], scattered: &[char]) -> String {
     let rows = if rows.is_empty() { vec![String::new()] } else { rows };
     let rows = rows.into_iter().map(|row| format!("{EDGE}{row}"));
-    rows.chain(paints.iter().map(Paint::to_string)).collect::<Vec<_>>().join("\n")
+    let scattered = scattered.iter().map(|character| format!("{{{{anywhere {character}}}}}"));
+    rows.chain(paints.iter().map(Paint::to_string)).chain(scattered).collect::<Vec<_>>().join("\n")
 }
 
 /// The text below the settings, which all these versions of the run match.
@@ -93,13 +94,14 @@ pub fn body(versions: &[&Recording]) -> String {
         if first.exit.is_some() && index == first.plan.inputs.len() {
             lines.extend(last_words(versions, index));
         } else if index > 0 || !screen.is_empty() {
-            let height = versions.iter().map(|it| it.screens[index].lines().count()).max();
+            let screens: Vec<&str> = versions.iter().map(|it| it.screens[index].as_str()).collect();
+            let (scattered, screens) = scatter::gather(&screens);
+            let height = screens.iter().map(Vec::len).max().unwrap_or(0);
             let row = |at: usize| {
-                let each =
-                    versions.iter().map(|it| it.screens[index].lines().nth(at).unwrap_or(""));
+                let each = screens.iter().map(|rows| rows.get(at).map_or("", String::as_str));
                 vary::line(&each.collect::<Vec<_>>())
             };
-            let drawn = picture((0..height.unwrap_or(0)).map(row).collect(), &first.paints[index]);
+            let drawn = picture((0..height).map(row).collect(), &first.paints[index], &scattered);
             lines.push(if drawn == last { SAME.to_owned() } else { drawn.clone() });
             last = drawn;
         }
@@ -146,7 +148,11 @@ pub fn update(
                 Some(pattern) if pattern.matches(row) => super::carry::written(pattern.pieces()),
                 _ => write::literal(row),
             };
-            let drawn = picture(run.screen().lines().enumerate().map(keep).collect(), &paints(run));
+            let drawn = picture(
+                run.screen().lines().enumerate().map(keep).collect(),
+                &paints(run),
+                &written.scattered,
+            );
             text += &document.text[done..frame.span.start];
             text += if drawn == last { SAME } else { &drawn };
             (done, redrawn, last) = (frame.span.end, Some(written), drawn);

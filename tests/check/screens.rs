@@ -146,7 +146,7 @@ fn every_way_of_keeping_time_is_stepped_alike_and_a_wrong_pace_is_caught() {
         recorded.contains("{{press down}}\n{{same}}\n{{wait 200}}\n|\n|\n|   @\n"),
         "{recorded}"
     );
-    for way in "select spin heavy fionread drifts vtime thread alarm timerfd busy".split(' ') {
+    for way in "select spin fionread drifts vtime thread alarm timerfd busy".split(' ') {
         let report = course.judge(&["--", "./program", way]);
         assert_eq!(report["score"], 10, "{way}: {report:#}");
     }
@@ -163,6 +163,30 @@ fn record_waits_for_the_frames_of_a_model_that_runs_by_itself() {
         recorded.ends_with("{{press up}}\n{{same}}\n{{wait 200}}\n| @\n{{press q}}\n"),
         "{recorded}"
     );
+}
+
+#[test]
+fn record_leaves_free_what_chance_decides_and_no_more() {
+    let game = |player: u32, salt: u32| {
+        format!(
+            r#"n=$(date +%s); printf 'Game %s\n#........#\033[2;{player}H@\033[2;%dH*' $n $((5 + (n + {salt}) % 4)); read key"#
+        )
+    };
+    let course = Course::new(ONE_TRANSCRIPT, &[]);
+    let recorded = course.record("enter", &["--", "sh", "-c", &game(2, 0)]);
+    assert!(
+        recorded.contains("|Game {{int}}\n|#@..") && recorded.contains("{{anywhere *}}"),
+        "{recorded}"
+    );
+    let score = |program: String| course.report(&program)["score"].clone();
+    assert_eq!([score(game(2, 1)), score(game(3, 1))], [10, 0]);
+}
+
+#[test]
+fn drawing_at_every_look_for_a_key_is_no_flood_on_a_screen() {
+    let course = walker(&format!("[limits]\noutput_kb = 256\n{ONE_TRANSCRIPT}"), &[]);
+    course.record("200ms q", &["--", "./program", "sleep"]);
+    assert_eq!(course.judge(&["--", "./program", "heavy"])["score"], 10);
 }
 
 #[test]

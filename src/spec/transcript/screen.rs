@@ -33,6 +33,8 @@ pub struct Picture {
     /// Anything may stand below the rows.
     pub is_open: bool,
     pub paints: Vec<Paint>,
+    /// Characters that chance puts down: as many must be shown, in any cells.
+    pub scattered: Vec<char>,
 }
 
 /// Neighbouring cells that are not white on black, counted from 0.
@@ -146,6 +148,7 @@ impl Reader<'_> {
             _ if line.is_empty() || line.starts_with('#') => Ok(()),
             (Some(row), _) => self.row(row),
             (_, "same") => self.repeat(line),
+            (_, "anywhere") => self.scatter(&mark[word.len()..]),
             (_, "colour" | "color") => self.paint(&mark[word.len()..]),
             (_, "shows" | "never" | "in-order" | "any-order") => {
                 self.frame.checks.extend(free::checks(self.document, line, self.span.start)?);
@@ -210,11 +213,24 @@ impl Reader<'_> {
             );
             return self.fail("these are not cells of the screen with a colour", &help);
         };
-        if self.picture.is_none() && self.frame.picture.is_none() {
-            return self.fail("a colour must follow the rows of a screen", "put it below them");
-        }
-        self.picture()?.paints.push(paint);
+        self.picture_above()?.paints.push(paint);
         Ok(())
+    }
+
+    fn scatter(&mut self, rest: &str) -> Checked<()> {
+        let character = rest.strip_suffix("}}").and_then(|inner| inner.trim().parse().ok());
+        let Some(character) = character else {
+            return self.fail("this mark takes one character", "write it as in {{anywhere *}}");
+        };
+        self.picture_above()?.scattered.push(character);
+        Ok(())
+    }
+
+    fn picture_above(&mut self) -> Checked<&mut Picture> {
+        if self.picture.is_none() && self.frame.picture.is_none() {
+            return self.fail("this mark must follow the rows of a screen", "put it below them");
+        }
+        self.picture()
     }
 
     fn steps(&mut self, line: &str) -> Checked<()> {

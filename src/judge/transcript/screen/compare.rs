@@ -40,7 +40,19 @@ impl Overlay {
             let columns = 0..wanted.len().max(shown.len());
             columns.map(|column| (at(&wanted, column), at(&shown, column))).collect()
         };
-        Self { rows: shown.iter().enumerate().map(pair_up).collect() }
+        let mut overlay = Self { rows: shown.iter().enumerate().map(pair_up).collect() };
+        picture.scattered.iter().for_each(|character| overlay.scatter(*character));
+        overlay
+    }
+
+    /// Wants this character where it is shown, if it is shown as often as it is wanted.
+    fn scatter(&mut self, character: char) {
+        let is_it = |cell: &Cell| cell.character == Some(character);
+        let pairs = || self.rows.iter().flatten();
+        if pairs().filter(|it| is_it(&it.0)).count() == pairs().filter(|it| is_it(&it.1)).count() {
+            let moved = self.rows.iter_mut().flatten().filter(|it| is_it(&it.0) != is_it(&it.1));
+            moved.for_each(|(wanted, shown)| *wanted = *shown);
+        }
     }
 
     /// A wrong character is told before a wrong colour.
@@ -93,16 +105,18 @@ fn patches(cells: &[(Cell, bool)]) -> Vec<Patch> {
 /// One row of the picture, with what it leaves free taken from the row that was shown.
 fn wanted_row(picture: &Picture, index: usize, shown: &[Cell], colour_counts: bool) -> Vec<Cell> {
     let (pattern, text) = (picture.rows.get(index), row_text(shown));
+    let mut pieces = pattern.into_iter().flat_map(|pattern| pattern.pieces());
+    let has_wildcard = pieces.any(|piece| !matches!(piece, Piece::Text(_)));
     let mut cells = match pattern {
         None if picture.is_open => return shown.to_vec(),
         None => Vec::new(),
         Some(pattern) if pattern.matches(&text) => shown.to_vec(),
-        Some(pattern) => cells_of(&pattern.fill(&text).1),
+        Some(pattern) if has_wildcard => cells_of(&pattern.fill(&text).1),
+        Some(pattern) => cells_of(&pattern.shown()),
     };
     cells.resize(cells.len().max(shown.len()), Cell::blank());
     // A wildcard moves the cells after it, so the colours of its row are free.
-    let mut pieces = pattern.into_iter().flat_map(|pattern| pattern.pieces());
-    let is_free = !colour_counts || pieces.any(|piece| !matches!(piece, Piece::Text(_)));
+    let is_free = !colour_counts || has_wildcard;
     let colours = |column: usize| match is_free {
         true => shown.get(column).map(|cell| cell.colours),
         false => {

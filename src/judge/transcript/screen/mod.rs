@@ -43,8 +43,11 @@ pub fn shows(run: &Run, picture: &Picture) -> bool {
     let fits =
         |cells: &[_]| Overlay::new(picture, cells, colour_counts).first_difference().is_none();
     let Some(display) = run.display() else { return false };
-    (compare::has_text(picture, run.screen()) && (!colour_counts || fits(&display.cells())))
-        || display.parting().is_some_and(fits)
+    let is_on_screen = match compare::has_text(picture, run.screen()) {
+        true => !colour_counts || fits(&display.cells()),
+        false => !picture.scattered.is_empty() && fits(&display.cells()),
+    };
+    is_on_screen || display.parting().is_some_and(fits)
 }
 
 /// The text on the screen, below that which the program wiped away as it ended.

@@ -16,7 +16,7 @@ fn difference(rows: &str, drawn: &str, colour_counts: bool) -> Option<Difference
     display.draw(drawn.replace('\n', "\r\n").as_bytes(), false);
     let found = Overlay::new(&picture, &display.cells(), colour_counts).first_difference();
     let is_in_text = found.as_ref().is_some_and(|cell| cell.colours.is_none());
-    assert_eq!(has_text(&picture, &display.text()), !is_in_text, "{rows}");
+    assert!(has_text(&picture, &display.text()) != is_in_text || !picture.scattered.is_empty());
     found
 }
 
@@ -29,6 +29,12 @@ fn every_cell_counts_but_those_of_a_wildcard() {
     assert_eq!(place("|ab", "\nab"), Some((0, 0)));
     assert_eq!(place("|木 {{int}} a", "木 100 b"), Some((0, 7)));
     assert_eq!(place("|a row that is too long", "a row that is too lo"), Some((0, 20)));
+}
+
+#[test]
+fn a_scattered_character_may_move_but_not_vanish() {
+    let differs = |drawn| difference("|@.*\n|...\n{{anywhere *}}", drawn, false).is_some();
+    assert_eq!(["@..\n.*.", "@..\n...", ".@.\n.*."].map(differs), [false, true, true]);
 }
 
 #[test]
