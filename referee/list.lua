@@ -2,10 +2,10 @@
 local list = {}
 
 ---Leaves out the items for which `change` gives nil.
----@generic T, U
+---@generic T
 ---@param items T[]
----@param change fun(item: T, index: integer): U?
----@return U[]
+---@param change fun(item: T, index: integer): any
+---@return any[]
 function list.map(items, change)
   local changed = {}
   for index, item in ipairs(items) do
@@ -117,9 +117,8 @@ function list.keys(map)
   return keys
 end
 
----@generic T
----@param items T[]
----@return table<T, true>
+---@param items any[]
+---@return table<any, true>
 function list.set(items)
   local set = {}
   for _, item in ipairs(items) do
@@ -161,10 +160,10 @@ function list.best(items, worth)
 end
 
 ---The items with each key, in their order. Those with no key are left out.
----@generic T, K
+---@generic T
 ---@param items T[]
----@param key fun(item: T): K|false|nil
----@return table<K, T[]>
+---@param key fun(item: T): any
+---@return table<any, any[]>
 function list.grouped(items, key)
   local groups = {}
   for _, item in ipairs(items) do
@@ -178,9 +177,8 @@ function list.grouped(items, key)
 end
 
 ---How often each item occurs.
----@generic T
----@param items T[]
----@return table<T, integer>
+---@param items any[]
+---@return table<any, integer>
 function list.tally(items)
   local counts = {}
   for _, item in ipairs(items) do

@@ -23,6 +23,7 @@ local ENTER = regex([=[(?xi) [\[<('"](enter|return|intro)[\]>)'"] | (\w\W+|^\W*)
   | \b(any|a)\ key | \b(una|cualquier|qualquer)\ tecla | une\ touche | taste\b | 回车 | 任意键 ]=])
 local ALTERNATIVES = regex([[\p{L}+(\s*[/|]\s*\p{L}+)+|[(\[（]\p{L}+(,\s*\p{L}+)*,?\s+\p{L}{1,4}\s+\p{L}+[)\]）] ?]])
 local QUOTED = regex([=[['"“«\[<](\p{L}{1,12}|[0-9])['"”»\]>]]=])
+local LONE_KEY = regex([[\p{L}{3} ([b-df-hj-np-tvwz]) \p{L}]])
 local NUMBERED = regex([[^\W*([0-9])\s+(\p{L}.*)$|^\W*(\p{L}[^0-9]*?)[\s.:_-]{2,}([0-9])\W*$]])
 local RANGE = regex([[([0-9]+)\s*(?:-|–|~|\.\.+|\s\p{L}{1,4}\s|到|至)\s*([0-9]+)]])
 local AT_MOST = regex([[(?i)(?:\bm[aá][xk]\w*|up to|at most|hasta|até|<=|≤|最多)\D{0,12}([0-9]+)]])
@@ -55,7 +56,12 @@ end
 ---@return string[]
 local function options_in(said)
   local alternatives = list.flat(ALTERNATIVES:all(said), function(found) return text.words(found[0]) end)
-  return list.joined(alternatives, list.map(QUOTED:all(said), function(found) return found[1] end))
+  -- In `tapez l pour lancer (q pour quitter)`, the key that plays stands outside the brackets.
+  local letters = list.map(
+    alternatives[1] and LONE_KEY:all((said:gsub("%b()", ""))) or {},
+    function(found) return found[1] end
+  )
+  return list.joined(letters, alternatives, list.map(QUOTED:all(said), function(found) return found[1] end))
 end
 
 ---@param said string

@@ -107,8 +107,9 @@ function Session:waits() return self.run.waiting and not self.stuck end
 function Session:until_drawn(steer)
   local before = steer and self.run:world()
   return function()
-    local now = before and self.run:world()
-    return now and now.draws == before.draws and now.entropy_reads == before.entropy_reads and steer or nil
+    if not before then return nil end
+    local now = self.run:world()
+    return now.draws == before.draws and now.entropy_reads == before.entropy_reads and steer or nil
   end
 end
 
@@ -136,7 +137,6 @@ end
 Session.__close = Session.close
 
 ---The last step of this reply, if the screen is the program's answer to it.
----@private
 ---@return Step?
 function Session:last_answer()
   local step = self.steps[#self.steps]

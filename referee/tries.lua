@@ -61,7 +61,7 @@ function tries.of_role(asked, session, role, source)
     values = list.slice(values or tries.NAMES --[[@as table]], #session.names + 1)
   end
   return list.map(type(values) == "table" and values or { values }, function(wished)
-    local typed, value = fitted(asked, wished)
+    local typed, value = fitted(asked, wished --[[@as integer|string]])
     return { key = "role " .. role, text = typed, role = role, value = value, source = source }
   end)
 end
@@ -140,7 +140,8 @@ local function words_on(asked)
   return list.joined(firsts, list.slice(own, #own - MOST_OWN_WORDS + 1))
 end
 
----Numbers come before letters, because a letter sends a careless read of a number into an endless loop.
+---A letter that stands alone in the question may be a key. But numbers come first, because a letter sends a careless
+---read of a number into an endless loop.
 ---@param asked Question
 ---@param session Session
 ---@return Try[]
@@ -152,7 +153,7 @@ local function guesses(asked, session)
     roles(asked, session),
     typing("guess", list.joined({ asked.low or 1 }, stated, { 1, 2 })),
     { tries.PLAY },
-    typing("guess", { "" }),
+    typing("guess", list.joined({ "" }, list.filter(text.words(asked.said), function(word) return #word == 1 end))),
     tries.of_role(asked, session, "name", "guess"),
     typing("guess", list.joined({ "y", "n", 3, 0, 4, 5, "Y", "N" }, words_on(asked)))
   )

@@ -115,7 +115,7 @@ if program.is_guesswork then
   return verdict.leave(nil, message, { at = trial.session.reply.mark, stuck = trial.answers[1].mark })
 end
 
-local played = dice.games(program, program.layout and params.games or 1)
+local played = dice.games(program, program.layout and math.tointeger(params.games) or 1)
 local games = judge_turns(program, played)
 if not games then judge_unread(played[1]) end
 games = list.joined(games or played, judge_keys(played))
@@ -126,7 +126,9 @@ local unreached = "No game got far enough to show this."
 for criterion, causes in pairs(CAUSES) do
   rule.block({ criterion }, causes, unreached, games)
 end
-if list.find(played, function(game) return game.session.stuck and not game.is_over end) then
-  verdict.leave(nil, way_in.obstacle(list.find(played, function(game) return game.session.stuck end).session))
+local stuck = list.find(played, function(game) return game.session.stuck and not game.is_over end)
+if stuck then
+  local message, where = way_in.obstacle(stuck.session)
+  verdict.leave(nil, message or UNREAD, where)
 end
 rule.block(nil, ANY_CAUSE, unreached, games)

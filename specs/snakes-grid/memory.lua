@@ -6,7 +6,7 @@ local way_in = require("referee.way_in")
 
 local way, trial = way_in.find(guide)
 if trial.score == 0 then return end
-settings.find(way, trial)
+settings.find(way --[[@as GridWay]], trial)
 local program = Program.new(way)
 for _, size in ipairs({ 8, 10, 12, 12 }) do
   local game <close> = program:open(Program.wish(size, size, size))

@@ -51,19 +51,19 @@ program.explanation = moves.explain(program:moves())
 
 -- Task 1 and task 2.
 local has_two_dice = dice.judge(program)
-if has_two_dice and wanted("one-die") then
+if has_two_dice and not program.has_strays and wanted("one-die") then
   one_die.sample(program)
   one_die.judge(program)
 end
-turns.judge(program, has_two_dice)
+if not program.has_strays then turns.judge(program, has_two_dice) end
 
 -- The grid.
 display.judge_alignment(program)
-display.judge_pieces(program)
+if not program.has_strays then display.judge_pieces(program) end
 display.judge_marks(program)
 
 -- Task 3.
-sentences.judge(program)
+if not program.has_strays then sentences.judge(program) end
 placement.judge(program)
 if way.unexplored then
   unseen.settings(way.unexplored)

@@ -66,9 +66,9 @@ local function read_messages(turns)
     end
   end
   for _, turn in ipairs(turns) do
-    local blocker = not turn.rule.jump and turn.rule.blocker
+    local blocker = not turn.rule.jump and turn.rule.blocker or ""
     turn.message = list.filter(turn.after.said, function(line) return not chatter[text.shape(line)] end)
-    for _, line in ipairs(blocker and turn.early and turn.message or {}) do
+    for _, line in ipairs(blocker ~= "" and turn.early and turn.message or {}) do
       bumps[text.shape(line)] = bumps[text.shape(line)] ~= false and text.has_word(line, blocker)
     end
   end
@@ -117,7 +117,7 @@ function explained.record(games)
     if game.turns[1] and game.pieces.model ~= known then game:reread() end
     for _, turn in ipairs(game.turns) do
       local rule = model.outcome(turn, known)
-      turn.rule, turn.right, turn.early, early = rule, nil, early, early and is_ordinary(rule)
+      turn.rule, turn.right, turn.early, early = rule, nil, early, early and is_ordinary(rule) or false
       if rule and known.strides[model.kind(turn)] ~= false then
         turn.right, turn.part = is_right(turn, rule), part_tested(turn, rule)
       end

@@ -27,8 +27,8 @@ board.row = text.remembering(function(line)
   local before = is_ruled and (line:find("^|") or #cells > COLUMNS + 1) and table.remove(cells, 1)
   if #cells ~= COLUMNS and cells[#cells] == "" then cells[#cells] = nil end
   local fits = list.all(cells, function(cell) return #cell <= (is_ruled and 8 or 2) end)
-  cells.before = before and #before > 3 and before or nil
-  return fits and #cells >= (is_ruled and FEWEST_CELLS or COLUMNS) and cells or nil
+  if not fits or #cells < (is_ruled and FEWEST_CELLS or COLUMNS) then return nil end
+  return { before = before and #before > 3 and before or nil, table.unpack(cells) }
 end)
 
 ---The rows that end at this line. Above 40 cells, another width is a picture and five more rows are another board.
@@ -61,7 +61,8 @@ function board.find(lines)
     last = (drawing and drawing.first or last) - 1
   end
   local found = list.best(drawings, function(drawing) return -math.abs(#drawing.cells - SQUARES) end)
-  for square = 0, found and #found.cells >= SQUARES and assignment.LAST or -1 do
+  if not found then return nil end
+  for square = 0, #found.cells >= SQUARES and assignment.LAST or -1 do
     local cell = found.cells[square + 1]
     if cell ~= (assignment.SYMBOL_AT[square] or "") then
       found.marks[#found.marks + 1] = square

@@ -116,7 +116,8 @@ end
 ---@return integer[]
 function screens.rolls(screen)
   local closest = ROLLED:among(screen.said)
-  return list.flat(closest and screen.said or {}, function(line)
+  if not closest then return {} end
+  return list.flat(screen.said, function(line)
     local seen = ROLLED.on(line)
     return seen and seen.grade == closest.grade and text.numbers(line) or {}
   end)

@@ -46,7 +46,7 @@ local function judge_false_ending(game)
     if texts.certain(said.limit) then
       local message = "The program said that the turns had run out, but plays another."
       return verdict.fail("turn-limit.exists", message, Game.at(turn, "ignored", before))
-    elseif texts.certain(said.over) and before.to < handout.WITHIN_REACH then
+    elseif texts.certain(said.over) and before and before.to < handout.WITHIN_REACH then
       local message = "The program printed its game-over line, but the game goes on."
       return verdict.fail("game-over.words", message, Game.at(turn, "early", before))
     end

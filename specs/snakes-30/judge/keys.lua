@@ -132,7 +132,7 @@ function keys.judge_menu(game)
     function(seen) return likeness(seen.line, handout.texts.menu) + (seen.grade == "exact" and 1 or 0) end
   )
   if not first and game.broke and not game.presses[2] then return end
-  rule.text("menu", { menu = first }, "The menu before the first turn", opening.mark)
+  rule.text("menu", first and { menu = first } or {}, "The menu before the first turn", opening.mark)
   if not first then return verdict.block({ "menu.once" }, "menu.words", "This counts once there is a menu.") end
   local again = list.find(game.presses, function(press)
     local seen = press.said.menu

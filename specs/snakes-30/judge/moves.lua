@@ -80,7 +80,7 @@ end
 function moves.judge(games, turns, mistakes)
   local layout, first = games[1].program.layout, turns[1]
   rule.hold("moves.start", list.filter(turns, function(turn) return turn.index > 1 end), wrong_start)
-  if layout.false_start then
+  if layout and layout.false_start then
     local message = "The field after the player must be the square where the turn starts. In the first turn that is 1."
     verdict.fail("moves.start", message, { at = first.press.mark, kind = "field" })
   end

@@ -9,6 +9,8 @@ local verdict = require("referee.verdict")
 local win = {}
 
 local LAST = handout.LAST
+-- Player 1 needs five rolls without a ladder.
+local SHORTEST_WIN = 9
 
 ---@param turn Turn
 ---@return string
@@ -74,7 +76,7 @@ local function judge_squares(wins)
   local allowed = params.winning_square == "either" and "30 (or 31, if it always does)" or params.winning_square
   local layout = wins[1] and wins[1].game.program.layout
   rule.hold("win.square", turns, function(turn)
-    local shown = turn.unprinted.to and layout.to and "no final square"
+    local shown = turn.unprinted.to and layout and layout.to and "no final square"
       or turn.to ~= wanted and "the final square as " .. turn.to
     return shown and ("%s, and the line shows %s. A winning turn must show %s."):format(story(turn), shown, allowed)
   end)
@@ -93,7 +95,7 @@ end
 ---@param ending Ending
 local function judge_winner(ending)
   local seen, turn = ending.said.winner, ending.turn
-  local winner, named = ending.unshown or turn.player, seen and seen.values[1]
+  local winner, named = ending.unshown or turn and turn.player, seen and math.tointeger(seen.values[1])
   if not seen and ending.game.broke then return end
   rule.text("winner", ending.said, "The winner's line", ending.at, named or winner)
   -- A wrong number on every turn line is charged there, and so is a game that went on for the other player to win.
@@ -124,6 +126,10 @@ end
 ---@param endings Ending[]
 ---@param mistakes Mistakes
 function win.judge(endings, mistakes)
+  if list.all(endings, function(ending) return ending.kind == "limit" and #ending.game.turns < SHORTEST_WIN end) then
+    local message = "Every game stops after %d turns, which is too few for anybody to reach square 30."
+    verdict.fail("win.ends", message:format(#endings[1].game.turns), { at = endings[1].at, kind = "stopped" })
+  end
   judge_reaching(endings, mistakes)
   judge_squares(list.filter(endings, judge_stop))
   for _, ending in ipairs(endings) do

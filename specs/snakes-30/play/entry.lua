@@ -69,7 +69,7 @@ local function moves(reply, before)
   return #printed > 1 and is_new or #printed == 1 and printed[1] > 999
 end
 
----@param session Sitting
+---@param session Session
 ---@return boolean
 function entry.shows_menu(session)
   return list.find(session.replies, function(reply) return texts.among(reply.lines).menu end) ~= nil
@@ -136,6 +136,7 @@ local function ordered(asked, all, session)
   if all[1].source == "person" then return all end
   local others = list.filter(all, function(try) return try ~= tries.PLAY end)
   local _, place = list.find(all, function(try) return try == tries.PLAY end)
+  place = place or #all
   -- Most numbers of a set-up are 3, and a game with a wrong 3 can still be played and mended.
   local three, index = list.find(others, function(try) return try.role and try.text == "3" end)
   if three and others[1].source == "guess" and asked.line ~= "" then
@@ -267,8 +268,7 @@ local studies = {}
 local function study(way, key)
   local samples, stalls, leads_on = {}, 0, false
   for index = 1, SAMPLE_GAMES do
-    ---@type Sitting
-    local session <close> = Session.open(guide, way, { launch = entry.launch(index), risk = false })
+    local session <close> = Session.open(guide, way, { launch = entry.launch(index), risk = false }) --[[@as Sitting]]
     session.key = key
     play(session, SAMPLE_KEYS, true)
     samples[index] = list.map(session.replies, function(reply) return reply.lines end)

@@ -54,7 +54,7 @@ local function explain(press)
     local meaning = turn
       and ("player %d goes from %d by %d to %d (%s)"):format(turn.player, turn.from, turn.die, turn.to, turn.kind)
     local name, seen = next(texts.on(line))
-    if turn or name then trace(press.mark, line, meaning or ("the %s text (%s)"):format(name, seen.grade)) end
+    if turn or seen then trace(press.mark, line, meaning or ("the %s text (%s)"):format(name, seen and seen.grade)) end
   end
 end
 
@@ -139,7 +139,7 @@ end
 ---Types C after a closing line. It may be no valid answer to what is asked then, so a breakdown is free.
 ---@param role "turn"|"after"
 ---@param steer? Steer
----@return Press? Nothing, where the key led to another game, or must not be tried.
+---@return Press? # Nothing, where the key led to another game, or must not be tried.
 function Game:press_after_end(role, steer)
   local program, session, count, finisher = self.program, self.session, #self.turns, self.finisher
   if program.chokes then return nil end
@@ -176,10 +176,10 @@ function Game:play(most, steering)
     else
       press = self:press("turn", self.program.key, steer)
     end
-    idle = not press and IDLE_KEYS or press.turns[1] and 0 or idle + 1
+    idle = not press and IDLE_KEYS or press and press.turns[1] and 0 or idle + 1
   end
   -- A guessed answer that ended the program says nothing about its game.
-  local has_ended = session.run.ending == "exit" and (self.finisher or not session.derailed)
+  local has_ended = session.run.ending == "exit" and (self.finisher ~= nil or not session.derailed)
   self.is_over = has_ended or (idle == IDLE_KEYS or session.stuck and self.announced) and not self:broke_down()
   return self
 end

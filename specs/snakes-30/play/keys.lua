@@ -78,7 +78,8 @@ end
 ---@param played Game[]
 ---@return Game
 function keys.twin(played)
-  return (list.best(played, function(game) return keys_before_end(game) - (game.broke and LATEST or 0) end))
+  local function length(game) return keys_before_end(game) - (game.broke and LATEST or 0) end
+  return list.best(played, length) or played[1]
 end
 
 ---@param twin Game

@@ -4,6 +4,7 @@ local Game = require("play.game")
 local dice = require("play.dice")
 local handout = require("handout")
 local list = require("referee.list")
+local text = require("referee.text")
 
 -- Counting from 0, or by rounds, may add a round to a limit.
 local stall = { ALLOWED = params.longest_limit + 2 }
@@ -77,6 +78,17 @@ local function steered(program, launches, survey, control, unknown)
   return games
 end
 
+---Whether the set-up answered a limit with a number of its own, as one does that finds the limit too low.
+---@param game Game
+---@param usual Game
+---@param limit integer
+---@return boolean
+local function names_another(game, usual, limit)
+  local known = list.set(list.flat(usual.presses[1].lines, text.numbers))
+  local printed = list.flat(game.presses[1].lines, text.numbers)
+  return list.find(printed, function(number) return number > 2 * limit and not known[number] end) ~= nil
+end
+
 ---The question at which the program asks for its turn limit.
 ---@param program Program
 ---@return Step?
@@ -99,9 +111,10 @@ function stall.games(program, played, survey, control)
   -- Chance may end a game before even a low limit does, so it gets several tries.
   for _, launch in ipairs(stall.question(program) and list.slice(launches, 1, ATTEMPTS) or {}) do
     local game = Game.open(program, launch, { turns = { LOW_LIMIT, 10, 20 } }):play(dice.LONGEST_GAME):close()
-    local limit = game.session.given.turns or 0
-    game.ignored_limit = #game.turns > 2 * limit + 2 and limit or nil
-    games[#games + 1], game.is_shortened = game, not game.ignored_limit and not game.finisher
+    local limit = math.tointeger(game.session.given.turns) or 0
+    local is_longer = #game.turns > 2 * limit + 2
+    game.ignored_limit = is_longer and not names_another(game, played[1], limit) and limit or nil
+    games[#games + 1], game.is_shortened = game, not is_longer and not game.finisher
     if game.is_shortened or game.ignored_limit then break end
   end
   return games

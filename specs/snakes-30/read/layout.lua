@@ -69,7 +69,7 @@ end
 ---@param highest integer
 ---@return boolean
 local function is_small(rows, column, highest)
-  return share(rows, function(row) return math.abs(row.values[column] or math.huge) <= highest end) >= 0.9
+  return share(rows, function(row) return math.abs(tonumber(row.values[column]) or math.huge) <= highest end) >= 0.9
 end
 
 ---@param games Line[][][]
@@ -82,6 +82,7 @@ local function rows_of(games, style, anchor)
     local reader, before = Rows.new(style, {}), nil
     for reply, lines in ipairs(#all < MOST_ROWS and replies or {}) do
       for _, row in ipairs(reader:fresh(reader:around(lines, anchor), 1)) do
+        ---@cast row SampleRow
         row.reply, row.before = reply, before
         before, all[#all + 1] = row, row
       end
@@ -287,7 +288,8 @@ local function learn(samples, style)
     return list.map(sample, function(reply)
       local lines = reader:lines(reply)
       replies = replies + (lines[1] and 1 or 0)
-      list.extend(keys, list.flat(lines, function(line) return line.keys[style.keys] end))
+      -- A turn's fields come after most keys. A list of all moves at the end has as many lines, but comes once.
+      list.extend(keys, list.distinct(list.flat(lines, function(line) return line.keys[style.keys] end)))
       return lines
     end)
   end)
@@ -315,7 +317,7 @@ local function learn(samples, style)
 end
 
 ---@param samples Sample[]
----@return Layout? Nothing, where no turn can be read.
+---@return Layout? # Nothing, where no turn can be read.
 function layout.learn(samples)
   local best, fallback
   for _, style in ipairs(STYLES) do

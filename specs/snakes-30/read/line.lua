@@ -22,7 +22,7 @@ local LONGEST_LINE, MOST_NUMBERS, HUGE = 400, 9, 999999999
 local KINDS = { n = "N", normal = "N", s = "S", snake = "S", serpiente = "S", l = "L", ladder = "L", escalera = "L" }
 
 ---@param printed string
----@return Token[] Numbers, and words in lower case.
+---@return Token[] # Numbers, and words in lower case.
 local function split(printed)
   -- Arrows, box drawing, emoji and unreadable bytes separate fields, as punctuation does.
   printed = printed:lower():gsub("[\194\226\227\239\240][\128-\191]+", " "):gsub("'s%f[%A]", "")
@@ -46,7 +46,7 @@ local function bare_fields(tokens)
   for _, token in ipairs(tokens) do
     if type(token) == "number" then
       fields[#fields + 1] = token
-    elseif word == #fields and #fields > 2 then
+    elseif word and word == #fields and #fields > 2 then
       fields[word] = KINDS[token] and token or fields[word]
     elseif word or not KINDS[token] and (#fields < 3 or #fields > 4) then
       return #fields > 3 and fields or nil
@@ -156,6 +156,7 @@ function Line.parted(printed, game)
         - math.abs(way.from + tonumber(way.die) - tonumber(to)) / 10
     end
   )
+  if not best then return Line.of(printed) end
   game.count, game[best.player] = game.count + 1, tonumber(to)
   local spaced = Line.of(table.concat({ best.number, best.player, best.from, best.die, letter, to }, " "))
   return setmetatable({ text = printed }, { __index = spaced })

@@ -80,7 +80,7 @@ function Mistakes.of(games, layout)
   end
   -- The handout's own line cannot be misread, so there even a turn that nothing explains is the program's mistake.
   self.understood = #moves > 0 and (layout.standard or counting.understood and #plain > #jumps / 2)
-  self.witnesses.slip = layout.alone and counting.strays[1] and counting.strays or nil
+  if layout.alone and counting.strays[1] then self.witnesses.slip = counting.strays end
   self:place_types(games)
   return self
 end

@@ -50,7 +50,8 @@ end
 ---@param expected integer How many turns the input usually plays.
 ---@return T[]
 function Rows:fresh(found, expected)
-  if #found == 0 or #found[1].line.numbers < 3 then return found end
+  local first = found[1] --[[@as { line: Line }?]]
+  if not first or #first.line.numbers < 3 then return found end
   local keys = list.map(found, function(row) return table.concat(row.line.numbers, " ") end)
   -- A game that plays itself has no earlier turns to repeat.
   local least = not self.has_begun and #keys > 4 and #keys or expected

@@ -2,6 +2,7 @@
 local Rows = require("read.rows")
 local handout = require("handout")
 local list = require("referee.list")
+local text = require("referee.text")
 
 ---@class Turn
 ---@field number? integer
@@ -52,6 +53,9 @@ function Turns:on_line(line)
   found.from, found.die, found.to = numbers[from], numbers[die], numbers[to]
   if math.abs(found.player or 0) > HIGHEST_PLAYER then return nil end
   if line.shape == layout.shape then return found end
+  local function repeats(turn) return line.text:find(text.trim(turn.line.text), 2, true) end
+  -- A list of the moves puts a number or a sign before each.
+  if list.find(self.all, repeats) then return nil end
   local own = self.latest[found.player]
   found.to = found.to and layout.in_order and numbers[#numbers] or found.to
   local follows = found.from == (own and own.to or self.all[1] and self.all[1].from or handout.FIRST)

@@ -61,6 +61,18 @@ return {
     test.equal({ Line.of("7 1 9 3 N 12").low, Line.of("7 8 9 S 11 12").low }, { nil, 7 })
   end,
 
+  ["a numbered list of all moves after the end is no turn"] = function()
+    local samples, played = games("{player} {from} {die} {kind} {to}")
+    for _, replies in ipairs(samples) do
+      local moves = list.map(
+        list.slice(replies, 2),
+        function(lines, index) return ("#%d: %s"):format(index, lines[1]) end
+      )
+      list.extend(replies[#replies], moves)
+    end
+    test.equal(list.map(read(layout.learn(samples), samples[1]), fields), list.map(played[1], fields))
+  end,
+
   ["the handout's line is standard, with or without a number"] = function()
     assert(reads("{player} {from} {die} {kind} {to}").standard)
     assert(reads("{number} {player} {from} {die} {kind} {to}").standard)

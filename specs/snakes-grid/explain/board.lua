@@ -145,7 +145,9 @@ function Board:layout()
   for square = 1, self.size * self.size do
     local jump = self.landed[square]
     local meaning = jump == nil and self:meaning(square)
-    jump = jump or meaning and meaning ~= "none" and square > 1 and self:drawn(square, meaning)
+    if (meaning == "snake" or meaning == "ladder") and square > 1 then
+      jump = self:drawn(square, meaning --[[@as Kind]])
+    end
     if jump then
       layout.jumps[#layout.jumps + 1], layout.leads[square] = jump, jump.to
       layout.count[jump.kind] = layout.count[jump.kind] + 1

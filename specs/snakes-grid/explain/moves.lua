@@ -120,7 +120,10 @@ function moves.explain(all)
     local is_said = list.find(all, function(move) return move.sentences[1] and move.sentences[1].kind == kind end)
     if not is_said and misfits < 0.45 * #all then table.insert(mistakes, 1, "silent " .. kind) end
   end
-  list.extend(mistakes, { "range", misfits >= 0.15 * #all and "misstep" or nil })
+  -- A piece that goes astray does so in ordinary moves too.
+  local plain = list.filter(all, function(move) return not move.sentences[1] end)
+  local astray = list.count(plain, function(move) return not moves.account(move, {}) end)
+  list.extend(mistakes, { "range", astray >= 0.15 * #plain and "misstep" or nil })
   return explain.fewest(all, mistakes, moves.account, { most = 4, support = 3, share = 0.88 })
 end
 

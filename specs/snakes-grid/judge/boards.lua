@@ -61,7 +61,7 @@ local function fault_of_size(program, size)
   end
   local board = game.record.board
   if game.record.size ~= size then
-    return ("the grid was %dx%d"):format(game.record.size, game.record.size), board.at
+    return ("the grid was %dx%d"):format(game.record.size, game.record.size), shown_at(game)
   end
   if has_grid and not list.find(games, function(one) return one.record.board end) then
     return "no such grid was drawn", game.at

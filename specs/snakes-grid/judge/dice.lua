@@ -8,6 +8,8 @@ local verdict = require("referee.verdict")
 local dice = {}
 
 local FEWEST, USUAL, MOST, SUSPICIOUS = 40, 180, 1000, 5
+-- What cannot be judged while pieces move for reasons that are not understood.
+local BY_MOVES = { "double-six", "one-die", "players", "shared-square", "display.players", "jump-messages" }
 local GROUPS = { { 2, 3, 11, 12 }, { 6, 7, 8 }, { 2, 4, 6, 8, 10, 12 }, { 2, 3, 4, 5, 6 } }
 
 ---@alias Roll { total: integer, move: Move }
@@ -62,7 +64,8 @@ local function oddest(rolls)
       counts[#counts + 1] = { hits = hits, tries = #shown, chance = 1 / 6, what = ("a %d on die %d"):format(face, die) }
     end
   end
-  return (list.best(counts, function(count) return stats.surprise(count.hits, count.tries, count.chance) end))
+  local function surprise(count) return stats.surprise(count.hits, count.tries, count.chance) end
+  return list.best(counts, surprise) or counts[1]
 end
 
 ---Plays until the dice are clearly right or clearly wrong.
@@ -105,6 +108,8 @@ local function judge_moves(program)
   elseif #explanation.strays >= math.max(5, 0.015 * count) then
     local message = "Some moves fit no roll of the dice. They may be the work of an extra feature."
     verdict.doubt("two-dice.moves", message, details_of(explanation.strays[1]))
+    verdict.leave(BY_MOVES, message, details_of(explanation.strays[1]))
+    program.has_strays = true
   else
     verdict.pass("two-dice.moves")
   end

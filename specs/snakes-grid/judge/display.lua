@@ -18,6 +18,18 @@ local function coloured(program)
   return (list.find(program.games[1].record.looks, function(look) return look.coloured end))
 end
 
+---A drawing whose lines are not those of the first.
+---@param record Record
+---@return Look?
+local function changing(record)
+  local first = record.board and record.board.drawing.rows
+  return (
+    list.find(record.looks, function(look)
+      return list.find(look.drawing.rows, function(row, index) return first and row ~= first[index] end)
+    end)
+  )
+end
+
 ---@param program Program
 function display.judge_alignment(program)
   for _, game in ipairs(program.games) do
@@ -205,9 +217,11 @@ function display.judge_pieces(program)
   local habit = { early = 0 }
   local views = list.flat(program.games, function(game) return views_of(program, game.record, habit) end)
   local signs, look = signs_of(views), coloured(program)
-  if look and list.count(views, function(view) return view.squares[1] end) < #views / 2 then
-    verdict.doubt("display.players", BY_COLOUR:format("pieces"), { at = look.at })
-    return verdict.doubt("shared-square", BY_COLOUR:format("pieces"), { at = look.at })
+  local unread = look or changing(program.games[1].record)
+  if unread and list.count(views, function(view) return view.squares[1] end) < #views / 2 then
+    local message = look and BY_COLOUR:format("pieces")
+      or "The grid's lines change, but no piece was found in its cells."
+    return verdict.leave({ "display.players", "shared-square" }, message, { at = unread.at })
   end
   local keys = cell.keys(list.distinct(list.map(list.keys(signs), function(who) return signs[who] end)))
   judge_lone(views, signs, keys)

@@ -85,7 +85,7 @@ local function zones_of(program)
       sum = sum + math.log(one + two + 1e-3)
     end
     return sum
-  end)
+  end) or OVERSHOOTS[1]
   for _, ending in ipairs(endings) do
     local move, one, two = ending.move, chances(ending, overshoot, program.aim ~= nil)
     if made.misstep and move.faces then

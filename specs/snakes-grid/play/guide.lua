@@ -24,7 +24,7 @@ local steer = require("referee.steer")
 ---@field turns integer How often the game has shown something new since the last setting.
 ---@field inputs integer
 ---@field lines string[] The last screen.
----@field before string[] The one before it.
+---@field before? string[] The one before it.
 ---@field is_resuming? boolean
 
 ---@class GridGuide: Guide
@@ -77,9 +77,10 @@ end
 ---@param seat Seat
 ---@return boolean
 local function has_news(seat)
+  local before = seat.before or {}
   for index = #seat.lines, 1, -1 do
     local said = seat.lines[index]
-    if said ~= seat.before[index - #seat.lines + #seat.before] and not list.has(seat.before, said) then
+    if said ~= before[index - #seat.lines + #before] and not list.has(before, said) then
       if said:find("%d") or line.read(said).who then return true end
     end
   end
@@ -164,7 +165,7 @@ function guide.step(session, chance)
   -- What the way had to type last is typed at once from now on.
   local last = #session.steps > steps and session.steps[#session.steps]
   if last and was_playing and not last.try.role and session:waits() and not seat.over and last.asked.line ~= "" then
-    known[prompt_of(seat.before)] = last.try.text
+    known[prompt_of(seat.before or {})] = last.try.text
   end
 end
 

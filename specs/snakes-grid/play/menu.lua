@@ -80,7 +80,7 @@ local function lowered(role, wish, refusals) return math.max(wish[role] - refusa
 ---@return Setting[]
 local function settings(asked, roles, seat, way)
   local role, wish, found = roles[1], seat.wish, {}
-  local source = (way.roles or {})[asked.id] and "guess" or "hint"
+  local source = ((way.roles or {})[asked.id] or topics.wants_three(asked)) and "guess" or "hint"
   local bad = wish.bad and not seat.bad and wish.bad.id == asked.id and wish.bad or nil
   local function add(name, typed, sets, is_bad)
     local key, rest = role .. " " .. name, name ~= "joined" and roles[2] and list.slice(roles, 2) or nil
@@ -158,6 +158,7 @@ function menu.tries(asked, offered, session, seat)
   local _, hints = answers_for(asked.screen)
   local hinted = list.set(list.map(hints, function(hint) return hint.name end))
   local times = list.count(session.steps, function(step) return step.asked.id == asked.id end)
+  times = hinted.symbol and times or #session.names
   local own = list.find({ "name", "symbol" }, function(name) return hinted[name] end)
   local others = list.map(offered, function(try)
     local typed, choice = try.text, list.find(asked.choices, function(choice) return choice.key == try.text end)
@@ -172,6 +173,11 @@ function menu.tries(asked, offered, session, seat)
     if not typed or choice and choice.label:lower():find("same") or try.role and try.role ~= "name" then return nil end
     return typed == try.text and try or { key = try.key, text = typed, role = try.role, source = try.source }
   end)
+  -- An extra rule may move pieces in ways of its own, so what is offered before the game is first declined.
+  local no, at = list.find(others, function(try) return try.source == "screen" and try.text:find("^[Nn]%a?%a?%a?$") end)
+  if no and asked.options[2] and others[1].source == "screen" and not seat.has_moved then
+    table.insert(others, 1, table.remove(others, at))
+  end
   local is_aside = own
     or hinted.computers
     or hinted.file

@@ -185,7 +185,8 @@ end
 ---@param program Program
 function plan.sixes(program)
   local aim = program.aim
-  for _ = 1, aim and aim:push(12) and 2 or 0 do
+  if not (aim and aim:push(12)) then return end
+  for _ = 1, 2 do
     program:play(
       Program.wish(program.games[1].wish.size, 4, 4),
       16,

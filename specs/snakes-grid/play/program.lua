@@ -18,6 +18,7 @@ local steer = require("referee.steer")
 ---@field aim? Aim Where the dice can be chosen.
 ---@field stalls integer How many games have hung. Each takes long, so few are risked.
 ---@field mixes_sentences? boolean It has one sentence for both kinds, or each for the other.
+---@field has_strays? boolean Too many moves fit no roll for the others to be trusted.
 ---@field is_swapped? boolean The question that was taken for the snakes' is the ladders'.
 ---@field idle? Kind A kind of jump that is drawn, but never taken.
 ---@field private legend Legend

@@ -163,7 +163,14 @@ function settings.find(way, trial)
   if not (given.snakes and given.ladders) or not given.players then find_counts(way, open, given) end
   local refused = guide.seat(trial.session).refused
     or not has_size
-      and list.find(unnamed, function(step) return not step.asked.choices[2] and topics.of(step.asked)[1] == "size" end)
+      and list.find(
+        unnamed,
+        function(step)
+          return not tonumber(last[step.asked.id].try.text)
+            and not step.asked.choices[2]
+            and topics.of(step.asked)[1] == "size"
+        end
+      )
   if refused and not way.roles[refused.asked.id] then
     way.unexplored = refused
   elseif not (next(way.roles) or given.size or given.snakes or given.ladders) then

@@ -72,7 +72,7 @@ local function best_formula(all)
     local varies = list.all(formula, function(field) return #values_of(all, field) >= 1 + #formula end)
     return varies and candidate.hits >= SHARE * due and candidate.hits * #formula or 0
   end)
-  return worth > 0 and best.formula or nil
+  return worth > 0 and best and best.formula or nil
 end
 
 ---Two numbers of one line that show each face and no other, in most moves, are dice, even if the piece ignores them.

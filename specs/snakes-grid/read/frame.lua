@@ -90,7 +90,7 @@ function Frame:fit_bars(flats, spots)
   -- A ladder may be drawn with bars too, so the lines with the fewest show the true ones.
   local fewest = #list.best(barred, function(bars) return -#bars end)
   local usual = list.map(barred, function(bars) return #bars == fewest and table.concat(bars, " ") or nil end)
-  self.bars, self.stride = text.numbers((list.commonest(usual))), fewest >= 2 * self.size - 2 and 2 or 1
+  self.bars, self.stride = text.numbers(list.commonest(usual) or ""), fewest >= 2 * self.size - 2 and 2 or 1
   self.skip = list.commonest(list.flat(all, function(bars, row)
     return list.map(#bars == fewest and spots[row] or {}, function(spot)
       return list.count(bars, function(bar) return bar < spot.from end) - self.stride * self:place(spot.value)

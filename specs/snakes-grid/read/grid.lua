@@ -75,13 +75,15 @@ end
 ---@param from integer
 ---@return boolean
 local function is_whole(lines, block, from)
-  local clear = 0
+  local clear, numbers = 0, 0
   for row = 0, block.size - 1 do
     local at = block.origin + block.step * row
     if at < from or not lines[at] or lines[at] == "" then return false end
-    clear = clear + (weight_of(lines, block, row) >= 2 and 1 or 0)
+    local weight = weight_of(lines, block, row)
+    clear, numbers = clear + (weight >= 2 and 1 or 0), numbers + weight
   end
-  return clear >= 0.65 * block.size
+  -- Marks and pieces may stand in place of half the numbers. With fewer, only the margins are numbered.
+  return clear >= 0.65 * block.size and numbers >= 0.36 * block.size ^ 2
 end
 
 ---The first grid from this line on. Any two clear rows say where all the others must be.
@@ -119,11 +121,11 @@ function Grid.span(block)
   return math.min(near, far), math.max(near, far)
 end
 
----Whether a line is a border: mostly one sign, again and again.
+---Whether a line is a border: mostly one sign, again and again, with no wide gaps as between cells.
 ---@type fun(line: string): boolean
 local is_rule = text.remembering(function(line)
   local signs = {}
-  for sign in (line:find("%w") and "" or Frame.flat(line)):gmatch("[^%s|]") do
+  for sign in ((line:find("%w") or line:find("[^%s|]  +[^%s|]")) and "" or Frame.flat(line)):gmatch("[^%s|]") do
     signs[#signs + 1] = sign
   end
   return select(2, list.commonest(signs)) > math.max(10, 0.4 * #Frame.flat(line))
@@ -179,6 +181,7 @@ function Grid:cut(lines, block)
   for index = 0, size - 1 do
     local at, parts = block.origin + block.step * index, {}
     for line_at = at - above, at - above + height - 1 do
+      ---@type string|false, boolean
       local line, is_outer = lines[line_at], index == 0 or index == size - 1
       -- What stands where the outermost row has nothing to show is no part of the grid.
       if line and line_at ~= at and is_outer then

@@ -57,7 +57,10 @@ local function agreement(tapes, style)
         agreed, rows[row] = agreed - (rows[row] and 0 or row.torn + (row.crooked and 0.1 or 0)), true
       end
       for _, square in ipairs(item.rows and squares or {}) do
-        agreed = agreed + (Grid.cell(item, square) ~= Grid.cell(first, square) and 1 or 0)
+        agreed = agreed
+          + (
+            Grid.cell(item --[[@as Drawing]], square) ~= Grid.cell(first, square) and 1 or 0
+          )
       end
       squares = item.rows and {} or squares
     end
@@ -112,7 +115,7 @@ end
 local function signs_in(games)
   local seen, changed = {}, 0
   for _, items in ipairs(games) do
-    local drawings = list.filter(items, function(item) return item.rows end)
+    local drawings = list.filter(items, function(item) return item.rows end) --[[@as Drawing[] ]]
     for index = 2, #drawings do
       local first, old, new, before = drawings[1], drawings[index - 1], drawings[index], #seen
       for _, square in ipairs(new.size == first.size and old.size == first.size and cell.differing(new, old) or {}) do

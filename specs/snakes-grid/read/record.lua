@@ -174,7 +174,7 @@ function Record:place(who, square)
   elseif was == nil and square <= 1 then
     self.squares[who] = square
   elseif square ~= was then
-    if sentence and throw.screen ~= self.screen and square ~= sentence.to and square ~= sentence.from then
+    if sentence and throw and throw.screen ~= self.screen and square ~= sentence.to and square ~= sentence.from then
       self:flush()
     end
     self:close(who, square)
@@ -207,7 +207,7 @@ function Record:jump(sentence, is_repeat)
   end
   local earlier = throw and throw.sentences[#throw.sentences]
   if earlier and earlier.to == sentence.to then return end
-  if earlier and throw.screen ~= self.screen and earlier.to ~= sentence.from then self:flush() end
+  if earlier and throw and throw.screen ~= self.screen and earlier.to ~= sentence.from then self:flush() end
   if not self:is_thrown() and self.throw then
     self.throw.cue, self.throw.push, self.throw.screen = self.called, self.screen.push, self.screen
   end
@@ -345,6 +345,7 @@ function Record:hear(screen)
       if tracing and reading.is_final then trace(screen.mark, screen.lines[item.first], "the first line of a grid") end
       return
     end
+    ---@type boolean, string?
     local is_repeat, meaning = self.told[item.bare] ~= nil, "a repeat of an earlier line"
     self.told[item.bare] = true
     local is_current = item.square and item.square == self.squares[item.who or item.subject or ""]

@@ -39,6 +39,14 @@ local function asked_in(said)
   return (BOARD:test(said) or numbers[8] and numbers[10] and numbers[12]) and { "size" } or {}
 end
 
+---Whether a question shows by an example, such as `10 4 6`, that it wants the size and both counts on one line.
+---@param asked Question
+---@return boolean
+function topics.wants_three(asked)
+  local size, count = asked.said:match("%f[%d](%d%d?) (%d%d?) %d%d?%f[%D]")
+  return list.has({ "8", "10", "12" }, size) and tonumber(count) <= tonumber(size)
+end
+
 ---@param asked Question
 ---@return Role[] roles In the order in which the question names them.
 function topics.of(asked)
@@ -49,6 +57,7 @@ function topics.of(asked)
     if times > 0 then return {} end
   end
   local roles, lines = asked_in(asked.said), text.said(text.lines(asked.screen))
+  if not roles[2] and topics.wants_three(asked) then return { "size", "snakes", "ladders" } end
   if roles[1] or #asked.choices > 1 or #text.words(asked.said) > 4 then return roles end
   return asked_in(lines[#lines - 1] or "")
 end
