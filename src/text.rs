@@ -75,6 +75,11 @@ pub fn harmless(text: &str) -> Cow<'_, str> {
     Cow::Owned(drawn)
 }
 
+/// Harmless text, to stand between HTML tags.
+pub fn between_tags(text: &str) -> String {
+    harmless(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
 /// Unicode's visible stand-in for a control character.
 pub fn control_picture(c: char) -> char {
     match c {

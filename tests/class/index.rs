@@ -7,15 +7,21 @@ use crate::course::{
 
 const HOSTILE: &str = "<img src=x onerror=alert(1)> #1?";
 
+/// Enough of their own for two students to be listed as alike.
+const COPIED: &str = "int gcd(int a, int b) { while (b) { int r = a % b; a = b; b = r; } return a; }
+int digits(long n) { int count = 0; do { count++; n /= 10; } while (n > 0); return count; }
+int best(int *all, int n) { int top = 0; for (int i = 1; i < n; i++) if (all[i] > all[top]) top = i; return top; }
+";
+
 fn graded_course() -> Course {
     let course = Course::with_criteria(&format!("{SET_UP}{STYLE}"));
     for (name, work) in [
-        ("Ann Ash", right()),
+        ("Ann Ash", right() + COPIED),
         ("Bob Bay", wrong_greeting()),
         ("Cy Cole", wrong_farewell()),
         ("Dee Day", asking("How many tiles? ")),
         ("Eli Elm", asking("How many tiles do you want? ")),
-        ("Zoë Zed", right()),
+        ("Zoë Zed", right() + COPIED),
         (HOSTILE, program("<script>alert(2)</script>", "Bye.")),
     ] {
         course.write(&format!("class/{name}/main.c"), work);
@@ -60,6 +66,8 @@ fn the_index_shows_the_class_and_works_from_the_keyboard() {
     assert_eq!(students(), ["Zoë Zed"]);
 
     browser.open_file(&course.path("out/similarity.html"));
+    assert!(browser.text(".pair h2").contains("Zoë Zed"));
+    browser.audit("similarity");
     browser.click("nav a");
     browser.press("/greeting wrong text");
     assert_eq!(students(), [HOSTILE, "Bob Bay", "Dee Day", "Eli Elm"]);

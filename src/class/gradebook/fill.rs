@@ -122,7 +122,5 @@ impl Gradebook {
 
 /// Moodle and Blackboard show a comment as HTML, and ours quote what the student's program printed.
 fn as_html(text: &str) -> String {
-    let escaped =
-        crate::text::harmless(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-    format!("<p>{}</p>", escaped.replace('\n', "<br>"))
+    format!("<p>{}</p>", crate::text::between_tags(text).replace('\n', "<br>"))
 }

@@ -2,7 +2,7 @@
 
 use crate::model::{Language, Source};
 use crate::syntax::lexer::{self, Kind, Token};
-use crate::text::{harmless, listed, shorten};
+use crate::text::{between_tags, listed, shorten};
 
 const LONGEST_LINE: usize = 400;
 
@@ -36,7 +36,8 @@ pub fn highlight(source: &Source) -> Vec<String> {
         while let Some((span, class)) = coloured.peek().filter(|(span, _)| span.start < next_line) {
             let (from, to) = (within(span.start), within(span.end));
             if from < to {
-                let (before, token) = (escape(&line[done..from]), escape(&line[from..to]));
+                let (before, token) =
+                    (between_tags(&line[done..from]), between_tags(&line[from..to]));
                 html += &format!("{before}<span class=\"{class}\">{token}</span>");
                 done = to;
             }
@@ -46,7 +47,7 @@ pub fn highlight(source: &Source) -> Vec<String> {
             }
             coloured.next();
         }
-        html + &escape(&shown[done..])
+        html + &between_tags(&shown[done..])
     };
     source.text.split_inclusive('\n').map(paint).collect()
 }
@@ -65,10 +66,6 @@ fn class(token: &Token, language: Language) -> Option<&'static str> {
         Kind::Word if is_keyword() => Some("keyword"),
         _ => None,
     }
-}
-
-fn escape(text: &str) -> String {
-    harmless(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
 #[cfg(test)]
@@ -111,7 +108,7 @@ mod tests {
         fn colour_changes_no_text(text in "[\"'\\\\/*#<>&é1 \n]{0,40}") {
             let tags = regex::Regex::new("<[^>]*>").unwrap();
             let bare = lines("a.cpp", &text).into_iter().map(|line| tags.replace_all(&line, "").into_owned());
-            prop_assert_eq!(bare.collect::<Vec<_>>(), text.lines().map(escape).collect::<Vec<_>>());
+            prop_assert_eq!(bare.collect::<Vec<_>>(), text.lines().map(between_tags).collect::<Vec<_>>());
         }
     }
 }

@@ -52,6 +52,12 @@ mod tests {
     }
 
     #[test]
+    fn a_quote_cannot_end_an_attribute() {
+        let page = Page::new("<a title=\"{{ text }}\">", "", "");
+        assert_eq!(page.render(json!({ "text": "\"'/&" })), "<a title=\"&quot;&#x27;/&amp;\">");
+    }
+
+    #[test]
     fn paired_backticks_mark_code_and_a_lone_one_stays() {
         assert!(render(&report("Call `f<T>`."), &[]).contains("Call <code>f&lt;T&gt;</code>."));
         assert!(render(&report("A ` sign."), &[]).contains("\"message\">A ` sign.<"));
@@ -59,7 +65,7 @@ mod tests {
 
     #[test]
     fn the_rubric_shows_rows_bands_the_penalty_and_pending_points() {
-        let page = render(&report("Hello Ann"), &[]).replace("&#x2f;", "/");
+        let page = render(&report("Hello Ann"), &[]);
         for shown in ["Output", "Fair", "5.85 / 12", "0.85 / 7", "−2", "? / 3", "3.85 / 15"] {
             assert!(page.contains(shown), "{shown}");
         }

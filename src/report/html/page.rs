@@ -73,8 +73,10 @@ fn environment() -> Environment<'static> {
     let mut environment = Environment::new();
     environment.set_auto_escape_callback(|_| AutoEscape::Html);
     environment.set_formatter(|out, state, value| match value.as_str() {
+        // The library's own escaping also hides each `/`, in every address and score.
         Some(text) if !value.is_safe() => {
-            escape_formatter(out, state, &Value::from(text::harmless(text).as_ref()))
+            let escaped = text::between_tags(text).replace('"', "&quot;").replace('\'', "&#x27;");
+            escape_formatter(out, state, &Value::from_safe_string(escaped))
         }
         _ if value.is_none() => Ok(()),
         _ => escape_formatter(out, state, value),
