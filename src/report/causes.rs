@@ -73,9 +73,18 @@ fn nearest_cause(told: &[Told], at: usize) -> Option<usize> {
     let is_about_runs = finding.location.is_none() && finding.log.is_none();
     let asks = |it: &Told| it.finding.question.is_some() && (finding.run.is_none() || same_run(it));
     fault_of(BUILD)
+        .filter(|build| nothing_built(told[*build].criterion))
         .or_else(|| fault_of(COMPLETES).filter(|_| is_about_runs))
         .or_else(|| find(&asks).filter(|_| is_about_runs))
         .or_else(|| find(&|it| it.is_doubt && is_same_mistake(it.finding, finding)))
+}
+
+/// In a lab, the other programs run although one does not build.
+pub fn nothing_built(criterion: &Criterion) -> bool {
+    let has_failed = |status| status == Status::Fail;
+    criterion.id == BUILD
+        && has_failed(criterion.status)
+        && criterion.parts.iter().all(|part| has_failed(part.status))
 }
 
 fn is_same_mistake(a: &Finding, b: &Finding) -> bool {

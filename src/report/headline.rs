@@ -1,7 +1,8 @@
 //! Scores in words. Points that nobody has judged never read as lost.
 
+use super::causes::nothing_built;
 use super::outline::{Kind, Topic};
-use crate::model::{BUILD, Criterion, Points, Report, Row, Status};
+use crate::model::{Criterion, Points, Report, Row, Status};
 
 fn is_open(criterion: &Criterion) -> bool {
     matches!(criterion.status, Status::Unjudged | Status::Manual)
@@ -61,7 +62,7 @@ pub fn verdict(report: &Report, topics: &[Topic]) -> String {
     let count = |kind| topics.iter().filter(|topic| topic.kind == kind).count();
     let sentence = match (topics.first(), count(Kind::Mistake)) {
         _ if report.overridden => "A marker set the score.",
-        (Some(first), _) if first.criterion.id == BUILD && first.kind == Kind::Mistake => {
+        (Some(first), _) if nothing_built(first.criterion) && first.kind == Kind::Mistake => {
             "The program does not build, so it could not be run."
         }
         (Some(first), _) if first.kind == Kind::Question => {

@@ -2,8 +2,8 @@
 
 use super::refusal::Refusal;
 use super::store::Id;
-use super::work::Work;
-use crate::model::{File, Result};
+use super::work::{Work, extension_for};
+use crate::model::{File, Language, Result, path};
 use crate::spec::Answers;
 
 const MOST_ANSWER_BYTES: usize = 32 << 10;
@@ -51,7 +51,7 @@ impl Form {
     }
 
     /// The new files, after those of the `earlier` upload that `keep` numbers.
-    pub fn work(&self, earlier: Work) -> Work {
+    pub fn work(&self, earlier: Work, languages: &[Language]) -> Work {
         if self.keeps_all() && self.files.is_empty() && self.pasted().is_empty() {
             return earlier;
         }
@@ -61,9 +61,14 @@ impl Form {
             files_are_newer: self.field("latest") == Some("file"),
         };
         if let Some(name) = self.field("name").filter(|_| !work.pasted.is_empty()) {
+            // A lab may name its programs with no extension.
+            let name = match path::extension(name).as_str() {
+                "" => format!("{name}.{}", extension_for(&work.pasted, languages)),
+                _ => name.to_owned(),
+            };
             let bytes = std::mem::take(&mut work.pasted).into_bytes().into();
             work.files.retain(|file| file.path != name);
-            work.files.push(File { path: name.to_owned(), bytes });
+            work.files.push(File { path: name, bytes });
         }
         let is_kept = |(number, old): &(usize, File)| {
             self.all("keep").any(|kept| kept == "all" || kept.parse() == Ok(*number))

@@ -70,6 +70,8 @@ pub struct Refused {
 #[derive(Clone, Default, Serialize)]
 pub struct Entered {
     pasted: String,
+    /// Which program of a lab was pasted.
+    name: Option<String>,
     /// Hidden fields.
     carried: Vec<(String, String)>,
     /// The files that the server has kept, and those among them that hold a `main`.
@@ -82,13 +84,15 @@ impl Entered {
     /// Of a form that was refused at once. Nothing is stored for those.
     pub fn of(form: &Form) -> Self {
         let (pasted, lost_files) = (form.pasted().to_owned(), !form.files.is_empty());
-        Self { pasted, carried: form.carried(), lost_files, ..Self::default() }
+        let name = form.field("name").map(String::from);
+        Self { pasted, name, carried: form.carried(), lost_files, ..Self::default() }
     }
 
     pub fn kept(id: Id, attempt: Attempt) -> Self {
         let work = attempt.work.unwrap_or_default();
         Self {
             pasted: work.pasted,
+            name: None,
             carried: vec![("again".into(), id.to_string())],
             files: work.files.into_iter().map(|file| file.path).collect(),
             programs: Some(attempt.programs).filter(|all| all.len() > 1).unwrap_or_default(),

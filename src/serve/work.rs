@@ -9,6 +9,7 @@ use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use crate::model::{File, Language, Reason, Result, path};
+use crate::spec::Spec;
 use crate::submission::Submission;
 use crate::syntax::is_header;
 use crate::syntax::lexer::{self, Kind};
@@ -37,6 +38,13 @@ pub struct Gathered {
     pub main: Option<String>,
     /// Each says which of two versions is checked.
     pub notices: Vec<String>,
+    is_lab: bool,
+}
+
+/// The names of a lab's programs, and none where the assignment is one program.
+pub fn lab_programs(spec: &Spec) -> Vec<&str> {
+    let all = spec.programs();
+    if all.len() > 1 { all.into_iter().flatten().collect() } else { Vec::new() }
 }
 
 impl Work {
@@ -46,28 +54,31 @@ impl Work {
 
     /// A file that comes by itself, or is pasted, takes the place of its old version in a folder or
     /// an archive. `limit` bounds what was sent, and three times that what it unpacks to.
-    pub fn gather(&self, languages: &[Language], limit: u64) -> Result<Gathered> {
+    pub fn gather(&self, languages: &[Language], is_lab: bool, limit: u64) -> Result<Gathered> {
         // One request cannot send more, but files that are added to kept ones can add up to it.
         if self.files.iter().map(|file| file.bytes.len() as u64).sum::<u64>() > 2 * limit {
             return Err(Reason::TooLarge(limit).about("the upload").into());
         }
         let submission = Submission::from_files_within(self.files.clone(), Some(3 * limit))?;
-        let mut gathered = Gathered { submission, main: None, notices: Vec::new() };
+        let mut gathered = Gathered { submission, main: None, notices: Vec::new(), is_lab };
         let sent: HashSet<_> = self.files.iter().flat_map(|f| path::confined(&f.path)).collect();
         gathered.prefer_loose(|file| !file.path.contains('/') && sent.contains(&file.path));
         if !self.pasted.is_empty() {
             gathered.add_pasted(&self.pasted, languages, self.files_are_newer);
         }
+        gathered.main.take_if(|_| is_lab);
         gathered.submission.files.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(gathered)
     }
 }
 
 impl Gathered {
-    /// The files that hold a `main`.
+    /// The files that hold a `main`, among which a student may have to choose.
     pub fn programs(&self, languages: &[Language]) -> Vec<String> {
         let is_program = |file: &&File| {
-            Language::of_path(&file.path).is_some_and(|language| languages.contains(&language))
+            !self.is_lab
+                && Language::of_path(&file.path)
+                    .is_some_and(|language| languages.contains(&language))
                 && path::name(&file.path) != "build.rs"
                 && defines_main(file)
         };
@@ -105,11 +116,7 @@ impl Gathered {
     }
 
     fn add_pasted(&mut self, text: &str, languages: &[Language], is_older: bool) {
-        let extension = match language_of(text, languages) {
-            Language::C => "c",
-            Language::Cpp => "cpp",
-            Language::Rust => "rs",
-        };
+        let extension = extension_for(text, languages);
         let alone = self.submission.files.is_empty();
         let path = format!("{}.{extension}", if alone { "main" } else { "pasted" });
         let file = File { path, bytes: text.as_bytes().into() };
@@ -131,12 +138,15 @@ impl Gathered {
     /// Says whether there was one: a file of the same name, or else one with much the same lines.
     fn replace_old_version(&mut self, new: &File, what: &str) -> bool {
         let (name, new_lines) = (plain_name(&new.path), lines(new).collect::<HashSet<_>>());
+        let is_lab = self.is_lab;
         let closeness = |old: &File| {
             let is_namesake = plain_name(&old.path) == name;
             let own: HashSet<_> = lines(old).collect();
             let shared = own.intersection(&new_lines).count() as f64;
             let likeness = shared / own.len().max(new_lines.len()).max(1) as f64;
-            let is_version = is_namesake || (likeness >= ALIKE && is_code(new) && is_code(old));
+            // The exercises of a lab are often copies of one another.
+            let is_alike = likeness >= ALIKE && is_code(new) && is_code(old) && !is_lab;
+            let is_version = is_namesake || is_alike;
             is_version.then_some(likeness + f64::from(u8::from(is_namesake)))
         };
         let files = &mut self.submission.files;
@@ -178,6 +188,14 @@ fn defines_main(file: &File) -> bool {
     let text = text::decode(&file.bytes);
     let tokens: Vec<_> = lexer::code_tokens(&text, language).map(|token| token.text).collect();
     tokens.windows(3).any(|words| matches!(words, ["int" | "void" | "auto" | "fn", "main", "("]))
+}
+
+pub fn extension_for(text: &str, accepted: &[Language]) -> &'static str {
+    match language_of(text, accepted) {
+        Language::C => "c",
+        Language::Cpp => "cpp",
+        Language::Rust => "rs",
+    }
 }
 
 /// The one of the assignment's languages that a text is most likely written in.
@@ -234,7 +252,7 @@ mod tests {
             pasted: pasted.into(),
             files_are_newer: false,
         };
-        let Gathered { submission, main, .. } = work.gather(&ALL, 1 << 20).unwrap();
+        let Gathered { submission, main, .. } = work.gather(&ALL, false, 1 << 20).unwrap();
         let star = |file: &File| if text::decode(&file.bytes).contains("new") { "*" } else { "" };
         (submission.files.iter().map(|file| format!("{}{}", file.path, star(file))).collect(), main)
     }

@@ -11,7 +11,7 @@ use super::refusal::Unchecked;
 use super::scheduler::PendingCheck;
 use super::store::{Attempt, Checked, Id, Outcome, Record};
 use super::upload::Upload;
-use super::work::Work;
+use super::work::{Work, lab_programs};
 use super::{Server, log};
 use crate::check::{self, Candidate, Options};
 use crate::model::{Error, Result, Unusable};
@@ -69,7 +69,7 @@ impl Task {
         // Of the last try only the choices carry over; its files do only where the form says so.
         let last = history.attempt.map(|last| Attempt { work: None, ..last });
         let mut attempt = again.map(|record| record.attempt).or(last).unwrap_or_default();
-        let work = form.work(attempt.work.take().unwrap_or_default());
+        let work = form.work(attempt.work.take().unwrap_or_default(), &self.spec.languages);
         attempt.programs.clear();
 
         let outcome = match self.check(form, &work, &mut attempt) {
@@ -100,7 +100,8 @@ impl Task {
         let answers =
             form.answers(&attempt.answers).map_err(|bad| Error::unusable(bad.to_string()))?;
         attempt.answers = answers.lines();
-        let gathered = work.gather(&spec.languages, server.settings.upload_bytes)?;
+        let is_lab = !lab_programs(spec).is_empty();
+        let gathered = work.gather(&spec.languages, is_lab, server.settings.upload_bytes)?;
         attempt.programs = gathered.programs(&spec.languages);
         let remembered = attempt.main.take().filter(|main| attempt.programs.contains(main));
         let likeliest = if form.keeps_all() {

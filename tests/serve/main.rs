@@ -149,6 +149,34 @@ fn the_starter_code_is_served_and_nothing_beside_it() {
 }
 
 #[test]
+fn in_a_lab_a_new_exercise_replaces_no_other_and_none_has_to_be_picked() {
+    let criterion = |n| {
+        format!(
+            "[[criteria]]\nid = 'ex{n}'\npoints = {n}\nprogram = 'ex{n}'\ncases = [{{ input = '', output = '{n}' }}]\n"
+        )
+    };
+    let prints =
+        |n| format!("#include <stdio.h>\nint main(void)\n{{\nputs(\"{n}\");\nreturn 0;\n}}\n");
+    let lab = common::folder(&[
+        ("spec/spec.toml", format!("format = 1\nname = 'lab'\n{}{}", criterion(1), criterion(2))),
+        ("ex1.c", prints(1)),
+        ("ex2.c", prints(2)),
+    ]);
+    let path = |name| lab.path().join(name).display().to_string();
+    let server = Server::start(&[&path("spec")]);
+    let first = format!("file=@{};filename=lab/ex1.c", path("ex1.c"));
+    for second in [format!("file=@{}", path("ex2.c")), format!("text=<{}", path("ex2.c"))] {
+        let reply =
+            curl(&["-F", &first, "-F", &second, "-F", "name=ex2", &server.url("check?spec=lab")]);
+        reply.assert(200, "Score: 3 / 3");
+        let page =
+            curl(&["-H", "Accept: text/html", &server.url(reply.header("content-location"))]);
+        page.assert(200, "<option>ex2</option>");
+        assert!(!page.body.contains("Check another?"));
+    }
+}
+
+#[test]
 fn stopping_lets_a_running_check_finish() {
     let mut server = Server::start(&[]);
     let report = server.queue(RIGHT, "ann");

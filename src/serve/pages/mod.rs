@@ -13,6 +13,7 @@ use super::refusal::Refusal;
 use super::reply::Refused;
 use super::scheduler::Stage;
 use super::store::{Attempt, Checked, Id};
+use super::work::lab_programs;
 use super::{Server, downloads, in_words};
 use crate::check::Progress;
 use crate::model::Language;
@@ -202,6 +203,7 @@ fn form(server: &Server, spec: &Spec, root: &str) -> Value {
         "root": root,
         "spec": spec.name,
         "address": downloads::encoded(&spec.name),
+        "lab_programs": lab_programs(spec),
         "megabytes": server.settings.upload_bytes >> 20,
         "keep": in_words(server.settings.keep),
         "litter": { "folders": litter::FOLDERS, "extensions": litter::EXTENSIONS },
