@@ -53,6 +53,11 @@ def checks(ttygrade: str, work: Path) -> bool:
             if not any(solution.rglob("*.rs")):
                 copy = Path(shutil.copytree(solution, work / spec / solution.name))
                 met.append(compare(spec, copy, "g++ with iostream", greeting, most))
+    for name in ("bank", "snake"):
+        spec = ROOT / "examples/specs" / name
+        for solution in sorted((spec / "solutions").iterdir()):
+            copy = Path(shutil.copytree(solution, work / name / solution.name))
+            met.append(compare(str(spec), copy, "g++ with iostream", greeting, 2))
     return all(met)
 
 
@@ -70,11 +75,6 @@ def hangs(ttygrade: str, work: Path) -> bool:
     source.write_text(f"#include <iostream>\n#include <cstdlib>\n{die}\n{EXAMPLE.read_text()}")
     cpu_seconds(2)
     met = [row(f"a hanging game, --jobs {jobs}", cpu_seconds(jobs), "one hang", HANG, 2.5) for jobs in (1, 2, 8)]
-    for name in ("bank", "snake"):
-        spec = ROOT / "examples/specs" / name
-        for solution in sorted((spec / "solutions").iterdir()):
-            copy = Path(shutil.copytree(solution, work / name / solution.name))
-            met.append(compare(str(spec), copy, "g++ with iostream", greeting, 2))
     return all(met)
 
 
