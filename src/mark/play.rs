@@ -17,6 +17,7 @@ use crate::play::plan::{self, Plan};
 use crate::play::stage::{Run, Stage};
 use crate::play::{prompts, screen};
 use crate::run::{Ending, Stop};
+use crate::spec::Spec;
 use crate::text::harmless;
 
 const MOST_GAMES: usize = 16;
@@ -43,6 +44,8 @@ struct Game {
 #[derive(Deserialize)]
 pub struct Start {
     student: String,
+    /// The criterion that is open, which in a lab chooses the program.
+    item: Option<String>,
     /// Absent for the first game, which goes on from where the checks were stuck, if they were.
     seed: Option<u64>,
 }
@@ -128,15 +131,19 @@ impl Server {
         let (class, standing) = (&desk.class, desk.standing(desk.find(&start.student)?));
         let (spec, submission) = (self.spec(class)?, class.files_of(&standing)?);
         let main = standing.graded.as_ref().and_then(|(key, _)| key.main.clone());
-        let findings = class.whole_report(&standing)?.criteria.into_iter().flat_map(|c| c.findings);
-        let stuck =
-            findings.filter(|_| standing.stuck_at().is_some()).find(|f| f.question.is_some());
+        let criteria = class.whole_report(&standing)?.criteria;
+        let asks = |finding: &Finding| finding.question.is_some() && standing.stuck_at().is_some();
+        let (stuck_on, stuck) = (criteria.into_iter())
+            .find_map(|it| Some((it.id, it.findings.into_iter().find(asks)?)))
+            .unzip();
         let mask = Mask::of(&standing, visitor.anonymous);
         let seed = start.seed.unwrap_or(class.register.assignment.seed);
         drop(standing);
         drop(desk);
 
-        let prepared = Prepared::new(&spec, Candidate::Submission(&submission), main.as_deref())?;
+        let about = stuck_on.as_ref().filter(|_| start.seed.is_none()).or(start.item.as_ref());
+        let main = program_of_lab(&spec, about).or(main.as_deref());
+        let prepared = Prepared::new(&spec, Candidate::Submission(&submission), main)?;
         let program = prepared.program().cloned().ok_or_else(|| {
             Error::Usage("The program does not build, so it cannot be played.".into())
         })?;
@@ -180,6 +187,14 @@ impl Game {
         let turns = if display.is_some() { VecDeque::new() } else { turns };
         Played { turns, display, idle, raw, ending, asks: self.asks(), answer: None }
     }
+}
+
+/// The program that a criterion is about, or else the first. Nothing where the spec has only one.
+fn program_of_lab<'a>(spec: &'a Spec, criterion: Option<&String>) -> Option<&'a str> {
+    let programs = Some(spec.programs()).filter(|all| all.len() > 1)?;
+    let criterion = spec.criteria.iter().find(|it| Some(&it.id) == criterion);
+    let judged = programs.iter().find(|program| criterion.is_some_and(|it| it.judges(**program)));
+    *judged.or(programs.first())?
 }
 
 fn turn(input: Option<&Input>, run: &Run, mask: &Mask) -> Turn {

@@ -41,7 +41,7 @@ function keepTime() {
 /** Without a seed, a program that the checks were stuck on is played up to its question. */
 async function startGame(seed) {
   tell("moved", "Starting the program…");
-  const played = await ask("play", { student: studentId(), seed });
+  const played = await ask("play", { student: studentId(), item: shown.item, seed });
   tell("moved");
   byId("screen").replaceChildren();
   typedLine.value = "";

@@ -236,3 +236,18 @@ fn a_full_screen_program_is_played_in_its_own_time() {
     assert_eq!(shown(first), ("tick 0".into(), json!(200)));
     assert_eq!(shown(pat.ask("type", json!({ "wait": 200 }))).0, "tick 1");
 }
+
+#[test]
+fn in_a_lab_the_open_criterion_chooses_the_program() {
+    let second = "[[criteria]]\nid = \"second\"\ntitle = \"Second\"\npoints = 3\nmanual = true\nprogram = \"ex2.c\"\n";
+    let course = Course::with_criteria(second);
+    course.write("class/ann/main.c", right()).write("class/ann/ex2.c", asking("Level? "));
+    course.grade(&["class"]);
+    let server = Server::start(&course);
+    let pat = server.marker("pat");
+    let first_screen = |item: &str| {
+        let start = json!({ "student": pat.find("ann")["id"], "item": item });
+        pat.ask("play", start)["turns"][0]["printed"].take()
+    };
+    assert_eq!(["greeting", "second"].map(first_screen), ["Name? ", "Level? "]);
+}

@@ -130,6 +130,7 @@ pub fn name(criterion: &Criterion, finding: &Finding) -> String {
         FindingCode::WrongText => "wrong text",
         FindingCode::WrongScreen => "wrong screen",
         FindingCode::WrongOutput => "wrong output",
+        FindingCode::WrongValue => "wrong result",
         FindingCode::WrongExitCode => "wrong exit code",
         FindingCode::MissingFile => "file not written",
         FindingCode::WrongFile => "wrong file contents",
