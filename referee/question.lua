@@ -104,14 +104,17 @@ function question.read(screen, names)
   for _, name in ipairs(names or {}) do
     id = id:gsub("%f[%w]" .. name:gsub("%p", "%%%0") .. "%f[%W]", "0")
   end
-  local labels = list.map(#menu > 1 and menu or {}, function(choice) return text.words(choice.label)[1] end)
+  -- A lone letter may be a piece on a board, which changes from turn to turn.
+  local labels = list.map(menu, function(choice)
+    return (list.find(text.words(choice.label), function(word) return #word > 1 end))
+  end)
   local pauses = ENTER:test(line)
   local low, high = limits_in(said)
   return {
     screen = screen,
     line = line,
     said = said,
-    id = text.shape(id) .. "\n" .. table.concat(labels, " "),
+    id = text.shape(id) .. "\n" .. (labels[2] and table.concat(labels, " ") or ""),
     asks = is_prompt or pauses or ASKS:test(said) or #menu > 1 and #choices_in(line) > 0,
     pauses = pauses or line:find("%.%.%.$") ~= nil,
     choices = menu,

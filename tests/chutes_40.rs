@@ -59,7 +59,8 @@ fn wrong_texts_with_right_rules_beat_right_texts_with_no_jumps() {
     let jumpless = check_edited(&[("    return end;", "    return to;")], &[]);
 
     assert_eq!(with_status(&reworded, "fail"), ["sample", "wording"]);
-    assert_eq!(with_status(&jumpless, "fail"), ["sample", "jumps"]);
+    // With no jump, the collision after one is out of reach.
+    assert_eq!(with_status(&jumpless, "fail"), ["sample", "jumps", "collision"]);
     assert_eq!(reworded["pending"], 0);
     assert!(score(&reworded) > score(&jumpless));
 }

@@ -101,7 +101,8 @@ fn six_mistakes_at_once_each_cost_their_own_criterion() {
 fn a_mistake_in_every_game_is_one_finding_that_can_be_replayed() {
     let report = check(&[("to -= 3", "to -= 2")]);
     let findings = criterion(&report, "jumps")["findings"].as_array().unwrap();
-    assert_eq!(findings.len(), 1, "{findings:?}");
+    let own = findings.iter().filter(|finding| finding["cause"].is_null());
+    assert_eq!(own.count(), 1, "{findings:?}");
     assert!(
         findings[0]["message"]
             .as_str()

@@ -51,7 +51,10 @@ local function trial_with(players)
     game:set_up({ players = players, mode = "r", other_modes = { "d", "D" } })
     if not game.current then return 0 end
     if not find_roll_key(game) then return (game.menus[1].board or game.menus[1].has_menu) and 0.05 or 0 end
-    game:roll_for(TRIAL_TURNS)
+    -- A program with no regular mode asks for each roll.
+    while game.current and #game.turns < TRIAL_TURNS do
+      game:play_turn(game.typed and #game.turns % 6 + 1 or nil)
+    end
     local is_over = game.turns[1] and game.turns[#game.turns].ended and game.may_end
     local shown = list.distinct(list.map(game.turns, function(turn) return turn.to and turn.piece end))
     local labels = list.distinct(list.map(game.menus, function(menu) return menu.label end))

@@ -65,7 +65,8 @@ function keys.judge_end(quits)
     local press, presses = quit.presses[1], quit.game.presses
     if press.turns[1] then
       verdict.fail("keys.end", "E played a turn. It must end the game at once.", { at = press.mark, kind = "turn" })
-    else
+    elseif quit.twin.turns[1] or quit.game.announced or not quit.has_ended then
+      -- A program that plays no turn and says nothing has not shown that E ends a game.
       verdict.check(
         quit.has_ended,
         "keys.end",

@@ -18,6 +18,11 @@ return {
     test.equal(allowed, { "3", "a" })
   end,
 
+  ["a question is the same whatever stands on the board above it"] = function()
+    local function id(board) return question.read(board .. "\nJoueur 2 (O), votre case : ").id end
+    test.equal(id("| 1 | X | 3 |\n| 4 | O | 6 |"), id("| 1 | 2 | 3 |\n| 4 | 5 | 6 |"))
+  end,
+
   ["limits are read, but a list is not a range"] = function()
     local asked = question.read("Jugadores (entre 2 y 4): ")
     test.equal({ asked.low, asked.high }, { 2, 4 })
