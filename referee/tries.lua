@@ -22,7 +22,7 @@ tries.NAMES = { "Ada", "Kim", "Zoe", "Max", "Joy", "Gus", "Ivy", "Rex" }
 
 local SUM = regex([=[([0-9]{1,4})\s*([-+x*×])\s*([0-9]{1,4})\s*[=?？]]=])
 local BETWEEN_ITEMS = regex([[\s*[,;]\s*|\s+(?i:and|y|e|et|und|&)\s+]])
-local MOST_WORDS, MOST_OWN_WORDS, PAUSES_IN_A_ROW = 6, 16, 3
+local MOST_WORDS, MOST_OWN_WORDS, PAUSES_IN_A_ROW, SPREAD = 6, 16, 3, 8
 
 ---@param source "person"|"hint"|"screen"|"guess"
 ---@param texts (string|integer)[]
@@ -148,11 +148,17 @@ end
 local function guesses(asked, session)
   local stated = list.filter(text.numbers(asked.said), function(number) return number >= 0 end)
   local other_case = list.map(asked.options, function(key) return key == key:lower() and key:upper() or key:lower() end)
+  -- Several questions alike may each want another number.
+  local spread = list.map(
+    asked.low and asked.high and list.range(1, SPREAD - 1) or {},
+    function(step) return asked.low + (asked.high - asked.low) * step // SPREAD end
+  )
   return list.joined(
     typing("guess", other_case),
     roles(asked, session),
     typing("guess", list.joined({ asked.low or 1 }, stated, { 1, 2 })),
     { tries.PLAY },
+    typing("guess", spread),
     typing("guess", list.joined({ "" }, list.filter(text.words(asked.said), function(word) return #word == 1 end))),
     tries.of_role(asked, session, "name", "guess"),
     typing("guess", list.joined({ "y", "n", 3, 0, 4, 5, "Y", "N" }, words_on(asked)))

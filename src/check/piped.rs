@@ -233,7 +233,7 @@ fn charge(
     if let Some(mishap) = attempt.fed.mishap.as_ref().filter(|_| !attempt.case.risky) {
         evidence.completes.against.add(Observation { kind: mishap.kind(), ..seen.clone() });
     }
-    let brief = || Finding::new(FindingCode::MoreFailures, "These cases fail too.").into();
+    let brief = || Finding::new(FindingCode::MoreFailures, "More cases fail.").into();
     evidence.part(part).against.add(if is_told { seen } else { brief() });
 }
 

@@ -107,7 +107,13 @@ Line.of = text.remembering(function(printed)
   local is_picture, low, width = #numbers > MOST_NUMBERS, counted(printed)
   local kind, from, die, to = not is_picture and kind_among(tokens) or nil, table.unpack(numbers, #numbers - 2)
   -- A turn's numbers may count up by chance, as in `7 1 9 3 N 12`.
-  local is_move = fields and kind and #numbers > 3 and to == handout.destination(from + die, kind)
+  local counts_on = list.all(numbers, function(number, index) return math.abs(number - numbers[1]) == index - 1 end)
+  local is_move = fields
+    and kind
+    and #numbers > 3
+    and #numbers < 6
+    and not counts_on
+    and to == handout.destination(from + die, kind)
   return {
     text = printed,
     numbers = is_picture and {} or numbers,

@@ -58,7 +58,7 @@ end
 
 return {
   ["a turn whose numbers count up by chance is no row of a board"] = function()
-    test.equal({ Line.of("7 1 9 3 N 12").low, Line.of("7 8 9 S 11 12").low }, { nil, 7 })
+    test.equal({ Line.of("7 1 9 3 N 12").low, Line.of("[ 1@][ 2 ][ 3 ][ 4 ][ 5S][ 6 ]").low }, { nil, 1 })
   end,
 
   ["a numbered list of all moves after the end is no turn"] = function()
