@@ -173,9 +173,9 @@ function menu.tries(asked, offered, session, seat)
     if not typed or choice and choice.label:lower():find("same") or try.role and try.role ~= "name" then return nil end
     return typed == try.text and try or { key = try.key, text = typed, role = try.role, source = try.source }
   end)
-  -- An extra rule may move pieces in ways of its own, so what is offered before the game is first declined.
+  -- An extra rule may move pieces in ways of its own, so what is offered before the grid is first declined.
   local no, at = list.find(others, function(try) return try.source == "screen" and try.text:find("^[Nn]%a?%a?%a?$") end)
-  if no and asked.options[2] and others[1].source == "screen" and not seat.has_moved then
+  if no and asked.options[2] and others[1].source == "screen" and not seat.started then
     table.insert(others, 1, table.remove(others, at))
   end
   local is_aside = own

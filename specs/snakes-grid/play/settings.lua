@@ -106,6 +106,14 @@ local function find_named_sizes(way, step)
   return true
 end
 
+---@param fewer Effect
+---@param more Effect
+---@return boolean
+local function sets_players(fewer, more)
+  local added = more.try.value - fewer.try.value
+  return added ~= 0 and more.players - fewer.players == added and more.players >= more.try.value
+end
+
 ---One more player shows in the turns. One more snake or ladder shows on the grid, or at least takes more draws.
 ---@param way GridWay
 ---@param open Step[]
@@ -119,7 +127,7 @@ local function find_counts(way, open, given)
     local fewer = high > 2 and effect_of(way, id, role, math.min(high, 4) - 1)
     local more = fewer and effect_of(way, id, role, math.min(high, 4))
     more = fewer and more and more.try.value == fewer.try.value and effect_of(way, id, role, 2) or more
-    if fewer and more and more.players ~= fewer.players and not has_players then
+    if fewer and more and not has_players and sets_players(fewer, more) then
       has_players = true
       assign(way, id, { "players" }, more.try)
     elseif fewer and more and more.try.value ~= fewer.try.value then

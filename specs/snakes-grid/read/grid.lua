@@ -83,7 +83,8 @@ local function is_whole(lines, block, from)
     clear, numbers = clear + (weight >= 2 and 1 or 0), numbers + weight
   end
   -- Marks and pieces may stand in place of half the numbers. With fewer, only the margins are numbered.
-  return clear >= 0.65 * block.size and numbers >= 0.36 * block.size ^ 2
+  -- A part of a larger grid can look like a small one, so that needs more.
+  return clear >= 0.65 * block.size and numbers >= (block.size < 8 and 0.7 or 0.36) * block.size ^ 2
 end
 
 ---The first grid from this line on. Any two clear rows say where all the others must be.
