@@ -9,7 +9,7 @@ permissions:
 
 env:
   # Where the course keeps ttygrade's release archive.
-  ARCHIVE: https://example.edu/cs101/ttygrade-0.1.0-x86_64-linux.tar.gz
+  ARCHIVE: https://example.edu/cs101/ttygrade-0.2.0-x86_64-linux.tar.gz
   # A built-in name, or the path of a packed spec.
   SPEC: chutes-40
 

@@ -35,6 +35,7 @@ export LC_ALL=C
 built=${1:+$(realpath "$1")}
 cd "$(dirname "$0")/.."
 target=${CARGO_TARGET_DIR:-target}
+scripts/install-packages.sh python3
 if [[ -z $built ]]; then
     cargo build --release --locked --bins
     built=$target/release
@@ -48,11 +49,13 @@ for binary in ttygrade ttygrade-ref; do
     check_binary "$built/$binary"
     install --strip "$built/$binary" "$stage/$name/"
 done
-cp -R README.md docs "$stage/$name/"
+cp -R ./*.md LICENSE-* docs examples "$stage/$name/"
+scripts/licences.py --notices >"$stage/$name/THIRD-PARTY-LICENSES.txt"
 share=$stage/$name/share
 mkdir "$share"
 "$built/ttygrade" generate schema >"$share/spec.schema.json"
 "$built/ttygrade" generate lua >"$share/ttygrade.lua"
+"$built/ttygrade" generate man --out "$share/man/man1"
 for shell in bash zsh fish; do
     "$built/ttygrade" generate completions "$shell" >"$share/ttygrade.$shell"
 done

@@ -268,6 +268,28 @@ fn verify_fails_a_spec_that_misses_a_fault_or_wrongs_a_solution() {
 }
 
 #[test]
+fn every_command_has_a_man_page() {
+    let place = folder(&[("taken", "")]);
+    let printed = ttygrade(&place, &["generate", "man"]).assert().success();
+    ttygrade(&place, &["generate", "man", "--out", "man/man1"]).assert().success();
+    let pages = tree(&place.path().join("man/man1"));
+    printed.stdout(pages["ttygrade.1"].clone());
+
+    let reference = regex::Regex::new(r"(?m)^(ttygrade\S+)\(1\)$").unwrap();
+    let named = Vec::from_iter(reference.captures_iter(&pages["ttygrade.1"]));
+    assert!(named.len() > 10, "{}", pages["ttygrade.1"]);
+    for page in named {
+        let file = format!("{}.1", page[1].replace('\\', ""));
+        assert!(pages.contains_key(&file), "{file} is named, and was not written");
+    }
+    assert!(pages["ttygrade-check.1"].contains(r"\-\-show\-hidden"));
+    ttygrade(&place, &["generate", "man", "--out", "taken"])
+        .assert()
+        .code(3)
+        .stderr(contains("cannot write the man pages to taken"));
+}
+
+#[test]
 fn editor_files_come_from_the_code() {
     let schema = json(common::ttygrade().args(["generate", "schema"]));
     assert_eq!(schema["$defs"]["Criterion"]["required"], serde_json::json!(["id", "points"]));

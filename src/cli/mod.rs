@@ -86,7 +86,7 @@ enum Command {
     Update(update::Args),
     /// Writes a spec's copy for students, without hidden criteria or solutions
     Pack(pack::Args),
-    /// Prints a file for editors or shells
+    /// Prints a file for editors or shells, or the man pages
     Generate(generate::Args),
 }
 
