@@ -70,7 +70,8 @@ def print_notices(shipped):
     carriers = defaultdict(list)
     for crate in shipped:
         folder = Path(crate["manifest_path"]).parent
-        files = [file for file in sorted(folder.rglob("*")) if LICENCE_FILE.match(file.name) and file.is_file()]
+        files = sorted([*folder.glob("*"), *folder.glob("*/*")])
+        files = [file for file in files if LICENCE_FILE.match(file.name) and file.is_file()]
         texts = [file.read_text("utf-8", "replace").strip() for file in files]
         # Lua states its licence only at the foot of its header.
         texts += ["Copyright" + file.read_text().rpartition("* Copyright")[2] for file in folder.glob("lua-5.4*/lua.h")]

@@ -10,7 +10,7 @@ cd "$(dirname "$0")/.."
 scripts/install-packages.sh chromium pngquant
 if [[ -z $ttygrade ]]; then
     cargo build --release --locked
-    ttygrade=${CARGO_TARGET_DIR:-target}/release/ttygrade
+    ttygrade=$(realpath "${CARGO_TARGET_DIR:-target}/release/ttygrade")
 fi
 scratch=$(mktemp -d)
 server=
@@ -31,8 +31,8 @@ mkdir -p docs/images "$scratch/class"
 
 # The example submission, with one full stop left out. It fails, so the exit code is 1.
 sed 's/an exact roll\./an exact roll/' examples/submission/main.cpp >"$scratch/main.cpp"
-"$ttygrade" check chutes-40 "$scratch/main.cpp" --format html >"$scratch/report.html" || (($? == 1))
-photograph report 1000,680 "file://$scratch/report.html"
+(cd "$scratch" && "$ttygrade" check chutes-40 main.cpp --format html >report.html) || (($? == 1))
+photograph report 1000,664 "file://$scratch/report.html"
 
 # Three of a spec's own solutions stand in for a class.
 solutions=(specs/snakes-grid/solutions/*)
@@ -41,7 +41,12 @@ for at in "${!students[@]}"; do
     cp -R "${solutions[at]}" "$scratch/class/${students[at]}"
 done
 "$ttygrade" grade snakes-grid "$scratch/class" --out "$scratch/results"
+cat >"$scratch/results/marks/rubric-items.csv" <<'CSV'
+id,criterion,points,text
+1,menu,-1,The keys are not explained
+2,menu,-1,The current settings are not shown
+CSV
 exec 3< <(exec "$ttygrade" mark "$scratch/results" --no-open)
 server=$!
 read -r first_line <&3
-photograph marking 1200,816 "${first_line##* }"
+photograph marking 1280,850 "${first_line##* }"
