@@ -5,7 +5,8 @@ mod common;
 use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
+use std::time::Duration;
 
 use common::{HARNESS, folder, repository};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
@@ -18,14 +19,24 @@ fn read(path: &Path) -> String {
     std::fs::read_to_string(path).unwrap()
 }
 
-/// Starts a server, reads its first line, and stops it.
-fn first_line_of(server: &mut Command) -> String {
-    let mut server = server.stdout(Stdio::piped()).spawn().unwrap();
-    let (mut printed, mut line) = (BufReader::new(server.stdout.take().unwrap()), String::new());
-    printed.read_line(&mut line).unwrap();
+/// Starts a server, and stops it again. Says whether it gave its address and then ended well.
+fn serves(mut command: Command) -> bool {
+    let (printed, output) = std::io::pipe().unwrap();
+    let mut server = command.stdout(output.try_clone().unwrap()).stderr(output).spawn().unwrap();
+    // It holds the pipe open.
+    drop(command);
+    let (tell, told) = std::sync::mpsc::channel();
+    std::thread::spawn(move || {
+        for line in BufReader::new(printed).lines().map_while(Result::ok) {
+            eprintln!("{line}");
+            if line.contains(" at http://127.0.0.1:") {
+                tell.send(()).ok();
+            }
+        }
+    });
+    let has_address = told.recv_timeout(Duration::from_secs(180)).is_ok();
     kill_process(Pid::from_child(&server), Signal::TERM).unwrap();
-    server.wait().unwrap();
-    line
+    server.wait().unwrap().success() && has_address
 }
 
 #[test]
@@ -50,8 +61,8 @@ fn the_readmes_commands_run() {
                 continue;
             }
         };
-        let greeting = first_line_of(command.args(server_flags));
-        assert!(greeting.contains(" at http://127.0.0.1:"), "`{line}` printed {greeting:?}");
+        command.args(server_flags);
+        assert!(serves(command), "`{line}` did not serve");
     }
     let grades = read(&place.path().join("results/grades.csv"));
     assert_eq!(grades.lines().count(), 3, "{grades}");
