@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs ttygrade from its `cargo package` file, then checks, verifies and grades outside the
 # checkout. With --git, it installs the last commit from a local git URL instead.
+# With --built, it compares the package with the checkout and copies the test build, which compiles nothing.
 #
 # It builds in the checkout's target folder, where only ttygrade itself is compiled again.
 set -euo pipefail
@@ -18,12 +19,16 @@ else
     version=$(cargo pkgid | sed 's/.*[#@]//')
     tar --extract --directory "$scratch" --file "$target/package/ttygrade-$version.crate"
     # Cargo silently leaves out any folder that holds a Cargo.toml, such as a solution in Rust.
-    for embedded in specs transcripts; do
+    for embedded in specs transcripts referee src; do
         diff --recursive --brief "$embedded" "$scratch/ttygrade-$version/$embedded"
     done
     origin=(--path "$scratch/ttygrade-$version")
 fi
-cargo install --locked --debug --target-dir "$target" --root "$scratch/installed" "${origin[@]}"
+if [[ ${1:-} == --built ]]; then
+    install -D --target-directory "$scratch/installed/bin" "$target/debug/ttygrade" "$target/debug/ttygrade-ref"
+else
+    cargo install --locked --debug --target-dir "$target" --root "$scratch/installed" "${origin[@]}"
+fi
 rm -rf "$scratch"/ttygrade-*
 
 cd "$scratch"

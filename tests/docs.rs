@@ -12,7 +12,7 @@ use common::{HARNESS, folder, repository};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use rustix::process::{Pid, Signal, kill_process};
 
-/// What `.ci/run` runs by itself: the first runs this test, and `scripts/test-install.sh` the second.
+/// What CI runs by itself: the first runs this test, and `scripts/test-install.sh` the second.
 const RUN_BY_CI: [&str; 2] = ["scripts/test.sh", "cargo install --locked --path ."];
 
 fn read(path: &Path) -> String {

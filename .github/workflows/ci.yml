@@ -28,6 +28,7 @@ jobs:
           init-shell: none
       - run: rustup component add clippy rustfmt
       - run: .ci/run
+      - run: scripts/test-install.sh
 
   release:
     if: startsWith(github.ref, 'refs/tags/v')

@@ -204,7 +204,8 @@ local function judge_shared(views, signs, keys)
     end
   end
   wrong = list.distinct(wrong, function(one) return one.message end)
-  if #wrong >= math.max(2, right / 50) then
+  -- Where pieces are drawn in the wrong places, a drawing may be matched with the wrong move.
+  if #wrong >= math.max(2, verdict.failed("display.players") and right or right / 50) then
     verdict.fail("shared-square", wrong[1].message .. " It must show every player who is there.", { at = wrong[1].at })
   elseif right > #wrong then
     verdict.pass("shared-square")
