@@ -48,7 +48,7 @@ def checks(ttygrade: str, work: Path) -> bool:
     greeting.write_text(GREETING)
     example = Path(shutil.copytree(EXAMPLE.parent, work / "example"))
     met = [compare("chutes-40", example, "g++ of that file", Path(shutil.copy(EXAMPLE, work)), 2)]
-    for spec, most in (("snakes-30", 4), ("snakes-grid", 15)):
+    for spec, most in (("snakes-30", 3), ("snakes-grid", 4)):
         for solution in sorted((ROOT / "specs" / spec / "solutions").iterdir()):
             if not any(solution.rglob("*.rs")):
                 copy = Path(shutil.copytree(solution, work / spec / solution.name))
@@ -94,7 +94,7 @@ def whole_class(ttygrade: str, work: Path) -> bool:
         plain = seconds(lambda: list(pool.map(compile_plainly, sources)))
     return all(
         [
-            row(f"grade chutes-40, {STUDENTS} submissions", first, f"g++ on all, {jobs} jobs", plain, 3),
+            row(f"grade chutes-40, {STUDENTS} submissions", first, f"g++ on all, {jobs} jobs", plain, 1.5),
             row("the same class again", again, "its first run", first, 1 / 100),
         ]
     )
