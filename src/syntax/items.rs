@@ -418,11 +418,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
+        #![proptest_config(ProptestConfig { cases: 256, ..crate::testing::seeded() })]
 
         #[test]
         fn any_text_gives_items_that_lie_in_it(

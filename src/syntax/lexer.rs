@@ -251,11 +251,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
+        #![proptest_config(ProptestConfig { cases: 256, ..crate::testing::seeded() })]
 
         #[test]
         fn any_text_is_split_with_true_line_numbers(text in "[\"'\\\\/*#rR()é1. \n]{0,40}") {

@@ -98,11 +98,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
+        #![proptest_config(ProptestConfig { cases: 256, ..crate::testing::seeded() })]
 
         #[test]
         fn colour_changes_no_text(text in "[\"'\\\\/*#<>&é1 \n]{0,40}") {
