@@ -16,10 +16,8 @@ local tries = require("referee.tries")
 ---@field tries? fun(asked: Question, tries: Try[], session: Session): Try[] Changes what is tried.
 ---@field worth? fun(way: Way, trial: Trial): number Plays whole games, and says from 0 to 1 how like the handout's
 ---they are. It decides between answers that all lead to a game, such as the numbers of a set-up.
----@field opens_alike? boolean The same first questions always get the same answers, which saves working them out.
+---@field opens_alike? boolean The same questions always get the same answers, which saves working them out.
 ---@field answering? fun(step: Step, session: Session) Is called just before an answer is typed.
-
----@alias Answer { asked: Question, try: Try, keys: string[] }
 
 ---What has been learnt of a program's questions. It is plain data, so `parallel` can copy it.
 ---@class Way
@@ -27,16 +25,22 @@ local tries = require("referee.tries")
 ---@field barred table<string, true> Questions with a try that ends the program.
 ---@field survived table<string, true> Questions with a try that the program has gone on after.
 ---@field prompts table<string, true> The shapes of last lines at which the game waits for the referee.
----@field pauses? table<string, Answer> By its last line, each pause that Enter has passed.
----@field opening? Answer[] What the search's best run answered before the first of the referee's inputs.
+---@field habits? table<string, Habit> By situation, what need not be worked out again.
 ---@field settled? boolean The search is over.
 
----One question, and what was done at it.
----@class Step
+---What to do at a question.
+---@class Decision
 ---@field asked Question
----@field try Try
+---@field try? Try Nothing, where all has been tried.
 ---@field keys string[] The keys of all that could be tried.
 ---@field others Try[] During the search, what was left to try.
+
+---@alias Habit { decision: Decision, first?: string }
+
+---One question, and what was done at it.
+---@class Step: Decision
+---@field try Try
+---@field situation string Its last line, with the questions and answers that led to it in its reply.
 ---@field mark Mark
 ---@field reply integer The reply that it came in. The first is the program's opening.
 
@@ -82,7 +86,7 @@ local LAST_SILENCE = ("\t"):rep(10) .. "$"
 function Session.open(guide, way, options)
   options = options or {}
   local values = setmetatable(options.values or {}, { __index = guide.values })
-  way.pauses = way.pauses or {}
+  way.habits = way.habits or {}
   local self = { guide = guide, way = way, values = values, given = {}, names = {}, replies = {}, steps = {} }
   self.run = start(options.launch)
   setmetatable(self, Session):risk(options.risk)
@@ -183,36 +187,12 @@ function Session:queue(asked, left, is_ready)
   return literal and list.joined({ { key = first, text = literal, source = "guess" } }, all) or all
 end
 
----Working out the tries is slow, so an opening that goes as it did before, and a known pause, are answered as before.
 ---@private
----@param line string
----@return Answer?
-function Session:known_answer(line)
-  local count, opening = #self.steps, self.way.opening
-  if #self.replies > 1 then return not self:last_answer() and self.way.pauses[line] or nil end
-  if not (opening and self.guide.opens_alike) or next(self.values) then return nil end
-  local due, is_on_course =
-    opening[count + 1], count == 0 or opening[count] and self.steps[count].try == opening[count].try
-  return is_on_course and due and due.asked.line == line and due or nil
-end
-
----Decides what to do at the screen. Nothing, where it is surely the game's own.
----@private
+---@param is_ready? boolean
 ---@param queues table<string, Try[]> By question, what has not been tried in this reply.
----@return Step?
-function Session:decide(queues)
-  local guide, screen, last = self.guide, self.run.text, self:last_answer()
-  local is_ready = guide.ready and guide.ready(screen, self)
-  if is_ready or guide.over and guide.over(self) then return nil end
-  local line = question.last_line(screen)
-  if is_ready == nil and self.way.prompts[text.shape(line)] then return nil end
-  local known = self:known_answer(line)
-  if known then
-    local step = { asked = known.asked, try = known.try, keys = known.keys, others = {} }
-    step.mark, step.reply = self.run:mark(), #self.replies
-    return step
-  end
-  local asked = question.read(screen, self.names)
+---@return Decision? # Nothing, where the screen is surely the game's own.
+function Session:decide(is_ready, queues)
+  local asked, last = question.read(self.run.text, self.names), self:last_answer()
   if asked.line == "" and last then
     asked.id = last.asked.id .. (last.asked.id:find(LAST_SILENCE) and "" or "\t")
     asked.said = last.asked.said .. "\t"
@@ -229,9 +209,46 @@ function Session:decide(queues)
   end
   local keys = list.distinct(list.map(queues[name], function(try) return try.key end))
   local try = table.remove(queues[name], 1)
-  local step = { asked = asked, try = try or tries.PLAY, keys = keys, mark = self.run:mark(), reply = #self.replies }
-  step.others = self.way.settled and {} or list.slice(queues[name], 1)
-  self.stuck = not try and step or nil
+  return { asked = asked, try = try, keys = keys, others = self.way.settled and {} or list.slice(queues[name], 1) }
+end
+
+---Whether a decision would be the same whenever its situation comes again.
+---@private
+---@param decision Decision
+---@return boolean
+function Session:is_routine(decision)
+  local asked, try = decision.asked, decision.try
+  if not (try and self.way.settled) then return false end
+  local is_alike = self.guide.opens_alike and not next(self.values)
+  if #self.replies == 1 then return is_alike == true end
+  -- During play, one last line may end several questions, and the game's own screens too.
+  local is_whole = #asked.choices < 2 and asked.line ~= "" and try.text ~= nil
+  return is_whole
+    and (asked.pauses and try.text == "" or is_alike == true and asked.said == asked.line and not try.role)
+end
+
+---The step to take at the screen, unless it is the game's own. Deciding is slow, so routine decisions are kept.
+---@private
+---@param queues table<string, Try[]>
+---@return Step?
+function Session:next_step(queues)
+  local guide, way, last = self.guide, self.way, self:last_answer()
+  local is_ready = guide.ready and guide.ready(self.run.text, self)
+  if is_ready or guide.over and guide.over(self) then return nil end
+  local line = question.last_line(self.run.text)
+  if is_ready == nil and way.prompts[text.shape(line)] then return nil end
+  local situation = (last and last.situation .. last.try.key or math.min(#self.replies, 2)) .. "\n" .. line
+  local habit = not (next(self.values) and #self.replies == 1) and way.habits[situation]
+  local id = habit and habit.decision.asked.id
+  local is_kept = habit and habit.first == way.first[id] and not way.barred[id .. habit.decision.try.key]
+  local decision = habit and is_kept and habit.decision or self:decide(is_ready, queues)
+  if not decision then return nil end
+  if not is_kept and self:is_routine(decision) then
+    way.habits[situation] = { decision = decision, first = way.first[decision.asked.id] }
+  end
+  local step = { asked = decision.asked, try = decision.try or tries.PLAY, keys = decision.keys, situation = situation }
+  step.others, step.mark, step.reply = decision.others, self.run:mark(), #self.replies
+  self.stuck = not decision.try and step or nil
   return step
 end
 
@@ -256,8 +273,6 @@ function Session:reflect(step)
   local name = step.asked.id .. step.try.key
   if self.run.waiting then
     self.way.survived[name] = true
-    local is_passed = self.way.settled and step.try.text == "" and step.asked.pauses and #step.asked.choices < 2
-    if is_passed then self.way.pauses[step.asked.line] = { asked = step.asked, try = step.try, keys = step.keys } end
   elseif not self.way.survived[name] and not (self.guide.over and self.guide.over(self)) then
     self.derailed = step
     self.way.barred[name] = self.way.settled or nil
@@ -278,7 +293,7 @@ function Session:listen(typed, steering)
     reply.screens[#reply.screens + 1], reply.mark, reply.ending = lines, run:mark(), run.ending
     list.extend(reply.lines, lines)
     if last then self:reflect(last) end
-    local step = run.waiting and self:decide(queues) or nil
+    local step = run.waiting and self:next_step(queues) or nil
     self.steps[#self.steps + 1] = step
     if not step or not step.try.text then break end
     if answers == MOST_ANSWERS then

@@ -248,10 +248,6 @@ local function settled(trial)
     way.first[step.asked.id] = step.try.key
     way.prompts[shape] = not answered[shape] and shape:find("[%a\128-\255][%a\128-\255]") and true or nil
   end
-  way.opening = list.map(
-    trial.answers,
-    function(step) return step.reply == 1 and { asked = step.asked, try = step.try, keys = step.keys } or nil end
-  )
   way.settled = true
   return way
 end
@@ -272,6 +268,8 @@ local function rivals(trial, step, worth)
     if is_named then return other.source == "hint" and other.key ~= taken.key end
     return other.source ~= "guess" or other.role and tonumber(taken.text or "") and #step.asked.choices < 2
   end)
+  -- A way holds keys, so of a role's values only the first can be tried.
+  open = list.distinct(open, function(other) return other.key end)
   return list.slice(list.distinct(open, function(other) return other.text or other end), 1, MOST_RIVALS)
 end
 
@@ -281,7 +279,13 @@ end
 ---@param launch StartOptions
 ---@return Trial
 local function tuned(guide, best, launch)
-  local worth, stalls = guide.worth(settled(best), best), 0
+  ---@param trial Trial
+  ---@return string
+  local function typed(trial)
+    return table.concat(list.map(trial.answers, function(step) return step.try.text end), "\n")
+  end
+  if not best.answers[1] then return best end
+  local worth, stalls, weighed = guide.worth(settled(best), best), 0, { [typed(best)] = true }
   for _ = 1, TUNING_ROUNDS do
     local before = worth
     for _, id in ipairs(list.distinct(list.map(best.answers, function(step) return step.asked.id end))) do
@@ -289,8 +293,9 @@ local function tuned(guide, best, launch)
       for _, rival in ipairs(step and rivals(best, step, worth) or {}) do
         if not step or worth >= 1 or stalls >= MOST_STALLS then break end
         local trial = try(guide, way_with(best, step, rival.key), launch)
-        stalls = stalls + (STALL[trial.session.run.ending] or 0)
-        local found = trial.score >= DOUBTED * best.score and guide.worth(settled(trial), trial) or 0
+        local is_fit = trial.score >= DOUBTED * best.score and not weighed[typed(trial)]
+        local found = is_fit and guide.worth(settled(trial), trial) or 0
+        stalls, weighed[typed(trial)] = stalls + (STALL[trial.session.run.ending] or 0), true
         if found > worth + (trial.score < best.score and CLEAR_GAIN or 0) then
           best, worth = trial, found
         end

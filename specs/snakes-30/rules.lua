@@ -8,6 +8,7 @@ local dice = require("play.dice")
 local die = require("judge.die")
 local endings = require("read.endings")
 local entry = require("play.entry")
+local guide = require("play.guide")
 local interrupt = require("play.keys")
 local keys = require("judge.keys")
 local list = require("referee.list")
@@ -103,7 +104,7 @@ local obstacle, details = way_in.obstacle(trial.session)
 if
   obstacle
   and not program.layout
-  and (trial.score < 0.5 and not entry.shows_menu(trial.session) or trial.session.stuck)
+  and (trial.score < 0.5 and not guide.shows_menu(trial.session) or trial.session.stuck)
 then
   rule.waive({ "seeding" })
   return verdict.leave(nil, obstacle, details)

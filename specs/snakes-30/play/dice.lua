@@ -1,6 +1,6 @@
 -- Plays games with the program's own dice, and chooses their faces where that is found to work.
 local Game = require("play.game")
-local entry = require("play.entry")
+local guide = require("play.guide")
 local handout = require("handout")
 local list = require("referee.list")
 local steer = require("referee.steer")
@@ -39,7 +39,7 @@ function dice.games(program, count)
   local games, seen, repeats = {}, {}, 0
   while #games < count and not dice.is_spent(program, count) do
     local sound = program.stalls >= WARY_STALLS and dice.sound_launches(games) or {}
-    local launch = sound[1] and sound[#games % #sound + 1] or entry.launch(#games + 1)
+    local launch = sound[1] and sound[#games % #sound + 1] or guide.launch(#games + 1)
     -- A program that never seeds plays one game, unless its generator is stirred.
     local game = Game.open(program, launch):play(dice.LONGEST_GAME, (sound[1] or repeats > 1) and steer.fair or nil)
     local rolls = game:close():dice()

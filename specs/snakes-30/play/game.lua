@@ -1,7 +1,7 @@
 -- One run of the program, with a record of every key and turn.
 local Session = require("referee.session")
 local Turns = require("read.turns")
-local entry = require("play.entry")
+local guide = require("play.guide")
 local handout = require("handout")
 local list = require("referee.list")
 local text = require("referee.text")
@@ -98,7 +98,7 @@ end
 ---@param values? table<string, RoleValue> Other answers to its set-up.
 ---@return Game
 function Game.open(program, launch, values)
-  local session = Session.open(program.guide, program.way, { launch = launch, values = values }) --[[@as Sitting]]
+  local session = Session.open(guide, program.way, { launch = launch, values = values }) --[[@as Sitting]]
   local reader, lines = program.layout and Turns.new(program.layout), session.reply.lines
   local self =
     { program = program, launch = launch, session = session, reader = reader, presses = {}, unsure_until = 0 }
@@ -114,7 +114,7 @@ end
 ---@return Press
 function Game:press(role, key, steer)
   local session, prompts = self.session, self.program.prompts
-  local prompt = self.turns[1] and not self.announced and entry.prompt(session.run.lines)
+  local prompt = self.turns[1] and not self.announced and guide.prompt(session.run.lines)
   session.prompts = prompts
   local press = self:record(role, session:type(key, steer).lines, steer)
   if prompt and role == "turn" and press.turns[1] then prompts[prompt] = true end

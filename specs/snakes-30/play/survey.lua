@@ -2,7 +2,7 @@
 local Board = require("read.board")
 local Game = require("play.game")
 local dice = require("play.dice")
-local entry = require("play.entry")
+local guide = require("play.guide")
 local handout = require("handout")
 local list = require("referee.list")
 local shortage = require("read.shortage")
@@ -99,9 +99,11 @@ end
 ---Uncovers the boards that are wanted, and more while a shortage is neither proven nor explained.
 ---@private
 ---@param launches StartOptions[]
+---@param played Game[]
 ---@return Board[]
-function Survey:count(launches)
+function Survey:count(launches, played)
   local boards, wanted = {}, self.control and params.boards or FEWEST_BOARDS
+  local by_launch = list.grouped(played, function(game) return game.launch end)
   local function is_open()
     local snakes, ladders = shortage.of(boards, "S"), shortage.of(boards, "L")
     return (snakes.open or ladders.open) and not (snakes.proven or ladders.proven)
@@ -111,8 +113,8 @@ function Survey:count(launches)
       self.is_cut = shortage.of(boards, "S").boards < FEWEST_BOARDS or is_open()
       break
     end
-    local launch = launches[index] or entry.launch(params.games + index)
-    local board = self:uncover(launch, Board.of(self.mistakes, {}))
+    local launch = launches[index] or guide.launch(params.games + index)
+    local board = self:uncover(launch, Board.of(self.mistakes, self.control and by_launch[launch] or {}))
     local is_wrong = board:is_short() or board:has_surplus()
     -- A board that would fail is played again, to be sure that its games did share it.
     for _ = 1, is_wrong and CONFIRMING_GAMES or 0 do
@@ -139,7 +141,7 @@ function Survey.take(program, played, mistakes, control)
   for _, hold in ipairs(holds(control)) do
     self.hold = hold
     if not self.boards[1] and not self.is_cut and self:holds_still(launches[1]) then
-      self.boards = self:count(launches)
+      self.boards = self:count(launches, played)
     end
   end
   return self

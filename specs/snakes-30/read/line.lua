@@ -14,7 +14,7 @@ local Line = {}
 ---@field bare boolean It has fields and no labels.
 ---@field kind? string N, S or L, if it names one type.
 ---@field low? integer Where it counts square by square, as a row of a drawn board does: its lowest square.
----@field width integer How many cells it has.
+---@field width? integer How many cells such a row has.
 
 ---@alias Token integer|string
 
@@ -22,7 +22,7 @@ local LONGEST_LINE, MOST_NUMBERS, HUGE = 400, 9, 999999999
 local KINDS = { n = "N", normal = "N", s = "S", snake = "S", serpiente = "S", l = "L", ladder = "L", escalera = "L" }
 
 ---@param printed string
----@return Token[] # Numbers, and words in lower case.
+---@return Token[] # The sign of each number, and words in lower case.
 local function split(printed)
   -- Arrows, box drawing, emoji and unreadable bytes separate fields, as punctuation does.
   printed = printed:lower():gsub("[\194\226\227\239\240][\128-\191]+", " "):gsub("'s%f[%A]", "")
@@ -31,7 +31,7 @@ local function split(printed)
     if digits ~= "" then
       local before = printed:sub(at - 1, at - 1) == "-" and " " .. printed:sub(1, at - 2)
       local is_negative = before and (before:find("[^%w-]$") or before:find("^[^-]*%d[nsl]$"))
-      tokens[#tokens + 1] = (#digits > 9 and HUGE or tonumber(digits)) * (is_negative and -1 or 1)
+      tokens[#tokens + 1] = is_negative and -1 or 1
     end
     if word ~= "" then tokens[#tokens + 1] = word end
   end
@@ -71,59 +71,75 @@ end
 ---@return integer? low
 ---@return integer width
 local function counted(printed)
-  local cells = {}
+  local origins, width, numbers = { [1] = {}, [-1] = {} }, 0, 0
+  local best, best_step, most = 0, 1, 0
   for cell in printed:gmatch("%w+") do
-    cells[#cells + 1] = #cell < 5 and tonumber(cell:match("^(%d+)%a?$") or "") or cell
+    local number = #cell < 5 and tonumber(cell:match("^(%d+)%a?$") or "")
+    width, numbers = width + 1, numbers + (number and 1 or 0)
+    for step = 1, number and -1 or 2, -2 do
+      local origin = number - step * width
+      local times = (origins[step][origin] or 0) + 1
+      origins[step][origin] = times
+      if times > most then
+        best, best_step, most = origin, step, times
+      end
+    end
   end
-  for _, step in ipairs(#cells > 2 and { 1, -1 } or {}) do
-    local origins = list.map(
-      cells,
-      function(cell, place) return type(cell) == "number" and cell - step * place or nil end
-    )
-    local origin, times = list.commonest(origins)
-    if 2 * times > math.max(#origins, #cells / 2) then return origin + math.min(step, step * #cells), #cells end
-  end
-  return nil, #cells
+  local is_counted = width > 2 and 2 * most > math.max(numbers, width / 2)
+  return is_counted and best + math.min(best_step, best_step * width) or nil, width
 end
 
----@type fun(printed: string): Line
-Line.of = text.remembering(function(printed)
-  local all = #printed > LONGEST_LINE and {} or split(texts.without(printed))
+---All that lines share which differ only in their numbers. It is given one in which each number is 1.
+---@type fun(printed: string): { signs: integer[], keys: table, shape: string, bare: boolean, kind?: string }
+local form_of = text.remembering(function(printed)
+  local all = split(printed)
   local fields = bare_fields(all)
-  local tokens, numbers, fine, coarse, shape, word = fields or all, {}, {}, {}, "", ""
+  local tokens, signs, fine, coarse, shape, word = fields or all, {}, {}, {}, "", ""
   for index, token in ipairs(tokens) do
     if type(token) == "string" then
       word = (fields or KINDS[token]) and "T" or " " .. token
       shape = shape .. word
     else
-      local count, following = #numbers + 1, tokens[index + 1]
+      local count, following = #signs + 1, tokens[index + 1]
       -- "Player 1 rolls" and "Player 1 moves" differ only after their first number.
       local after = count == 1 and type(following) == "string" and not KINDS[following] and following or ""
-      numbers[count], fine[count], coarse[count] = token, shape .. "#" .. after, word .. "#" .. count
+      signs[count], fine[count], coarse[count] = token, shape .. "#" .. after, word .. "#" .. count
       shape = shape .. "#"
     end
   end
-  if fields then fine = list.map(numbers, function(_, index) return index .. shape end) end
-  local is_picture, low, width = #numbers > MOST_NUMBERS, counted(printed)
-  local kind, from, die, to = not is_picture and kind_among(tokens) or nil, table.unpack(numbers, #numbers - 2)
-  -- A turn's numbers may count up by chance, as in `7 1 9 3 N 12`.
-  local counts_on = list.all(numbers, function(number, index) return math.abs(number - numbers[1]) == index - 1 end)
-  local is_move = fields
-    and kind
-    and #numbers > 3
-    and #numbers < 6
-    and not counts_on
-    and to == handout.destination(from + die, kind)
-  return {
-    text = printed,
-    numbers = is_picture and {} or numbers,
-    keys = is_picture and { fine = {}, coarse = {} } or { fine = fine, coarse = fields and fine or coarse },
-    shape = shape,
-    bare = fields ~= nil,
-    kind = kind,
-    low = not is_move and low or nil,
-    width = width,
-  }
+  if #signs > MOST_NUMBERS then
+    return { signs = {}, keys = { fine = {}, coarse = {} }, shape = shape, bare = fields ~= nil }
+  end
+  if fields then fine = list.map(signs, function(_, index) return index .. shape end) end
+  local keys = { fine = fine, coarse = fields and fine or coarse }
+  return { signs = signs, keys = keys, shape = shape, bare = fields ~= nil, kind = kind_among(tokens) }
+end)
+
+---A turn's numbers may count up by chance, as in `7 1 9 3 N 12`.
+---@param line Line
+---@return boolean
+local function is_move(line)
+  local numbers = line.numbers
+  if not (line.bare and line.kind and #numbers > 3 and #numbers < 6) then return false end
+  local from, die, to = table.unpack(numbers, #numbers - 2)
+  return to == handout.destination(from + die, line.kind)
+    and not list.all(numbers, function(number, index) return math.abs(number - numbers[1]) == index - 1 end)
+end
+
+---@type fun(printed: string): Line
+Line.of = text.remembering(function(printed)
+  local own = #printed > LONGEST_LINE and "" or texts.without(printed)
+  local form, numbers, digits = form_of((own:gsub("%d+", "1"))), {}, own:gmatch("%d+")
+  for index, sign in ipairs(form.signs) do
+    local found = digits()
+    numbers[index] = (#found > 9 and HUGE or tonumber(found)) * sign
+  end
+  local line =
+    { text = printed, numbers = numbers, keys = form.keys, shape = form.shape, bare = form.bare, kind = form.kind }
+  if not is_move(line) then
+    line.low, line.width = counted(printed)
+  end
+  return line
 end)
 
 ---Whether a line is a row of a drawn board: a row near it counts on from it.

@@ -77,6 +77,7 @@ end
 ---@param line string
 ---@return string
 function texts.without(line)
+  if not line:find("%a%a") then return line end
   line = line:match("end the game%p?%s*(%d.*)") or line
   for _, opening in ipairs({ "Press C to", "%-*%s*GAME OVER", "Player %S+ is the winner", "The maximum number" }) do
     line = line:match("^(%s*%d.-)%s*" .. opening) or line
