@@ -1,4 +1,4 @@
-//! Compiles the libraries that are preloaded into programs, which the harness embeds, and digests the engine.
+//! Compiles the C that goes into programs, which the harness embeds, and digests the engine.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
@@ -11,8 +11,9 @@ fn main() {
     println!("cargo::rerun-if-changed=specs");
     println!("cargo::rerun-if-changed=transcripts");
     println!("cargo::rustc-env=TTYGRADE_ENGINE={:016x}", engine_digest());
-    compile("world", WORLD, &[]);
-    compile("moves", "moves", &["-DFOR_TOOLS"]);
+    compile("world.so", WORLD, &["-shared"]);
+    compile("moves.so", "moves", &["-shared", "-DFOR_TOOLS"]);
+    compile("engines.o", "engines", &["-c", "-fvisibility=default"]);
 }
 
 /// Changes with all that can change a verdict, apart from the spec, which has a digest of its own.
@@ -27,7 +28,7 @@ fn engine_digest() -> u64 {
     hasher.finish()
 }
 
-fn compile(library: &str, sources: &str, flags: &[&str]) {
+fn compile(product: &str, sources: &str, flags: &[&str]) {
     let out = PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     let status = cc::Build::new()
         .opt_level(2)
@@ -35,7 +36,7 @@ fn compile(library: &str, sources: &str, flags: &[&str]) {
         .pic(true)
         .get_compiler()
         .to_command()
-        .args(["-std=gnu11", "-shared", "-s", "-fvisibility=hidden", "-D_GNU_SOURCE"])
+        .args(["-std=gnu11", "-s", "-fvisibility=hidden", "-D_GNU_SOURCE"])
         // Fortified headers define some of the functions that the library replaces.
         .arg("-U_FORTIFY_SOURCE")
         // A signal handler cannot load the unwinder, so it is linked in.
@@ -43,8 +44,8 @@ fn compile(library: &str, sources: &str, flags: &[&str]) {
         .args(flags)
         .args(sources.split(' ').map(|file| format!("{FOLDER}/{file}.c")))
         .args(["-ldl", "-pthread", "-o"])
-        .arg(out.join(format!("{library}.so")))
+        .arg(out.join(product))
         .status()
         .expect("ttygrade needs a C compiler to build");
-    assert!(status.success(), "the {library} library did not compile");
+    assert!(status.success(), "{product} did not compile");
 }

@@ -53,6 +53,7 @@ pub use runner::Runner;
 pub use scratch::Scratch;
 pub use session::Session;
 pub use tool::Tool;
+pub use world::ENGINES;
 
 /// Something that can be started.
 #[derive(Debug, Clone, Default)]

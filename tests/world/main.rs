@@ -99,6 +99,26 @@ fn a_script_steers_the_generator_and_the_clock() {
 }
 
 #[test]
+fn the_engines_of_cpp_give_the_standards_numbers_until_they_are_steered() {
+    let spec = "format = 1\nname = 'engines'\ntitle = 'Engines'\n\
+        [[criteria]]\nid = 'all'\ntitle = 'All'\npoints = 1\nscript = 'rules.lua'\n";
+    let script = "local steer, run = require('referee.steer'), start()
+        local text = run.text .. run:type('', steer.rolling({ 6, 1, 2, 5, 4, 3, 1, 6 }))
+        fail('all', text)";
+    let folder = common::folder(&[("spec.toml", spec), ("rules.lua", script)]);
+    let report = common::json(
+        common::ttygrade()
+            .args(["check", "--format", "json"])
+            .args([folder.path(), &repository("tests/world/engines.cpp")]),
+    );
+    // The C++ standard states each engine's 10,000th number.
+    assert_eq!(
+        common::criterion(&report, "all")["findings"][0]["message"],
+        "4123659995 9981545732273789042 1043618065 399268537 /61254316"
+    );
+}
+
+#[test]
 fn a_new_seed_in_the_middle_of_a_run_decides_the_entropy_from_there_on() {
     let script = "for _, seeds in ipairs({{1, 7}, {2, 7}, {2, 8}}) do
         local run = start({ seed = seeds[1], args = {'sources'} })

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use memchr::memmem;
+
 use super::precompiled::Precompiled;
 use super::{Unit, language_of, windows};
 use crate::build::diagnostics;
@@ -10,6 +12,7 @@ use crate::build::toolchain::Compiler;
 use crate::build::workspace::{Ran, Workspace};
 use crate::build::{Failure, Request};
 use crate::model::{Language, Result};
+use crate::run::ENGINES;
 
 /// One build, plain or sanitized.
 pub struct Session<'a> {
@@ -135,6 +138,10 @@ impl<'a> Session<'a> {
             self.workspace.write("given.o", object)?;
             args.push("../given.o".to_owned());
         }
+        if units.iter().any(|unit| self.has_engine(unit)) {
+            self.workspace.write("engines.o", ENGINES)?;
+            args.push("../engines.o".to_owned());
+        }
         args.extend(flags.iter().map(|&flag| flag.to_owned()));
         args.extend(["-o".to_owned(), Workspace::output(Workspace::PROGRAM)]);
         args.extend(compiler.link_flags(self.sanitized));
@@ -152,6 +159,14 @@ impl<'a> Session<'a> {
         // The wide library has all of the narrow one, and can draw UTF-8 too.
         let wide = link(&["-lncursesw".to_owned()])?;
         if wide.succeeded() { Ok(wide) } else { link(&["-lncurses".to_owned()]) }
+    }
+
+    /// Whether the object names an engine of `<random>`, as libstdc++ has them on a 64-bit machine.
+    fn has_engine(&self, unit: &Unit) -> bool {
+        let object = std::fs::read(self.workspace.source_folder(&Self::object(unit)));
+        ["_ZNSt23mersenne_twister_engineIm", "_ZNSt26linear_congruential_engineIm"]
+            .iter()
+            .any(|name| object.as_ref().is_ok_and(|it| memmem::find(it, name.as_bytes()).is_some()))
     }
 
     /// AddressSanitizer guards only what follows each global, so an index of -1 on a file's first

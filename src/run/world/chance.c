@@ -57,6 +57,17 @@ static int draw(enum flavour flavour) {
 
 EXPORT int rand(void) { return draw(world()->flavour); }
 
+/* For engines.c. The chosen draw keeps its place in its range, and its remainder by any number up to 16. */
+EXPORT void ttygrade_steer(uint64_t least, uint64_t most, uint64_t *number) {
+    const uint64_t period = 720720;
+    struct page *page = world();
+    if (page->forced_used >= page->forced_count) return;
+    uint64_t range = page->flavour == MSVC ? 0x8000 : 0x80000000, chosen = draw(page->flavour);
+    uint64_t scaled = chosen % range * (most / range + 1), whole_periods = most / period - 1;
+    *number = (scaled / period < whole_periods ? scaled / period : whole_periods) * period + chosen % period;
+    if (*number < least) *number += period;
+}
+
 /* macOS has the same `random` as glibc. Windows has none, so there it follows `RAND_MAX`. */
 EXPORT long random(void) { return draw(world()->flavour == MSVC ? MSVC : GLIBC); }
 

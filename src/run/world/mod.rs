@@ -24,6 +24,8 @@ pub use pace::{Pace, Passage, REST_MARK};
 
 const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/world.so"));
 const MOVES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/moves.so"));
+/// An object file that lets a steer reach the engines of C++'s `<random>`.
+pub const ENGINES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/engines.o"));
 
 /// A program that has blocked our signal gives none.
 const LONGEST_WAIT_FOR_STACKS: Duration = Duration::from_secs(1);
