@@ -26,7 +26,9 @@ local ODD_NUMBER, GLIMPSE = 739, 0.5
 local DOUBTED = 0.9
 -- A number that a hint has named is doubted only after this many tries at each of the other questions.
 local TRUST_IN_HINTS = 6
-local MOST_RIVALS, TUNING_ROUNDS, FAR_OFF, CLEAR_GAIN = 8, 3, 0.6, 0.1
+local MOST_RIVALS, TUNING_ROUNDS, FAR_OFF, CLEAR_GAIN = 8, 4, 0.6, 0.1
+-- Games that are far from the handout's differ this much by chance. Following that would spoil right answers.
+local NEAR, NOISE = 0.8, 0.03
 -- A flood is stopped at once. A silent loop takes a while to tell from work.
 local STALL = { hang = 1, flood = 0.3, limit = 1, budget = MOST_STALLS }
 
@@ -296,12 +298,12 @@ local function tuned(guide, best, launch)
         local is_fit = trial.score >= DOUBTED * best.score and not weighed[typed(trial)]
         local found = is_fit and guide.worth(settled(trial), trial) or 0
         stalls, weighed[typed(trial)] = stalls + (STALL[trial.session.run.ending] or 0), true
-        if found > worth + (trial.score < best.score and CLEAR_GAIN or 0) then
+        if found > worth + (trial.score < best.score and CLEAR_GAIN or worth < NEAR and NOISE or 0) then
           best, worth = trial, found
         end
       end
     end
-    if worth < before + CLEAR_GAIN then break end
+    if worth < before + NOISE then break end
   end
   return best
 end

@@ -131,6 +131,21 @@ fn dice_that_cannot_be_steered_leave_a_high_limit_unjudged() {
 }
 
 #[test]
+fn a_board_that_cannot_be_held_still_passes_on_at_most_three_and_three() {
+    let own = "static unsigned state; static int next(int n) { state = state * 69069 + 1; return (state >> 16) % n; }
+        static char board[LAST + 1]; static const char unused[LAST + 1] = {";
+    let scatter = "state = time(NULL); for (int i = 0; i < 6; i++) board[2 + 4 * i + next(4)] = \"SL\"[i % 2];";
+    let report = check(&[
+        ("static const char board[LAST + 1] = {", own),
+        ("rand() % 6", "next(6)"),
+        (SEEDING, scatter),
+    ]);
+    let board = criterion(&report, "board");
+    assert_eq!(board["status"], "pass");
+    assert!(board.to_string().contains("could not be held still"), "{board}");
+}
+
+#[test]
 fn a_fixed_board_that_square_30_could_explain_is_unjudged_and_an_emptier_one_fails() {
     assert_eq!(with_status(&check(&[("[23] = 'S'", "[30] = 'S'")]), "unjudged"), ["board"]);
     assert_eq!(

@@ -30,14 +30,15 @@ local function story(turn)
 end
 
 ---@param turn Turn
+---@param takeovers table<Turn, true>
 ---@return string|false?
 ---@return Details?
-local function wrong_start(turn)
+local function wrong_start(turn, takeovers)
   local own, before = turn.own, turn.before
   if turn.unsure or not before or own and turn.from == own.to then return false end
   if not own then
     local message = "Player %d starts on square %d, where the other player stopped. Each needs a position of their own."
-    return players.takes_over(turn) and message:format(turn.player, turn.from), { earlier = before.press.mark }
+    return takeovers[turn] and message:format(turn.player, turn.from), { earlier = before.press.mark }
   end
   -- The last turn's line was wrong and is charged for that, or this turn is the other player's under a wrong number.
   if own.to >= handout.LAST or own.landing >= handout.LAST or own.to < handout.FIRST then return false end
@@ -79,7 +80,8 @@ end
 ---@param mistakes Mistakes
 function moves.judge(games, turns, mistakes)
   local layout, first = games[1].program.layout, turns[1]
-  rule.hold("moves.start", list.filter(turns, function(turn) return turn.index > 1 end), wrong_start)
+  local later, takeovers = list.filter(turns, function(turn) return turn.index > 1 end), players.takeovers(turns)
+  rule.hold("moves.start", later, function(turn) return wrong_start(turn, takeovers) end)
   if layout and layout.false_start then
     local message = "The field after the player must be the square where the turn starts. In the first turn that is 1."
     verdict.fail("moves.start", message, { at = first.press.mark, kind = "field" })

@@ -5,16 +5,23 @@ local rule = require("judge.rule")
 
 local players = {}
 
----Whether the turn starts where the other player stopped, as when both share one variable.
----@param turn Turn
----@return boolean
-function players.takes_over(turn)
-  return turn.before ~= nil and turn.from == turn.before.to and turn.from ~= handout.FIRST
+---The second player's first turns, if they start where the first player stopped, as when both share one variable.
+---@param turns Turn[]
+---@return table<Turn, true>
+function players.takeovers(turns)
+  local firsts = list.filter(turns, function(turn) return turn.before and not turn.own end)
+  local taken = list.filter(
+    firsts,
+    function(turn) return turn.from == turn.before.to and turn.from ~= handout.FIRST end
+  )
+  -- One who always starts on the same wrong square meets the other there now and then.
+  return list.set(2 * #taken > #firsts and taken or {})
 end
 
 ---@param turns Turn[]
 function players.judge(turns)
-  local firsts = list.filter(turns, function(turn) return not turn.own and not players.takes_over(turn) end)
+  local takeovers = players.takeovers(turns)
+  local firsts = list.filter(turns, function(turn) return not turn.own and not takeovers[turn] end)
   rule.hold("start.square", firsts, function(turn)
     local message = "Player %d's first turn starts on square %d. Both players must start on square 1."
     return turn.from ~= handout.FIRST and not turn.unsure and message:format(turn.player, turn.from)

@@ -52,12 +52,16 @@ end
 ---Tries each of many steers twice, in different games, to see whether it decides the die.
 ---@param program Program
 ---@param launches StartOptions[]
+---@param is_even boolean All of a steer's draws are the same, so it matters little how many a turn takes.
 ---@return Control?
-function dice.control(program, launches)
+local function control_by(program, launches, is_even)
   local steers = list.map(list.range(1, TRIAL_STEERS), function(index)
     local world = steer.rolling({ (index - 1) % handout.FACES + 1 })
     local draw = index <= handout.FACES and world.draws[1] or math.random(0, rand_max)
-    world.draws = list.map(list.range(1, DRAWS_A_TURN), function() return draw end)
+    world.draws = list.map(
+      list.range(1, DRAWS_A_TURN),
+      function() return is_even and draw or math.random(0, rand_max) end
+    )
     return world
   end)
   local typed = {}
@@ -82,6 +86,15 @@ function dice.control(program, launches)
   end
 end
 
+---@param program Program
+---@param launches StartOptions[]
+---@return Control?
+function dice.control(program, launches)
+  local control = control_by(program, launches, true)
+  -- Two dice with the same draw never make the 3 that leads back to a snake.
+  return control and not control.steers[handout.JUMP] and control_by(program, launches, false) or control
+end
+
 ---Rolls, in every turn, the face that is worth most.
 ---@param control Control
 ---@param worth fun(landing: integer, game: Game, index: integer): number `index` is the turn's place in the game.
@@ -89,7 +102,9 @@ end
 function dice.steering(control, worth)
   local faces = list.keys(control.steers)
   local function best_steer(game, index)
-    local own = game.turns[index - 2]
+    local last, own = game.turns[index - 1], game.turns[index - 2]
+    -- Where the players share a position, or one plays every turn, each turn goes on from the last.
+    if last and own and last.from == own.to and not (own.before and own.before.to == own.to) then own = last end
     local square = own and own.to or game.turns[1] and game.turns[1].from or handout.FIRST
     return control.steers[list.best(faces, function(face) return worth(square + face, game, index) end)]
   end

@@ -66,10 +66,7 @@ end
 ---@param trial Trial
 ---@return Step[] The questions at which a number was guessed.
 local function guesses(trial)
-  return list.filter(
-    trial.answers,
-    function(step) return step.try.source == "guess" and step.try.role and step.try.role ~= "name" end
-  )
+  return list.filter(trial.answers, function(step) return step.try.source == "guess" and tonumber(step.try.text) end)
 end
 
 ---How like the handout's game the program's is, when its questions are answered as in this trial.
@@ -98,6 +95,7 @@ function entry.find()
   ---@cast session Sitting
   local found = layout.learn(studied.samples)
   local function waits(sample) return found and not turns_of(list.slice(sample, 1, 2), found)[1] end
+  local function is_setting(step) return step.try.role and step.try.role ~= "name" end
   return {
     way = way,
     trial = trial,
@@ -105,7 +103,7 @@ function entry.find()
     layout = found,
     warms_up = studied.leads_on and list.all(studied.samples, waits),
     builds_late = session.builds_late,
-    is_guesswork = guesses(trial)[1] ~= nil and worth(trial, studied.samples, found) < LIKE_ENOUGH,
+    is_guesswork = list.find(guesses(trial), is_setting) ~= nil and worth(trial, studied.samples, found) < LIKE_ENOUGH,
     chatter = {},
     prompts = {},
     stalls = 0,

@@ -70,6 +70,13 @@ local function moves(reply, before)
 end
 
 ---@param session Session
+---@return integer? index The reply in which the handout's menu first came, where that was among the first few.
+local function late_menu(session)
+  local _, index = list.find(session.replies, function(reply) return texts.certain(texts.among(reply.lines).menu) end)
+  return index and index > 1 and index <= 2 * TELLING_KEYS and index or nil
+end
+
+---@param session Session
 ---@return boolean
 function guide.shows_menu(session)
   return list.find(session.replies, function(reply) return texts.among(reply.lines).menu end) ~= nil
@@ -211,13 +218,16 @@ function guide.trial(session)
   guide.play(session, idle + 3)
   session.builds_late = after_first - at_start > world() - after_first
   guide.play(session, idle + TRIAL_KEYS)
-  local replies, first = session.replies, session.replies[2]
+  local replies, first, menu = session.replies, session.replies[2], late_menu(session)
+  -- The numbers of a question before the menu are no move.
   local count = list.count(
-    list.range(idle + 2, idle + 1 + TELLING_KEYS),
+    list.range(math.max(idle + 2, menu or 0), idle + 1 + TELLING_KEYS),
     function(index) return replies[index] and moves(replies[index], index > 2 and replies[index - 1] or nil) end
   )
   -- A short game is a game. Whether other answers make it longer is for `worth` to say.
-  local is_short = session.run.ending == "exit" and guide.over(session) and not plays_itself(session.reply)
+  local is_short = session.run.ending == "exit"
+    and (count > 1 or guide.over(session))
+    and not plays_itself(session.reply)
   count = is_short and count == #replies - 1 - idle and TELLING_KEYS or count
   -- An answer that the game refused, or a key that a question swallowed, shows that there is a better way.
   local is_refused = list.find(
@@ -227,6 +237,7 @@ function guide.trial(session)
   local is_held_up = session:waits() and not guide.over(session) and #replies <= idle + TRIAL_KEYS
   local is_swallowed = is_held_up
     or idle == 1 and #first.screens == 1
+    or menu and #replies[menu].screens == 1
     or list.find(list.range(idle + 3, #replies - 2), function(at) return not moves(replies[at], replies[at - 1]) end)
   local worth = session.key:upper() == "C" and 1 or 0.7
   return count / TELLING_KEYS * worth * (is_refused and 0.8 or 1) * (is_swallowed and 0.8 or 1)

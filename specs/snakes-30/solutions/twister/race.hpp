@@ -4,7 +4,7 @@
 #include <iosfwd>
 #include <random>
 
-// One Mersenne Twister shuffles the board and rolls the die, so neither can be steered.
+// One Mersenne Twister shuffles the board and rolls the die.
 class Race {
 public:
     Race();

@@ -1,0 +1,60 @@
+local entry = require("play.entry")
+local list = require("referee.list")
+local players = require("judge.players")
+local test = require("referee.test")
+
+local MENU = "Press C to continue next turn, or E to end the game:\n"
+
+-- A right game on a new board, with the given settings.
+local function game(say, ask, last, snakes, limit)
+  local board, at = {}, { 1, 1 }
+  for placed = 1, snakes + 3 do
+    board[math.random(4, 26)] = placed <= snakes and "S" or "L"
+  end
+  say(MENU)
+  for turn = 0, limit - 1 do
+    while ask():upper() ~= "C" do
+      say("Invalid option, please press C to continue next turn or E to end the game\n")
+    end
+    local player, die = turn % 2 + 1, math.random(6)
+    local from, kind = at[player], board[at[player] + die] or "N"
+    at[player] = math.min(last, from + die + ({ N = 0, S = -3, L = 3 })[kind])
+    say(("%d %d %d %s %d\n"):format(player, from, die, kind, at[player]))
+    if at[player] == last then return say(("Player %d is the winner!!!\n"):format(player)) end
+  end
+end
+
+local function answers_to(program)
+  test.program(program)
+  local found = entry.find()
+  test.equal({ found.key, found.is_guesswork }, { "C", false })
+  return list.map(found.trial.answers, function(step) return step.try.text end)
+end
+
+return {
+  ["numbers that no hint names are tuned to the handout's game"] = function()
+    local answers = answers_to(function(say, ask)
+      local snakes, limit, last = ask("Ular? "), ask("Batas? "), ask("Kotak? ")
+      game(say, ask, math.tointeger(last), math.tointeger(snakes), math.tointeger(limit))
+    end)
+    test.equal({ answers[1], tonumber(answers[2]) >= 30, answers[3] }, { "3", true, "30" })
+  end,
+
+  ["a menu that has a choice c does not take the game's key"] = function()
+    local answers = answers_to(function(say, ask)
+      say("Mod:\n  a - Scurt\n  b - Mediu\n  c - Lung\n")
+      local last
+      repeat
+        last = ({ a = 20, b = 30, c = 50 })[ask("Alege ? ")]
+      until last
+      game(say, ask, last, 3, 200)
+    end)
+    test.equal(answers, { "b" })
+  end,
+
+  ["a second player who always starts on 2 has not taken the first one's square"] = function()
+    local function second(stopped, from) return { from = from, before = { to = stopped } } end
+    test.equal(next(players.takeovers({ second(2, 2), second(5, 2), second(7, 2) })), nil)
+    test.equal(#list.keys(players.takeovers({ second(2, 2), second(5, 5), second(7, 7) })), 3)
+  end,
+}
