@@ -1,14 +1,13 @@
 //! Submissions in archives, sound and unsound.
 
-mod common;
-
 use std::io::{Cursor, Write};
 
-use common::folder;
-use common::tiny::{Assignment, Checked, OK, WRONG, refusal};
 use flate2::write::GzEncoder;
 use tar::EntryType;
 use zip::write::SimpleFileOptions;
+
+use crate::common::folder;
+use crate::common::tiny::{Assignment, Checked, OK, WRONG, refusal};
 
 fn zip<N: AsRef<str>, B: AsRef<[u8]>>(files: &[(N, B)]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));

@@ -1,14 +1,13 @@
 //! Making and changing specs: the tutorial, `new`, `record`, `update`, `pack`, `verify` and `generate`.
 
-mod common;
-
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::Command;
 
-use common::{HARNESS, folder, json, repository, write};
 use predicates::str::contains;
 use tempfile::TempDir;
+
+use crate::common::{self, HARNESS, folder, json, repository, write};
 
 const ONE_RUN: &str =
     "format = 1\nname = 'test'\n[[criteria]]\nid = 'run'\npoints = 1\ntranscripts = ['run']\n";

@@ -1,11 +1,10 @@
 //! The chutes-40 referee, beyond the one-mistake faults that `ttygrade verify` holds it to.
 
-mod common;
-
 use std::path::Path;
 
-use common::{criterion, folder, json, repository, ttygrade, with_status};
 use serde_json::Value;
+
+use crate::common::{criterion, folder, json, repository, ttygrade, with_status};
 
 const REWORDED: &[(&str, &str)] = &[
     ("Please, enter how many players: ", "How many are playing? "),

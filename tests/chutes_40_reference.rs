@@ -1,11 +1,11 @@
 //! The chutes-40 reference, as a person at a terminal meets it.
 
-mod common;
-
 use assert_cmd::Command;
 use predicates::prelude::*;
 use predicates::str::{contains, ends_with};
 use rexpect::session::PtySession;
+
+use crate::common;
 
 fn sit_down(players: &str, mode: &str) -> PtySession {
     let mut command = std::process::Command::new(common::REFERENCE);

@@ -1,16 +1,15 @@
 //! The README's commands run, and the links in every page lead somewhere.
 
-mod common;
-
 use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-use common::{HARNESS, folder, repository};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use rustix::process::{Pid, Signal, kill_process};
+
+use crate::common::{HARNESS, folder, repository};
 
 /// What CI runs by itself: the first runs this test, and `scripts/test-install.sh` the second.
 const RUN_BY_CI: [&str; 2] = ["scripts/test.sh", "cargo install --locked --path ."];

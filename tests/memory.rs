@@ -1,9 +1,8 @@
 //! A bad access costs `memory`, and is told as one sentence with the student's own line.
 
-mod common;
-
-use common::criterion;
-use common::tiny::{Assignment, Checked};
+use crate::common;
+use crate::common::criterion;
+use crate::common::tiny::{Assignment, Checked};
 
 fn assignment(memory: &str) -> Assignment {
     let criterion =

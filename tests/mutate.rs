@@ -1,11 +1,10 @@
 //! `ttygrade verify --mutate`.
 
-mod common;
-
 use assert_cmd::Command;
-use common::{folder, ttygrade, write};
 use predicates::str::contains;
 use tempfile::TempDir;
+
+use crate::common::{folder, ttygrade, write};
 
 const SPEC: &str = r#"
 format = 1

@@ -1,7 +1,5 @@
 //! `check`'s formats for platforms, and the Gradescope autograder.
 
-mod common;
-
 use std::path::Path;
 use std::process::{Command, Output};
 
@@ -9,8 +7,8 @@ use predicates::str::contains;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use common::greet::{self, RIGHT, SECRET};
-use common::{folder, ttygrade, write};
+use crate::common::greet::{self, RIGHT, SECRET};
+use crate::common::{self, folder, ttygrade, write};
 
 /// Passes `short`, prints bytes that break XML, and crashes: 2 points less a penalty of 1.
 fn rowdy() -> String {

@@ -1,11 +1,10 @@
 //! The snakes-30 referee on programs with many mistakes, or none of the game at all.
 //! `ttygrade verify` covers the correct solutions and the programs with one mistake.
 
-mod common;
-
-use common::{REFERENCE, criterion, folder, json, repository, ttygrade, with_status};
 use serde_json::Value;
 use tempfile::TempDir;
+
+use crate::common::{REFERENCE, criterion, folder, json, repository, ttygrade, with_status};
 
 const TURN_LINE: &str = r#"printf("%d %d %d %c %d\n", player + 1, from, die, type, to);"#;
 const SEEDING: &str = "srand((unsigned)time(NULL));";

@@ -1,11 +1,10 @@
 //! A person plays the snakes-30 reference game.
 
-mod common;
-
 use assert_cmd::Command;
-use common::REFERENCE;
 use predicates::str::contains;
 use rexpect::session::{PtySession, spawn_command};
+
+use crate::common::REFERENCE;
 
 const MENU: &str = "Press C to continue next turn, or E to end the game:";
 const INVALID: &str = "Invalid option, please press C to continue next turn or E to end the game";

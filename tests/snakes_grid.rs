@@ -1,10 +1,9 @@
 //! The snakes-grid referee on programs that it cannot play, and on how its marks compare.
 //! `ttygrade verify` covers the correct solutions and the programs with one mistake.
 
-mod common;
-
-use common::{criterion, folder, json, repository, ttygrade, with_status};
 use serde_json::Value;
+
+use crate::common::{criterion, folder, json, repository, ttygrade, with_status};
 
 /// Checks the classic solution with each text replaced.
 fn check(edits: &[(&str, &str)], options: &[&str]) -> Value {

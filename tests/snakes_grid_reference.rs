@@ -1,11 +1,10 @@
 //! The snakes-grid reference game, as a person plays it.
 
-mod common;
-
 use std::path::Path;
 
-use common::{REFERENCE, folder};
 use rexpect::session::{PtySession, spawn_command};
+
+use crate::common::{REFERENCE, folder};
 
 const NEAR_THE_END: &str =
     "snakes-grid 1\nsize 8\nsnake 14 3\nplayer 60 7 Zoë\nplayer 61 7 Bo\nnext 1\nend\n";

@@ -1,10 +1,9 @@
 //! Source rules from a spec to a report. Each rule's own cases are in `src/judge/source/tests`.
 
-mod common;
-
-use common::{criterion, folder, json, ttygrade};
 use predicates::str::contains;
 use serde_json::{Value, json};
+
+use crate::common::{criterion, folder, json, ttygrade};
 
 const SPEC: &str = r#"
 format = 1

@@ -54,7 +54,7 @@ fn cpp_in_a_c_file_builds_where_the_spec_accepts_cpp() {
 
 #[test]
 fn a_c_file_in_a_cpp_program_needs_no_extern_c() {
-    use crate::layouts::{HEADER, MAIN, SAY};
+    use crate::building::layouts::{HEADER, MAIN, SAY};
     both_build(&[("main.cpp", MAIN), ("say.h", HEADER), ("say.c", SAY)], &["say.c as C++"]);
 }
 

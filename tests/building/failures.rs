@@ -2,9 +2,9 @@
 
 use std::os::unix::fs::symlink;
 
+use crate::building::layouts::{HEADER, MAIN};
 use crate::common::folder;
 use crate::common::tiny::{Assignment, Checked, OK, refusal};
-use crate::layouts::{HEADER, MAIN};
 
 #[test]
 fn a_failed_build_shows_the_error_that_no_repair_removes() {

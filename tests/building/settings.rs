@@ -1,8 +1,8 @@
 //! What a spec's `[build]` table and `supplied/` folder do.
 
+use crate::building::layouts::{HEADER, MAIN, SAY};
 use crate::common::folder;
 use crate::common::tiny::{Assignment, OK, WRONG, refusal};
-use crate::layouts::{HEADER, MAIN, SAY};
 
 const MEMORY: &str = "[[criteria]]\nid = 'memory'\ntitle = 'Memory'\npoints = 1\nmemory = {}";
 

@@ -1,7 +1,7 @@
 //! Code that was written in Visual Studio or Code::Blocks.
 
+use crate::building::dialects::both_build;
 use crate::common::tiny::{Assignment, OK};
-use crate::dialects::both_build;
 
 #[test]
 fn conio_reads_single_keys_past_a_line_left_by_scanf() {

@@ -4,7 +4,7 @@ use assert_cmd::Command;
 use predicates::prelude::*;
 use predicates::str::contains;
 
-use crate::{Course, ONE_SCRIPT, ONE_TRANSCRIPT, PARROT};
+use crate::check::{Course, ONE_SCRIPT, ONE_TRANSCRIPT, PARROT};
 
 fn refuses(command: &mut Command, code: i32, words: &[&str]) {
     let mut outcome = command.assert().code(code).stdout("").stderr(contains("panicked").not());

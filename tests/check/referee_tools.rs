@@ -3,8 +3,8 @@
 use predicates::prelude::*;
 use predicates::str::contains;
 
+use crate::check::{Course, ONE_SCRIPT, PARROT, first_message};
 use crate::common::{self, criterion};
-use crate::{Course, ONE_SCRIPT, PARROT, first_message};
 
 /// Answers two numbers with their doubles.
 const DOUBLER: &str = r#"#include <stdio.h>

@@ -2,8 +2,8 @@
 
 use std::process::Command;
 
+use crate::check::{Course, ONE_SCRIPT, ONE_TRANSCRIPT};
 use crate::common::{self, HARNESS, criterion};
-use crate::{Course, ONE_SCRIPT, ONE_TRANSCRIPT};
 
 const SLIPS: &str = r#"echo Welcome; echo to; echo the; echo parrot; echo house
 while printf 'Say: '; read word; do

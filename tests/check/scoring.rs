@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
+use crate::check::{Course, PARROT};
 use crate::common::{self, criterion, with_status};
-use crate::{Course, PARROT};
 
 const THIRDS: &str = "[[criteria]]\nid = 'rule'\npoints = 10\nscript = 'rules.lua'\nparts = [{ id = 'a' }, { id = 'b' }, { id = 'c' }]\n";
 
@@ -126,7 +126,7 @@ fn a_failed_build_fails_what_needs_a_run_and_the_source_is_still_judged() {
 
 #[test]
 fn only_judges_the_criteria_named() {
-    let manifest = format!("{}{}", crate::ONE_TRANSCRIPT, crate::ONE_SCRIPT);
+    let manifest = format!("{}{}", crate::check::ONE_TRANSCRIPT, crate::check::ONE_SCRIPT);
     let course = Course::new(
         &manifest,
         &[("spec/rules.lua", "error('played')"), ("spec/transcripts/run.txt", "Say: [[quit]]\n")],

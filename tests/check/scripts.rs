@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
+use crate::check::{Course, ONE_SCRIPT, PARROT, first_message};
 use crate::common::{self, criterion, with_status};
-use crate::{Course, ONE_SCRIPT, PARROT, first_message};
 
 /// Runs a script whose `assert`s are the test.
 fn holds(course: &Course, flags: &[&str], program: &str) {

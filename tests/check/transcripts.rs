@@ -1,7 +1,7 @@
 //! Transcripts against live programs.
 
+use crate::check::{Course, ONE_TRANSCRIPT, PARROT, first_message};
 use crate::common::{criterion, json, with_status};
-use crate::{Course, ONE_TRANSCRIPT, PARROT, first_message};
 
 const SESSION: &str = "Say: [[hi]]\nYou said hi.\nSay: [[quit]]\n";
 

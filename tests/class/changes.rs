@@ -2,7 +2,9 @@
 
 use predicates::str::contains;
 
-use crate::course::{Course, SET_UP, STYLE, asking, right, wrong_farewell, wrong_greeting, zip};
+use crate::class::course::{
+    Course, SET_UP, STYLE, asking, right, wrong_farewell, wrong_greeting, zip,
+};
 
 const HEADER: &str = "student,criterion,points,reason\n";
 

@@ -2,7 +2,7 @@
 
 use predicates::str::contains;
 
-use crate::course::{Course, right, wrong_farewell, wrong_greeting, zip};
+use crate::class::course::{Course, right, wrong_farewell, wrong_greeting, zip};
 
 #[test]
 fn a_folder_may_hold_a_folder_an_archive_or_a_file_for_each_student() {
@@ -123,7 +123,7 @@ fn brightspace_times_decide_the_attempt_and_the_days_late() {
 
 #[test]
 fn a_gradescope_pair_gets_two_rows_and_one_row_to_mark() {
-    let course = Course::with_criteria(crate::course::STYLE);
+    let course = Course::with_criteria(crate::class::course::STYLE);
     let metadata = "---\nsubmission_1:\n  :submitters:\n  - :name: Ann Ash\n    :sid: '007'\n    :email: ann@example.edu\n\
         \x20 - :name: Bob Bay\n    :sid:\n    :email: bob@example.edu\n  :created_at: &1 2026-03-01 12:00:00.000000000 -08:00\n\
         \x20 :results:\n    tests:\n    - name: Nobody\n...\nsubmission_2:\n  :submitters:\n  - :name: Cy Cole\n    :sid: S3\n\

@@ -4,7 +4,7 @@ use std::io::Read;
 
 use predicates::str::contains;
 
-use crate::course::{Course, STYLE, program, right, wrong_farewell, wrong_greeting, zip};
+use crate::class::course::{Course, STYLE, program, right, wrong_farewell, wrong_greeting, zip};
 
 const CANVAS: &str = "Student,ID,SIS User ID,SIS Login ID,Section,Quiz (11),Lab 1 (12),Current Score\n\
     \x20   Points Possible,,,,,5.00,25.00,(read only)\n\

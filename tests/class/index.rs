@@ -1,9 +1,9 @@
 //! The instructor's page, in a real browser.
 
-use crate::common::browser::{Browser, ENTER, TAB};
-use crate::course::{
+use crate::class::course::{
     Course, SET_UP, STYLE, asking, program, right, wrong_farewell, wrong_greeting,
 };
+use crate::common::browser::{Browser, ENTER, TAB};
 
 const HOSTILE: &str = "<img src=x onerror=alert(1)> #1?";
 

@@ -2,7 +2,7 @@
 
 use predicates::str::contains;
 
-use crate::course::{Course, STYLE, right, wrong_farewell, wrong_greeting, zip};
+use crate::class::course::{Course, STYLE, right, wrong_farewell, wrong_greeting, zip};
 
 const HEADER: &str = "student,criterion,points,reason\n";
 

@@ -5,8 +5,8 @@ use std::process::Stdio;
 use assert_cmd::Command;
 use predicates::str::contains;
 
+use crate::class::course::{Course, SET_UP, asking, program, right, wrong_greeting};
 use crate::common::browser::eventually;
-use crate::course::{Course, SET_UP, asking, program, right, wrong_greeting};
 
 fn course_of(students: usize) -> Course {
     let course = Course::new();

@@ -7,7 +7,7 @@ use predicates::str::contains;
 use rexpect::session::{PtySession, spawn_command};
 
 use crate::common::rig::{Rig, Setting};
-use crate::rig;
+use crate::containment::rig;
 
 fn without(rig: &Rig, disabled: &'static str) -> Command {
     rig.ttygrade(Setting { disabled, ..Setting::usual() })

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::common::criterion;
 use crate::common::rig::{Rig, Setting};
-use crate::rig;
+use crate::containment::rig;
 
 const TIGHT: &str = "[limits]\ncpu_seconds = 0.2\nmemory_mb = 64\nprocesses = 16\n\
     file_mb = 2\ndisk_mb = 8\noutput_kb = 64";

@@ -10,7 +10,7 @@ use std::process::Command;
 use std::time::SystemTime;
 
 use crate::common::rig::{NOBODY, Rig, Setting, User, is_root, set_mode};
-use crate::rig;
+use crate::containment::rig;
 
 const REFUSED: &str = "refused|exit";
 

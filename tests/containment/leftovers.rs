@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::common::rig::{Rig, Setting};
-use crate::rig;
+use crate::containment::rig;
 
 /// How many processes have the rig's own path among their arguments.
 fn survivors(rig: &Rig) -> usize {

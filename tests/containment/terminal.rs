@@ -1,7 +1,7 @@
 //! However a program reads and prints, it is played in step.
 
 use crate::common::rig::{Rig, Setting, set_mode};
-use crate::{SOURCE, rig};
+use crate::containment::{SOURCE, rig};
 
 const WAYS_TO_READ: [&str; 16] = [
     "plain",

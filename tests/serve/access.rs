@@ -4,7 +4,7 @@ use predicates::str::contains;
 
 use crate::common::greet::{self, RIGHT, SECRET};
 use crate::common::ttygrade;
-use crate::server::{CODE, Server, curl};
+use crate::serve::server::{CODE, Server, curl};
 
 #[test]
 fn a_server_for_other_computers_needs_a_code_and_full_confinement() {

@@ -1,8 +1,8 @@
 //! Answers to a program's own questions: sent with an upload, given to the server, or handed in.
 
 use crate::common::{self, folder};
-use crate::door::{self, ASKS};
-use crate::server::Server;
+use crate::serve::door::{self, ASKS};
+use crate::serve::server::Server;
 
 #[test]
 fn answers_come_as_a_field_or_a_file_and_before_the_servers_own() {

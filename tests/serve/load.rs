@@ -5,7 +5,7 @@ use std::net::TcpStream;
 
 use crate::common::browser::eventually;
 use crate::common::greet::{self, RIGHT};
-use crate::server::Server;
+use crate::serve::server::Server;
 
 #[test]
 fn clients_at_one_address_take_turns_in_a_bounded_queue() {

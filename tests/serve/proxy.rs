@@ -5,7 +5,7 @@ use std::process::{Child, Command, Stdio};
 use crate::common::browser::{eventually, tool};
 use crate::common::greet::RIGHT;
 use crate::common::{folder, write};
-use crate::server::{CODE, Server, curl, post};
+use crate::serve::server::{CODE, Server, curl, post};
 
 pub struct Proxy {
     nginx: Child,

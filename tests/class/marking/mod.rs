@@ -9,8 +9,8 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 
+use crate::class::course::Course;
 use crate::common::HARNESS;
-use crate::course::Course;
 
 struct Server {
     child: Child,

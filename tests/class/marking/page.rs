@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::Server;
+use crate::class::course::{Course, STYLE, program, right, wrong_greeting};
 use crate::common::browser::{Browser, ENTER, TAB, eventually};
-use crate::course::{Course, STYLE, program, right, wrong_greeting};
 
 const ESCAPE: &str = "\u{e00c}";
 const HOSTILE: &str = "<img src=x onerror=alert(1)>";

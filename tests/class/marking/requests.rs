@@ -4,8 +4,8 @@ use predicates::str::contains;
 use serde_json::{Value, json};
 
 use super::{Marker, Server, curl};
+use crate::class::course::{Course, SET_UP, STYLE, asking, right, wrong_farewell, wrong_greeting};
 use crate::common::browser::eventually;
-use crate::course::{Course, SET_UP, STYLE, asking, right, wrong_farewell, wrong_greeting};
 
 /// Ann has 10 of 20 and Bob 6, and both wait for the 10 points of `style`.
 fn graded_course() -> Course {

@@ -2,8 +2,8 @@
 
 use super::{check, drop_a_file, look_at, paste, send};
 use crate::common::browser::{Browser, ENTER};
-use crate::door::{self, STARTER};
-use crate::server::{CODE, Server};
+use crate::serve::door::{self, STARTER};
+use crate::serve::server::{CODE, Server};
 
 #[test]
 fn a_student_gets_past_every_error_on_the_page_itself() {

@@ -4,8 +4,8 @@ use super::{check, drop_a_file, look_at, paste};
 use crate::common::browser::{Browser, ENTER, LEFT, TAB};
 use crate::common::folder;
 use crate::common::greet::{self, RIGHT, SECRET};
-use crate::proxy::Proxy;
-use crate::server::{CODE, Server};
+use crate::serve::proxy::Proxy;
+use crate::serve::server::{CODE, Server};
 
 #[test]
 fn a_student_uploads_a_faulty_program_reads_the_finding_mends_it_and_gets_full_marks() {

@@ -4,7 +4,7 @@ use super::{check, drop_a_file, paste};
 use crate::common::browser::Browser;
 use crate::common::folder;
 use crate::common::greet::{self, RIGHT};
-use crate::server::Server;
+use crate::serve::server::Server;
 
 #[test]
 fn the_newest_code_is_checked_and_held_against_the_last_upload() {

@@ -3,8 +3,8 @@
 use super::{check, look_at, paste, send};
 use crate::common::browser::Browser;
 use crate::common::{self, folder, greet};
-use crate::door::{self, ASKS};
-use crate::server::Server;
+use crate::serve::door::{self, ASKS};
+use crate::serve::server::Server;
 
 #[test]
 fn a_report_leads_with_the_next_step_and_takes_an_answer_where_it_needs_one() {

@@ -2,8 +2,6 @@
 
 mod cache;
 mod choosing;
-#[path = "../common/mod.rs"]
-mod common;
 mod console;
 mod dialects;
 mod encodings;

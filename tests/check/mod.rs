@@ -3,8 +3,6 @@
 mod bad_input;
 mod calls;
 mod cases;
-#[path = "../common/mod.rs"]
-mod common;
 mod free_wording;
 mod labs;
 mod referee_tools;
@@ -18,6 +16,8 @@ mod watch;
 use assert_cmd::Command;
 use serde_json::Value;
 use tempfile::TempDir;
+
+use crate::common;
 
 const HEAD: &str = "format = 1\nname = \"test\"\n";
 const ONE_TRANSCRIPT: &str = "[[criteria]]\nid = \"run\"\npoints = 10\ntranscripts = [\"run\"]\n";

@@ -1,12 +1,9 @@
 //! Time and chance belong to the harness.
 
-#[path = "../common/mod.rs"]
-mod common;
-
 use std::process::{Command, Stdio};
 
-use common::repository;
-use common::rig::{Rig, Setting};
+use crate::common::repository;
+use crate::common::rig::{Rig, Setting};
 
 fn rig(settings: &str) -> Rig {
     Rig::new(settings).compile("cc", "tests/world/probe.c", &["-w"])

@@ -3,8 +3,6 @@
 mod access;
 mod answers;
 mod browser;
-#[path = "../common/mod.rs"]
-mod common;
 mod door;
 mod load;
 mod proxy;
@@ -12,9 +10,11 @@ mod server;
 
 use rustix::process::Signal;
 
-use common::browser::eventually;
-use common::greet::{self, RIGHT, SECRET};
 use server::{Server, curl};
+
+use crate::common;
+use crate::common::browser::eventually;
+use crate::common::greet::{self, RIGHT, SECRET};
 
 #[test]
 fn curl_gets_the_report_that_check_gives_without_hidden_detail() {

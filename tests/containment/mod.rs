@@ -1,16 +1,13 @@
 //! Any program is contained, and what went wrong is said plainly. One program, misbehave.c, drives
 //! all of these tests.
 
-#[path = "../common/mod.rs"]
-mod common;
-
 mod commands;
 mod diagnoses;
 mod guards;
 mod leftovers;
 mod terminal;
 
-use common::rig::Rig;
+use crate::common::rig::Rig;
 
 const SOURCE: &str = "tests/containment/misbehave.c";
 

@@ -3,14 +3,13 @@
 //! `format-1/` is as commit 44f0b26 wrote it, apart from its HTML pages, which every run writes again.
 //! Never edit it: a new format gets a folder of its own.
 
-#[path = "../common/mod.rs"]
-mod common;
-
 use std::collections::BTreeMap;
 
 use assert_cmd::Command;
 use serde_json::Value;
 use tempfile::TempDir;
+
+use crate::common;
 
 struct Course(TempDir);
 
