@@ -2,8 +2,8 @@
 
 use std::process::{Command, Stdio};
 
-use crate::common::repository;
 use crate::common::rig::{Rig, Setting};
+use crate::common::{self, repository};
 
 fn rig(settings: &str) -> Rig {
     Rig::new(settings).compile("cc", "tests/world/probe.c", &["-w"])
