@@ -82,7 +82,8 @@ end
 ---@param marks string[]
 ---@return table<integer, string>[]
 function layout.read(learnt, lines, marks)
-  local screen = signs(lines)
+  -- A frame is mostly spaces, which a blank line has too.
+  local screen, rules = signs(lines), list.filter(learnt.frame, function(at) return at.sign ~= " " end)
   return list.map(list.range(1, #screen), function(top)
     local drawing = {}
     for index, cell in pairs(learnt.cells) do
@@ -90,8 +91,11 @@ function layout.read(learnt, lines, marks)
       if not screen[top + cell.row] or sign ~= cell.blank and not list.has(marks, sign) then return nil end
       drawing[index] = sign == cell.blank and "" or sign
     end
-    local same = list.count(learnt.frame, function(at) return sign_at(screen, top + at.row, at.column) == at.sign end)
-    return same >= SAME_FRAME * #learnt.frame and drawing or nil
+    local function is_kept(frame)
+      local same = list.count(frame, function(at) return sign_at(screen, top + at.row, at.column) == at.sign end)
+      return same >= SAME_FRAME * #frame
+    end
+    return is_kept(learnt.frame) and is_kept(rules) and drawing or nil
   end)
 end
 

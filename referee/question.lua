@@ -114,7 +114,8 @@ function question.read(screen, names)
     screen = screen,
     line = line,
     said = said,
-    id = text.shape(id) .. "\n" .. (labels[2] and table.concat(labels, " ") or ""),
+    -- A list of numbers, such as the free squares, changes in length too.
+    id = text.shape(id):gsub("#[#, ]*#", "#") .. "\n" .. (labels[2] and table.concat(labels, " ") or ""),
     asks = is_prompt or pauses or ASKS:test(said) or #menu > 1 and #choices_in(line) > 0,
     pauses = pauses or line:find("%.%.%.$") ~= nil,
     choices = menu,

@@ -136,7 +136,7 @@ local function words_on(asked)
     list.slice(lines, #lines - MOST_WORDS, #lines - 1),
     function(line) return #text.words(line) <= MOST_WORDS and text.words(line)[1] or nil end
   )
-  local own = text.words(asked.line)
+  local own = text.words(asked.said)
   return list.joined(firsts, list.slice(own, #own - MOST_OWN_WORDS + 1))
 end
 

@@ -2,6 +2,7 @@
 local Session = require("referee.session")
 local list = require("referee.list")
 local screen = require("screen")
+local tries = require("referee.tries")
 local way_in = require("referee.way_in")
 
 local game = { DRAW = { 2, 1, 5, 8, 6, 4, 7, 3, 9 } }
@@ -19,10 +20,18 @@ end
 ---@type Guide
 local guide = {
   trial = function(session)
-    local marks = list.map(replies(session, list.slice(game.DRAW, 1, 8)), screen.marks)
-    local rises = list.count(list.range(2, 8), function(turn) return marks[turn] > marks[turn - 1] end)
+    local marks = list.map(replies(session, { 2, 1 }), screen.marks)
     session.cautious = true
-    return rises * (screen.marks(replies(session, { game.DRAW[1] })[1]) > marks[8] and 0.9 or 1) / 7
+    local was_swallowed = screen.marks(replies(session, { 2 })[1]) > marks[2]
+    session.cautious = false
+    list.extend(marks, list.map(replies(session, list.slice(game.DRAW, 3, 8)), screen.marks))
+    local rises = list.count(list.range(2, 8), function(turn) return marks[turn] > marks[turn - 1] end)
+    return rises / 7 * (was_swallowed and 0.2 or 1)
+  end,
+  -- A guessed number would be a move. So a question is the game's own at first, unless it offers answers.
+  tries = function(asked, all)
+    local is_other = asked.pauses or asked.choices[2] or asked.options[2] or all[1].source == "person"
+    return is_other and all or list.distinct(list.joined({ tries.PLAY }, all))
   end,
 }
 game.way, game.trial = way_in.find(guide)

@@ -23,7 +23,9 @@ for square = 1, 9 do
   local cell, last = learnt.cells[square], learnt.cells[square - 1] or { row = -1 }
   local is_placed = cell
     and (square % 3 == 1 and cell.row > last.row or cell.row == last.row and cell.column > last.column)
-  verdict.check(is_placed, "board", { at = firsts[square].mark }, "The move %d is not shown in its square.", square)
+  local marked = (screen.board(learnt, firsts[square].lines) or ""):gsub("%.", "")
+  is_placed = is_placed and #marked < 2
+  verdict.check(is_placed, "board", { at = firsts[square].mark }, "The move %d must show in its square alone.", square)
 end
 if #list.keys(learnt.cells) < 9 then
   return verdict.block(nil, "board", "The game cannot be followed on this board.")
@@ -53,10 +55,12 @@ for turn, square in ipairs(list.slice(DRAW, 1, 8)) do
 end
 
 -- With a move slipped in that is not allowed, the game must come to the same board.
-for square, part in pairs({ [0] = "refusals.range", [2] = "refusals.taken", [10] = "refusals.range" }) do
-  local moves = play({ 2, square, 1, 5 }, part)
+local undisturbed = boards(play({ 2, 5, 7, 9 }))[4]
+for _, square in ipairs({ 0, 2, 5, 10 }) do
+  local part = square % 10 == 0 and "refusals.range" or "refusals.taken"
+  local moves = play({ 2, 5, square, 7, square, square, 9 }, part)
   local message = "After the move %d, which is not allowed, the game does not go on as before."
-  verdict.check(boards(moves)[4] == shown[3], part, { at = moves[4].mark }, message, square)
+  verdict.check(boards(moves)[7] == undisturbed, part, { at = moves[7].mark }, message, square)
 end
 
 -- Every line wins, for the player who starts and for the other. The loser's squares make no line.
@@ -69,7 +73,7 @@ for _, line in ipairs(LINES) do
     local seen = boards(moves)
     local won, after = seen[#seen - 1], seen[#seen]
     local winner = won:sub(own[1], own[1])
-    if won:sub(own[2], own[2]) == winner then
+    if winner ~= "." and won:sub(own[2], own[2]) == winner then
       local goes_on = after:sub(rest[4], rest[4]) ~= "." and after:sub(own[3], own[3]) == winner
       local message = "%s has the squares %s, but the game takes another move."
       if verdict.check(not goes_on, "ending.wins", { at = moves[#moves].mark }, message, winner, line) then
@@ -92,23 +96,20 @@ if fault and not (wins.X and wins.O and is_full) then
 end
 
 -- The words are free, so experiments name them: an announcement is what no ordinary move says.
-local ordinary =
-  list.set(list.flat(list.slice(drawn, 1, 8), function(move) return list.map(move.lines, text.shape) end))
----@param move Reply
----@return string
-local function news(move)
-  return table.concat(
-    list.filter(
-      move.lines,
-      function(line)
-        return not ordinary[text.shape(line)] and #table.concat(text.words(line)) > screen.marks({ lines = { line } })
-      end
-    ),
-    " "
+if not (wins.X and wins.O) then return verdict.leave(nil, "No game was won.", { at = drawn[9].mark }) end
+local ordinary = list.flat(list.slice(drawn, 1, 8), function(move) return move.lines end)
+local x, o, at = screen.news(wins.X.lines, ordinary), screen.news(wins.O.lines, ordinary), { at = wins.X.mark }
+local is_swapped = text.has_word(x, "O") and not text.has_word(x, "X") and text.has_word(o, "X")
+verdict.check(x ~= o and not is_swapped, "result.winner", at, "X has won, but is not named.")
+local won = list.joined(ordinary, wins.X.lines, wins.O.lines)
+local tie = screen.news(drawn[9].lines, won)
+if verdict.check(tie ~= "", "result.draw", { at = drawn[9].mark }, "No draw is announced.") then
+  local last = play({ 1, 2, 3, 4, 5, 6, 8, 7, 9 })[9]
+  local is_tie = screen.news(last.lines, won):find(tie, 1, true)
+  verdict.check(
+    not is_tie,
+    "result.winner",
+    { at = last.mark },
+    "X has won with the last move, but a draw is announced."
   )
 end
-if not (wins.X and wins.O) then return end
-local x, o, tie = news(wins.X), news(wins.O), news(drawn[9])
-local is_swapped = list.has(text.words(x), "O") and not list.has(text.words(x), "X") and list.has(text.words(o), "X")
-verdict.check(x ~= o and not is_swapped, "result.winner", { at = wins.X.mark }, "X has won, but is not named.")
-verdict.check(tie ~= "" and tie ~= x and tie ~= o, "result.draw", { at = drawn[9].mark }, "No draw is announced.")

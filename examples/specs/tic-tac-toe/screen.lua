@@ -25,4 +25,16 @@ function screen.board(learnt, lines)
   return fullest and fullest:upper()
 end
 
+---What the lines say in words that none of the usual ones does.
+---@param lines string[]
+---@param usual string[]
+---@return string
+function screen.news(lines, usual)
+  local known = list.set(list.map(usual, text.shape))
+  local function is_news(line)
+    return not known[text.shape(line)] and #table.concat(text.words(line)) > screen.marks({ lines = { line } })
+  end
+  return table.concat(list.filter(lines, is_news), " ")
+end
+
 return screen

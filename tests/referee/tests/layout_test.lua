@@ -18,6 +18,12 @@ return {
     test.equal(layout.read(learnt, { " X X ", " O O " }, MARKS), {})
   end,
 
+  ["a blank line above a drawing is not its first row"] = function()
+    local left, right, empty = " X      |", "        |      X", "        |"
+    local wide = layout.learn({ { left, empty }, { right, empty }, { empty, left }, { empty, right } }, MARKS)
+    test.equal(layout.read(wide, { "", left, empty }, MARKS), { { "X", "", "", "" } })
+  end,
+
   ["a cell that never shows its mark is not found"] = function()
     test.equal(layout.learn({ { "X.." }, { "..." }, { "..X" } }, MARKS).cells[2], nil)
   end,
