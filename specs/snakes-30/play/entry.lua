@@ -5,6 +5,7 @@ local guide = require("play.guide")
 local layout = require("read.layout")
 local list = require("referee.list")
 local resemblance = require("read.resemblance")
+local steer = require("referee.steer")
 local texts = require("read.texts")
 local way_in = require("referee.way_in")
 
@@ -31,6 +32,8 @@ local entry = {}
 
 local SAMPLE_GAMES, SAMPLE_KEYS, MOST_STALLS = 8, 40, 2
 local LIKE_ENOUGH = 0.85
+-- Every study has the same dice, so that two differ only by their answers.
+local steers = {}
 
 ---@param trial Trial
 ---@return Study
@@ -40,7 +43,8 @@ local function study(trial)
     local options = { launch = guide.launch(index), risk = false }
     local session <close> = Session.open(guide, trial.way, options) --[[@as Sitting]]
     session.key = (trial.session --[[@as Sitting]]).key
-    guide.play(session, SAMPLE_KEYS, true)
+    steers[index] = steers[index] or list.map(list.range(1, SAMPLE_KEYS), steer.fair)
+    guide.play(session, SAMPLE_KEYS, steers[index])
     samples[index] = list.map(session.replies, function(reply) return reply.lines end)
     local first = session.replies[2] or { screens = {}, lines = {} }
     leads_on = leads_on

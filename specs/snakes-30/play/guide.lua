@@ -157,12 +157,12 @@ end
 
 ---@param session Sitting
 ---@param most integer
----@param is_varied? boolean Whether to vary the dice, even in a program that never seeds.
-function guide.play(session, most, is_varied)
+---@param steers? Steer[] By key. They vary the dice, even in a program that never seeds.
+function guide.play(session, most, steers)
   local idle = 0
   while session:waits() and #session.replies <= most and idle < 2 do
     local before = session.reply
-    local reply = session:type(session.key or "C", is_varied and #session.replies > 1 and steer.fair() or nil)
+    local reply = session:type(session.key or "C", steers and steers[#session.replies - 1])
     idle = moves(reply, before) and 0 or idle + 1
     if #session.replies > TELLING_KEYS and guide.over(session) then break end
   end
@@ -182,6 +182,7 @@ local function find_key(session)
   end
   local asked = question.read(session.run.text)
   local offered = list.joined(list.map(asked.choices, function(choice) return choice.key end), asked.options)
+  list.extend(offered, list.filter(text.words(asked.said), function(word) return word:find("^%u$") end))
   for _, key in ipairs(list.distinct(list.joined({ "C", "c" }, list.slice(offered, 1, 1), { "" }))) do
     if plays(key) then
       session.key = key
@@ -234,12 +235,14 @@ function guide.trial(session)
     replies,
     function(reply) return #reply.screens > 1 and texts.certain(texts.among(reply.screens[#reply.screens]).invalid) end
   )
+  local waits = list.set(list.map(session.steps, function(step) return not step.try.text and step.asked.id or nil end))
+  is_refused = is_refused or list.find(session.steps, function(step) return step.try.text and waits[step.asked.id] end)
   local is_held_up = session:waits() and not guide.over(session) and #replies <= idle + TRIAL_KEYS
   local is_swallowed = is_held_up
     or idle == 1 and #first.screens == 1
     or menu and #replies[menu].screens == 1
     or list.find(list.range(idle + 3, #replies - 2), function(at) return not moves(replies[at], replies[at - 1]) end)
-  local worth = session.key:upper() == "C" and 1 or 0.7
+  local worth = session.key:upper() == "C" and 1 or 0.75
   return count / TELLING_KEYS * worth * (is_refused and 0.8 or 1) * (is_swallowed and 0.8 or 1)
 end
 

@@ -197,7 +197,7 @@ local function search(rows, anchor, is_die)
 end
 
 ---The words of a turn may depend on the square, and a list of the players has a place for each. So every column
----is rated by how often the player's next turn went on from it, or it lay a jump away from where the die led.
+---is rated by how often the player's next turn went on from it, or it lay where the die led, or a jump away.
 ---@param rows SampleRow[]
 ---@param found Layout
 ---@return table<string, number>
@@ -208,7 +208,9 @@ local function finals_of(rows, found)
     for _, column in ipairs(row.columns) do
       local value = row.values[column]
       if type(value) == "number" and column:find("^[=>]") and column ~= found.from and column ~= found.die then
-        local holds = start and math.abs(start + row.values[found.die] - value) == handout.JUMP
+        local off = start and math.abs(start + row.values[found.die] - value)
+        local holds = off == 0
+          or off == handout.JUMP
           or found.from and following[found.from] == value
           or not found.from
             and list.find(

@@ -71,11 +71,12 @@ end
 ---@return integer? low
 ---@return integer width
 local function counted(printed)
-  local origins, width, numbers = { [1] = {}, [-1] = {} }, 0, 0
+  local origins, width, numbers, words = { [1] = {}, [-1] = {} }, 0, 0, 0
   local best, best_step, most = 0, 1, 0
   for cell in printed:gmatch("%w+") do
     local number = #cell < 5 and tonumber(cell:match("^(%d+)%a?$") or "")
     width, numbers = width + 1, numbers + (number and 1 or 0)
+    words = words + (cell:find("%a%a%a") and 1 or 0)
     for step = 1, number and -1 or 2, -2 do
       local origin = number - step * width
       local times = (origins[step][origin] or 0) + 1
@@ -85,7 +86,8 @@ local function counted(printed)
       end
     end
   end
-  local is_counted = width > 2 and 2 * most > math.max(numbers, width / 2)
+  -- In a sentence, two numbers may stand as far apart as they differ.
+  local is_counted = width > 2 and most > words and 2 * most > math.max(numbers, width / 2)
   return is_counted and best + math.min(best_step, best_step * width) or nil, width
 end
 

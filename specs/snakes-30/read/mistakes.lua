@@ -13,6 +13,7 @@ local Mistakes = {}
 Mistakes.__index = Mistakes
 
 local destination, LAST = handout.destination, handout.LAST
+local RARE = 0.03
 local IN_COUNTING, IN_JUMPING = { "unmarked", "miscount", "other-roll" }, { "floor", "chain", "S", "L" }
 
 ---Whether a program that counts in this way could play the turn.
@@ -76,7 +77,9 @@ function Mistakes.of(games, layout)
       or due >= LAST and turn.to < LAST and works.L
   end)
   for name, witnesses in pairs(jumping.witnesses) do
-    self.witnesses[name] = witnesses
+    -- Any jump fits the mistakes S and L. In prose, one that hardly ever shows is more likely our misreading.
+    local is_stray = handout.jumps[name] and not layout.alone and #witnesses < RARE * #jumps
+    self.witnesses[name] = not is_stray and witnesses or nil
   end
   -- The handout's own line cannot be misread, so there even a turn that nothing explains is the program's mistake.
   self.understood = #moves > 0 and (layout.standard or counting.understood and #plain > #jumps / 2)

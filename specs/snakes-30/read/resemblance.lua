@@ -33,10 +33,11 @@ return function(games)
     return (select(2, list.best(turns, function(turn) return turn[field] end)))
   end
   -- A low turn limit also keeps a longer board's games below 30, so they must come near it too.
-  local ends_at_last = highest("from") < handout.LAST and highest("to") >= handout.LAST - 2
+  -- A ladder to the end says nothing of the board's length.
+  local ends_at_last = highest("from") < handout.LAST and highest("landing") >= handout.LAST - 2
   local points = (highest("player") == 2 and 6 or 0)
     + (ends_at_last and 6 or 0)
-    + 6 * math.max(0, math.min(1, highest("to") / (handout.LAST - 1)))
+    + 6 * math.max(0, math.min(1, highest("landing") / (handout.LAST - 1)))
     + 6 * math.min(1, #turns / #games / USUAL_TURNS)
     + (highest("die") == handout.FACES and 2 or 0)
     + jumps(games, "S")

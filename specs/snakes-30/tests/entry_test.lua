@@ -52,6 +52,18 @@ return {
     test.equal(answers, { "b" })
   end,
 
+  ["a key of the program's own is taken from its prompt"] = function()
+    test.program(function(say, ask)
+      for turn = 1, 20 do
+        while ask("Escribe T para tirar o S para salir: ") ~= "T" do
+          say("No.\n")
+        end
+        say(("%d %d %d N %d\n"):format(2 - turn % 2, turn, 2, turn + 2))
+      end
+    end)
+    test.equal(entry.find().key, "T")
+  end,
+
   ["a second player who always starts on 2 has not taken the first one's square"] = function()
     local function second(stopped, from) return { from = from, before = { to = stopped } } end
     test.equal(next(players.takeovers({ second(2, 2), second(5, 2), second(7, 2) })), nil)

@@ -57,6 +57,19 @@ local function grades(line)
 end
 
 return {
+  ["sentences whose numbers count up by chance are no rows of a board"] = function()
+    test.equal({ Line.of("Player 1 rolled a 4").low, Line.of("START 2 3 Ada 5").low }, { nil, 1 })
+    reads("Turn {number} - Player {player} is on tile {from}\nPlayer {player} rolled a {die}\nType {kind}\nNow on {to}")
+  end,
+
+  ["the final square is read where the next turn does not start from it"] = function()
+    local function shared(turn)
+      turn.at[3 - turn.player] = turn.to
+      return "Jugador: {player}\nDesde: {from}\nDado: {die}\nTipo: {kind}\nHasta: {to}"
+    end
+    reads(shared)
+  end,
+
   ["a turn whose numbers count up by chance is no row of a board"] = function()
     test.equal({ Line.of("7 1 9 3 N 12").low, Line.of("[ 1@][ 2 ][ 3 ][ 4 ][ 5S][ 6 ]").low }, { nil, 1 })
   end,
