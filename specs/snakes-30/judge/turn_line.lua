@@ -35,6 +35,7 @@ local function wrong_fields(turn, layout)
       return ("The turn line lacks %s. Its fields are: %s."):format(name[2], turn_line.FIELDS)
     end
   end
+  if layout.style.names then return "The turn line must show the player as a number: 1 or 2." end
   if not layout.alone then return nil end
   if #line.numbers > 5 or #line.numbers > 4 and not turn.number then
     return ("The turn line has a field too many. Its fields are: %s."):format(turn_line.FIELDS)

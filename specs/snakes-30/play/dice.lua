@@ -39,9 +39,10 @@ function dice.games(program, count)
   local games, seen, repeats = {}, {}, 0
   while #games < count and not dice.is_spent(program, count) do
     local sound = program.stalls >= WARY_STALLS and dice.sound_launches(games) or {}
-    local launch = sound[1] and sound[#games % #sound + 1] or guide.launch(#games + 1)
+    -- One launch alone would make any board seem fixed.
+    local launch = sound[2] and sound[#games % #sound + 1] or guide.launch(#games + 1)
     -- A program that never seeds plays one game, unless its generator is stirred.
-    local game = Game.open(program, launch):play(dice.LONGEST_GAME, (sound[1] or repeats > 1) and steer.fair or nil)
+    local game = Game.open(program, launch):play(dice.LONGEST_GAME, (sound[2] or repeats > 1) and steer.fair or nil)
     local rolls = game:close():dice()
     games[#games + 1], repeats = game, repeats + (seen[rolls] and #game.turns > 3 and 1 or 0)
     seen[rolls] = true

@@ -20,6 +20,7 @@ local texts = require("read.texts")
 ---@field answered? Step The first of the program's own questions in it.
 ---@field is_steered? boolean It, or a key before it, came with a change to the world.
 ---@field goes_on? boolean A turn followed.
+---@field is_unread? boolean It seems to tell a move, and no turn was read in it.
 
 ---@alias Steering fun(game: Game): Steer? The change to the world that goes with the next key.
 
@@ -80,7 +81,10 @@ function Game:record(role, lines, steer)
     local is_named = turn == press.turns[#press.turns] and role == "turn" and texts.certain(press.said.winner)
     self.finisher = self.finisher or (turn.to >= handout.LAST or is_named) and turn or nil
   end
-  if role == "turn" and not press.turns[1] then self.unsure_until = #self.turns + 2 end
+  if role == "turn" and not press.turns[1] then
+    self.unsure_until = #self.turns + 2
+    press.is_unread = not (self.announced or self.finisher) and guide.moves(press, before)
+  end
   if press.turns[1] and before and before.role == "turn" and before.turns[1] and next(before.said) then
     for _, line in ipairs(before.turns[#before.turns].to < handout.LAST - 1 and before.lines or {}) do
       chatter[text.shape(line)] = true

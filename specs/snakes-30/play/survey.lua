@@ -138,6 +138,7 @@ function Survey.take(program, played, mistakes, control)
   self.hold = holds(control)[1]
   self.is_fixed = not self:uncover(launches[#launches], pooled).mixed
   self.boards = { self.is_fixed and pooled or nil }
+  self.is_cut = not launches[2]
   for _, hold in ipairs(holds(control)) do
     self.hold = hold
     if not self.boards[1] and not self.is_cut and self:holds_still(launches[1]) then

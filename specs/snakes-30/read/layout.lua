@@ -3,6 +3,7 @@
 local Rows = require("read.rows")
 local handout = require("handout")
 local list = require("referee.list")
+local names = require("read.names")
 
 local layout = {}
 
@@ -56,12 +57,12 @@ local function share(items, holds)
   return count / math.max(#items, 1)
 end
 
----@param names string[]
+---@param keys string[]
 ---@param least number
 ---@return string[] Those that come so often, in the order first seen.
-local function frequent(names, least)
-  local counts = list.tally(names)
-  return list.filter(list.distinct(names), function(name) return counts[name] >= least end)
+local function frequent(keys, least)
+  local counts = list.tally(keys)
+  return list.filter(list.distinct(keys), function(key) return counts[key] >= least end)
 end
 
 ---@param rows SampleRow[]
@@ -97,17 +98,15 @@ end
 ---@return string?
 local function player_among(rows, columns)
   local best, worth = list.best(columns, function(column)
-    local values = list.tally(list.map(rows, function(row) return row.values[column] end))
-    local count = #list.keys(values)
-    if count < 2 or not is_small(rows, column, HIGHEST_PLAYER) then return 0 end
+    local values = list.keys(list.set(list.map(rows, function(row) return row.values[column] end)))
+    if #values < 2 or not is_small(rows, column, HIGHEST_PLAYER) then return 0 end
+    local following = {}
+    for index, value in ipairs(values) do
+      following[value] = values[index % #values + 1]
+    end
     return share(rows, function(row)
-      local value, back = row.values[column], row.before
-      if not value or not back then return value end
-      local changes = back.values[column] ~= value
-      for _ = 2, count do
-        back = back and back.before
-      end
-      return changes and (not back or back.values[column] == value)
+      local value = row.values[column]
+      return value and (not row.before or following[row.before.values[column]] == value)
     end) - DISTANCE[column:sub(1, 1)]
   end)
   return worth >= 0.5 and best or nil
@@ -319,16 +318,29 @@ local function learn(samples, style)
 end
 
 ---@param samples Sample[]
----@return Layout? # Nothing, where no turn can be read.
-function layout.learn(samples)
+---@param numbers? table<string, string> As `Style.names`.
+---@return Layout?
+local function in_best_style(samples, numbers)
   local best, fallback
   for _, style in ipairs(STYLES) do
-    local found, literal = learn(samples, style)
+    local found, literal = learn(samples, { keys = style.keys, glued = style.glued, names = numbers })
     if found and found.fit > (best and best.fit + 0.1 or 0) then best = found end
     fallback = fallback or literal
     if best and (best.fit >= GOOD_FIT or best.standard) then break end
   end
   return fallback and (not best or best.fit < 1) and fallback or best
+end
+
+---@param samples Sample[]
+---@return Layout? # Nothing, where no turn can be read.
+function layout.learn(samples)
+  local found = in_best_style(samples)
+  if found and found.player then return found end
+  local reader = Rows.new(STYLES[1], {})
+  local numbers = names.among(list.map(samples, function(sample)
+    return list.map(sample, function(reply) return reader:lines(reply) end)
+  end))
+  return numbers and in_best_style(samples, numbers) or found
 end
 
 return layout

@@ -32,6 +32,25 @@ local function counts(turn, made, offset)
   return made["other-roll"] and to >= destination(turn.from, turn.kind) and to <= destination(turn.from + 7, turn.kind)
 end
 
+---Whether the turn may have been stopped, or turned back, at the end of the board with nothing to show it.
+---@param turn Turn
+---@return boolean
+local function is_veiled(turn) return turn.unprinted.die and turn.from + handout.FACES > LAST end
+
+---Whether the turns that were read may be only some of those printed, such as one player's.
+---@param games Game[]
+---@param layout Layout
+---@return boolean
+local function is_partial(games, layout)
+  local turns, unread, chained = 0, 0, 0
+  for _, game in ipairs(games) do
+    turns = turns + #game.turns
+    unread = unread + list.count(game.presses, function(press) return press.is_unread end)
+    chained = chained + list.count(game.turns, function(turn) return turn.before and turn.from == turn.before.to end)
+  end
+  return unread > turns / 4 or not layout.player and chained > turns / 2
+end
+
 ---The turns that the rules of movement decide. What happens at the end of the board is a matter of winning.
 ---@param games Game[]
 ---@return Turn[]
@@ -40,7 +59,7 @@ function Mistakes.moves_of(games)
   for _, game in ipairs(games) do
     for _, turn in ipairs(game.turns) do
       local wins_early = turn == game.finisher and turn.to < LAST
-      if turn.landing < LAST and not wins_early then moves[#moves + 1] = turn end
+      if turn.landing < LAST and not wins_early and not is_veiled(turn) then moves[#moves + 1] = turn end
       if turn.to >= LAST then break end
     end
   end
@@ -82,7 +101,8 @@ function Mistakes.of(games, layout)
     self.witnesses[name] = not is_stray and witnesses or nil
   end
   -- The handout's own line cannot be misread, so there even a turn that nothing explains is the program's mistake.
-  self.understood = #moves > 0 and (layout.standard or counting.understood and #plain > #jumps / 2)
+  self.understood = #moves > 0
+    and (layout.standard or counting.understood and #plain > #jumps / 2 and not is_partial(games, layout))
   if layout.alone and counting.strays[1] then self.witnesses.slip = counting.strays end
   self:place_types(games)
   return self
@@ -96,7 +116,7 @@ function Mistakes:sighting(turn)
   local is_stopped = not handout.visible(turn.to)
   if self.typed == "from" then return turn.from, turn.kind end
   -- A move that was stopped at an end of the board does not show how far it went.
-  if is_stopped and (self.typed == "moved" or turn.unprinted.die) then return nil end
+  if is_stopped and (self.typed == "moved" or turn.unprinted.die) or is_veiled(turn) then return nil end
   if turn.unprinted.kind and turn.unprinted.to and turn.to == turn.landing and not turn.press.goes_on then
     return nil
   end

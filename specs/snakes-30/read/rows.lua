@@ -2,6 +2,7 @@
 local Line = require("read.line")
 local Recap = require("referee.recap")
 local list = require("referee.list")
+local names = require("read.names")
 
 ---@class Row
 ---@field line Line The line with the anchor.
@@ -22,6 +23,7 @@ Rows.__index = Rows
 ---@class Style
 ---@field keys "fine"|"coarse"
 ---@field glued? boolean The fields run together.
+---@field names? table<string, string> The words that stand for the players' numbers.
 
 local MOST_LINES, REACH = 3000, 10
 
@@ -36,12 +38,13 @@ end
 ---@param reply string[]
 ---@return Line[]
 function Rows:lines(reply)
-  local lines = {}
+  local lines, style = {}, self.style
   for index = 1, math.min(#reply, MOST_LINES) do
-    local line = self.style.glued and Line.parted(reply[index], self.parting) or Line.of(reply[index])
+    local line = style.glued and Line.parted(reply[index], self.parting) or Line.of(reply[index])
     if line.numbers[1] or line.kind then lines[#lines + 1] = line end
   end
-  return #lines < 2 and lines or list.filter(lines, function(_, index) return not Line.is_drawn(lines, index) end)
+  lines = #lines < 2 and lines or list.filter(lines, function(_, index) return not Line.is_drawn(lines, index) end)
+  return style.names and list.map(lines, function(line) return names.replaced(line.text, style.names) end) or lines
 end
 
 ---Leaves out what only repeats an earlier turn. A line with few numbers is too often the same by chance.

@@ -5,7 +5,9 @@ local list = require("referee.list")
 
 local shortage = {}
 
-local PROOF, DISPROOF = 1e7, 1 / 20
+local PROOF = 1e7
+-- A program that picks again when a square is taken is soon cleared. Any other may well overwrite.
+local DISPROOF = { picking_again = 1 / 20, otherwise = 1 / 500 }
 -- How much more often boards are short when one snake may overwrite another.
 local OVERWRITING = 1.7
 -- So many boards show which squares a program chooses from.
@@ -51,12 +53,13 @@ function shortage.of(boards, kind)
   local proven = anywhere >= PROOF or in_range >= PROOF and #boards >= BOARDS_FOR_RANGE
   -- The second ratio is slow to fall, so it is not pursued in a program that picks again when a square is taken.
   local picks_again = list.find(boards, function(board) return board.games[1].draws ~= boards[1].games[1].draws end)
-  local suspicion = picks_again and anywhere or math.max(anywhere, in_range)
+  local is_suspect = anywhere > DISPROOF.picking_again
+    or not picks_again and math.max(anywhere, in_range) > DISPROOF.otherwise
   return {
     short = short,
     boards = #boards,
     proven = proven,
-    open = #short > 0 and suspicion > DISPROOF and not proven,
+    open = #short > 0 and is_suspect and not proven,
   }
 end
 

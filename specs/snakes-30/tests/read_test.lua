@@ -62,6 +62,17 @@ return {
     reads("Turn {number} - Player {player} is on tile {from}\nPlayer {player} rolled a {die}\nType {kind}\nNow on {to}")
   end,
 
+  ["words that take turns are the players"] = function()
+    for _, template in ipairs({ "%s @{from} +{die} <{kind}> @{to}", "%s {from} {die} {kind} {to}" }) do
+      assert(reads(function(turn) return template:format(({ "Red", "Blue" })[turn.player]) end).style.names)
+    end
+  end,
+
+  ["a die is not taken for the player"] = function()
+    local function both(turn) return ("From {from} by {die} {kind} to {to} // %d"):format(turn.die % 6 + 1) end
+    test.equal(layout.learn((games(both))).player, nil)
+  end,
+
   ["the final square is read where the next turn does not start from it"] = function()
     local function shared(turn)
       turn.at[3 - turn.player] = turn.to
