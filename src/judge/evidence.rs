@@ -99,6 +99,10 @@ impl Examples {
     }
 
     fn merge(&mut self, other: Self) {
+        // Distinct findings have a limit of their own, and end with a count of the rest.
+        if self.is_empty() {
+            return *self = other;
+        }
         other.0.into_iter().for_each(|observation| self.add(observation));
     }
 }
@@ -167,16 +171,17 @@ impl Evidence {
         self.parts.entry(part).or_default()
     }
 
-    /// A note is kept once, unless it comes again with another `kind` and another screen.
+    /// A note is kept once for each line of source, unless it comes again with another `kind` and
+    /// another screen.
     pub fn note(&mut self, criterion: usize, note: Observation) {
         let screen = |note: &Observation| note.at.as_ref().map(|at| at.screen.clone());
+        let is_same = |known: &Observation| {
+            known.finding.message == note.finding.message
+                && known.finding.location == note.finding.location
+                && (known.kind == note.kind || screen(known) == screen(&note))
+        };
         let notes = self.notes.entry(criterion).or_default();
-        if notes.len() < MOST_NOTES
-            && !notes.iter().any(|known| {
-                known.finding.message == note.finding.message
-                    && (known.kind == note.kind || screen(known) == screen(&note))
-            })
-        {
+        if notes.len() < MOST_NOTES && !notes.iter().any(is_same) {
             notes.push(note);
         }
     }
