@@ -37,19 +37,13 @@ impl Gradebook {
         entries: &HashMap<usize, Entry>,
         dropped: &[usize],
     ) -> Result<Vec<u8>> {
-        let entries: HashMap<u64, Option<&Entry>> = self
-            .student_rows()
-            .enumerate()
-            .filter(|(place, _)| !dropped.contains(place))
-            .map(|(place, row)| (row.line, entries.get(&place)))
-            .collect();
         let (columns, key, comments) =
             (self.imported_columns(target), self.key_column(), self.comments_column(target));
         let end_of_line = self.sheet.header.column(&[END_OF_LINE]);
-        let cell = |row: &Row, column: usize| {
+        let cell = |(row, entry): (&Row, Option<&Entry>), column: usize| {
             let present = row.get(column);
             let excused = self.lms == Lms::Canvas && row.get(target.column) == "EX";
-            match entries.get(&row.line).copied().flatten().filter(|_| !excused) {
+            match entry.filter(|_| !excused) {
                 Some(entry) if column == target.column => {
                     let full = Points::new(target.points.unwrap_or(0.0));
                     full.scaled(entry.score.value(), entry.max_score.value()).to_string()
@@ -65,11 +59,9 @@ impl Gradebook {
                 _ => text_cell(present),
             }
         };
-        let points_row = self.canvas_points_row();
-        let rows = self.sheet.rows.iter().filter(|row| {
-            entries.contains_key(&row.line)
-                || points_row.is_some_and(|points| points.line == row.line)
-        });
+        let students = self.student_rows().enumerate().filter(|(at, _)| !dropped.contains(at));
+        let students = students.map(|(at, row)| (row, entries.get(&at)));
+        let rows = self.canvas_points_row().map(|row| (row, None)).into_iter().chain(students);
         let header =
             columns.iter().map(|column| self.sheet.header.get(*column).to_owned()).collect();
         let rows = rows.map(|row| columns.iter().map(|column| cell(row, *column)).collect());
