@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Candidate, Options, causes, score};
 use crate::model::{self, BUILD, COMPLETES, Points, Report, Result, Status};
-use crate::spec::{self, Basis, MANIFEST, Spec};
+use crate::spec::{self, Basis, MANIFEST, Part, Spec};
 
 /// What a spec's verdicts rest on. Titles, hints and the number of points are no part of that.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -66,9 +66,11 @@ impl Digests {
             };
             let own =
                 if text.contains(".lua") { of_scripts.clone() } else { digest(text, &is_own) };
-            let reads_only =
-                criterion.parts.iter().all(|part| matches!(part.basis, Basis::Source(_)));
-            (criterion.id.clone(), (own, criterion.script.is_some() || !reads_only))
+            let reads = |part: &Part| {
+                matches!(part.basis, Basis::Source(_) | Basis::NoWarnings(_) | Basis::Formatted(_))
+            };
+            let plays = criterion.script.is_some() || !criterion.parts.iter().all(reads);
+            (criterion.id.clone(), (own, plays))
         });
         let parameters: Vec<_> =
             spec.parameters.iter().map(|(name, value)| format!("{name}={value}")).collect();
@@ -87,11 +89,9 @@ impl Digests {
             .filter(|_| !is_plain)
             .map(|(_, it, part)| (&part.program, part.needs_main(), it.bonus));
         let built = std::collections::BTreeSet::from_iter(built);
-        let shared = digest(
-            &format!("{manifest} {parameters:?} {built:?} {seed} {}", model::ENGINE),
-            &is_shared,
-        );
-        Self { shared, criteria: criteria.collect() }
+        let (memory, engine) = (Vec::from_iter(charging_memory(spec)), model::ENGINE);
+        let shared = format!("{manifest} {parameters:?} {built:?} {memory:?} {seed} {engine}");
+        Self { shared: digest(&shared, &is_shared), criteria: criteria.collect() }
     }
 
     /// The criteria that `other` lacks, or has otherwise, and whether each runs the program.
@@ -111,33 +111,29 @@ pub fn recheck(
     mut report: Report,
     (then, now): (&Digests, &Digests),
 ) -> Result<Option<Report>> {
-    let changed: Vec<String> = now.beyond(then).map(|(id, _)| id.clone()).collect();
+    let mut changed: Vec<String> = now.beyond(then).map(|(id, _)| id.clone()).collect();
     let changes_runs = now.beyond(then).chain(then.beyond(now)).any(|(_, plays)| plays);
+    if changes_runs && spec.parts().any(|(.., part)| part.replays()) {
+        // Memory is judged on the others' runs, and a referee plays only for what it is asked about.
+        let follows =
+            |it: &&spec::Criterion| it.script.is_some() || it.parts.iter().any(Part::replays);
+        changed.extend(spec.criteria.iter().filter(follows).map(|it| it.id.clone()));
+    }
     let keeps_runs = now.criteria.iter().any(|(id, (_, plays))| *plays && !changed.contains(id));
-    // The sanitizer plays the runs of other criteria again, and may excuse what they found.
-    let has_memory = spec.parts().any(|(.., part)| matches!(part.basis, Basis::Memory(_)));
-    if then.shared != now.shared
-        || (changes_runs && (has_memory || !keeps_runs || !stands_apart(&report)))
-    {
+    if then.shared != now.shared || (changes_runs && !(keeps_runs && stands_apart(spec, &report))) {
         return Ok(None);
     }
     if !changed.is_empty() {
-        let part = super::check(
-            spec,
-            candidate,
-            &Options { only: changed.clone(), ..options.clone() },
-            &|_| {},
-        )?;
+        let options = Options { only: changed.clone(), ..options.clone() };
+        let part = super::check(spec, candidate, &options, &|_| {})?;
         let same_build = (&part.build, &part.provenance.compiler)
             == (&report.build, &report.provenance.compiler);
-        if !same_build || (changes_runs && !(stands_apart(&part) && part.notices == report.notices))
-        {
+        let fits_in = stands_apart(spec, &part) && part.notices == report.notices;
+        if !same_build || (changes_runs && !fits_in) {
             return Ok(None);
         }
         report.criteria.retain(|criterion| !changed.contains(&criterion.id));
-        report
-            .criteria
-            .extend(part.criteria.into_iter().filter(|criterion| changed.contains(&criterion.id)));
+        report.criteria.extend(part.criteria.into_iter().filter(|it| changed.contains(&it.id)));
     }
 
     let mut judged = std::mem::take(&mut report.criteria);
@@ -161,17 +157,19 @@ pub fn recheck(
     Ok(Some(report))
 }
 
+/// The criteria that charge for a bad access, and so excuse what it spoils in others.
+fn charging_memory(spec: &Spec) -> impl Iterator<Item = &String> {
+    let memory = spec.parts().filter(|(.., part)| matches!(part.basis, Basis::Memory(_)));
+    memory.filter(|(_, it, _)| it.points > Points::ZERO).map(|(_, it, _)| &it.id)
+}
+
 /// Whether no run bears on more than its own criterion: none went wrong, got stuck or explains another.
-fn stands_apart(report: &Report) -> bool {
+fn stands_apart(spec: &Spec, report: &Report) -> bool {
+    let mut shared = charging_memory(spec).map(String::as_str).chain([COMPLETES]);
     report.questions.is_empty()
-        && report.criteria.iter().all(|criterion| {
-            criterion.status != Status::Unjudged
-                && (criterion.id != COMPLETES || criterion.status != Status::Fail)
-                && criterion
-                    .findings
-                    .iter()
-                    .all(|finding| finding.cause.is_none() && finding.question.is_none())
-        })
+        && !shared.any(|id| report.has_failed(id))
+        && report.criteria.iter().all(|criterion| criterion.status != Status::Unjudged)
+        && report.findings().all(|finding| finding.cause.is_none() && finding.question.is_none())
 }
 
 /// The same verdicts, under the criterion's present title and points.

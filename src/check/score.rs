@@ -207,8 +207,7 @@ impl Scorer<'_> {
             };
             let name = (written.parts.len() > 1).then(|| part.id.clone());
             if let Some(known) = criterion.findings.iter_mut().find(same) {
-                known.part =
-                    known.part.take().zip(name).map(|(earlier, name)| format!("{earlier}, {name}"));
+                known.part = known.part.take().zip(name).map(|(all, name)| all + ", " + &name);
             } else {
                 finding.part = name;
                 criterion.findings.push(finding);

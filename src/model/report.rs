@@ -181,6 +181,22 @@ impl Criterion {
 }
 
 impl Report {
+    pub fn criterion(&self, id: &str) -> Option<&Criterion> {
+        self.criteria.iter().find(|criterion| criterion.id == id)
+    }
+
+    pub fn has_failed(&self, id: &str) -> bool {
+        self.criterion(id).is_some_and(|criterion| criterion.status == Status::Fail)
+    }
+
+    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
+        self.criteria.iter().flat_map(|criterion| &criterion.findings)
+    }
+
+    /// The first finding about a question that nobody could answer.
+    pub fn stuck_at(&self) -> Option<&Finding> {
+        self.findings().find(|finding| finding.question.is_some())
+    }
     pub fn exit(&self) -> Exit {
         let any = |status| self.criteria.iter().any(|c| c.is_due() && c.status == status);
         if any(Status::Fail) {
