@@ -21,6 +21,7 @@ mod upload;
 mod work;
 mod worker;
 
+use std::io::{Write, stderr, stdout};
 use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -112,7 +113,8 @@ async fn run(server: Arc<Server>) -> Result<()> {
     crate::run::on_interrupt(move || tell_to_stop.send(()).unwrap_or_default());
 
     let (listener, address) = crate::http::listen(server.settings.listen)?;
-    log(format_args!("Serving {} at http://{address}/", counted(server.specs.len(), "assignment")));
+    let offered = counted(server.specs.len(), "assignment");
+    announce(&format!("Serving {offered} at http://{address}/"));
 
     let mut workers: JoinSet<()> =
         (0..server.settings.jobs).map(|_| worker::work(server.clone())).collect();
@@ -138,10 +140,19 @@ async fn sweep(server: Arc<Server>) {
     }
 }
 
+/// On standard output, where `mark` gives its address too, and in the log if that is elsewhere.
+fn announce(line: &str) {
+    let files = [rustix::fs::fstat(stdout()), rustix::fs::fstat(stderr())];
+    let [output, errors] = files.map(|file| file.map(|file| (file.st_dev, file.st_ino)));
+    if output != errors {
+        let _ = writeln!(stdout(), "{line}");
+    }
+    log(line);
+}
+
 /// Never given a report's id, an address or a student's text. A closed log does not stop the server.
 fn log(line: impl std::fmt::Display) {
-    use std::io::Write;
-    let _ = writeln!(std::io::stderr(), "{line}");
+    let _ = writeln!(stderr(), "{line}");
 }
 
 /// `45 seconds`, `3 minutes`, `24 hours`: rounded up.
