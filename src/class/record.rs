@@ -187,7 +187,7 @@ fn first_difference(diff: Diff) -> Diff {
 }
 
 fn abridge(finding: &mut Finding, with_evidence: bool) {
-    (finding.earlier, finding.replay, finding.screens) = Default::default();
+    (finding.earlier, finding.replay, finding.screens, finding.input) = Default::default();
     finding.diff = finding.diff.take().map(first_difference);
     if !with_evidence {
         (finding.log, finding.run) = Default::default();

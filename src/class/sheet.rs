@@ -12,8 +12,8 @@ use crate::text;
 const LARGEST_FILE: u64 = 32 << 20;
 /// The header is looked for among this many rows.
 const TITLE_ROWS: usize = 30;
-/// The one that gives the widest header is taken, and the later of equals. Statistics over the whole
-/// file would be misled by title rows.
+/// Each is tried, since the header is known: the one that gives the widest header is taken, and the
+/// later of equals. Sniffers go by statistics, and misread a Blackboard export with a comma in a title.
 const SEPARATORS: [u8; 4] = *b"|\t;,";
 const LAST_ROW: &str = "\u{4}";
 const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
@@ -247,6 +247,17 @@ mod tests {
         for text in ["=1+1", "+x", "-x", "@x", "plain", "'t Hooft"] {
             assert!(!text_cell(text).starts_with(FORMULA_STARTS));
             assert_eq!(clean(&text_cell(text)), text);
+        }
+    }
+
+    #[test]
+    fn punctuation_within_cells_is_not_taken_for_the_separator() {
+        let title = "Lab 1, part a [Total Pts: 100 Score] |1234567";
+        for separator in ["\t", ";"] {
+            let lines = [["Username", title, title, title], ["ann", "7,5", "8,5", "9,5"]];
+            let text = lines.map(|cells| cells.join(separator)).join("\n");
+            let sheet = Sheet::parse(text.as_bytes(), |row, _| row.column(&["username"]).is_some());
+            assert_eq!(sheet.unwrap().rows[0].cells, lines[1]);
         }
     }
 

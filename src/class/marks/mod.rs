@@ -73,7 +73,7 @@ impl Marks {
             match Sheet::parse(&bytes, |row, _| entry::is_header(row)) {
                 Ok(sheet) if name == browser::SHEET => marks.browser = sheet,
                 Ok(sheet) => marks.entries.extend(entry::entries(name, &sheet)),
-                Err(_) if bytes.is_empty() => {}
+                Err(_) if bytes.is_empty() && !file.is_dir() => {}
                 Err(BadSheet::NoHeader | BadSheet::Workbook(_))
                     if !listed("csv tsv xls xlsx ods", &extension(name)) =>
                 {
