@@ -9,6 +9,7 @@ mod check;
 mod class;
 mod cli;
 mod export;
+mod files;
 mod http;
 mod jobs;
 mod judge;

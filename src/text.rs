@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use unicode_normalization::UnicodeNormalization;
 
 /// A file's text and its encoding, as the libraries find them. A byte order mark decides, and is dropped.
@@ -135,6 +136,13 @@ pub fn some_of(names: &[String]) -> String {
 /// Whether `word` is in a list that has white space between its words.
 pub fn listed(list: &str, word: &str) -> bool {
     list.split_ascii_whitespace().any(|entry| entry == word)
+}
+
+/// A path as part of a web address.
+pub fn in_address(path: &str) -> String {
+    const ESCAPED: &AsciiSet =
+        &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+    utf8_percent_encode(path, ESCAPED).to_string()
 }
 
 /// The text as one word of a shell command.

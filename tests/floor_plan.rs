@@ -6,8 +6,8 @@ use std::path::Path;
 use regex::Regex;
 
 /// From the bottom up. A module may use those that stand before it.
-const ORDER: &str = "text jobs testing model run syntax submission spec play build judge report check \
-                     http export author class serve mark cli";
+const ORDER: &str = "text jobs testing model files run syntax submission spec play build judge report \
+                     check http export author class serve mark cli";
 
 fn rank(module: &str) -> Option<usize> {
     ORDER.split_whitespace().position(|known| known == module)

@@ -30,7 +30,7 @@ id = "style"
 title = "Style"
 points = 4
 manual = true
-gather = ["short-names"]
+gather = ["short-names", "uneven-indentation"]
 "#;
 
 fn check(files: &[(&str, &[u8])]) -> Value {
@@ -50,6 +50,18 @@ fn a_report_has_the_tier_the_line_and_the_evidence() {
     );
     assert_eq!(criterion(&report, "files")["status"], "pass");
     assert_eq!(criterion(&report, "style")["notes"][1]["message"], "`n` is a short name.");
+}
+
+#[test]
+fn every_line_that_is_pointed_at_reaches_the_report() {
+    let program =
+        b"int a, b, c, d, e, f, g, h, i, j;\nint main() {\n a++;\n b++;\n  c++;\n   d++;\n}";
+    let report = check(&[("main.c", program)]);
+    let findings = criterion(&report, "globals")["findings"].to_string();
+    assert!(findings.contains("And 2 more like this."), "{findings}");
+    let notes = criterion(&report, "style")["notes"].as_array().unwrap().iter();
+    let uneven = notes.filter(|note| note["message"].to_string().contains("does not line up"));
+    assert_eq!(Vec::from_iter(uneven.map(|note| &note["location"]["line"])), [5, 6]);
 }
 
 #[test]

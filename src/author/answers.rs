@@ -11,6 +11,9 @@ use crate::play::feeder::Feeder;
 use crate::spec::cases::{Case, Content, Home, Wanted};
 use crate::spec::{MANIFEST, PartId, Spec};
 
+/// The error says why an answer cannot be brought in line.
+type Outcome = Result<(), String>;
+
 /// The new answers of all the cases that have been looked at.
 #[derive(Default)]
 pub struct NewAnswers {
@@ -20,13 +23,8 @@ pub struct NewAnswers {
 }
 
 impl NewAnswers {
-    /// Plays a case on the model. The inner error says why it cannot be brought in line.
-    pub fn add(
-        &mut self,
-        spec: &Spec,
-        feeder: &mut Feeder,
-        case: &Case,
-    ) -> Result<Result<(), String>> {
+    /// Plays a case on the model.
+    pub fn add(&mut self, spec: &Spec, feeder: &mut Feeder, case: &Case) -> Result<Outcome> {
         // What is taken from the model cannot be out of date.
         let mut case = case.clone();
         case.writes.retain(|_, wanted| *wanted != Wanted::AsModel);
@@ -54,7 +52,7 @@ impl NewAnswers {
             };
             match std::mem::take(wanted) {
                 Wanted::Given(Content { home: Some(Home::File(path)), .. }) => {
-                    self.files.push(File { path, bytes: bytes[..].into() });
+                    self.files.push(File::new(path, bytes));
                 }
                 Wanted::Given(Content { home: Some(Home::Manifest(span)), .. }) => {
                     let text = compare::as_printed(bytes, b"");
@@ -65,18 +63,10 @@ impl NewAnswers {
         }
     }
 
-    /// Makes a call on the model. The inner error says why it cannot be brought in line.
-    pub fn add_call(
-        &mut self,
-        spec: &Spec,
-        bench: &Bench,
-        id: PartId,
-    ) -> Result<Result<(), String>> {
-        let Some((trial, attempt)) =
-            spec.part(id).1.basis.trial().zip(bench.attempt_alone(spec, id)?)
-        else {
-            return Ok(Ok(()));
-        };
+    /// Makes a call on the model.
+    pub fn add_call(&mut self, spec: &Spec, bench: &Bench, id: PartId) -> Result<Outcome> {
+        let made = spec.part(id).1.basis.trial().zip(bench.attempt_alone(spec, id)?);
+        let Some((trial, attempt)) = made else { return Ok(Ok(())) };
         let told = |wrong| Ok(Err(bench.finding(trial, wrong, None).message));
         let outcome = match &attempt.outcome {
             Ok(outcome) => outcome,
@@ -105,7 +95,7 @@ impl NewAnswers {
             for (span, string) in self.strings {
                 manifest.text.replace_range(span, &string);
             }
-            self.files.push(super::text_file(MANIFEST, &manifest.text));
+            self.files.push(File::new(MANIFEST, &manifest.text));
         }
         self.files
     }

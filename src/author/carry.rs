@@ -29,11 +29,9 @@ pub fn rewrite(old: &Expected, screen: &str) -> Vec<String> {
                     places[index].get_or_insert(at);
                 }
                 Aligned::Extra((at, text)) => {
-                    if let Some((index, kept)) = changed
-                        .iter()
-                        .enumerate()
-                        .find_map(|(index, old)| Some((index, reworded(old, text)?)))
-                    {
+                    let mut olds = changed.iter().enumerate();
+                    let kept = olds.find_map(|(index, old)| Some((index, reworded(old, text)?)));
+                    if let Some((index, kept)) = kept {
                         lines[at] = vec![kept + gap(at)];
                         changed.drain(..=index);
                     }
@@ -74,34 +72,23 @@ fn reworded(old: &LinePattern, printed: &str) -> Option<String> {
     };
     wildcards().next()?;
     let word_for_word = |text: &str| {
-        text.split(' ')
-            .map(|word| if word.is_empty() { "" } else { r"\S+" })
-            .collect::<Vec<_>>()
-            .join(" ")
+        let words = text.split(' ').map(|word| if word.is_empty() { "" } else { r"\S+" });
+        words.collect::<Vec<_>>().join(" ")
     };
     let same_edges = |text: &str| {
-        format!(
-            "{}.*?{}",
-            if text.starts_with(' ') { " " } else { "" },
-            if text.len() > 1 && text.ends_with(' ') { " " } else { "" }
-        )
+        let edge = |is_space: bool| if is_space { " " } else { "" };
+        format!("{}.*?{}", edge(text.starts_with(' ')), edge(text.len() > 1 && text.ends_with(' ')))
     };
     [&word_for_word as &dyn Fn(&str) -> String, &same_edges].into_iter().find_map(|loosen| {
         let part = |(index, stretch): (usize, &&[Piece])| match stretch {
             [Piece::Wildcard { pattern, .. }] => format!("(?<kept{index}>{pattern})"),
             texts => loosen(&texts.iter().map(Piece::shown).collect::<String>()),
         };
-        let found = Regex::new(&format!(
-            "^{}$",
-            stretches.iter().enumerate().map(part).collect::<String>()
-        ))
-        .ok()?
-        .captures(printed)?;
+        let pattern: String = stretches.iter().enumerate().map(part).collect();
+        let found = Regex::new(&format!("^{pattern}$")).ok()?.captures(printed)?;
         let (mut line, mut done) = (String::new(), 0);
-        for (place, written) in (0..stretches.len())
-            .filter_map(|index| found.name(&format!("kept{index}")))
-            .zip(wildcards())
-        {
+        let places = (0..stretches.len()).filter_map(|index| found.name(&format!("kept{index}")));
+        for (place, written) in places.zip(wildcards()) {
             line += &(literal(&printed[done..place.start()]) + written);
             done = place.end();
         }

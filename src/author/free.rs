@@ -38,25 +38,19 @@ pub fn draft(
     varied: Option<&Recording>,
     check_exit: bool,
 ) -> Result<Draft> {
-    let typed: Vec<&str> = recording
-        .plan
-        .inputs
-        .iter()
-        .map(|(input, _)| match input {
-            Input::Line(text) | Input::Keys(text) => text.as_str(),
-            _ => "",
-        })
-        .collect();
+    let typed = recording.plan.inputs.iter().map(|(input, _)| match input {
+        Input::Line(text) | Input::Keys(text) => text.as_str(),
+        _ => "",
+    });
+    let typed: Vec<&str> = typed.collect();
     let shapes = Shapes::new(typed.iter().copied());
     let screens: Vec<Vec<Line>> = recording.screens.iter().map(|text| shapes.lines(text)).collect();
     let menu = find_menu(&recording.screens, &typed, &screens);
     let advice = Advice { spec, person: &Answers::default() };
     let (mut steps, mut new_actions) = (Vec::new(), BTreeMap::new());
     let (mut said, mut given) = (String::new(), Vec::new());
-    for (index, lines) in
-        screens.iter().enumerate().skip(menu.as_ref().map_or(0, |menu| menu.first))
-    {
-        let layout = menu.as_ref().map(|menu| &menu.layout);
+    let (first, layout) = menu.as_ref().map(|menu| (menu.first, &menu.layout)).unzip();
+    for (index, lines) in screens.iter().enumerate().skip(first.unwrap_or(0)) {
         let is_menu = layout.is_some_and(|layout| layout.likeness(lines) != Likeness::None);
         let own = layout.map_or(&lines[..], |layout| layout.strip(lines, false));
         let question = usize::from(index < typed.len() && own.len() == lines.len());
@@ -65,10 +59,8 @@ pub fn draft(
         let told = own[..own.len().saturating_sub(question)].iter().filter(is_steady);
         said.extend(told.map(|line| format!("{}\n", line.text)));
         let Some(text) = typed.get(index) else { break };
-        let chosen = menu
-            .as_ref()
-            .filter(|_| is_menu)
-            .and_then(|menu| Some((menu, entry(&menu.entries, text)?)));
+        let shown = menu.as_ref().filter(|_| is_menu);
+        let chosen = shown.and_then(|menu| Some((menu, entry(&menu.entries, text)?)));
         let prompt = |index: usize| screens.get(index)?.last().map(|line| &line.shape);
         let step = match (chosen, Question::read(&recording.screens[index]).form) {
             (Some((menu, at)), _) => {
@@ -92,9 +84,8 @@ pub fn draft(
         };
         let follows_input =
             steps.last().is_some_and(|last: &String| !last.starts_with("{{refuses"));
-        steps.extend(
-            checks(&std::mem::take(&mut said), &given).into_iter().filter(|_| follows_input),
-        );
+        let shown = checks(&std::mem::take(&mut said), &given);
+        steps.extend(shown.into_iter().filter(|_| follows_input));
         given.extend(step.starts_with("[[").then_some(*text));
         steps.push(step);
     }

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::text_file;
 use crate::model::{Error, File, Language, Result};
 use crate::spec::MANIFEST;
 use crate::spec::cases::is_text;
@@ -26,13 +25,11 @@ pub fn files(model: &[PathBuf], cases: Option<&Path>) -> Result<Vec<File>> {
     }
     let mut files = match cases {
         Some(folder) => read_cases(folder)?,
-        None => vec![text_file(&format!("{CASES}/first.in"), "")],
+        None => vec![File::new(format!("{CASES}/first.in"), "")],
     };
-    files.push(text_file(MANIFEST, &manifest(&languages, files.iter().any(has_blank_line))));
-    files.push(text_file(
-        "handout.md",
-        "# The assignment\n\nSay here what the program reads and prints.\n",
-    ));
+    files.push(File::new(MANIFEST, manifest(&languages, files.iter().any(has_blank_line))));
+    let handout = "# The assignment\n\nSay here what the program reads and prints.\n";
+    files.push(File::new("handout.md", handout));
     let kept = |file: File| File { path: format!("solutions/model/{}", file.path), ..file };
     files.extend(solution.into_iter().map(kept));
     Ok(files)
@@ -61,7 +58,7 @@ fn read_cases(folder: &Path) -> Result<Vec<File>> {
             return Err(unreadable(&format!("they are over {} MB", MOST_BYTES >> 20)));
         }
         let bytes = std::fs::read(&path).map_err(|error| unreadable(&error))?;
-        files.push(File { path: format!("{CASES}/{name}"), bytes: bytes.into() });
+        files.push(File::new(format!("{CASES}/{name}"), bytes));
     }
     if files.is_empty() { Err(unreadable(&"the folder holds none")) } else { Ok(files) }
 }

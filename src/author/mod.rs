@@ -12,9 +12,3 @@ pub mod start;
 pub mod update;
 mod vary;
 mod write;
-
-use crate::model::File;
-
-fn text_file(path: &str, text: &str) -> File {
-    File { path: path.to_owned(), bytes: text.as_bytes().into() }
-}

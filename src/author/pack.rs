@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use toml::{Table, Value};
 
-use super::text_file;
 use crate::model::{Error, File, Result};
 use crate::spec::{Criterion, MANIFEST, Spec};
 
@@ -13,17 +12,13 @@ pub fn files(spec: &Spec, share_scripts: bool) -> Result<Vec<File>> {
     let (hidden, open): (Vec<&Criterion>, Vec<&Criterion>) =
         spec.criteria.iter().partition(|criterion| criterion.hidden);
     if open.is_empty() {
-        return Err(Error::Usage(
-            "every criterion is hidden, so there is nothing to give students".to_owned(),
-        ));
+        let why = "every criterion is hidden, so there is nothing to give students";
+        return Err(Error::Usage(why.to_owned()));
     }
     let scripts = reachable_scripts(spec, open.iter().flat_map(|criterion| criterion.scripts()));
-    let shared: Vec<&Criterion> = hidden
-        .iter()
-        .copied()
-        // A checker that open cases use too gives no hidden case away.
-        .filter(|criterion| criterion.playing_scripts().any(|script| scripts.contains(script)))
-        .collect();
+    // A checker that open cases use too gives no hidden case away.
+    let shares = |it: &&Criterion| it.playing_scripts().any(|script| scripts.contains(script));
+    let shared: Vec<&Criterion> = hidden.iter().copied().filter(shares).collect();
     if let Some(criterion) = shared.first().filter(|_| !share_scripts) {
         return Err(Error::Usage(format!(
             "the hidden criterion `{}` is judged by a script that open criteria need too; give it a script of its own, or pass --share-scripts to let students read that one",
@@ -31,10 +26,8 @@ pub fn files(spec: &Spec, share_scripts: bool) -> Result<Vec<File>> {
         )));
     }
     let named: BTreeSet<&str> = open.iter().flat_map(|criterion| criterion.transcripts()).collect();
-    let transcripts = spec
-        .transcripts
-        .keys()
-        .filter(|name| named.contains(name.as_str()) || is_quoted(spec, &scripts, name));
+    let is_needed = |name: &&String| named.contains(&name[..]) || is_quoted(spec, &scripts, name);
+    let transcripts = spec.transcripts.keys().filter(is_needed);
     let transcripts: BTreeSet<String> =
         transcripts.map(|name| format!("transcripts/{name}.txt")).collect();
 
@@ -48,7 +41,7 @@ pub fn files(spec: &Spec, share_scripts: bool) -> Result<Vec<File>> {
     };
     let mut files: Vec<File> =
         spec.files().into_iter().filter(|file| is_public(&file.path)).collect();
-    files.push(text_file(MANIFEST, &manifest(spec, &hidden, &shared, &transcripts)?.to_string()));
+    files.push(File::new(MANIFEST, manifest(spec, &hidden, &shared, &transcripts)?.to_string()));
     files.extend(crate::check::piped::stored_answers(spec, |criterion| !criterion.hidden)?);
     Ok(files)
 }
@@ -69,15 +62,11 @@ fn reachable_scripts<'a>(
     let requires = |reached: &BTreeSet<&str>, path: &str| {
         let module = regex::escape(path.trim_end_matches(".lua")).replace('/', "[./]");
         let call = regex::Regex::new(&format!(r#"require\s*\(?\s*["']{module}["']"#));
-        reached
-            .iter()
-            .filter_map(|script| spec.document(script))
-            .any(|script| call.as_ref().is_ok_and(|call| call.is_match(&script.text)))
+        let mut scripts = reached.iter().filter_map(|script| spec.document(script));
+        call.is_ok_and(|call| scripts.any(|script| call.is_match(&script.text)))
     };
-    while let Some(next) = spec
-        .scripts
-        .keys()
-        .find(|path| !reached.contains(path.as_str()) && requires(&reached, path))
+    while let Some(next) =
+        spec.scripts.keys().find(|path| !reached.contains(&path[..]) && requires(&reached, path))
     {
         reached.insert(next);
     }
@@ -91,11 +80,8 @@ fn manifest(
     shared: &[&Criterion],
     transcripts: &BTreeSet<String>,
 ) -> Result<Table> {
-    let mut manifest: Table = spec
-        .document(MANIFEST)
-        .map(|file| file.toml(0..file.text.len()))
-        .transpose()?
-        .unwrap_or_default();
+    let written = spec.document(MANIFEST).map(|file| file.toml(0..file.text.len()));
+    let mut manifest: Table = written.transpose()?.unwrap_or_default();
     let is_hidden = |id: Option<&Value>| {
         hidden.iter().any(|criterion| id.and_then(Value::as_str) == Some(&criterion.id))
     };
@@ -117,11 +103,8 @@ fn manifest(
         });
     }
     if let Some(Value::Table(patterns)) = manifest.get_mut("patterns") {
-        let texts: Vec<String> = transcripts
-            .iter()
-            .filter_map(|path| spec.document(path))
-            .map(|file| file.text.replace(' ', ""))
-            .collect();
+        let documents = transcripts.iter().filter_map(|path| spec.document(path));
+        let texts: Vec<String> = documents.map(|file| file.text.replace(' ', "")).collect();
         patterns.retain(|name, _| {
             texts.iter().any(|text| text.contains(&format!("{{{{{}", name.replace(' ', ""))))
         });

@@ -146,11 +146,7 @@ impl Recording {
             args: &launch.args,
             exit: self.exit.filter(|_| check_exit),
             ends: self.exit.is_none().then_some("waiting"),
-            files: launch
-                .files
-                .iter()
-                .map(|(name, bytes)| (name.clone(), Stored::of(bytes)))
-                .collect(),
+            files: launch.files.iter().map(|(name, it)| (name.clone(), Stored::of(it))).collect(),
             writes: self.files.keys().map(file).chain(binary).collect(),
         }
     }

@@ -148,11 +148,8 @@ pub fn update(
                 Some(pattern) if pattern.matches(row) => super::carry::written(pattern.pieces()),
                 _ => write::literal(row),
             };
-            let drawn = picture(
-                run.screen().lines().enumerate().map(keep).collect(),
-                &paints(run),
-                &written.scattered,
-            );
+            let rows = run.screen().lines().enumerate().map(keep).collect();
+            let drawn = picture(rows, &paints(run), &written.scattered);
             text += &document.text[done..frame.span.start];
             text += if drawn == last { SAME } else { &drawn };
             (done, redrawn, last) = (frame.span.end, Some(written), drawn);

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use toml_edit::DocumentMut;
 
-use super::text_file;
 use crate::model::{Error, File, Result};
 use crate::spec::{MANIFEST, Manifest};
 
@@ -27,24 +26,22 @@ pub fn schema() -> String {
 /// and the script API beside it.
 pub fn files(folder: &Path, given: Option<Vec<File>>) -> Result<Vec<File>> {
     let mut files =
-        given.unwrap_or_else(|| TEMPLATE.map(|(path, text)| text_file(path, text)).to_vec());
+        given.unwrap_or_else(|| TEMPLATE.map(|(path, text)| File::new(path, text)).to_vec());
     for file in files.iter_mut().filter(|file| file.path == MANIFEST) {
         let mut manifest = parse_manifest(&crate::text::decode(&file.bytes))?;
         if let Some(name) = name_for(folder) {
             manifest["name"] = toml_edit::value(name);
         }
         let manifest = manifest.to_string();
-        let rest = manifest
-            .strip_prefix("#:schema")
-            .and_then(|line| line.split_once('\n'))
-            .map_or(&*manifest, |(_, rest)| rest);
-        *file = text_file(MANIFEST, &format!("#:schema {SCHEMA_FILE}\n{rest}"));
+        let below = manifest.strip_prefix("#:schema").and_then(|line| line.split_once('\n'));
+        let rest = below.map_or(&*manifest, |(_, rest)| rest);
+        *file = File::new(MANIFEST, format!("#:schema {SCHEMA_FILE}\n{rest}"));
     }
-    files.push(text_file(SCHEMA_FILE, &schema()));
-    files.push(text_file(".editor/ttygrade.lua", &crate::judge::rules::annotations()));
+    files.push(File::new(SCHEMA_FILE, schema()));
+    files.push(File::new(".editor/ttygrade.lua", crate::judge::rules::annotations()));
     let library = crate::judge::rules::library::modules();
-    files.extend(library.map(|(path, source)| text_file(&format!(".editor/{path}"), source)));
-    files.push(text_file(".luarc.json", LUA_SETTINGS));
+    files.extend(library.map(|(path, source)| File::new(format!(".editor/{path}"), source)));
+    files.push(File::new(".luarc.json", LUA_SETTINGS));
     Ok(files)
 }
 
@@ -54,9 +51,7 @@ pub(super) fn parse_manifest(text: &str) -> Result<DocumentMut> {
 
 fn name_for(folder: &Path) -> Option<String> {
     let folder = std::path::absolute(folder).ok()?;
-    let name = folder
-        .file_name()?
-        .to_string_lossy()
-        .replace(|c: char| !c.is_alphanumeric() && c != '_', "-");
+    let is_odd = |c: char| !c.is_alphanumeric() && c != '_';
+    let name = folder.file_name()?.to_string_lossy().replace(is_odd, "-");
     Some(name.trim_matches('-').to_owned()).filter(|name| !name.is_empty())
 }

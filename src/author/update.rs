@@ -46,12 +46,8 @@ pub fn update(
         }
         Ok(new) => new,
     };
-    let screens: Vec<_> = old
-        .screens
-        .iter()
-        .zip(&new.screens)
-        .map(|(old, screen)| carry::rewrite(old, screen))
-        .collect();
+    let screens = old.screens.iter().zip(&new.screens);
+    let screens: Vec<_> = screens.map(|(old, screen)| carry::rewrite(old, screen)).collect();
     let body = write::body(&screens, &old.inputs);
 
     let (fenced, _) = split_settings(document)?;

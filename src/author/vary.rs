@@ -1,8 +1,6 @@
 //! Several versions of one screen, to lines with wildcards where they differ.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 
 use super::write::{literal, literal_lines};
 
@@ -12,18 +10,13 @@ pub fn generalise(versions: &[&str]) -> Vec<String> {
         versions.iter().map(|screen| screen.split('\n').collect()).collect();
     let Some(first) = screens.first() else { return Vec::new() };
     if screens.iter().all(|lines| lines.len() == first.len()) {
-        return (0..first.len())
-            .map(|index| line(&screens.iter().map(|lines| lines[index]).collect::<Vec<_>>()))
-            .collect();
+        let versions_of = |at: usize| screens.iter().map(|lines| lines[at]).collect::<Vec<_>>();
+        return (0..first.len()).map(|at| line(&versions_of(at))).collect();
     }
     let (head, tail) = common_ends(&screens);
-    let written = literal_lines(versions[0]);
-    written[..head]
-        .iter()
-        .cloned()
-        .chain(["{{...}}".to_owned()])
-        .chain(written[first.len() - tail..].iter().cloned())
-        .collect()
+    let mut written = literal_lines(versions[0]);
+    written.splice(head..first.len() - tail, ["{{...}}".to_owned()]);
+    written
 }
 
 /// How many items all the lists share at their start, and then at their end.
@@ -37,20 +30,14 @@ fn common_ends(lists: &[Vec<&str>]) -> (usize, usize) {
 }
 
 pub fn line(versions: &[&str]) -> String {
-    static TOKEN: LazyLock<Option<Regex>> =
-        LazyLock::new(|| Regex::new(r"(?:\B-)?[0-9]+(?:\.[0-9]+)?\b|\w+| +|.").ok());
-    let tokens = |line| {
-        TOKEN.iter().flat_map(|token| token.find_iter(line)).map(|found| found.as_str()).collect()
-    };
+    let token = regex!(r"(?:\B-)?[0-9]+(?:\.[0-9]+)?\b|\w+| +|.");
+    let tokens = |line| token.find_iter(line).map(|found| found.as_str()).collect();
     let lines: Vec<Vec<&str>> = versions.iter().map(|line| tokens(line)).collect();
     let Some(first) = lines.first() else { return String::new() };
     if lines.iter().any(|line| line.len() != first.len()) {
         let (head, tail) = common_ends(&lines);
-        return format!(
-            "{}{{{{*}}}}{}",
-            literal(&first[..head].concat()),
-            literal(&first[first.len() - tail..].concat())
-        );
+        let ends = [&first[..head], &first[first.len() - tail..]];
+        return ends.map(|tokens| literal(&tokens.concat())).join("{{*}}");
     }
     let (mut written, mut same) = (String::new(), String::new());
     for (index, token) in first.iter().enumerate() {
@@ -60,14 +47,11 @@ pub fn line(versions: &[&str]) -> String {
             continue;
         }
         written += &literal(&std::mem::take(&mut same));
+        let is_number =
+            |it: &str| it.ends_with(|c: char| c.is_ascii_digit()) && it.parse::<f64>().is_ok();
         written += match () {
             () if all(&|token| token.parse::<i128>().is_ok()) => "{{int}}",
-            () if all(&|token| {
-                token.ends_with(|c: char| c.is_ascii_digit()) && token.parse::<f64>().is_ok()
-            }) =>
-            {
-                "{{number}}"
-            }
+            () if all(&is_number) => "{{number}}",
             () if all(&|token| !token.contains(char::is_whitespace)) => "{{word}}",
             () => "{{*}}",
         };

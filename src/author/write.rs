@@ -11,12 +11,11 @@ pub fn literal(text: &str) -> String {
     let mut written = String::new();
     let mut rest = text;
     // A bracket at the very end could join with a mark that follows.
-    while let Some(at) = ["[[", "{{"]
-        .iter()
-        .filter_map(|mark| rest.find(mark))
-        .min()
-        .or_else(|| rest.strip_suffix(['[', '{']).map(str::len))
-    {
+    let first_mark = |rest: &str| {
+        let whole = ["[[", "{{"].iter().filter_map(|mark| rest.find(mark)).min();
+        whole.or_else(|| rest.strip_suffix(['[', '{']).map(str::len))
+    };
+    while let Some(at) = first_mark(rest) {
         let length = rest[at..].bytes().take_while(|byte| matches!(byte, b'[' | b'{')).count();
         written += &format!("{}{{{{{}}}}}", &rest[..at], quote(&rest[at..at + length]));
         rest = &rest[at + length..];

@@ -21,7 +21,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
-use crate::model::{File, Language, Location, Rand, Result, Source};
+use crate::model::{File, Finding, FindingCode, Language, Location, Rand, Result, Source};
 use crate::run::Program;
 use crate::spec::BuildSettings;
 use crate::submission::Submission;
@@ -86,6 +86,12 @@ struct RawFailure {
 impl Failure {
     pub fn new(message: impl Into<String>) -> Self {
         Self { message: message.into(), ..Self::default() }
+    }
+
+    pub fn finding(&self) -> Finding {
+        let log = Some(self.log.clone()).filter(|log| !log.is_empty());
+        let location = self.location.clone();
+        Finding { log, location, ..Finding::new(FindingCode::BuildFailed, &self.message) }
     }
 }
 

@@ -5,7 +5,6 @@ use std::sync::atomic::AtomicU64;
 
 use super::model::Model;
 use super::piped::Placed;
-use super::score::failure_finding;
 use crate::build::calls::{self as drivers, Driver, Lack, Rig, Suite};
 use crate::build::{Failure, Outcome, Request};
 use crate::jobs;
@@ -83,12 +82,11 @@ impl Bench {
         // A header's comes before a definition's.
         declaring.iter_mut().for_each(|files| files.sort_by_key(|it| Language::of_path(&it.path)));
         let signatures = Signatures::read(&declaring.concat(), language);
-        let build = |(parts, is_hidden, suite): &(Vec<PartId>, bool, Suite)| {
+        let build = |(parts, is_hidden, suite): &(Vec<PartId>, bool, Suite)| -> Result<Group> {
             let rig = drivers::build(request, suite, &signatures.free_functions())?;
             Ok(Group { parts: parts.clone(), is_hidden: *is_hidden, rig })
         };
-        let groups = jobs::map(&suites, jobs, build).into_iter().collect::<Result<_>>()?;
-        Ok(Self { groups, signatures })
+        Ok(Self { groups: jobs::try_map(&suites, jobs, build)?, signatures })
     }
 
     /// What stands for the build where there is no whole program: it fails if no call can be made.
@@ -116,10 +114,8 @@ impl Bench {
     pub fn place(&self, id: PartId) -> Option<(usize, std::result::Result<&Driver, &Lack>)> {
         self.groups.iter().find_map(|group| {
             let number = group.parts.iter().position(|part| *part == id)?;
-            Some((
-                number,
-                group.rig.places.get(&number)?.as_ref().map(|at| &group.rig.drivers[*at]),
-            ))
+            let place = group.rig.places.get(&number)?.as_ref();
+            Some((number, place.map(|at| &group.rig.drivers[*at])))
         })
     }
 
@@ -136,10 +132,8 @@ impl Bench {
         let driver = match place {
             Ok(driver) => driver,
             Err(lack) => {
-                return Ok(Some(Attempt {
-                    fed: None,
-                    outcome: Err(Wrong::Lack(lack.clone().into())),
-                }));
+                let outcome = Err(Wrong::Lack(lack.clone().into()));
+                return Ok(Some(Attempt { fed: None, outcome }));
             }
         };
         let mut feeder = feeder(driver)?;
@@ -194,10 +188,8 @@ impl Bench {
             let feeder =
                 |driver: &Driver| Feeder::new(spec, driver.program.clone(), &[], runs.clone());
             let mut feeders = group.rig.drivers.iter().map(feeder).collect::<Result<Vec<_>>>()?;
-            for (number, id) in
-                group.parts.iter().copied().enumerate().filter(|(_, id)| is_wanted(*id))
-            {
-                let Some(trial) = trial(spec, id) else { continue };
+            for (number, id) in group.parts.iter().copied().enumerate() {
+                let Some(trial) = trial(spec, id).filter(|_| is_wanted(id)) else { continue };
                 let models =
                     if trial.needs_model() { model.answer_to_call(id)? } else { Arc::default() };
                 let at = group.rig.places.get(&number).and_then(|it| it.as_ref().ok()).copied();
@@ -222,19 +214,12 @@ impl Bench {
                 {
                     model.answer_to_call(id)?;
                 }
-                let accident = fed
-                    .as_ref()
-                    .filter(|_| matches!(wrong, Wrong::Mishap(_)))
-                    .and_then(|it| it.accident.clone());
-                let seen = Observation {
-                    accident,
-                    ..observation(spec, id, self.finding(trial, &wrong, fed.as_ref()))
-                };
-                if let (Wrong::Mishap(mishap), false) = (&wrong, trial.risky) {
-                    evidence
-                        .completes
-                        .against
-                        .add(Observation { kind: mishap.kind(), ..seen.clone() });
+                let mut seen = observation(spec, id, self.finding(trial, &wrong, fed.as_ref()));
+                if let Wrong::Mishap(mishap) = &wrong {
+                    seen.accident = fed.and_then(|fed| fed.accident);
+                    if !trial.risky {
+                        evidence.charge_completes(mishap, &seen);
+                    }
                 }
                 evidence.part(id).against.add(seen);
             }
@@ -251,13 +236,12 @@ impl Bench {
         runs: &Arc<AtomicU64>,
     ) -> Result<Evidence> {
         let mut evidence = Evidence::default();
-        for (group, driver) in
-            self.groups.iter().flat_map(|it| it.rig.drivers.iter().map(move |driver| (it, driver)))
-        {
+        let drivers = self.groups.iter().flat_map(|it| std::iter::repeat(it).zip(&it.rig.drivers));
+        for (group, driver) in drivers {
             let program = match driver.sanitized(request)? {
                 Ok(program) => program,
                 Err(failure) => {
-                    let finding = Finding { hidden: group.is_hidden, ..failure_finding(&failure) };
+                    let finding = Finding { hidden: group.is_hidden, ..failure.finding() };
                     evidence.part(part).doubts.add(finding.into());
                     continue;
                 }
@@ -270,18 +254,14 @@ impl Bench {
             for id in group.parts.iter().filter(is_here).copied() {
                 let Some(trial) = trial(spec, id) else { continue };
                 let feeder = &mut feeders[usize::from(trial.frees_all())];
-                match self.attempt(spec, id, |_| Ok(feeder))? {
-                    Some(Attempt { outcome: Ok(_), .. }) => evidence.part(part).passed = true,
-                    Some(Attempt {
-                        outcome: Err(ref wrong @ Wrong::Mishap(ref fault @ Mishap::BadAccess(_))),
-                        fed,
-                    }) => {
-                        let mut seen =
-                            observation(spec, id, self.finding(trial, wrong, fed.as_ref()));
-                        seen.replay.push("--sanitized".to_owned());
-                        evidence.part(part).against.add(Observation { kind: fault.kind(), ..seen });
-                    }
-                    _ => {}
+                let Some(Attempt { outcome, fed }) = self.attempt(spec, id, |_| Ok(feeder))? else {
+                    continue;
+                };
+                evidence.part(part).passed |= outcome.is_ok();
+                if let Err(wrong @ Wrong::Mishap(fault @ Mishap::BadAccess(_))) = &outcome {
+                    let mut seen = observation(spec, id, self.finding(trial, wrong, fed.as_ref()));
+                    seen.replay.push("--sanitized".to_owned());
+                    evidence.part(part).against.add(Observation { kind: fault.kind(), ..seen });
                 }
             }
         }

@@ -5,15 +5,10 @@ use crate::text::enumerated;
 
 /// Where one run leaves several criteria without a verdict, the first shows it and the others point there.
 pub fn tell_doubts_once(criteria: &mut [Criterion]) {
-    for first in 0..criteria.len() {
-        let Some((Criterion { id, findings, pending, .. }, later)) =
-            criteria[first..].split_first_mut()
-        else {
-            continue;
-        };
+    let mut rest = criteria;
+    while let [Criterion { id, findings, pending, .. }, later @ ..] = rest {
         let is_open = *pending > Default::default();
-        for told in findings.iter_mut().filter(|told| is_open && told.run.is_some() && !told.hidden)
-        {
+        for told in findings.iter_mut().filter(|it| is_open && it.run.is_some() && !it.hidden) {
             let mut is_shared = false;
             for criterion in later.iter_mut().filter(|other| other.status == Status::Unjudged) {
                 let same = |found: &&mut Finding| {
@@ -31,10 +26,10 @@ pub fn tell_doubts_once(criteria: &mut [Criterion]) {
                 }
             }
             if is_shared {
-                told.part = None;
-                told.times = None;
+                (told.part, told.times) = (None, None);
             }
         }
+        rest = later;
     }
 }
 

@@ -40,13 +40,11 @@ pub fn fittings(
             let options =
                 Options { only: only.clone(), disguise: Some(*number), jobs, ..options.clone() };
             let (report, _) = judge(spec, &prepared, &options, &|_| {})?;
-            let is_lost = |criterion: &&Criterion| {
-                matches!(criterion.status, Status::Fail | Status::Unjudged)
-            };
             progress();
-            let lost = report.criteria.iter().filter(is_lost).cloned().collect();
+            let mut lost = report.criteria;
+            lost.retain(|criterion| matches!(criterion.status, Status::Fail | Status::Unjudged));
             Ok(Fitting { number: *number, extras, lost })
         };
-        jobs::map(numbers, options.jobs, fit).into_iter().collect()
+        jobs::try_map(numbers, options.jobs, fit)
     })
 }

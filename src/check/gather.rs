@@ -3,8 +3,8 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, OnceLock};
 
-use super::piped::Bank;
-use super::{Candidate, Options, Prepared, Scope, tidiness};
+use super::piped::{Bank, Placed};
+use super::{Candidate, Options, Prepared, Scope, distinct, tidiness};
 use crate::jobs;
 use crate::judge::evidence::{Evidence, Examples, Risk, Tally};
 use crate::judge::rules::Referee;
@@ -16,7 +16,7 @@ use crate::play::feeder::Feeder;
 use crate::play::prompts;
 use crate::play::stage::{Mark, Stage};
 use crate::run::Program;
-use crate::spec::{Basis, Criterion, Memory, PartId, Spec};
+use crate::spec::{Basis, Criterion, Memory, Part, PartId, Spec};
 use crate::syntax::Code;
 
 const DEFAULT_SPREAD: usize = 12;
@@ -37,6 +37,7 @@ enum Task<'a> {
 }
 
 struct Gatherer<'a> {
+    spec: &'a Spec,
     prepared: &'a Prepared<'a>,
     scope: &'a Scope<'a>,
     options: &'a Options,
@@ -52,33 +53,21 @@ pub fn evidence(
     options: &Options,
     runs: &Arc<AtomicU64>,
 ) -> Result<Evidence> {
-    let disguise =
-        options.disguise.map(|number| Disguise::of(prepared.spec, number)).transpose()?;
-    let stage = prepared
-        .program()
-        .map(|program| {
-            Stage::disguised(prepared.spec, program.clone(), &[], runs.clone(), disguise)
-        })
-        .transpose()?;
-    let gatherer = Gatherer { prepared, scope, options, runs, stage, sanitized: OnceLock::new() };
-    let mut evidence = Evidence::default();
-    for found in jobs::map(&gatherer.tasks(), options.jobs, |task| gatherer.perform(task)) {
-        evidence.merge(found?);
-    }
+    let spec = prepared.spec;
+    let disguise = options.disguise.map(|number| Disguise::of(spec, number)).transpose()?;
+    let stage =
+        |program: &Program| Stage::disguised(spec, program.clone(), &[], runs.clone(), disguise);
+    let (stage, sanitized) = (prepared.program().map(stage).transpose()?, OnceLock::new());
+    let gatherer = Gatherer { spec, prepared, scope, options, runs, stage, sanitized };
+    let mut evidence = gatherer.perform_all(&gatherer.tasks())?;
     evidence.merge(gatherer.play_memory_scripts()?);
     let played = std::mem::take(&mut evidence.runs);
-    for (part, _, memory) in gatherer.memory_parts().filter(|(.., memory)| memory.script.is_none())
-    {
+    for (part, _, memory) in gatherer.memory_parts().filter(|(.., it)| it.script.is_none()) {
         evidence.merge(gatherer.play_spread(part, memory, &played)?);
         evidence.merge(gatherer.pipe_sanitized(part, memory)?);
         if let Some(request) = prepared.request() {
             let code = (request, prepared.sources());
-            evidence.merge(prepared.bench.play_sanitized(
-                prepared.spec,
-                code,
-                (part, memory),
-                runs,
-            )?);
+            evidence.merge(prepared.bench.play_sanitized(spec, code, (part, memory), runs)?);
         }
     }
     gatherer.excuse_damage(&mut evidence)?;
@@ -89,11 +78,8 @@ pub fn evidence(
 }
 
 impl<'a> Gatherer<'a> {
-    fn parts(&self) -> impl Iterator<Item = (PartId, &'a Criterion, &'a crate::spec::Part)> {
-        self.prepared
-            .spec
-            .parts()
-            .filter(|(_, criterion, part)| self.scope.has_part(criterion, part))
+    fn parts(&self) -> impl Iterator<Item = Placed<'a>> {
+        self.spec.parts().filter(|(_, criterion, part)| self.scope.has_part(criterion, part))
     }
 
     fn memory_parts(&self) -> impl Iterator<Item = (PartId, &'a Criterion, &'a Memory)> {
@@ -105,29 +91,24 @@ impl<'a> Gatherer<'a> {
 
     /// The longest come first.
     fn tasks(&self) -> Vec<Task<'a>> {
+        let has = |fits: fn(&Part) -> bool| self.parts().any(|(.., part)| fits(part));
         let mut tasks = Vec::new();
         if self.stage.is_some() {
             // A spread for the sanitizer is drawn from the runs of every criterion.
-            let needs_all = self.memory_parts().any(|(.., memory)| memory.script.is_none());
-            let criteria = || {
-                self.prepared
-                    .spec
-                    .criteria
-                    .iter()
-                    .filter(|criterion| criterion.judges(self.scope.program))
-                    .filter(|criterion| needs_all || self.scope.has(criterion))
-            };
+            let needs_all = has(Part::replays);
+            let own = self.spec.criteria.iter().filter(|it| it.judges(self.scope.program));
+            let criteria: Vec<_> = own.filter(|it| needs_all || self.scope.has(it)).collect();
             tasks.extend(self.memory_parts().next().map(|_| Task::Sanitize));
-            tasks.extend(plays(self.prepared.spec, &criteria().collect::<Vec<_>>()));
-            tasks.extend(
-                self.parts().any(|(.., part)| part.basis.is_piped()).then_some(Task::Piped),
-            );
+            tasks.extend(plays(self.spec, &criteria));
+            tasks.extend(has(|part| part.basis.is_piped()).then_some(Task::Piped));
         }
-        tasks.extend(
-            self.parts().any(|(.., part)| part.basis.trial().is_some()).then_some(Task::Calls),
-        );
+        tasks.extend(has(|part| part.basis.trial().is_some()).then_some(Task::Calls));
         tasks.extend([Task::Tidiness, Task::Source]);
         tasks
+    }
+
+    fn perform_all(&self, tasks: &[Task]) -> Result<Evidence> {
+        Ok(Evidence::merged(jobs::try_map(tasks, self.options.jobs, |task| self.perform(task))?))
     }
 
     fn perform(&self, task: &Task) -> Result<Evidence> {
@@ -144,16 +125,13 @@ impl<'a> Gatherer<'a> {
     }
 
     fn pipe(&self) -> Result<Evidence> {
-        let (spec, runs) = (self.prepared.spec, self.runs);
         let Some(program) = self.prepared.program() else { return Ok(Evidence::default()) };
-        let feeder = || Feeder::new(spec, program.clone(), &[], runs.clone());
-        Bank::new(spec, self.parts(), self.options.seed)?.play(&feeder, self.options.jobs)
+        let feeder = || Feeder::new(self.spec, program.clone(), &[], self.runs.clone());
+        Bank::new(self.spec, self.parts(), self.options.seed)?.play(&feeder, self.options.jobs)
     }
 
     fn calls(&self) -> Result<Evidence> {
-        let spec = self.prepared.spec;
-        let is_wanted = |id| self.scope.has(spec.part(id).0);
-        self.prepared.bench.play(spec, is_wanted, self.runs)
+        self.prepared.bench.play(self.spec, |id| self.scope.has(self.spec.part(id).0), self.runs)
     }
 
     fn tidiness(&self) -> Result<Evidence> {
@@ -177,9 +155,8 @@ impl<'a> Gatherer<'a> {
     }
 
     fn pipe_sanitized(&self, part: PartId, memory: &Memory) -> Result<Evidence> {
-        let spec = self.prepared.spec;
-        let Some(program) = self.sanitized.get() else { return Ok(Evidence::default()) };
-        let program = Program { leak_check: memory.leaks, ..program.clone() };
+        let spec = self.spec;
+        let Some(program) = self.sanitized_for(memory) else { return Ok(Evidence::default()) };
         let mut feeder = Feeder::new(spec, program, self.prepared.sources(), self.runs.clone())?;
         let all = self.prepared.scope(&[]);
         let parts = spec.parts().filter(|(_, criterion, part)| all.has_part(criterion, part));
@@ -187,10 +164,8 @@ impl<'a> Gatherer<'a> {
     }
 
     fn referee(&self, script: &str, stage: Arc<Stage>, memory: Option<PartId>) -> Result<Evidence> {
-        let spec = self.prepared.spec;
-        let users = || {
-            spec.criteria.iter().filter(|criterion| criterion.scripts().any(|used| used == script))
-        };
+        let spec = self.spec;
+        let mut users = spec.criteria.iter().filter(|it| it.scripts().any(|used| used == script));
         let mut evidence = Referee {
             spec: spec.clone(),
             script: script.to_owned(),
@@ -198,7 +173,7 @@ impl<'a> Gatherer<'a> {
             memory,
             tracing: self.options.tracing,
             wanted: spec.criteria.iter().map(|criterion| self.scope.has(criterion)).collect(),
-            hidden: users().any(|criterion| criterion.hidden),
+            hidden: users.any(|criterion| criterion.hidden),
             answers: self.options.answers.clone(),
             seed: self.options.seed,
             jobs: self.options.jobs,
@@ -210,14 +185,14 @@ impl<'a> Gatherer<'a> {
 
     fn transcript(&self, name: &str, stage: &Arc<Stage>) -> Result<Evidence> {
         let mut evidence = Evidence::default();
-        if let Some(written) = self.prepared.spec.transcripts.get(name) {
+        if let Some(written) = self.spec.transcripts.get(name) {
             self.count(name, &transcript::play(stage, name, written)?, &mut evidence);
         }
         Ok(evidence)
     }
 
     fn free_transcripts(&self, names: &[&str], stage: &Arc<Stage>) -> Result<Evidence> {
-        let played = transcript::free::play(stage, self.prepared.spec, &self.options.answers)?;
+        let played = transcript::free::play(stage, self.spec, &self.options.answers)?;
         let mut evidence = Evidence::default();
         for (name, attempt) in names.iter().filter_map(|name| played.attempts.get_key_value(*name))
         {
@@ -231,10 +206,8 @@ impl<'a> Gatherer<'a> {
     }
 
     fn count(&self, name: &str, attempt: &transcript::Attempt, evidence: &mut Evidence) {
-        let parts = || {
-            let parts = self.prepared.spec.parts();
-            parts.filter(|(.., part)| matches!(part.basis, Basis::Transcript) && part.id == name)
-        };
+        let is_it = |part: &Part| matches!(part.basis, Basis::Transcript) && part.id == name;
+        let parts = || self.spec.parts().filter(|(.., part)| is_it(part));
         attempt.witness(parts().all(|(_, criterion, _)| criterion.hidden), evidence);
         parts().for_each(|(id, ..)| attempt.count(evidence.part(id)));
     }
@@ -255,10 +228,8 @@ impl<'a> Gatherer<'a> {
             match code.judge(rule) {
                 // An empty file has no long function and no global, and has earned nothing by it.
                 Verdict::Holds if build.outcome.is_err() && code.is_blank() => {
-                    let finding = Finding::new(
-                        FindingCode::MissingInSource,
-                        "The source has no function, so there is nothing to check.",
-                    );
+                    let message = "The source has no function, so there is nothing to check.";
+                    let finding = Finding::new(FindingCode::MissingInSource, message);
                     evidence.part(id).against.add(finding.into());
                 }
                 Verdict::Holds => evidence.part(id).passed = true,
@@ -268,20 +239,10 @@ impl<'a> Gatherer<'a> {
                 Verdict::Unread(finding) => evidence.part(id).doubts.add((*finding).into()),
             }
         }
-        for (index, criterion) in self
-            .prepared
-            .spec
-            .criteria
-            .iter()
-            .enumerate()
-            .filter(|(_, criterion)| self.scope.has(criterion))
-        {
-            let notes = criterion.gather.iter().flat_map(|what| code.gather(*what));
-            evidence
-                .notes
-                .entry(index)
-                .or_default()
-                .extend(notes.map(|note| Finding { code: FindingCode::Note, ..note }.into()));
+        for (index, it) in self.spec.criteria.iter().enumerate().filter(|it| self.scope.has(it.1)) {
+            for note in it.gather.iter().flat_map(|what| code.gather(*what)) {
+                evidence.note(index, Finding { code: FindingCode::Note, ..note }.into());
+            }
         }
         evidence
     }
@@ -291,7 +252,7 @@ impl<'a> Gatherer<'a> {
         match self.prepared.sanitized()? {
             Some(Ok(program)) => drop(self.sanitized.set(program)),
             Some(Err(failure)) => {
-                let finding = super::score::failure_finding(&failure);
+                let finding = failure.finding();
                 self.memory_parts()
                     .for_each(|(part, ..)| evidence.part(part).doubts.add(finding.clone().into()));
             }
@@ -313,16 +274,13 @@ impl<'a> Gatherer<'a> {
         Ok(evidence)
     }
 
+    fn sanitized_for(&self, memory: &Memory) -> Option<Program> {
+        Some(Program { leak_check: memory.leaks, ..self.sanitized.get()?.clone() })
+    }
+
     fn sanitized_stage(&self, memory: &Memory) -> Result<Option<Arc<Stage>>> {
-        let program = self
-            .sanitized
-            .get()
-            .map(|program| Program { leak_check: memory.leaks, ..program.clone() });
-        program
-            .map(|program| {
-                Stage::new(self.prepared.spec, program, self.prepared.sources(), self.runs.clone())
-            })
-            .transpose()
+        let stage = |it| Stage::new(self.spec, it, self.prepared.sources(), self.runs.clone());
+        self.sanitized_for(memory).map(stage).transpose()
     }
 
     /// A stray write that lands in another variable can break rules that the program has right. The
@@ -331,39 +289,31 @@ impl<'a> Gatherer<'a> {
     fn excuse_damage(&self, evidence: &mut Evidence) -> Result<()> {
         let has_failed =
             |part: &PartId| evidence.parts.get(part).is_some_and(|tally| !tally.against.is_empty());
-        let played = self
-            .parts()
-            .filter(|(.., part)| matches!(part.basis, Basis::Script | Basis::Transcript));
-        let suspects: Vec<_> = played.filter(|(part, ..)| has_failed(part)).collect();
+        let is_played = |part: &Part| matches!(part.basis, Basis::Script | Basis::Transcript);
+        let suspects: Vec<_> =
+            self.parts().filter(|(id, _, part)| is_played(part) && has_failed(id)).collect();
         // Where the bad access is free, its damage is not.
-        let charged = self
-            .memory_parts()
-            .find(|(part, criterion, _)| has_failed(part) && criterion.points > Points::ZERO);
+        let charged =
+            self.memory_parts().find(|(id, it, _)| has_failed(id) && it.points > Points::ZERO);
         let (Some((memory, ..)), Some(sanitized), false) =
             (charged, self.sanitized.get(), suspects.is_empty())
         else {
             return Ok(());
         };
         let program = Program { forgiving: true, ..sanitized.clone() };
-        let stage = Stage::new(self.prepared.spec, program, &[], self.runs.clone())?;
+        let stage = Stage::new(self.spec, program, &[], self.runs.clone())?;
         let padded = Gatherer { stage: Some(stage), sanitized: OnceLock::new(), ..*self };
-        let mut again = Evidence::default();
-        let tasks = plays(
-            self.prepared.spec,
-            &suspects.iter().map(|(_, criterion, _)| *criterion).collect::<Vec<_>>(),
-        );
-        for found in jobs::map(&tasks, self.options.jobs, |task| padded.perform(task)) {
-            again.merge(found?);
-        }
+        let criteria: Vec<_> = suspects.iter().map(|(_, criterion, _)| *criterion).collect();
+        let mut again = padded.perform_all(&plays(self.spec, &criteria))?;
         if !again.completes.is_clean() || again.over_budget {
             return Ok(());
         }
         for (part, criterion, _) in suspects {
             if let Some(tally) = again.parts.remove(&part).filter(Tally::is_clean) {
                 evidence.parts.insert(part, tally);
+                let id = &criterion.id;
                 let message = format!(
-                    "A bad access also spoiled what `{}` checks. It is charged here alone.",
-                    criterion.id
+                    "A bad access also spoiled what `{id}` checks. It is charged here alone."
                 );
                 evidence.note(memory.criterion, Finding::new(FindingCode::Note, message).into());
             }
@@ -378,8 +328,7 @@ impl<'a> Gatherer<'a> {
         memory: &Memory,
         played: &[(Mark, bool)],
     ) -> Result<Evidence> {
-        let mut evidence = Evidence::default();
-        let Some(stage) = self.sanitized_stage(memory)? else { return Ok(evidence) };
+        let Some(stage) = self.sanitized_stage(memory)? else { return Ok(Evidence::default()) };
         let size = memory.runs.map_or(DEFAULT_SPREAD, usize::from).min(played.len());
         let spread: Vec<_> = (0..size).map(|index| &played[index * played.len() / size]).collect();
         let replay = |(plain, hidden): &&(Mark, bool)| -> Result<Evidence> {
@@ -389,10 +338,7 @@ impl<'a> Gatherer<'a> {
             })?;
             Ok(seen)
         };
-        for seen in jobs::map(&spread, self.options.jobs, replay) {
-            evidence.merge(seen?);
-        }
-        Ok(evidence)
+        Ok(Evidence::merged(jobs::try_map(&spread, self.options.jobs, replay)?))
     }
 }
 
@@ -401,13 +347,8 @@ fn plays<'a>(spec: &Spec, criteria: &[&'a Criterion]) -> Vec<Task<'a>> {
     let scripts = distinct(criteria.iter().filter_map(|criterion| criterion.script.as_deref()));
     let transcripts = distinct(criteria.iter().flat_map(|criterion| criterion.transcripts()));
     let is_free = |name: &&str| spec.transcripts.get(*name).is_some_and(|one| one.steps.is_some());
-    let (free, exact): (Vec<_>, Vec<_>) = transcripts.partition(is_free);
+    let (free, exact): (Vec<_>, Vec<_>) = transcripts.into_iter().partition(is_free);
     let free = (!free.is_empty()).then_some(Task::FreeTranscripts(free));
-    scripts.map(Task::Script).chain(free).chain(exact.into_iter().map(Task::Transcript)).collect()
-}
-
-/// In the order of their first appearance.
-fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> impl Iterator<Item = &'a str> {
-    let mut seen = std::collections::HashSet::new();
-    names.filter(move |name| seen.insert(*name))
+    let scripts = scripts.into_iter().map(Task::Script);
+    scripts.chain(free).chain(exact.into_iter().map(Task::Transcript)).collect()
 }

@@ -1,7 +1,7 @@
 //! The answers that a student hands in with their work.
 
 use super::{Candidate, Options};
-use crate::model::{Report, Result, path};
+use crate::model::{Finding, Report, Result, path};
 use crate::spec::Answers;
 use crate::text::{enumerated, shorten};
 
@@ -22,20 +22,16 @@ pub fn with_own_answers(
     let Some((file, own)) = own_answers(candidate) else { return Ok(report) };
     let (mut options, mut answered) = (options.clone(), Vec::new());
     for _ in 0..MOST_ROUNDS {
-        let findings = report.criteria.iter().flat_map(|criterion| &criterion.findings);
-        let mut stuck_on =
-            findings.filter_map(|found| Some((found.question.as_deref()?, found.hidden)));
-        let is_new = |(question, _): &(&str, bool)| {
+        let stuck_on = |found: &Finding| Some((found.question.clone()?, found.hidden));
+        let is_new = |(question, _): &(String, bool)| {
             options.answers.to(question, question).is_empty()
                 && !own.to(question, question).is_empty()
         };
-        let Some((question, is_hidden)) = stuck_on.find(is_new) else { break };
+        let first = report.findings().filter_map(stuck_on).find(is_new);
+        let Some((question, is_hidden)) = &first else { break };
         // Students read notices, and a question may repeat a hidden run's input.
-        answered.push(if is_hidden {
-            "a question".into()
-        } else {
-            format!("“{}”", shorten(question, 60))
-        });
+        let quoted = format!("“{}”", shorten(question, 60));
+        answered.push(if *is_hidden { "a question".into() } else { quoted });
         options.answers = options.answers.before(&own.only_to(question));
         report = judge(&options)?;
     }

@@ -33,13 +33,8 @@ pub fn pick(
         spec.parts().any(|(.., part)| part.program.as_deref() == Some(other) && part.needs_main())
     };
     let mut files = all.files.clone();
-    for other in programs
-        .into_iter()
-        .flatten()
-        .filter(|it| Some(*it) != name)
-        .filter(is_whole)
-        .filter_map(find)
-    {
+    let others = programs.into_iter().flatten().filter(|it| Some(*it) != name);
+    for other in others.filter(is_whole).filter_map(find) {
         match other {
             Found::File(path) if main.as_ref() != Some(&path) && !is_used(all, &path) => {
                 files.retain(|file| file.path != path)
@@ -131,7 +126,7 @@ mod tests {
             ("ex1/main.c ex2/main.c ex2/a.h", "ex2/main.c ex2/a.h"),
             ("ex21.c ex2.txt", ""),
         ] {
-            let file = |path: &str| File { path: path.to_owned(), bytes: Default::default() };
+            let file = |path: &str| File::new(path, "");
             let submission = Submission { files: paths.split(' ').map(file).collect() };
             let told = match find(&submission, &[], "ex2.c", &[Language::C, Language::Cpp]) {
                 Some(Found::File(path)) => path,

@@ -25,10 +25,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use crate::jobs;
 use crate::judge::evidence::Evidence;
 use crate::model::{
     BUILD, BuildSummary, COMPLETES, Error, Language, Provenance, REPORT_FORMAT, Report, Result,
-    Timing, suggestion,
+    Timing,
 };
 use crate::run::{self, Program};
 use crate::spec::{Answers, Criterion, Part, Spec};
@@ -136,15 +137,9 @@ pub fn check(
 }
 
 fn require_known(spec: &Spec, only: &[String]) -> Result<()> {
-    let ids =
-        || spec.criteria.iter().map(|criterion| criterion.id.as_str()).chain([BUILD, COMPLETES]);
-    match only.iter().find(|id| !ids().any(|known| known == *id)) {
-        Some(unknown) => Err(Error::Usage(format!(
-            "the spec has no criterion named `{unknown}`; {}",
-            suggestion(unknown, ids())
-        ))),
-        None => Ok(()),
-    }
+    let ids: Vec<&str> = spec.criteria.iter().map(|it| &*it.id).chain([BUILD, COMPLETES]).collect();
+    let unknown = only.iter().find(|id| !ids.contains(&id.as_str()));
+    unknown.map_or(Ok(()), |id| Err(Error::unknown("the spec has no criterion named", id, &ids)))
 }
 
 /// Plays, judges and scores a candidate whose programs have been built.
@@ -158,16 +153,11 @@ fn judge(
     let playing = || progress(Progress::Playing { runs: runs.load(Ordering::Relaxed) });
     let each = Options { jobs: options.jobs.div_ceil(programs.len().max(1)), ..options.clone() };
     let gather = |it: &Prepared| gather::evidence(it, &it.scope(&options.only), &each, &runs);
-    let gathered = while_calling(&playing, || crate::jobs::map(programs, options.jobs, gather));
+    let gathered = while_calling(&playing, || jobs::try_map(programs, options.jobs, gather))?;
     let mut judged = Vec::new();
     for (prepared, evidence) in programs.iter().zip(gathered) {
         let presenter = present::Presenter::new(spec, options, prepared.name);
-        judged.push(Judged {
-            prepared,
-            scope: prepared.scope(&options.only),
-            evidence: evidence?,
-            presenter,
-        });
+        judged.push(Judged { prepared, scope: prepared.scope(&options.only), evidence, presenter });
     }
     let mut criteria = score::criteria(spec, &judged)?;
     causes::tell_doubts_once(&mut criteria);
@@ -175,16 +165,11 @@ fn judge(
 
     let builds = || programs.iter().filter_map(|prepared| prepared.build.as_ref());
     let first = builds().min_by_key(|build| build.compiler.is_empty());
-    let habits = || {
-        programs
-            .iter()
-            .filter_map(Prepared::program)
-            .flat_map(|it| it.history.habits())
-            .map(|it| it.to_string())
-    };
+    let habits = programs.iter().filter_map(Prepared::program).flat_map(|it| it.history.habits());
+    let habits: Vec<String> = habits.map(|habit| habit.to_string()).collect();
     // A ready-made program has no build for its repairs to be listed under.
     let notices = judged.iter().flat_map(|it| notices(&it.evidence, &it.presenter));
-    let notices = distinct(notices.chain(habits().filter(|_| first.is_none())));
+    let notices = distinct(notices.chain(habits.iter().filter(|_| first.is_none()).cloned()));
     let has_broken = judged.iter().any(|it| !it.evidence.completes.against.is_empty());
     let mut report = Report {
         format: REPORT_FORMAT,
@@ -198,16 +183,12 @@ fn judge(
             seed: options.seed,
             spec_digest: spec.digest(),
             submission_digest: programs.first().map(Prepared::digest).unwrap_or_default(),
-            parameters: spec
-                .parameters
-                .iter()
-                .map(|(name, value)| (name.clone(), value.to_string()))
-                .collect(),
+            parameters: spec.parameters.iter().map(|(k, v)| (k.clone(), v.to_string())).collect(),
         },
         build: first.map(|build| BuildSummary {
             language: build.language,
             files: distinct(builds().flat_map(|it| &it.sources).map(|source| source.path.clone())),
-            repairs: distinct(builds().flat_map(|it| it.repairs.clone()).chain(habits())),
+            repairs: distinct(builds().flat_map(|it| it.repairs.clone()).chain(habits)),
         }),
         notices,
         questions: distinct(judged.iter().flat_map(|it| it.evidence.questions.clone())),
@@ -217,9 +198,7 @@ fn judge(
         ..Report::default()
     };
     report.add_up();
-    let mut all = Evidence::default();
-    judged.into_iter().for_each(|it| all.merge(it.evidence));
-    Ok((report, all))
+    Ok((report, Evidence::merged(judged.into_iter().map(|it| it.evidence))))
 }
 
 /// In the order of their first appearance.
@@ -242,13 +221,8 @@ fn notices(evidence: &Evidence, presenter: &present::Presenter) -> Vec<String> {
     ];
     let seen =
         seen.into_iter().filter(|(happened, _)| *happened).map(|(_, notice)| notice.to_owned());
-    evidence
-        .notices
-        .iter()
-        .cloned()
-        .chain(seen)
-        .chain(run::gaps().into_iter().map(|gap| gap.message))
-        .collect()
+    let gaps = run::gaps().into_iter().map(|gap| gap.message);
+    evidence.notices.iter().cloned().chain(seen).chain(gaps).collect()
 }
 
 /// Does the work, and meanwhile calls `tick` now and then.

@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use super::calls::Bench;
 use super::stored::StoredAnswers;
 use super::{Candidate, Prepared};
 use crate::build::Build;
+use crate::jobs::lock;
 use crate::judge::cases::{Answer, Answered};
 use crate::model::{Error, Result};
 use crate::play::feeder::{self, Feeder};
@@ -34,11 +35,6 @@ pub struct Model {
     benches: Mutex<BTreeMap<Vec<String>, Arc<Bench>>>,
     answers: Mutex<HashMap<String, Slot<Answered>>>,
     kept: AtomicUsize,
-}
-
-/// What these locks guard stays valid if a holder panics.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Model {
@@ -144,17 +140,14 @@ impl Model {
         Ok(slot.insert(answered).clone())
     }
 
-    fn submission(&self) -> Result<Submission> {
-        Submission::from_files(self.spec.solution(self.spec.model().unwrap_or_default()))
-    }
-
     fn build(&self, program: Option<&str>, span: Range<usize>) -> Result<Arc<Build>> {
         let mut builds = lock(&self.builds);
         let name = program.map(str::to_owned);
         if let Some(build) = builds.get(&name) {
             return Ok(build.clone());
         }
-        let built = self.submission().and_then(|submission| {
+        let files = self.spec.solution(self.spec.model().unwrap_or_default());
+        let built = Submission::from_files(files).and_then(|submission| {
             Ok(Prepared::new(&self.spec, Candidate::Submission(&submission), program)?.build)
         });
         let build = built.map_err(|error| self.blame(span.clone(), error))?;

@@ -2,7 +2,7 @@
 
 use super::{Candidate, Options, Prepared, check};
 use crate::judge::source::Mutant;
-use crate::model::{BUILD, Error, Exit, File, Report, Result, Status};
+use crate::model::{BUILD, Error, Exit, File, Report, Result};
 use crate::spec::{Basis, Criterion, Spec};
 use crate::submission::Submission;
 use crate::syntax::Code;
@@ -30,10 +30,8 @@ impl<'a> Model<'a> {
     pub fn of(spec: &'a Spec) -> Result<Self> {
         let missing = || {
             let remedy = "put one in solutions/NAME/";
-            Error::Usage(format!(
-                "{} has no model solution to make mutants of; {remedy}",
-                spec.argument
-            ))
+            let lack = format!("{} has no model solution to make mutants of", spec.argument);
+            Error::Usage(format!("{lack}; {remedy}"))
         };
         let name = spec.model().ok_or_else(missing)?;
         let submission = Submission::from_files(spec.solution(name))?;
@@ -58,16 +56,12 @@ impl<'a> Model<'a> {
 
     pub fn outcome(&self, mutant: &Mutant, options: &Options) -> Result<Outcome> {
         let mutate = |file: &File| match file.path == mutant.source.path {
-            true => File { path: file.path.clone(), bytes: mutant.text().into_bytes().into() },
+            true => File::new(&file.path, mutant.text()),
             false => file.clone(),
         };
         let submission = Submission { files: self.submission.files.iter().map(mutate).collect() };
-        let judge = |options: &Options| match check(
-            self.spec,
-            Candidate::Submission(&submission),
-            options,
-            &|_| {},
-        ) {
+        let candidate = Candidate::Submission(&submission);
+        let judge = |options: &Options| match check(self.spec, candidate, options, &|_| {}) {
             Ok(report) => Ok(outcome_of(&report)),
             Err(error) if error.exit() == Exit::Usage => {
                 Ok(Outcome::BrokeTheSpec(error.to_string()))
@@ -93,14 +87,8 @@ fn is_sanitized(criterion: &Criterion) -> bool {
 }
 
 fn outcome_of(report: &Report) -> Outcome {
-    if report
-        .criteria
-        .iter()
-        .any(|criterion| criterion.id == BUILD && criterion.status == Status::Fail)
-    {
-        return Outcome::DoesNotBuild;
-    }
     match report.exit() {
+        _ if report.has_failed(BUILD) => Outcome::DoesNotBuild,
         Exit::Passed => Outcome::FullMarks,
         Exit::Unjudged => Outcome::Unjudged,
         _ => Outcome::Caught,

@@ -8,11 +8,12 @@ use super::model::Model;
 use super::mutate::even_sample;
 use crate::jobs;
 use crate::judge::cases::{self, Attempt, Judge, generated, show};
-use crate::judge::evidence::{Evidence, Observation};
+use crate::judge::evidence::{Evidence, Observation, Tally};
 use crate::model::{File, Finding, FindingCode, Result};
 use crate::play::diagnosis::Mishap;
 use crate::play::feeder::Feeder;
-use crate::spec::cases::{Case, Generator};
+use crate::spec::calls::Trial;
+use crate::spec::cases::Case;
 use crate::spec::{Basis, Criterion, Memory, Part, PartId, Spec};
 
 /// Of one criterion, this many failing cases are told in full.
@@ -78,8 +79,7 @@ impl<'a> Bank<'a> {
             true => self.ask_model().map(|()| Evidence::default()),
             false => self.play_in_turn(&mut feeder()?),
         };
-        let found: Result<Vec<_>> = jobs::map(&[true, false], jobs, work).into_iter().collect();
-        Ok(found?.pop().unwrap_or_default())
+        Ok(Evidence::merged(jobs::try_map(&[true, false], jobs, work)?))
     }
 
     fn play_in_turn(&self, feeder: &mut Feeder) -> Result<Evidence> {
@@ -92,7 +92,7 @@ impl<'a> Bank<'a> {
                     Basis::Case(case) => {
                         judge.attempt(feeder, case, &*judge.answer(case, &subject(part))?).map(Some)
                     }
-                    Basis::Generated(generator) => self.search(judge, feeder, generator),
+                    Basis::Generated(generator) => judge.search(feeder, generator, self.seed),
                     _ => Ok(None),
                 })?;
                 let Some(attempt) = attempt else {
@@ -100,32 +100,21 @@ impl<'a> Bank<'a> {
                     continue;
                 };
                 evidence.completes.passed = true;
-                match observed(&attempt, placed) {
-                    None => evidence.part(*id).passed = true,
-                    Some(observation) => {
-                        failed += 1;
-                        let is_told =
-                            failed <= MOST_TOLD || matches!(part.basis, Basis::Generated(_));
-                        charge(&attempt, observation, is_told, *id, &mut evidence);
-                    }
+                let Some(mut seen) = observed(&attempt, placed) else {
+                    evidence.part(*id).passed = true;
+                    continue;
+                };
+                if let Some(mishap) = attempt.fed.mishap.as_ref().filter(|_| !attempt.case.risky) {
+                    evidence.charge_completes(mishap, &seen);
                 }
+                failed += 1;
+                if failed > MOST_TOLD && matches!(part.basis, Basis::Case(_)) {
+                    seen = Finding::new(FindingCode::MoreFailures, "More cases fail.").into();
+                }
+                evidence.part(*id).against.add(seen);
             }
         }
         Ok(evidence)
-    }
-
-    fn search(
-        &self,
-        judge: &Judge,
-        feeder: &mut Feeder,
-        generator: &Generator,
-    ) -> Result<Option<Attempt>> {
-        judge.search(
-            feeder,
-            generator,
-            &generated::inputs(self.spec, generator, self.seed)?,
-            self.seed,
-        )
     }
 
     /// Plays the cases again on the sanitized build, where only the part about memory is at stake.
@@ -146,14 +135,7 @@ impl<'a> Bank<'a> {
                 let (largest, others) = cases.split_last().unzip();
                 let others = even_sample(others.unwrap_or_default(), size(SANITIZED_INPUTS) - 1);
                 for case in others.into_iter().chain(largest) {
-                    sanitize(
-                        feeder,
-                        case,
-                        replay_flags(placed, case),
-                        placed.1,
-                        part,
-                        &mut evidence,
-                    )?;
+                    sanitize(feeder, placed, case, evidence.part(part))?;
                 }
             }
         }
@@ -162,31 +144,18 @@ impl<'a> Bank<'a> {
 }
 
 /// Plays one run on the sanitized build, for the part about memory.
-pub fn sanitize(
-    feeder: &mut Feeder,
-    case: &Case,
-    mut replay: Vec<String>,
-    criterion: &Criterion,
-    part: PartId,
-    evidence: &mut Evidence,
-) -> Result<()> {
+fn sanitize(feeder: &mut Feeder, placed: &Placed, case: &Case, memory: &mut Tally) -> Result<()> {
     if feeder.is_spent() {
         return Ok(());
     }
     let fed = feeder.feed(case, None)?;
-    match &fed.mishap {
-        Some(mishap @ Mishap::BadAccess(_)) => {
-            let mut finding = Finding { hidden: criterion.hidden, ..cases::mishap_finding(mishap) };
-            show::attach(&mut finding, case, &fed, None);
-            replay.extend((!replay.is_empty()).then(|| "--sanitized".to_owned()));
-            evidence.part(part).against.add(Observation {
-                kind: mishap.kind(),
-                replay,
-                ..finding.into()
-            });
-        }
-        Some(_) => {}
-        None => evidence.part(part).passed = true,
+    memory.passed |= fed.mishap.is_none();
+    if let Some(mishap @ Mishap::BadAccess(_)) = &fed.mishap {
+        let mut finding = Finding { hidden: placed.1.hidden, ..cases::mishap_finding(mishap) };
+        show::attach(&mut finding, case, &fed, None);
+        let mut replay = replay_flags(placed, case);
+        replay.extend((!replay.is_empty()).then(|| "--sanitized".to_owned()));
+        memory.against.add(Observation { kind: mishap.kind(), replay, ..finding.into() });
     }
     Ok(())
 }
@@ -196,9 +165,7 @@ pub fn stored_answers(spec: &Spec, wanted: impl Fn(&Criterion) -> bool) -> Resul
     let parts = || spec.parts().filter(|(_, criterion, _)| wanted(criterion));
     let bank = Bank::new(spec, parts(), super::DEFAULT_SEED)?;
     bank.ask_model()?;
-    for (id, ..) in
-        parts().filter(|(.., part)| part.basis.trial().is_some_and(|it| it.needs_model()))
-    {
+    for (id, ..) in parts().filter(|(.., it)| it.basis.trial().is_some_and(Trial::needs_model)) {
         bank.model.answer_to_call(id)?;
     }
     Ok(bank.model.export(super::DEFAULT_SEED).file())
@@ -221,20 +188,6 @@ fn observed(attempt: &Attempt, placed @ (_, criterion, part): &Placed) -> Option
         accident: attempt.fed.accident.clone(),
         ..finding.into()
     })
-}
-
-fn charge(
-    attempt: &Attempt,
-    seen: Observation,
-    is_told: bool,
-    part: PartId,
-    evidence: &mut Evidence,
-) {
-    if let Some(mishap) = attempt.fed.mishap.as_ref().filter(|_| !attempt.case.risky) {
-        evidence.completes.against.add(Observation { kind: mishap.kind(), ..seen.clone() });
-    }
-    let brief = || Finding::new(FindingCode::MoreFailures, "More cases fail.").into();
-    evidence.part(part).against.add(if is_told { seen } else { brief() });
 }
 
 /// The flags of `replay` that play this case again; none where its input does not fit in them.

@@ -27,7 +27,8 @@ enum Role {
 pub fn add(evidence: &mut Evidence, build: &Build) {
     let tallies = evidence.parts.values_mut().chain([&mut evidence.completes]);
     let seen = tallies.flat_map(|tally| tally.against.iter_mut().chain(tally.blocks.iter_mut()));
-    let finder = std::cell::LazyCell::new(|| Finder::new(build));
+    let finder =
+        std::cell::LazyCell::new(|| Finder { code: Code::parse(build.language, &build.sources) });
     for Observation { finding, at, accident, .. } in seen {
         let played = at.as_ref().and_then(|at| at.accident.as_deref());
         if let Some(sentence) = played.map(|it| it.mishap.to_string())
@@ -46,10 +47,6 @@ struct Finder {
 }
 
 impl Finder {
-    fn new(build: &Build) -> Self {
-        Self { code: Code::parse(build.language, &build.sources) }
-    }
-
     fn place(&self, finding: &mut Finding, accident: &Accident) {
         let Some((role, place)) = self.find(accident) else { return };
         let Some(location) = self.code.sources[place.file].location(place.line) else { return };

@@ -60,7 +60,7 @@ impl<'a> Prepared<'a> {
         let one = |name: &Option<&'a str>| {
             Self::for_parts(spec, candidate, *name, &Options { jobs, ..options.clone() })
         };
-        crate::jobs::map(&names, options.jobs, one).into_iter().collect()
+        crate::jobs::try_map(&names, options.jobs, one)
     }
 
     /// Builds one program, and the drivers for its calls.
@@ -76,13 +76,7 @@ impl<'a> Prepared<'a> {
             parts().any(|part| part.basis.trial().is_some()) && !parts().any(Part::needs_main);
         let mut prepared =
             Self { is_library, ..Self::located(spec, candidate, name, options.main.as_deref()) };
-        let not_yet =
-            |request: Request| build::calls::without_program(request, Err(Failure::default()));
-        if is_library {
-            prepared.build_with(not_yet)?
-        } else {
-            prepared.build_with(build::build)?
-        }
+        prepared.build_with(if is_library { without_program } else { build::build })?;
         prepared.add_bench(options)?;
         Ok(prepared)
     }
@@ -95,9 +89,7 @@ impl<'a> Prepared<'a> {
         only: Vec<String>,
     ) -> Result<Bench> {
         let mut prepared = Self::located(spec, Candidate::Submission(submission), name, None);
-        prepared.build_with(|request| {
-            build::calls::without_program(request, Err(Failure::default()))
-        })?;
+        prepared.build_with(without_program)?;
         prepared.add_bench(&Options { only, ..Options::default() })?;
         Ok(prepared.bench)
     }
@@ -123,7 +115,7 @@ impl<'a> Prepared<'a> {
     }
 
     /// In a lab, a program that is missing or unclear fails by itself.
-    fn build_with(&mut self, build: impl FnOnce(Request) -> Result<Build>) -> Result<()> {
+    fn build_with(&mut self, build: fn(Request) -> Result<Build>) -> Result<()> {
         let Some(request) = self.request() else { return Ok(()) };
         // Its criteria must fail, not be skipped as being for another language.
         let own = self.spec.criteria.iter().filter(|it| it.program.as_deref() == self.name);
@@ -144,15 +136,10 @@ impl<'a> Prepared<'a> {
         };
         // An unfinished program of the lab looks like a library, and may have been linked in.
         if let (Candidate::Submission(submission), Some(_)) = (self.candidate, self.name) {
-            for other in
-                self.spec.programs().into_iter().flatten().filter(|it| Some(*it) != self.name)
-            {
-                if let Some(Found::File(path)) =
-                    lab::find(submission, &[], other, &self.spec.languages)
-                {
-                    built
-                        .sources
-                        .retain(|source| source.path != path || self.main.as_ref() == Some(&path));
+            let (languages, programs) = (&self.spec.languages, self.spec.programs());
+            for other in programs.into_iter().flatten().filter(|it| Some(*it) != self.name) {
+                if let Some(Found::File(path)) = lab::find(submission, &[], other, languages) {
+                    built.sources.retain(|it| it.path != path || self.main.as_ref() == Some(&path));
                 }
             }
         }
@@ -161,17 +148,13 @@ impl<'a> Prepared<'a> {
     }
 
     fn add_bench(&mut self, options: &Options) -> Result<()> {
-        let Some((request, build)) =
-            self.request().zip(self.build.as_ref()).filter(|_| !self.is_missing())
-        else {
-            return Ok(());
-        };
+        // No compiler has seen a program that is missing, nor can.
+        let built = self.build.as_ref().filter(|build| !build.compiler.is_empty());
+        let Some((request, build)) = self.request().zip(built) else { return Ok(()) };
         let scope = self.scope(&options.only);
         // `memory` plays every call again.
-        let needs_all = self
-            .spec
-            .parts()
-            .any(|(_, criterion, part)| part.replays() && scope.has_part(criterion, part));
+        let needs_all =
+            self.spec.parts().any(|(_, it, part)| part.replays() && scope.has_part(it, part));
         let scope = if needs_all { self.scope(&[]) } else { scope };
         let parts =
             self.spec.parts().filter(|(_, criterion, part)| scope.has_part(criterion, part));
@@ -182,20 +165,8 @@ impl<'a> Prepared<'a> {
         Ok(())
     }
 
-    /// No compiler has seen it, nor can.
-    pub(super) fn is_missing(&self) -> bool {
-        self.build.as_ref().is_some_and(|build| build.compiler.is_empty())
-    }
-
-    pub(super) fn scope<'b>(&self, only: &'b [String]) -> Scope<'b>
-    where
-        'a: 'b,
-    {
-        Scope {
-            language: self.build.as_ref().map(|build| build.language),
-            only,
-            program: self.name,
-        }
+    pub(super) fn scope<'b>(&'b self, only: &'b [String]) -> Scope<'b> {
+        Scope { language: self.build.as_ref().map(|it| it.language), only, program: self.name }
     }
 
     pub fn request(&self) -> Option<Request<'_>> {
@@ -226,11 +197,8 @@ impl<'a> Prepared<'a> {
 
     /// The program with sanitizers; nothing for a ready-made one.
     pub fn sanitized(&self) -> Result<Option<Result<Program, Failure>>> {
-        self.build
-            .as_ref()
-            .zip(self.request())
-            .map(|(build, request)| build.sanitized(request))
-            .transpose()
+        let built = self.build.as_ref().zip(self.request());
+        built.map(|(build, request)| build.sanitized(request)).transpose()
     }
 
     pub fn sources(&self) -> &[Source] {
@@ -245,10 +213,12 @@ impl<'a> Prepared<'a> {
     }
 }
 
+/// What stands for the build of code whose functions alone are tested, until its calls are built.
+fn without_program(request: Request) -> Result<Build> {
+    build::calls::without_program(request, Err(Failure::default()))
+}
+
 fn file_digest(path: &Path) -> std::io::Result<String> {
-    Ok(blake3::Hasher::new()
-        .update_reader(std::fs::File::open(path)?)?
-        .finalize()
-        .to_hex()
-        .to_string())
+    let file = std::fs::File::open(path)?;
+    Ok(blake3::Hasher::new().update_reader(file)?.finalize().to_string())
 }

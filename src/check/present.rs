@@ -102,11 +102,8 @@ impl<'a> Presenter<'a> {
         {
             let again = at.record.stage.follow(&at.record.plan(inputs), |input, run| {
                 if (at.inputs.saturating_sub(EARLIER_TURNS)..at.inputs).contains(&run.inputs()) {
-                    turns.push_back(Turn {
-                        number: run.inputs(),
-                        typed: input.map(plan::shown),
-                        printed: screen::excerpt(run.screen()),
-                    });
+                    let (typed, printed) = (input.map(plan::shown), screen::excerpt(run.screen()));
+                    turns.push_back(Turn { number: run.inputs(), typed, printed });
                 }
             })?;
             if again.inputs() != inputs
@@ -128,9 +125,6 @@ impl<'a> Presenter<'a> {
 }
 
 fn turn(at: &Mark, plan: &Plan) -> Turn {
-    Turn {
-        number: at.inputs,
-        typed: plan.inputs.last().map(|(input, _)| plan::shown(input)),
-        printed: screen::excerpt(&at.screen),
-    }
+    let typed = plan.inputs.last().map(|(input, _)| plan::shown(input));
+    Turn { number: at.inputs, typed, printed: screen::excerpt(&at.screen) }
 }

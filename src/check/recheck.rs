@@ -1,8 +1,9 @@
 //! A report made again after some criteria have changed, without judging the others.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
+use toml::Value;
 
 use super::{Candidate, Options, causes, score};
 use crate::model::{self, BUILD, COMPLETES, Points, Report, Result, Status};
@@ -22,11 +23,8 @@ impl Digests {
         let manifest = spec.document(MANIFEST).and_then(|document| document.text.parse().ok());
         let mut manifest: toml::Table = manifest.unwrap_or_default();
         let written = manifest.remove("criteria");
-        let tables = written
-            .iter()
-            .filter_map(toml::Value::as_array)
-            .flatten()
-            .filter_map(toml::Value::as_table);
+        let tables =
+            written.iter().filter_map(Value::as_array).flatten().filter_map(Value::as_table);
         let texts: Vec<String> = (spec.criteria.iter().zip(tables))
             .map(|(criterion, table)| {
                 let mut table = table.clone();
@@ -84,11 +82,8 @@ impl Digests {
         // In a lab, and where functions are tested, the criteria together decide what is built.
         let is_plain = spec.programs() == [None]
             && spec.parts().all(|(.., part)| part.basis.trial().is_none());
-        let built = spec
-            .parts()
-            .filter(|_| !is_plain)
-            .map(|(_, it, part)| (&part.program, part.needs_main(), it.bonus));
-        let built = std::collections::BTreeSet::from_iter(built);
+        let built = spec.parts().map(|(_, it, part)| (&part.program, part.needs_main(), it.bonus));
+        let built: BTreeSet<_> = built.filter(|_| !is_plain).collect();
         let (memory, engine) = (Vec::from_iter(charging_memory(spec)), model::ENGINE);
         let shared = format!("{manifest} {parameters:?} {built:?} {memory:?} {seed} {engine}");
         Self { shared: digest(&shared, &is_shared), criteria: criteria.collect() }
@@ -136,15 +131,13 @@ pub fn recheck(
         report.criteria.extend(part.criteria.into_iter().filter(|it| changed.contains(&it.id)));
     }
 
-    let mut judged = std::mem::take(&mut report.criteria);
-    report.criteria.extend(
-        judged.extract_if(.., |criterion| [BUILD, COMPLETES].contains(&criterion.id.as_str())),
-    );
+    let is_own = |it: &mut model::Criterion| ![BUILD, COMPLETES].contains(&it.id.as_str());
+    let mut judged: Vec<_> = report.criteria.extract_if(.., is_own).collect();
     for written in &spec.criteria {
-        let Some(at) = judged.iter().position(|criterion| criterion.id == written.id) else {
-            return Ok(None);
-        };
-        report.criteria.push(rescored(judged.swap_remove(at), written, spec));
+        let Some(at) = judged.iter().position(|it| it.id == written.id) else { return Ok(None) };
+        let mut criterion = judged.swap_remove(at);
+        rescore(&mut criterion, written, spec);
+        report.criteria.push(criterion);
     }
     // Its note names other criteria.
     report.criteria.iter_mut().filter(|c| c.id == COMPLETES).for_each(|c| c.notes.clear());
@@ -173,17 +166,12 @@ fn stands_apart(spec: &Spec, report: &Report) -> bool {
 }
 
 /// The same verdicts, under the criterion's present title and points.
-fn rescored(
-    mut criterion: model::Criterion,
-    written: &spec::Criterion,
-    spec: &Spec,
-) -> model::Criterion {
+fn rescore(criterion: &mut model::Criterion, written: &spec::Criterion, spec: &Spec) {
     (criterion.title, criterion.hint) = (written.title.clone(), written.hint.clone());
     (criterion.max_score, criterion.digest) = (written.points, written.digest.clone());
     match criterion.status {
         Status::Skipped => {}
         Status::Manual => criterion.pending = written.points,
-        _ => score::share_points(&mut criterion, written, spec.scoring.unjudged),
+        _ => score::share_points(criterion, written, spec.scoring.unjudged),
     }
-    criterion
 }

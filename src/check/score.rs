@@ -21,31 +21,21 @@ pub fn criteria(spec: &Spec, programs: &[Judged]) -> Result<Vec<model::Criterion
     let Some(first) = programs.first() else { return Ok(Vec::new()) };
     let scorer = Scorer { spec, programs };
     let own = spec.criteria.iter().enumerate().filter(|(_, it)| first.scope.is_asked(it));
-    [Ok(scorer.build()), scorer.completes()]
-        .into_iter()
-        .chain(own.map(|(index, criterion)| scorer.criterion(index, criterion)))
-        .map(|criterion| {
-            let mut criterion = criterion?;
-            for finding in &mut criterion.findings {
-                finding.replay.get_or_insert_with(|| first.presenter.recheck(&criterion.id));
-            }
-            Ok(criterion)
-        })
-        .collect()
+    let mut criteria = vec![scorer.build(), scorer.completes()?];
+    for (index, written) in own {
+        criteria.push(scorer.criterion(index, written)?);
+    }
+    for model::Criterion { id, findings, .. } in &mut criteria {
+        for finding in findings {
+            finding.replay.get_or_insert_with(|| first.presenter.recheck(id));
+        }
+    }
+    Ok(criteria)
 }
 
 struct Scorer<'a> {
     spec: &'a Spec,
     programs: &'a [Judged<'a>],
-}
-
-pub fn failure_finding(failure: &crate::build::Failure) -> Finding {
-    let log = Some(failure.log.clone()).filter(|log| !log.is_empty());
-    Finding {
-        log,
-        location: failure.location.clone(),
-        ..Finding::new(FindingCode::BuildFailed, &failure.message)
-    }
 }
 
 fn verdict(tally: Option<&Tally>) -> Status {
@@ -71,13 +61,9 @@ impl Judged<'_> {
 
     /// A student may leave it out.
     fn is_bonus(&self) -> bool {
-        let mut own = self
-            .prepared
-            .spec
-            .criteria
-            .iter()
-            .filter(|it| it.program.as_deref() == self.scope.program);
-        self.scope.program.is_some() && own.all(|criterion| criterion.bonus)
+        let mut all = self.prepared.spec.criteria.iter();
+        let program = self.scope.program;
+        program.is_some() && all.all(|it| it.bonus || it.program.as_deref() != program)
     }
 
     fn verdict(&self, id: PartId) -> Result<(Status, Vec<Finding>)> {
@@ -90,9 +76,7 @@ impl Judged<'_> {
         };
         Ok(match (verdict(tally), tally, self.prepared.failure().filter(|_| needs_build)) {
             _ if !self.scope.has_part(written, part) => (Status::Skipped, Vec::new()),
-            (.., Some(failure)) if self.is_bonus() => {
-                (Status::Fail, vec![failure_finding(failure)])
-            }
+            (.., Some(failure)) if self.is_bonus() => (Status::Fail, vec![failure.finding()]),
             (.., Some(_)) => (Status::Fail, vec![Finding::new(FindingCode::NotBuilt, NOT_BUILT)]),
             (Status::Fail, Some(tally), _) if tally.against.is_empty() => {
                 (Status::Fail, self.findings(&tally.blocks)?)
@@ -112,17 +96,13 @@ impl Judged<'_> {
 impl Scorer<'_> {
     /// In a lab, each program is a part of it.
     fn build(&self) -> model::Criterion {
-        let mut criterion = model::Criterion::new(BUILD, "The program builds", Status::Skipped);
-        for judged in
-            self.programs.iter().filter(|it| it.prepared.build.is_some() && !it.is_bonus())
-        {
-            let (failure, name) =
-                (judged.prepared.failure(), judged.scope.program.map(str::to_owned));
+        let mut criterion = model::Criterion::new(BUILD, model::BUILD_TITLE, Status::Skipped);
+        let due = self.programs.iter().filter(|it| it.prepared.build.is_some() && !it.is_bonus());
+        for Judged { prepared, .. } in due {
+            let (failure, part) = (prepared.failure(), prepared.name.map(str::to_owned));
             let status = if failure.is_some() { Status::Fail } else { Status::Pass };
-            criterion.parts.extend(name.clone().map(|id| model::Part { id, status }));
-            criterion
-                .findings
-                .extend(failure.map(|it| Finding { part: name, ..failure_finding(it) }));
+            criterion.parts.extend(part.clone().map(|id| model::Part { id, status }));
+            criterion.findings.extend(failure.map(|it| Finding { part, ..it.finding() }));
             criterion.status =
                 if criterion.findings.is_empty() { Status::Pass } else { Status::Fail };
         }
@@ -130,21 +110,18 @@ impl Scorer<'_> {
     }
 
     fn completes(&self) -> Result<model::Criterion> {
-        let title = "No crash, hang or flood on valid input";
-        let mut criterion = model::Criterion::new(COMPLETES, title, Status::Skipped);
+        let mut criterion =
+            model::Criterion::new(COMPLETES, model::COMPLETES_TITLE, Status::Skipped);
         let mut statuses = Vec::new();
         for judged in self.programs.iter().filter(|it| it.evidence.completes.passed) {
             let part = judged.scope.program.map(str::to_owned);
-            let findings = judged.findings(&judged.evidence.completes.against)?;
-            criterion
-                .findings
-                .extend(findings.into_iter().map(|it| Finding { part: part.clone(), ..it }));
+            for finding in judged.findings(&judged.evidence.completes.against)? {
+                criterion.findings.push(Finding { part: part.clone(), ..finding });
+            }
             statuses.push(verdict(Some(&judged.evidence.completes)));
         }
-        let worst = [Status::Fail, Status::Unjudged, Status::Pass]
-            .into_iter()
-            .find(|it| statuses.contains(it));
-        if let Some(status) = worst {
+        let worst_first = [Status::Fail, Status::Unjudged, Status::Pass];
+        if let Some(status) = worst_first.into_iter().find(|it| statuses.contains(it)) {
             criterion.status = status;
         } else if self.programs.iter().any(|it| it.prepared.failure().is_some() && !it.is_bonus()) {
             criterion.status = Status::Fail;

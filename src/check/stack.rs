@@ -2,7 +2,7 @@
 
 use super::verify::{Case, Subject};
 use super::{Candidate, Options, check};
-use crate::model::{BUILD, File, Points, Result, Status};
+use crate::model::{BUILD, File, Points, Result};
 use crate::spec::Spec;
 use crate::submission::Submission;
 
@@ -27,15 +27,13 @@ pub fn pairs(cases: &[Case]) -> Vec<Pair> {
             _ => None,
         })
     };
-    let with_later = |(first, fault): (usize, &crate::spec::KnownFault)| {
-        let later = faults().filter(|(second, _)| *second > first);
-        later
-            .filter_map(|(second, other)| {
-                Some(Pair { faults: [first, second], files: fault.with(other)? })
-            })
-            .collect::<Vec<_>>()
-    };
-    faults().flat_map(with_later).collect()
+    let mut pairs = Vec::new();
+    for (first, fault) in faults() {
+        for (second, other) in faults().filter(|(second, _)| *second > first) {
+            pairs.extend(fault.with(other).map(|files| Pair { faults: [first, second], files }));
+        }
+    }
+    pairs
 }
 
 /// Nothing, where the files do not build.
@@ -45,7 +43,7 @@ pub fn earned(spec: &Spec, files: &[File], options: &Options) -> Result<Option<E
         Options { only: scored.map(|criterion| criterion.id.clone()).collect(), ..options.clone() };
     let submission = Submission::from_files(files.to_vec())?;
     let report = check(spec, Candidate::Submission(&submission), &options, &|_| {})?;
-    let is_built = !report.criteria.iter().any(|c| c.id == BUILD && c.status == Status::Fail);
+    let is_built = !report.has_failed(BUILD);
     let criteria = report.criteria.into_iter().map(|criterion| (criterion.id, criterion.score));
     Ok(is_built.then(|| Earned { score: report.score, criteria: criteria.collect() }))
 }

@@ -63,6 +63,6 @@ impl StoredAnswers {
     /// Nothing, where there are no answers.
     pub fn file(&self) -> Option<File> {
         let json = serde_json::to_vec_pretty(self).ok().filter(|_| !self.answers.is_empty())?;
-        Some(File { path: STORED_ANSWERS.to_owned(), bytes: json.into() })
+        Some(File::new(STORED_ANSWERS, json))
     }
 }

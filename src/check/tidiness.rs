@@ -10,7 +10,7 @@ use crate::text::{counted, harmless, shorten};
 const MOST_LINES: usize = 24;
 
 fn finding(code: FindingCode, failure: &Failure) -> Finding {
-    Finding { code, ..super::score::failure_finding(failure) }
+    Finding { code, ..failure.finding() }
 }
 
 pub fn warnings(request: Request, build: &Build, flags: &[String]) -> Result<Vec<Finding>> {

@@ -72,10 +72,8 @@ fn pointed_at(spec: &Spec, options: &Options, evidence: &Evidence) -> Vec<(Mark,
         for seen in tally.against.iter().chain(tally.doubts.iter()).filter(|_| is_asked) {
             let Some(at) = &seen.at else { continue };
             let message = &seen.finding.message;
-            match turns
-                .iter_mut()
-                .find(|(known, _)| is_same_run(known, at) && known.inputs == at.inputs)
-            {
+            let is_here = |known: &Mark| is_same_run(known, at) && known.inputs == at.inputs;
+            match turns.iter_mut().find(|(known, _)| is_here(known)) {
                 Some((_, told)) if told.contains(message) => {}
                 Some((_, told)) => told.push(message.clone()),
                 None => turns.push((at.clone(), vec![message.clone()])),

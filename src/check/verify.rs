@@ -40,10 +40,9 @@ pub fn cases(spec: &Spec, wanted: impl Fn(&str) -> bool) -> Result<Vec<Case>> {
     let mut cases = Vec::new();
     for solution in spec.solutions() {
         let name = format!("solutions/{solution}");
-        cases.extend(
-            wanted(&name)
-                .then(|| Case { name, subject: Subject::Solution(spec.solution(solution)) }),
-        );
+        if wanted(&name) {
+            cases.push(Case { name, subject: Subject::Solution(spec.solution(solution)) });
+        }
     }
     for (fault, document) in spec.faults() {
         let name = format!("faults/{fault}");
@@ -72,11 +71,10 @@ impl Case {
 
     pub fn run(&self, spec: &Spec, options: &Options) -> Result<(Report, Vec<Surprise>)> {
         let report = self.with_candidate(|candidate| check(spec, candidate, options, &|_| {}))?;
-        let no_fault = KnownFault::default();
-        let mut surprises = surprises(
-            &report,
-            if let Subject::Fault(fault) = &self.subject { fault } else { &no_fault },
-        );
+        let mut surprises = match &self.subject {
+            Subject::Fault(fault) => surprises(&report, fault),
+            _ => surprises(&report, &KnownFault::default()),
+        };
         if matches!(self.subject, Subject::Solution(_)) {
             surprises = surprises.into_iter().map(|it| it.for_solution(spec)).collect();
         }

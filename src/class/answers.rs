@@ -55,10 +55,9 @@ pub fn stuck<'a>(standings: &'a [Standing]) -> Vec<Stuck<'a>> {
     }
     let mut groups: Vec<(String, Stuck)> = Vec::new();
     for ((_, lower), group) in by_question {
-        match groups
-            .iter_mut()
-            .find(|(shorter, _)| shorter.len() >= SHORTEST_SHARED && lower.contains(shorter))
-        {
+        let is_part =
+            |shorter: &String| shorter.len() >= SHORTEST_SHARED && lower.contains(shorter);
+        match groups.iter_mut().find(|(shorter, _)| is_part(shorter)) {
             Some((_, like)) => like.students.extend(group.students),
             None => groups.push((lower, group)),
         }
@@ -86,7 +85,7 @@ pub(super) fn list_open(folder: &Folder, stuck: &[Stuck]) -> Result<()> {
     if open.iter().all(|line| text.lines().any(|present| present.trim() == line)) {
         return Ok(());
     }
-    rewrite(folder, &text, |line| line.starts_with('#') && line.ends_with("=>"), &open)
+    rewrite(folder, |line| line.starts_with('#') && line.ends_with("=>"), &open)
 }
 
 /// Gives a question this answer, in place of any that it had.
@@ -103,7 +102,7 @@ pub fn set(folder: &Folder, question: &str, answer: &str) -> Result<Answers> {
         let old = Answers::parse(FILE, old.trim_start_matches('#').as_bytes());
         old.is_ok_and(|old| old.entries().iter().any(|(question, _)| question == asked))
     };
-    rewrite(folder, &read(folder)?, is_replaced, &[line])?;
+    rewrite(folder, is_replaced, &[line])?;
     load(folder, None)
 }
 
@@ -111,12 +110,8 @@ fn read(folder: &Folder) -> Result<String> {
     Ok(folder.read(FILE)?.map_or_else(|| PREAMBLE.to_owned(), |bytes| decode(&bytes)))
 }
 
-fn rewrite(
-    folder: &Folder,
-    text: &str,
-    goes: impl Fn(&str) -> bool,
-    added: &[String],
-) -> Result<()> {
+fn rewrite(folder: &Folder, goes: impl Fn(&str) -> bool, added: &[String]) -> Result<()> {
+    let text = read(folder)?;
     let lines =
         text.lines().filter(|line| !goes(line.trim())).chain(added.iter().map(String::as_str));
     folder.write_durably(FILE, lines.flat_map(|line| [line, "\n"]).collect::<String>().as_bytes())

@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex};
 use serde::Serialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
+use crate::jobs::lock;
 use crate::model::{Error, Result};
 
 /// Where the folder keeps what only ttygrade reads.
@@ -72,26 +73,20 @@ impl Folder {
             )),
             _ => Error::io(format!("use {}", root.display()), error),
         })?;
-        Ok(Self {
-            root: root.to_owned(),
-            drafts,
-            drafts_made: Arc::default(),
-            warnings: Arc::default(),
-            _lock: Arc::new(lock),
-        })
+        let (drafts_made, warnings) = Default::default();
+        Ok(Self { root: root.to_owned(), drafts, drafts_made, warnings, _lock: Arc::new(lock) })
     }
 
     /// Keeps something for the run's summary that concerns no row of the class.
     pub fn warn(&self, warning: String) {
-        if let Ok(mut warnings) = self.warnings.lock()
-            && !warnings.contains(&warning)
-        {
+        let mut warnings = lock(&self.warnings);
+        if !warnings.contains(&warning) {
             warnings.push(warning);
         }
     }
 
     pub fn warnings(&self) -> Vec<String> {
-        self.warnings.lock().map(|warnings| warnings.clone()).unwrap_or_default()
+        lock(&self.warnings).clone()
     }
 
     pub fn root(&self) -> &Path {
@@ -113,39 +108,34 @@ impl Folder {
 
     /// Replaces a file in one step, and leaves it alone where it already has this content.
     pub fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
-        self.write_then(name, bytes, |_| Ok(()))
+        self.put(name, bytes, false)
     }
 
     /// The same, for what could not be made again if the power failed.
     pub fn write_durably(&self, name: &str, bytes: &[u8]) -> Result<()> {
-        self.write_then(name, bytes, File::sync_data)
+        self.put(name, bytes, true)
     }
 
-    fn write_then(
-        &self,
-        name: &str,
-        bytes: &[u8],
-        then: fn(&File) -> io::Result<()>,
-    ) -> Result<()> {
+    fn put(&self, name: &str, bytes: &[u8], durably: bool) -> Result<()> {
         if fs::read(self.path(name)).is_ok_and(|present| present == bytes) {
             return Ok(());
         }
         self.replace(name, |draft| {
             let mut file = File::create(draft)?;
             file.write_all(bytes)?;
-            then(&file)
+            if durably { file.sync_data() } else { Ok(()) }
         })
     }
 
     /// The names of what one of its folders holds, in order.
     pub fn list(&self, name: &str) -> Result<Vec<String>> {
-        let listed: io::Result<Vec<_>> = match fs::read_dir(self.path(name)) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Vec::new()),
-            entries => entries.and_then(|entries| {
-                entries.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect()
-            }),
-        };
-        let mut names = listed.map_err(|error| self.failure("list", name, error))?;
+        let failure = |error| self.failure("list", name, error);
+        let mut names = Vec::new();
+        if self.path(name).exists() {
+            for entry in fs::read_dir(self.path(name)).map_err(failure)? {
+                names.push(entry.map_err(failure)?.file_name().to_string_lossy().into_owned());
+            }
+        }
         names.sort();
         Ok(names)
     }
@@ -249,8 +239,6 @@ fn remove(path: &Path) -> io::Result<()> {
 
 /// A short name for a value, which changes when the value does.
 pub fn fingerprint(value: &impl Serialize) -> String {
-    let mut hasher = blake3::Hasher::new();
-    // Writing to a hasher cannot fail, and every map that we hash has text for keys.
-    let _ = serde_json::to_writer(&mut hasher, value);
-    hasher.finalize().to_hex()[..24].to_owned()
+    // Every map that we hash has text for keys, so this cannot fail.
+    blake3::hash(&serde_json::to_vec(value).unwrap_or_default()).to_hex()[..24].to_owned()
 }

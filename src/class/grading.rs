@@ -13,7 +13,7 @@ use super::{Class, store};
 use crate::check::recheck::{Digests, recheck};
 use crate::check::{self, Candidate};
 use crate::jobs;
-use crate::model::{BUILD, COMPLETES, Error, Points, Report, Result};
+use crate::model::{BUILD, BUILD_TITLE, COMPLETES, COMPLETES_TITLE, Error, Points, Report, Result};
 use crate::spec::{Answers, MANIFEST, Spec};
 use crate::submission::Submission;
 
@@ -46,16 +46,7 @@ impl<'a> Grader<'a> {
     pub fn new(spec: &'a Spec, seed: u64, answers: Answers, jobs: usize) -> Self {
         let basis = fingerprint(&(spec.digest(), seed, crate::model::ENGINE));
         let digests = Digests::of(spec, seed);
-        Self {
-            spec,
-            seed,
-            answers,
-            jobs,
-            redo: false,
-            basis,
-            digests,
-            partial: AtomicUsize::new(0),
-        }
+        Self { spec, seed, answers, jobs, redo: false, basis, digests, partial: 0.into() }
     }
 
     pub fn graded_in_part(&self) -> usize {
@@ -74,28 +65,23 @@ impl<'a> Grader<'a> {
             Submission { files: [spec.folder("starter"), spec.folder("supplied")].concat() };
         let on_disk =
             spec.disk_path(MANIFEST).and_then(|_| std::path::absolute(&spec.argument).ok());
-        let heading = |id: &str, title: &str, points| Heading {
+        let heading = |id: &str, title: &str, points, bonus| Heading {
             id: id.into(),
             title: title.into(),
             points,
-            bonus: false,
+            bonus,
         };
-        let common =
-            [(BUILD, "The program builds"), (COMPLETES, "No crash, hang or flood on valid input")];
-        let common = common.map(|(id, title)| heading(id, title, Points::ZERO));
-        let own = spec
-            .criteria
-            .iter()
-            .map(|c| Heading { bonus: c.bonus, ..heading(&c.id, &c.title, c.points) });
+        let common = [(BUILD, BUILD_TITLE), (COMPLETES, COMPLETES_TITLE)];
+        let common = common.map(|(id, title)| heading(id, title, Points::ZERO, false));
+        let own = spec.criteria.iter().map(|it| heading(&it.id, &it.title, it.points, it.bonus));
+        let location = on_disk.map_or(spec.argument.clone(), |path| path.display().to_string());
         Ok(Assignment {
             name: spec.name.clone(),
             title: spec.title.clone(),
             argument: spec.argument.clone(),
             basis: self.basis.clone(),
             rubric: common.into_iter().chain(own).collect(),
-            location: Some(
-                on_disk.map_or(spec.argument.clone(), |path| path.display().to_string()),
-            ),
+            location: Some(location),
             seed: self.seed,
             settings: settings.to_vec(),
             given_code: Some(store::keep(folder, &given_code)?),
@@ -112,12 +98,8 @@ impl<'a> Grader<'a> {
         let tasks: Vec<_> =
             sharing.into_iter().map(|(attempts, students)| Task { attempts, students }).collect();
         let done = jobs::map(&tasks, self.jobs, |task| {
-            let unrefused = task
-                .attempts
-                .iter()
-                .map(|key| self.known(class, key))
-                .find(|known| *known != Some(false));
-            unrefused != Some(None)
+            let mut known = task.attempts.iter().map(|key| self.known(class, key));
+            known.find(|known| *known != Some(false)) != Some(None)
         });
         tasks.into_iter().zip(done).filter(|(_, done)| !done).map(|(task, _)| task).collect()
     }
@@ -158,11 +140,7 @@ impl<'a> Grader<'a> {
         reason: &str,
     ) -> Result<()> {
         let files = store::keep(&class.folder, fixed)?;
-        let submitter = class.students[student].submitter.as_ref();
-        let key = RecordKey {
-            files: files.clone(),
-            main: submitter.and_then(|key| class.settings.main.get(key)).cloned(),
-        };
+        let key = class.record_key(&class.students[student], &files);
         self.grade(class, &key, self.jobs)?;
         if let Some(Err(why)) = key.record(&class.folder).map(|record| record.outcome) {
             return Err(Error::Usage(format!("the fix cannot be graded: {why}")));
@@ -172,11 +150,7 @@ impl<'a> Grader<'a> {
 
     fn carry_out(&self, class: &Class, task: &Task, jobs: usize) -> Result<()> {
         for key in &task.attempts {
-            let has_report = match self.known(class, key) {
-                Some(known) => known,
-                None => self.grade(class, key, jobs)?,
-            };
-            if has_report {
+            if self.known(class, key).map_or_else(|| self.grade(class, key, jobs), Ok)? {
                 break;
             }
         }

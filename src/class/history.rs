@@ -87,17 +87,11 @@ impl Move {
     pub fn described(&self) -> String {
         let [before, after] =
             self.score.map(|score| score.map_or("no score".into(), |points| points.to_string()));
-        let steps = self
-            .steps
-            .iter()
-            .map(|step| format!("{} {:+}", step.item, (step.after - step.before).value()));
+        let told = |step: &Step| format!("{} {:+}", step.item, (step.after - step.before).value());
+        let steps: Vec<String> = self.steps.iter().map(told).collect();
         let causes: BTreeSet<Cause> = self.steps.iter().map(|step| step.cause).collect();
         let causes: Vec<String> = causes.iter().rev().map(Cause::to_string).collect();
-        format!(
-            "{before} → {after} ({}): {}",
-            steps.collect::<Vec<_>>().join(", "),
-            causes.join(", ")
-        )
+        format!("{before} → {after} ({}): {}", steps.join(", "), causes.join(", "))
     }
 }
 
@@ -119,9 +113,8 @@ impl History {
     pub fn advance(&mut self, standings: &[Standing]) -> Vec<Move> {
         let (time, known) = (chrono::Local::now().format("%F %R").to_string(), self.moves.len());
         // Work that we failed to grade has no score of its own yet.
-        for standing in
-            standings.iter().filter(|s| s.state != State::NotGraded || s.score().is_some())
-        {
+        let is_known = |it: &&Standing| it.state != State::NotGraded || it.score().is_some();
+        for standing in standings.iter().filter(is_known) {
             let (student, now) = (standing.student.key.clone(), Shown::of(standing));
             let Some(then) = self.shown.insert(student.clone(), now.clone()) else { continue };
             let steps = now.steps_from(&then);
@@ -139,25 +132,20 @@ impl Shown {
         let (report, adjustments) = (&standing.report, &standing.adjustments);
         let mut shares = BTreeMap::new();
         for criterion in &report.criteria {
-            let points = if criterion.id == COMPLETES {
-                Points::ZERO - report.penalty
-            } else {
-                criterion.score
+            let points = if criterion.id == COMPLETES { -report.penalty } else { criterion.score };
+            let cause = match criterion.marked {
+                Some(Marked::Waived) => Cause::Waiver,
+                Some(Marked::Given) => Cause::Mark,
+                None => Cause::Regrade,
             };
-            let cause = criterion
-                .marked
-                .map(|how| if how == Marked::Waived { Cause::Waiver } else { Cause::Mark });
-            shares.insert(criterion.id.clone(), (points, cause.unwrap_or_default()));
+            shares.insert(criterion.id.clone(), (points, cause));
         }
-        let late = adjustments.late_penalty.as_ref().map(|given| Points::ZERO - given.points);
-        shares.extend(
-            late.map(|points| (Item::LatePenalty.name().into(), (points, Cause::Lateness))),
-        );
-        shares.extend(
-            adjustments
-                .adjusted_by()
-                .map(|points| (Item::Adjustment.name().into(), (points, Cause::Mark))),
-        );
+        if let Some(late) = &adjustments.late_penalty {
+            shares.insert(Item::LatePenalty.name().into(), (-late.points, Cause::Lateness));
+        }
+        if let Some(points) = adjustments.adjusted_by() {
+            shares.insert(Item::Adjustment.name().into(), (points, Cause::Mark));
+        }
         let rest = report.score - shares.values().map(|(points, _)| *points).sum();
         if report.overridden {
             shares.insert(Item::FinalScore.name().into(), (rest, Cause::Mark));
@@ -171,10 +159,7 @@ impl Shown {
             score: standing.score(),
             raw: standing.raw().map(|raw| raw.score),
             work: standing.work().to_owned(),
-            fix: standing
-                .attempt
-                .and_then(|attempt| Some(attempt.fix.as_ref()?.files.clone()))
-                .unwrap_or_default(),
+            fix: standing.fix().map(|fix| fix.files.clone()).unwrap_or_default(),
             shares,
         }
     }
@@ -188,14 +173,9 @@ impl Shown {
         };
         let items: BTreeSet<&String> = self.shares.keys().chain(then.shares.keys()).collect();
         let step = |item: &String| {
-            let [before, after] =
+            let [(before, was), (after, is)] =
                 [then, self].map(|side| side.shares.get(item).copied().unwrap_or_default());
-            Step {
-                item: item.clone(),
-                before: before.0,
-                after: after.0,
-                cause: least_cause.max(before.1).max(after.1),
-            }
+            Step { item: item.clone(), before, after, cause: least_cause.max(was).max(is) }
         };
         let both_graded = self.raw.is_some() && then.raw.is_some();
         let mut steps: Vec<Step> = items.into_iter().map(step).collect();
@@ -225,8 +205,7 @@ fn shown_in_grades(class: &Class, standings: &[Standing]) -> Option<BTreeMap<Str
         shown.work = class.ledger.work_of(key).unwrap_or(standing.work()).to_owned();
         let late = Item::LatePenalty;
         let penalties = [(COMPLETES, "crash_penalty"), (late.name(), "late_penalty")];
-        let penalties = penalties
-            .map(|(item, column)| (item, cell(column).map(|points| Points::ZERO - points)));
+        let penalties = penalties.map(|(item, column)| (item, cell(column).map(|it| -it)));
         let criteria = standing.report.criteria.iter().map(|criterion| criterion.id.as_str());
         for (item, points) in criteria.chain([MOST]).map(|id| (id, cell(id))).chain(penalties) {
             shown.shares.entry(item.to_owned()).or_default().0 = points.unwrap_or_default();

@@ -33,7 +33,7 @@ impl Amount {
     /// People write a penalty with a minus sign or without.
     pub fn unsigned(self) -> Self {
         match self {
-            Self::Points(points) => Self::Points(points.max(Points::ZERO - points)),
+            Self::Points(points) => Self::Points(points.max(-points)),
             Self::Percent(percent) => Self::Percent(percent.abs()),
         }
     }
@@ -82,9 +82,8 @@ impl FromStr for Extension {
         let lower = text.to_lowercase();
         let (count, unit) = lower.split_at(lower.find(char::is_alphabetic).unwrap_or(lower.len()));
         let span = |seconds: i64| {
-            sheet::number(count)
-                .filter(|n| (0.0..1000.0).contains(n))
-                .map(|n| Self::Seconds((n * seconds as f64) as i64))
+            let count = sheet::number(count).filter(|n| (0.0..1000.0).contains(n));
+            count.map(|n| Self::Seconds((n * seconds as f64) as i64))
         };
         let plain = match unit {
             "yes" if count.is_empty() => Some(Self::Open),

@@ -56,8 +56,7 @@ impl Ledger {
 
     /// Whether a file is still as it was issued.
     pub fn is_untouched(&self, folder: &Folder, name: &str) -> bool {
-        let present =
-            || folder.read(name).ok().flatten().map(|bytes| blake3::hash(&bytes).to_string());
+        let present = || Some(blake3::hash(&folder.read(name).ok()??).to_string());
         self.issued.get(name).is_some_and(|issued| present().as_ref() == Some(issued))
     }
 

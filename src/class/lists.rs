@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::folder::Folder;
 use super::gradebook::{Gradebook, Target};
 use super::roster::{self, Person};
-use super::{sheet, workbook};
+use super::workbook;
 use crate::model::{Error, Result};
 
 pub const FOLDER: &str = "lists";
@@ -25,7 +25,7 @@ struct List {
 
 impl List {
     fn read(path: &Path) -> Result<Self> {
-        Ok(Self { path: path.to_owned(), bytes: sheet::read(path)? })
+        Ok(Self { path: path.to_owned(), bytes: crate::files::read(path)? })
     }
 
     fn refusal(&self, why: impl std::fmt::Display) -> Error {

@@ -34,13 +34,9 @@ pub fn enrol(
     add_repository_names(students, &mut people);
     let mut by_group = Index::default();
     for (place, student) in students.iter().enumerate().filter(|(_, student)| !student.dropped) {
-        for name in [
-            identifier(&student.key),
-            identifier(&student.name.replace('_', " ")),
-            folded(&student.name),
-        ] {
-            by_group.add(name, place);
-        }
+        by_group.add(identifier(&student.key), place);
+        by_group.add(identifier(&student.name.replace('_', " ")), place);
+        by_group.add(folded(&student.name), place);
     }
     let group_of = |person: &Person| {
         let spellings = |group: &String| {
@@ -55,12 +51,7 @@ pub fn enrol(
     // A dropped row takes only a person whom no other row fits.
     for dropped in [false, true] {
         let open = students.iter().map(|student| student.dropped == dropped).collect();
-        let mut matcher = Matcher {
-            students: students.as_mut_slice(),
-            people: &people,
-            open,
-            matches: &mut matches,
-        };
+        let mut matcher = Matcher { students, people: &people, open, matches: &mut matches };
         matcher.by_account(&group_rows);
         matcher.by_id();
         matcher.by_name();
@@ -97,19 +88,14 @@ fn add_repository_names(students: &[Student], people: &mut [Person]) {
     let slug = |name: &String| identifier(name).replace(' ', "-");
     let is_login = |id: &&Id| id.kind == IdKind::GitHub;
     let on_github = people.iter().filter(|person| person.ids.iter().any(|id| is_login(&id)));
-    let owners: HashSet<String> = on_github
-        .flat_map(|person| {
-            person.ids.iter().filter(is_login).map(|id| &id.text).chain(&person.groups)
-        })
-        .map(slug)
-        .collect();
+    let logins = on_github.clone().flat_map(|it| &it.ids).filter(is_login).map(|id| &id.text);
+    let owners: HashSet<String> =
+        logins.chain(on_github.flat_map(|it| &it.groups)).map(slug).collect();
     let mut votes: BTreeMap<String, usize> = BTreeMap::new();
     for folder in students.iter().map(|student| identifier(&student.key)) {
         let cuts = [0].into_iter().chain(folder.match_indices('-').map(|(at, _)| at + 1));
-        for (start, _) in
-            cuts.map(|at| folder.split_at(at)).filter(|(_, owner)| owners.contains(*owner))
-        {
-            *votes.entry(start.to_owned()).or_default() += 1;
+        for at in cuts.filter(|at| owners.contains(&folder[*at..])) {
+            *votes.entry(folder[..at].to_owned()).or_default() += 1;
         }
     }
     let best = votes.into_iter().max_by_key(|(start, votes)| (*votes, Reverse(start.len())));
@@ -205,10 +191,8 @@ impl<'a> Matcher<'a> {
                     if !(is_guess || kind == id.kind) || !self.may_be(person, place) {
                         continue;
                     }
-                    if is_guess
-                        && is_number(&id.text)
-                        && names_differ(&person.name, &self.students[place].name)
-                    {
+                    let own_name = &self.students[place].name;
+                    if is_guess && is_number(&id.text) && names_differ(&person.name, own_name) {
                         self.students[place].doubt = Some(MatchDoubt::OtherName);
                     } else {
                         shared.push((place, row, id.column, is_guess && id.kind == IdKind::Canvas));
@@ -326,7 +310,7 @@ mod tests {
     fn matched(lms: Lms, handed_in: &[&str], list: &str) -> Vec<String> {
         let submitter = |key: &&str| {
             let (name, id) = key.rsplit_once('_').unwrap_or((*key, *key));
-            let identity = Identity { id: id.into(), name: name.into(), email: String::new() };
+            let identity = Identity::new(id, name);
             (key.to_string(), Submitter { lms, identity, attempts: Vec::new() })
         };
         let submitters = handed_in.iter().map(submitter).collect();

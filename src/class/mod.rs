@@ -27,7 +27,7 @@ pub mod store;
 mod time;
 mod workbook;
 
-use crate::model::{Error, Report, Result, suggestion};
+use crate::model::{Error, Report, Result};
 use crate::submission::Submission;
 pub use folder::{FORMAT, Folder, STATE, fingerprint};
 use gradebook::{Gradebook, Target};
@@ -36,7 +36,7 @@ use ledger::Ledger;
 pub use lists::Lists;
 use marks::Marks;
 use record::RecordKey;
-use register::{Attempt, Fix};
+use register::{Attempt, Fix, Submitter};
 pub use register::{Lms, Register};
 pub use roster::Student;
 use settings::Settings;
@@ -93,9 +93,7 @@ impl Class {
     fn of(folder: Folder, register: Register, settings: Settings, lists: &Lists) -> Result<Self> {
         let gradebook = lists.gradebook(settings.column.as_deref(), &register.assignment.title)?;
         let mut students = roster::students_of(&register);
-        students
-            .iter_mut()
-            .for_each(|student| student.dropped = settings.drop.contains(&student.key));
+        students.iter_mut().for_each(|it| it.dropped = settings.drop.contains(&it.key));
         matching::enrol(&mut students, lists.roster()?, |_, _| {});
         if let Some((gradebook, _)) = &gradebook {
             matching::enrol(&mut students, gradebook.people(), |student, row| {
@@ -132,11 +130,9 @@ impl Class {
         let student = &self.students[student];
         let attempt =
             self.standing(student).attempt.filter(|attempt| attempt.files().is_some()).cloned();
-        let (submitter, attempt) = student
-            .submitter
-            .as_ref()
-            .zip(attempt)
-            .ok_or_else(|| Error::Usage("there are no files to fix".into()))?;
+        let Some((submitter, attempt)) = student.submitter.as_ref().zip(attempt) else {
+            return Err(Error::Usage("there are no files to fix".into()));
+        };
         self.register.fix(submitter, &attempt, fix);
         self.register.save(&self.folder)
     }
@@ -150,21 +146,22 @@ impl Class {
         self.gradebook.is_some()
     }
 
+    /// Whoever handed in a student's work.
+    fn submitter(&self, student: &Student) -> Option<&Submitter> {
+        self.register.submitters.get(student.submitter.as_ref()?)
+    }
+
+    fn record_key(&self, student: &Student, files: &str) -> RecordKey {
+        let main = student.submitter.as_ref().and_then(|key| self.settings.main.get(key));
+        RecordKey { files: files.to_owned(), main: main.cloned() }
+    }
+
     /// The attempt that counts, then those that could stand in for it, each with its record's key if it has files.
     fn attempts(&self, student: &Student) -> Vec<(&Attempt, Option<RecordKey>)> {
-        let Some((key, submitter)) =
-            student.submitter.as_ref().and_then(|key| self.register.submitters.get_key_value(key))
-        else {
-            return Vec::new();
-        };
-        let record_key = |files: &str| RecordKey {
-            files: files.to_owned(),
-            main: self.settings.main.get(key).cloned(),
-        };
-        submitter
-            .candidates(self.settings.pick(key))
-            .map(|attempt| (attempt, attempt.graded_files().map(record_key)))
-            .collect()
+        let pick = self.settings.pick(student.submitter.as_deref().unwrap_or_default());
+        let attempts = self.submitter(student).into_iter().flat_map(|it| it.candidates(pick));
+        let key = |files| self.record_key(student, files);
+        attempts.map(|attempt| (attempt, attempt.graded_files().map(key))).collect()
     }
 }
 
@@ -178,15 +175,10 @@ fn check_new_names(
     let criteria: Vec<&str> =
         register.assignment.rubric.iter().map(|heading| heading.id.as_str()).collect();
     let submitters: Vec<&str> = register.submitters.keys().map(String::as_str).collect();
-    let everyone: Vec<&str> = students
-        .iter()
-        .map(|student| student.key.as_str())
-        .chain(submitters.iter().copied())
-        .collect();
-    let chosen = new
-        .attempt
-        .keys()
-        .filter(|key| *key != settings::EVERYONE && !old.attempt.contains_key(*key));
+    let keys = students.iter().map(|student| student.key.as_str());
+    let everyone: Vec<&str> = keys.chain(submitters.iter().copied()).collect();
+    let is_new = |key: &&String| *key != settings::EVERYONE && !old.attempt.contains_key(*key);
+    let chosen = new.attempt.keys().filter(is_new);
     let built = new.main.keys().filter(|key| !old.main.contains_key(*key));
     new.waive.difference(&old.waive).try_for_each(|id| one_of(id, "criterion", &criteria))?;
     new.drop.difference(&old.drop).try_for_each(|key| one_of(key, "student", &everyone))?;
@@ -194,9 +186,6 @@ fn check_new_names(
 }
 
 fn one_of(name: &str, kind: &str, known: &[&str]) -> Result<()> {
-    if known.contains(&name) {
-        return Ok(());
-    }
-    let hint = suggestion(name, known.iter().copied());
-    Err(Error::Usage(format!("there is no {kind} `{name}`; {hint}")))
+    let unknown = || Error::unknown(&format!("there is no {kind}"), name, known);
+    known.contains(&name).then_some(()).ok_or_else(unknown)
 }

@@ -57,31 +57,31 @@ impl RecordKey {
     }
 
     /// Nothing where the file has been cut short.
-    fn line(&self, folder: &Folder, number: usize) -> Option<String> {
+    fn line(&self, folder: &Folder, number: usize) -> Option<Vec<u8>> {
         let file = std::fs::File::open(folder.path(&self.place())).ok()?;
         let (length, mut last) = (file.metadata().ok()?.len(), [0]);
         file.read_exact_at(&mut last, length.checked_sub(1)?).ok()?;
-        let line = BufReader::new(file).lines().nth(number)?.ok()?;
+        let line = BufReader::new(file).split(b'\n').nth(number)?.ok()?;
         (last == *b"\n" && line.len() as u64 + 1 < length).then_some(line)
     }
 
     /// A damaged record is as good as none: the submission is graded again.
     pub fn record(&self, folder: &Folder) -> Option<Record> {
-        let mut record: Record = serde_json::from_str(&self.line(folder, 0)?).ok()?;
+        let mut record: Record = serde_json::from_slice(&self.line(folder, 0)?).ok()?;
         // A whole class of them is held at once, and an earlier release kept more.
         record.outcome = record.outcome.map(brief);
         (record.format == FORMAT).then_some(record)
     }
 
     pub fn whole_report(&self, folder: &Folder) -> Result<Report> {
-        self.line(folder, 1).and_then(|line| serde_json::from_str(&line).ok()).ok_or_else(|| {
+        self.line(folder, 1).and_then(|line| serde_json::from_slice(&line).ok()).ok_or_else(|| {
             folder.failure("read", &self.place(), "it is damaged; delete it and grade again")
         })
     }
 
     /// Of the spec that the report was made by.
     pub fn digests(&self, folder: &Folder) -> Option<Digests> {
-        serde_json::from_str(&self.line(folder, 2)?).ok()
+        serde_json::from_slice(&self.line(folder, 2)?).ok()
     }
 
     pub fn store(
@@ -112,7 +112,7 @@ impl RecordKey {
         let scores = (FORMAT, earlier.iter().chain(&newest).collect::<Vec<_>>(), earlier_lost);
         let failure = |error| folder.failure("write", &self.place(), error);
         let scores = serde_json::to_vec(&scores).map_err(failure)?;
-        let findings = outcome.iter().flat_map(|report| &report.criteria).flat_map(|c| &c.findings);
+        let findings = outcome.iter().flat_map(Report::findings);
         questions.extend(findings.filter_map(|finding| finding.question.clone()));
         questions.extend(outcome.iter().flat_map(|report| report.questions.clone()));
         let said = |question: String| {
@@ -177,10 +177,8 @@ fn brief(mut report: Report) -> Report {
 
 /// The first line that was wanted, and the first that came instead.
 fn first_difference(diff: Diff) -> Diff {
-    let differs =
-        |line: &DiffLine| matches!(line, DiffLine::Expected { .. } | DiffLine::Printed { .. });
-    let mut lines: Vec<_> =
-        diff.lines.into_iter().skip_while(|line| !differs(line)).take_while(differs).collect();
+    let from_first = diff.lines.into_iter().skip_while(|line| !line.differs());
+    let mut lines: Vec<_> = from_first.take_while(DiffLine::differs).collect();
     lines.dedup_by_key(|line| std::mem::discriminant(line));
     lines.truncate(2);
     Diff { lines, pointer: None }

@@ -73,6 +73,9 @@ pub struct Heading {
 }
 
 impl Assignment {
+    pub fn heading(&self, id: &str) -> Option<&Heading> {
+        self.rubric.iter().find(|heading| heading.id == id)
+    }
     pub fn full_score(&self) -> Points {
         self.rubric.iter().filter(|heading| !heading.bonus).map(|heading| heading.points).sum()
     }
@@ -85,6 +88,12 @@ pub struct Identity {
     pub id: String,
     pub name: String,
     pub email: String,
+}
+
+impl Identity {
+    pub fn new(id: &str, name: &str) -> Self {
+        Self { id: id.into(), name: name.into(), email: String::new() }
+    }
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -180,12 +189,10 @@ impl Submitter {
         let wanted = match pick {
             WhichAttempt::Latest => usize::MAX,
             WhichAttempt::Number(number) => number,
-            WhichAttempt::Before(limit) => self
-                .by_order()
-                .take_while(|same| {
-                    same.iter().all(|a| a.receipt.time.is_none_or(|time| time.since(limit)[1] <= 0))
-                })
-                .count(),
+            WhichAttempt::Before(limit) => {
+                let is_by = |it: &Attempt| it.receipt.time.is_none_or(|at| at.since(limit)[1] <= 0);
+                self.by_order().take_while(|same| same.iter().all(is_by)).count()
+            }
         };
         let count = self.by_order().take(wanted.max(1)).map(<[Attempt]>::len).sum();
         self.attempts.iter().take(count).rev()

@@ -113,16 +113,12 @@ pub struct Columns {
 impl Columns {
     pub fn of(header: &Row) -> Self {
         let split = header.column(&FIRST_NAMES).zip(header.column(&LAST_NAMES));
+        let whole = || header.column(&NAMES).into_iter().collect();
+        let id = |&(name, kind): &(_, _)| Some((header.column(&[name])?, name, kind));
         Self {
-            name: split.map_or_else(
-                || header.column(&NAMES).into_iter().collect(),
-                |(first, last)| vec![first, last],
-            ),
+            name: split.map_or_else(whole, |(first, last)| vec![first, last]),
             email: header.column(&EMAILS),
-            ids: IDS
-                .iter()
-                .filter_map(|&(name, kind)| Some((header.column(&[name])?, name, kind)))
-                .collect(),
+            ids: IDS.iter().filter_map(id).collect(),
             group: header.column(&GROUPS),
         }
     }
@@ -191,10 +187,11 @@ pub fn students_of(register: &Register) -> Vec<Student> {
             email: identity.email.clone(),
             submitter: Some(key.clone()),
             account: Some((submitter.lms, identity.id.clone())),
-            ids: kind
-                .map(|kind| Id { kind, column: "", text: identity.id.clone() })
-                .into_iter()
-                .collect(),
+            ids: Vec::from_iter(kind.map(|kind| Id {
+                kind,
+                column: "",
+                text: identity.id.clone(),
+            })),
             ..Student::default()
         }
     };

@@ -76,9 +76,8 @@ impl Settings {
 
     /// Each waived criterion with its reason, which may be empty.
     pub fn waivers(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.waive
-            .iter()
-            .map(|id| (id.as_str(), self.waiver_reasons.get(id).map_or("", String::as_str)))
+        let reason = |id| self.waiver_reasons.get(id).map_or("", String::as_str);
+        self.waive.iter().map(move |id| (id.as_str(), reason(id)))
     }
 
     pub fn pick(&self, student: &str) -> WhichAttempt {

@@ -1,7 +1,6 @@
 //! Tables as spreadsheets really save them, and tables that are safe to open in one.
 
 use std::io::Read;
-use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -9,7 +8,6 @@ use super::workbook;
 use crate::model::{Error, Result};
 use crate::text;
 
-const LARGEST_FILE: u64 = 32 << 20;
 /// The header is looked for among this many rows.
 const TITLE_ROWS: usize = 30;
 /// Each is tried, since the header is known: the one that gives the widest header is taken, and the
@@ -68,6 +66,10 @@ impl Row {
     /// The cell's text; empty where there is no such column, or the row ends before it.
     pub fn get(&self, column: impl Into<Option<usize>>) -> &str {
         column.into().and_then(|column| self.cells.get(column)).map_or("", String::as_str)
+    }
+
+    pub fn words(&self, column: impl Into<Option<usize>>) -> Vec<String> {
+        self.get(column).split_whitespace().map(str::to_owned).collect()
     }
 
     /// The column under the first of `names` that this header has. Names are as `folded` gives them.
@@ -130,21 +132,16 @@ impl Sheet {
 }
 
 fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
-    csv::ReaderBuilder::new()
-        .delimiter(separator)
-        .has_headers(false)
-        .flexible(true)
-        .from_reader(text.as_bytes())
-        .into_records()
-        .map_while(Result::ok)
-        .filter_map(move |record| {
-            let line = record.position().map_or(0, |start| {
-                // The reader counts a record from the blank lines before it.
-                let rest = text.get(start.byte() as usize..).unwrap_or_default();
-                start.line() + rest.bytes().take_while(|byte| *byte == b'\n').count() as u64
-            });
-            Row::new(line, &record)
-        })
+    let mut reader = csv::ReaderBuilder::new();
+    reader.delimiter(separator).has_headers(false).flexible(true);
+    let records = reader.from_reader(text.as_bytes()).into_records().map_while(Result::ok);
+    records.filter_map(move |record| {
+        let start = record.position()?;
+        // The reader counts a record from the blank lines before it.
+        let rest = text.get(start.byte() as usize..).unwrap_or_default();
+        let blank = rest.bytes().take_while(|byte| *byte == b'\n').count();
+        Row::new(start.line() + blank as u64, &record)
+    })
 }
 
 /// A cell without its padding, and without what kept it from being read as a formula.
@@ -155,20 +152,6 @@ pub fn clean(cell: &str) -> String {
         rest.starts_with(FORMULA_STARTS) || rest.bytes().all(|byte| byte.is_ascii_digit())
     });
     quoted.or(guarded).unwrap_or(cell).to_owned()
-}
-
-/// The bytes of a file that is to be read as a sheet.
-pub fn read(path: &Path) -> Result<Vec<u8>> {
-    let refuse = |why: String| Error::Usage(format!("cannot read {}: {why}", path.display()));
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)
-        .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
-        .map_err(|error| refuse(error.to_string()))?;
-    if bytes.len() as u64 > LARGEST_FILE {
-        Err(refuse(format!("it is over {} MB", LARGEST_FILE >> 20)))
-    } else {
-        Ok(bytes)
-    }
 }
 
 /// Only the letters and digits of a text, in lower case.
@@ -223,8 +206,9 @@ pub fn to_csv(rows: &[Vec<String>], quotes: csv::QuoteStyle) -> Result<Vec<u8>> 
 
 /// A sheet for a person to open. Excel reads UTF-8 only after a byte order mark, which in turn
 /// trips simple scripts, so it is there only where the text needs it.
-pub fn to_csv_for_excel(rows: &[Vec<String>]) -> Result<Vec<u8>> {
-    let bytes = to_csv(rows, csv::QuoteStyle::Necessary)?;
+pub fn for_excel(header: &[impl AsRef<str>], mut rows: Vec<Vec<String>>) -> Result<Vec<u8>> {
+    rows.insert(0, header.iter().map(|name| text_cell(name.as_ref())).collect());
+    let bytes = to_csv(&rows, csv::QuoteStyle::Necessary)?;
     Ok(if bytes.is_ascii() { bytes } else { ["\u{feff}".as_bytes(), &bytes].concat() })
 }
 

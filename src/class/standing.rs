@@ -4,7 +4,7 @@ use super::Class;
 use super::late::{Delay, Extension, Lateness, Unsure};
 use super::marks::{self, Adjustments, Context, Given, Item, LiveRow, Problem, Version};
 use super::record::{Record, RecordKey};
-use super::register::{Assignment, Attempt, Content, Lms};
+use super::register::{Assignment, Attempt, Content, Fix, Lms};
 use super::roster::{MatchDoubt, Student};
 use crate::model;
 use crate::model::{Criterion, Finding, Points, Report, Status};
@@ -120,16 +120,9 @@ impl Standing<'_> {
     }
 
     /// The rows about an item itself, or about it on one line of the source.
-    pub fn rows_about(
-        &self,
-        item: &Item,
-        line: Option<&(String, usize)>,
-    ) -> impl Iterator<Item = &LiveRow<'_>> {
-        let rows = self
-            .rows
-            .iter()
-            .filter(|row| row.item == *item && row.entry.source_line().as_ref() == line);
-        rows.collect::<Vec<_>>().into_iter()
+    pub fn rows_about(&self, item: &Item, line: Option<&(String, usize)>) -> Vec<&LiveRow<'_>> {
+        let is_it = |row: &&LiveRow| row.item == *item && row.entry.source_line().as_ref() == line;
+        self.rows.iter().filter(is_it).collect()
     }
 
     /// What a marker has to give points for.
@@ -148,10 +141,11 @@ impl Standing<'_> {
 
     /// The first question that nobody could answer, while points wait.
     pub fn stuck_at(&self) -> Option<&Finding> {
-        let mut findings = self.report.criteria.iter().flat_map(|criterion| &criterion.findings);
-        findings
-            .find(|finding| finding.question.is_some())
-            .filter(|_| self.report.pending > Points::ZERO)
+        self.report.stuck_at().filter(|_| self.report.pending > Points::ZERO)
+    }
+
+    pub fn fix(&self) -> Option<&Fix> {
+        self.attempt?.fix.as_ref()
     }
 
     pub fn is_final(&self) -> bool {
@@ -193,18 +187,16 @@ impl Class {
         standing.flags.extend(merged.problems.into_iter().map(Flag::Marks));
         (standing.rows, standing.unversioned) = (merged.rows, merged.unversioned);
         standing.adjustments = merged.adjustments;
-        standing.adjustments.fix =
-            standing.attempt.and_then(|attempt| Some(attempt.fix.as_ref()?.reason.clone()));
+        standing.adjustments.fix = standing.fix().map(|fix| fix.reason.clone());
         let has_work = standing.attempt.is_some() && standing.state != State::Unrecognised;
         if has_work {
             self.charge_lateness(&mut standing, merged.extension, report.max_score);
         }
         if let Some((_, record)) = &standing.graded {
-            let waivers = self
-                .settings
-                .waivers()
-                .map(|(id, why)| (id.into(), Given::explained("Waived for everyone", why)));
-            standing.adjustments.waived.extend(waivers);
+            for (id, why) in self.settings.waivers() {
+                let why = Given::explained("Waived for everyone", why);
+                standing.adjustments.waived.insert(id.into(), why);
+            }
             if self.settings.never_lower && standing.adjustments.final_score.is_none() {
                 let earlier =
                     record.earlier.iter().map(|old| standing.adjustments.apply(old.clone()));
@@ -215,9 +207,8 @@ impl Class {
             }
         }
         let is_unlisted = self.gradebook.is_some() && student.gradebook_row.is_none() && has_work;
-        standing
-            .flags
-            .extend(student.doubt.map(Flag::Match).or(is_unlisted.then_some(Flag::NotInGradebook)));
+        let unlisted = is_unlisted.then_some(Flag::NotInGradebook);
+        standing.flags.extend(student.doubt.map(Flag::Match).or(unlisted));
         standing.report = standing.adjustments.apply(report);
         standing
     }
@@ -225,9 +216,7 @@ impl Class {
     /// A marker's own penalty comes before the policy's.
     fn charge_lateness(&self, standing: &mut Standing, extension: Option<Extension>, most: Points) {
         let Some(Attempt { receipt, .. }) = standing.attempt else { return };
-        let submitter =
-            standing.student.submitter.as_ref().and_then(|key| self.register.submitters.get(key));
-        let delay = match submitter.map(|submitter| submitter.lms) {
+        let delay = match self.submitter(standing.student).map(|submitter| submitter.lms) {
             Some(Lms::Canvas) if receipt.late => Delay::Late,
             Some(Lms::Canvas) => Delay::None,
             _ => standing.student.delay,
@@ -236,22 +225,16 @@ impl Class {
         let (lateness, unsure) = Lateness::of(receipt.time, delay, due, extension);
         standing.lateness = lateness;
 
-        let Adjustments { late_penalty: late_penalty @ None, final_score, .. } =
-            &mut standing.adjustments
-        else {
-            return;
-        };
-        let Some(policy) = self.settings.late_penalty.as_ref().map(|policy| policy.value) else {
-            return;
-        };
-        let cost = |lateness| policy.cost(lateness, most).min(most);
+        let Adjustments { late_penalty, final_score, .. } = &mut standing.adjustments;
+        let (None, Some(policy)) = (&late_penalty, &self.settings.late_penalty) else { return };
+        let cost = |lateness| policy.value.cost(lateness, most).min(most);
         if lateness != Lateness::OnTime {
             *late_penalty =
                 Some(Given { points: cost(lateness), reason: format!("handed in {lateness}.") });
         }
         let matters = |why: &Unsure| match why {
             _ if final_score.is_some() => false,
-            Unsure::Days => policy.daily,
+            Unsure::Days => policy.value.daily,
             Unsure::Zone(other) => cost(*other) != cost(lateness),
             _ => true,
         };
@@ -261,53 +244,41 @@ impl Class {
     /// The newest attempt that has a report, or else why the newest has none.
     fn result_of<'a>(&'a self, student: &'a Student) -> Standing<'a> {
         let assignment = &self.register.assignment;
-        let standing = |state, attempt, graded, blank, flags| Standing {
+        let mut standing = Standing {
             student,
-            state,
-            attempt,
-            graded,
-            blank,
-            flags,
+            state: State::Missing,
+            attempt: None,
+            graded: None,
+            blank: Report::default(),
             report: Report::default(),
-            rows: Vec::new(),
             adjustments: Adjustments::default(),
+            rows: Vec::new(),
             lateness: Lateness::OnTime,
+            flags: Vec::new(),
             unversioned: Vec::new(),
         };
-        let mut newest: Option<(State, &Attempt)> = None;
         for (attempt, key) in self.attempts(student) {
-            let record = key.as_ref().and_then(|key| key.record(&self.folder));
-            let state = match (&attempt.content, key.zip(record)) {
-                (_, Some((key, record))) => match record.outcome.as_ref().err().cloned() {
-                    None => {
-                        let outdated = (record.basis != assignment.basis).then_some(Flag::Outdated);
-                        let flags = newest
-                            .map(|(why, _)| Flag::EarlierCounts(why))
-                            .into_iter()
-                            .chain(outdated);
-                        return standing(
-                            State::Graded,
-                            Some(attempt),
-                            Some((key, record)),
-                            Report::default(),
-                            flags.collect(),
-                        );
-                    }
-                    Some(reason) => State::Ungradable(reason),
-                },
-                (Content::Files(_), None) => State::NotGraded,
-                (Content::Empty, None) => State::Empty,
-                (Content::Unreadable(reason), None) => State::Unreadable(reason.clone()),
-                (Content::Unrecognised, None) => State::Unrecognised,
+            let graded = key.and_then(|key| key.record(&self.folder).map(|record| (key, record)));
+            let state = match (&graded, &attempt.content) {
+                (Some((_, Record { outcome: Err(why), .. })), _) => State::Ungradable(why.clone()),
+                (Some((_, record)), _) => {
+                    let newest = std::mem::replace(&mut standing.state, State::Graded);
+                    standing.flags.extend(standing.attempt.map(|_| Flag::EarlierCounts(newest)));
+                    standing
+                        .flags
+                        .extend((record.basis != assignment.basis).then_some(Flag::Outdated));
+                    return Standing { attempt: Some(attempt), graded, ..standing };
+                }
+                (None, Content::Files(_)) => State::NotGraded,
+                (None, Content::Empty) => State::Empty,
+                (None, Content::Unreadable(why)) => State::Unreadable(why.clone()),
+                (None, Content::Unrecognised) => State::Unrecognised,
             };
-            if newest.is_none() || state == State::NotGraded {
-                newest = Some((state, attempt));
+            if standing.attempt.is_none() || state == State::NotGraded {
+                (standing.state, standing.attempt) = (state, Some(attempt));
             }
         }
-        let (state, attempt) =
-            newest.map_or((State::Missing, None), |(state, attempt)| (state, Some(attempt)));
-        let report = blank_report(assignment, &state);
-        standing(state, attempt, None, report, Vec::new())
+        Standing { blank: blank_report(assignment, &standing.state), ..standing }
     }
 }
 

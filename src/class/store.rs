@@ -45,8 +45,7 @@ fn unpack(packed: &[u8]) -> io::Result<Submission> {
     for entry in tar::Archive::new(packed).entries()? {
         let (mut entry, mut bytes) = (entry?, Vec::new());
         entry.read_to_end(&mut bytes)?;
-        let path = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
-        files.push(File { path, bytes: bytes.into() });
+        files.push(File::new(String::from_utf8_lossy(&entry.path_bytes()), bytes));
     }
     Ok(Submission { files })
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::check::{self, Candidate, Prepared};
+use crate::files;
 use crate::model::{Error, Result};
 use crate::play::stage::Stage;
 use crate::run::Program;
@@ -77,9 +78,8 @@ pub fn reference(spec: &Spec) -> Result<Option<Program>> {
     let words: Vec<_> = [program].into_iter().chain(words.iter().map(OsString::from)).collect();
     Program::ready_made(&words).map(Some).map_err(|_| {
         let remedy = if name == "ttygrade-ref" { "; `cargo build` builds it" } else { "" };
-        Error::Fault(format!(
-            "cannot find the reference program {name}, beside ttygrade or on PATH{remedy}"
-        ))
+        let place = "beside ttygrade or on PATH";
+        Error::Fault(format!("cannot find the reference program {name}, {place}{remedy}"))
     })
 }
 
@@ -115,12 +115,8 @@ impl CandidateArgs {
     /// The words that name this candidate in a replay command.
     pub fn words(&self) -> Vec<String> {
         let paths = self.paths.iter().map(|path| path.as_os_str());
-        let program = self
-            .program
-            .first()
-            .map(|_| "--".as_ref())
-            .into_iter()
-            .chain(self.program.iter().map(OsString::as_os_str));
+        let dashes = self.program.first().map(|_| "--".as_ref());
+        let program = dashes.into_iter().chain(self.program.iter().map(OsString::as_os_str));
         paths.chain(program).map(|word| word.to_string_lossy().into_owned()).collect()
     }
 }
@@ -143,34 +139,19 @@ pub fn program(spec: &Spec, prepared: &Prepared, sanitized: bool) -> Result<Prog
     program.map_err(|failure| Error::Usage(format!("{}\n{}", failure.message, failure.log)))
 }
 
-/// A small file that the user named.
-pub fn read_file(path: &Path) -> Result<Vec<u8>> {
-    const MOST_BYTES: u64 = 16 << 20;
-    let unreadable = |reason: &dyn std::fmt::Display| {
-        Error::Usage(format!("cannot read {}: {reason}", path.display()))
-    };
-    let mut bytes = Vec::new();
-    let file = std::fs::File::open(path).map_err(|error| unreadable(&error))?;
-    std::io::Read::read_to_end(&mut std::io::Read::take(file, MOST_BYTES + 1), &mut bytes)
-        .map_err(|error| unreadable(&error))?;
-    if bytes.len() as u64 > MOST_BYTES {
-        return Err(unreadable(&format!("it is over {} MB", MOST_BYTES >> 20)));
-    }
-    Ok(bytes)
-}
-
-pub fn read_answers(path: &Path) -> Result<Answers> {
-    Answers::parse(&path.display().to_string(), &read_file(path)?)
+/// None, where no file is named.
+pub fn read_answers(path: Option<&Path>) -> Result<Answers> {
+    let read = |path: &Path| Answers::parse(&path.display().to_string(), &files::read(path)?);
+    Ok(path.map(read).transpose()?.unwrap_or_default())
 }
 
 /// A submission that can run the reference need only do that to play a perfect game.
 pub fn warn_of_open_reference(spec: &Spec) {
     let Ok(Some(Program { path, readable, .. })) = reference(spec) else { return };
     if readable.iter().chain([&path]).all(|file| crate::run::open_to_programs(file)) {
+        let (path, name) = (path.display(), &spec.name);
         eprintln!(
-            "warning: Students' programs can run {}, the reference of {}. Keep it under /opt.",
-            path.display(),
-            spec.name
+            "warning: Students' programs can run {path}, the reference of {name}. Keep it under /opt."
         );
     }
 }

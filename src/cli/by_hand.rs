@@ -33,6 +33,11 @@ pub fn play(run: &mut Run, mut watch: impl FnMut(Option<&Input>, &Run)) -> Resul
         show(run)?;
         watch(Some(&input), run);
     }
+    end_line(run)
+}
+
+/// Ends the line that a run's last screen leaves open.
+pub fn end_line(run: &Run) -> Result<()> {
     let is_mid_line = !run.screen().is_empty() && !run.screen().ends_with('\n');
     output::plain(if is_mid_line { "\n" } else { "" })
 }

@@ -48,7 +48,7 @@ impl Judging {
         let options = Options {
             only: self.only.clone(),
             main: self.candidate.main.clone(),
-            answers: self.answers.as_deref().map(read_answers).transpose()?.unwrap_or_default(),
+            answers: read_answers(self.answers.as_deref())?,
             disguise: self.disguise,
             replay_spec: Some(self.candidate.spec.clone()),
             replay_target: self.candidate.words(),

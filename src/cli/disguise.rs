@@ -5,10 +5,10 @@ use super::output;
 use super::verify::{case_options, paths};
 use crate::check::disguise::{Fitting, fittings};
 use crate::check::verify::Case;
-use crate::model::{Points, Result};
-use crate::report::terminal::{self, BOLD, DIM, GREEN, RED, paint};
+use crate::model::{Criterion, Points, Result};
+use crate::report::terminal::{self, BOLD, DIM, RED, paint};
 use crate::spec::Spec;
-use crate::text::{counted, shell_word};
+use crate::text::{counted, harmless, shell_word};
 
 pub const USUAL_COUNT: usize = 200;
 
@@ -27,11 +27,7 @@ pub fn run(spec: &Spec, solutions: &[Case], count: usize, play: &PlayArgs) -> Re
         let worn: Vec<_> = fitted.iter().filter(|fitting| !fitting.lost.is_empty()).collect();
         if worn.is_empty() {
             let tried = counted(fitted.len(), "disguise");
-            told += &format!(
-                "  {} {}: {tried}\n",
-                paint(GREEN, "✓"),
-                paint(anstyle::Style::new(), &case.name)
-            );
+            told += &format!("  {} {}: {tried}\n", terminal::tick(true), harmless(&case.name));
         }
         told.extend(worn.into_iter().map(|fitting| describe(spec, case, fitting, play)));
     }
@@ -44,23 +40,18 @@ fn describe(spec: &Spec, case: &Case, fitting: &Fitting, play: &PlayArgs) -> Str
     let Fitting { number, extras, lost } = fitting;
     let extras: Vec<String> = extras.iter().map(ToString::to_string).collect();
     let points: Points = lost.iter().map(|criterion| criterion.max_score - criterion.score).sum();
-    let mut detail: String = lost
-        .iter()
-        .map(|criterion| match criterion.findings.iter().all(|finding| finding.cause.is_some()) {
-            true => format!("{}\n", terminal::heading(criterion)),
-            false => {
-                format!("{}\n{}", terminal::heading(criterion), terminal::criterion(criterion))
-            }
-        })
-        .collect();
+    let told = |it: &Criterion| match it.findings.iter().all(|finding| finding.cause.is_some()) {
+        true => terminal::heading(it) + "\n",
+        false => terminal::headed(it),
+    };
+    let mut detail: String = lost.iter().map(told).collect();
     let flags = [format!("--disguise={number}"), format!("--seed={}", play.seed)];
     let words = [spec.argument.clone()].into_iter().chain(flags).chain(paths(spec, case));
     let words: Vec<String> = words.map(|word| shell_word(&word).into_owned()).collect();
     detail += &paint(DIM, &format!("Trace: ttygrade trace {}", words.join(" ")));
+    let (name, extras) = (paint(RED, &format!("✗ {}", case.name)), extras.join(", "));
     format!(
-        "  {}, disguise {number} ({}): {points} lost\n{}\n",
-        paint(RED, &format!("✗ {}", case.name)),
-        extras.join(", "),
-        textwrap::indent(&detail, "      ")
+        "  {name}, disguise {number} ({extras}): {points} lost\n{}\n",
+        output::indented(&detail)
     )
 }

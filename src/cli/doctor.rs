@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use super::output;
 use crate::build;
 use crate::model::{Exit, Input, Launch, Limits, Rand, Result, Steer};
-use crate::report::terminal::{BOLD, GREEN, RED, paint};
+use crate::report::terminal::{BOLD, paint};
 use crate::run::{self, Ending, Program, Runner, Stop};
 
 const WIDTH: usize = 100;
@@ -74,10 +74,7 @@ fn trial_run() -> Result<std::result::Result<String, String>> {
 }
 
 fn draw((name, state): &Line) -> String {
-    let (mark, text) = match state {
-        Ok(text) => (paint(GREEN, "✓"), text),
-        Err(text) => (paint(RED, "✗"), text),
-    };
+    let (mark, Ok(text) | Err(text)) = (crate::report::terminal::tick(state.is_ok()), state);
     let text = textwrap::fill(&crate::text::harmless(text), WIDTH - INDENT);
     format!("  {mark} {name:<16} {}\n", text.replace('\n', &format!("\n{:INDENT$}", "")))
 }

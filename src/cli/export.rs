@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::args::{read_answers, read_file};
+use super::args::read_answers;
 use super::output;
 use crate::check::DEFAULT_SEED;
 use crate::export::{self, Autograder, Glibc};
+use crate::files;
 use crate::model::{Error, Exit, Points, Result};
 use crate::spec::Spec;
 
@@ -54,25 +55,19 @@ impl Gradescope {
     fn run(self) -> Result<Exit> {
         let spec = Spec::open(&self.spec, &self.set)?;
         let settings = self.set.iter().map(|setting| format!("--set={setting}"));
+        read_answers(self.answers.as_deref())?;
         let autograder = Autograder {
             spec: &spec,
             binary: &self.binary()?,
             options: [format!("--seed={}", self.seed)].into_iter().chain(settings).collect(),
-            answers: self
-                .answers
-                .as_deref()
-                .map(|path| read_answers(path).and_then(|_| read_file(path)))
-                .transpose()?,
+            answers: self.answers.as_deref().map(files::read).transpose()?,
         };
         let out = self.out.unwrap_or_else(|| format!("{}-gradescope.zip", spec.name).into());
         std::fs::write(&out, autograder.zip()?)
             .map_err(|error| Error::Usage(format!("cannot write {}: {error}", out.display())))?;
         let automatic: Points = spec.criteria.iter().filter(|c| !c.manual).map(|c| c.points).sum();
-        output::plain(&format!(
-            "Wrote {}. In Gradescope, set Autograder Points to {automatic}, and upload it.\n",
-            out.display()
-        ))?;
-        Ok(Exit::Passed)
+        let next = format!("In Gradescope, set Autograder Points to {automatic}, and upload it.");
+        output::done(&format!("Wrote {}. {next}\n", out.display()))
     }
 
     /// Refused now, it cannot fail in Gradescope's image later.
@@ -89,8 +84,7 @@ impl Gradescope {
             ),
             None => format!("{name} is not a program for x86-64 Linux, which Gradescope runs"),
         };
-        Err(Error::Usage(format!(
-            "{problem}. Give the ttygrade of a release archive with --binary"
-        )))
+        let remedy = "Give the ttygrade of a release archive with --binary";
+        Err(Error::Usage(format!("{problem}. {remedy}")))
     }
 }

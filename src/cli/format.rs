@@ -31,11 +31,7 @@ impl Format {
     pub fn print(self, report: &Report, loaded: &Loaded, paths: &[PathBuf]) -> Result<()> {
         let text = match self {
             Self::Text => return output::styled(&terminal::render(report)),
-            Self::Json => {
-                serde_json::to_string_pretty(report)
-                    .map_err(|error| Error::io("write the report", error))?
-                    + "\n"
-            }
+            Self::Json => crate::report::json(report)?,
             Self::Html => match loaded {
                 Loaded::Submission(submission) => {
                     html::render(report, &html::sources(report, submission))
@@ -79,11 +75,8 @@ fn append_step_summary(report: &Report) -> Result<()> {
 fn in_repository(file: &str, paths: &[PathBuf]) -> String {
     let root = std::env::var_os("GITHUB_WORKSPACE").unwrap_or_else(|| ".".into());
     let find = || {
-        let found = paths
-            .iter()
-            .flat_map(|path| path.ancestors())
-            .map(|folder| folder.join(file))
-            .find(|path| path.is_file())?;
+        let folders = paths.iter().flat_map(|path| path.ancestors());
+        let found = folders.map(|folder| folder.join(file)).find(|path| path.is_file())?;
         let (found, root) = (found.canonicalize().ok()?, Path::new(&root).canonicalize().ok()?);
         Some(found.strip_prefix(root).ok()?.to_string_lossy().into_owned())
     };

@@ -4,7 +4,6 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::args::read_file;
 use super::console::{Console, View};
 use super::output;
 use crate::model::{Error, Input, Key, LONGEST_WAIT, Result, Steer};
@@ -25,7 +24,7 @@ pub fn read_steps(words: &str) -> Result<Vec<Input>> {
 }
 
 pub fn read_steps_from(path: Option<&Path>) -> Result<Vec<Input>> {
-    read_steps(&text::decode(&read_file(path.unwrap_or(Path::new("/dev/stdin")))?))
+    read_steps(&text::decode(&crate::files::read(path.unwrap_or(Path::new("/dev/stdin")))?))
 }
 
 /// Whether a run that has just started draws where it likes, and reads single keys or keeps time.

@@ -28,27 +28,23 @@ enum What {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
+    let mut printed = Vec::new();
     match args.what {
-        What::Schema => output::plain(&crate::author::start::schema()),
-        What::Lua => output::plain(&crate::judge::rules::annotations()),
+        What::Schema => printed.extend(crate::author::start::schema().bytes()),
+        What::Lua => printed.extend(crate::judge::rules::annotations().bytes()),
         What::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut super::command_line(), "ttygrade", &mut script);
-            output::plain(&String::from_utf8_lossy(&script))
+            clap_complete::generate(shell, &mut super::command_line(), "ttygrade", &mut printed);
         }
         What::Man { out: None } => {
-            let mut page = Vec::new();
             // `help` has no page of its own to refer to.
-            clap_mangen::Man::new(super::command_line().disable_help_subcommand(true))
-                .render(&mut page)
-                .map_err(|error| Error::io("make the man page", error))?;
-            output::plain(&String::from_utf8_lossy(&page))
+            let page = clap_mangen::Man::new(super::command_line().disable_help_subcommand(true));
+            page.render(&mut printed).map_err(|error| Error::io("make the man page", error))?;
         }
         What::Man { out: Some(folder) } => std::fs::create_dir_all(&folder)
             .and_then(|()| clap_mangen::generate_to(super::command_line(), &folder))
-            .map_err(|error| {
-                Error::io(format!("write the man pages to {}", folder.display()), error)
-            }),
-    }?;
-    Ok(Exit::Passed)
+            .map_err(|why| {
+                Error::io(format!("write the man pages to {}", folder.display()), why)
+            })?,
+    }
+    output::done(&String::from_utf8_lossy(&printed))
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use encoding_rs::Encoding;
 
-use super::args::{PlayArgs, read_file};
+use super::args::PlayArgs;
 use super::class::{self, Decisions, Summary};
 use super::output;
 use crate::class::grading::{Failure, Grader};
@@ -54,11 +54,8 @@ pub fn run(args: Args) -> Result<Exit> {
     let spec = Spec::open(&args.spec, &args.play.settings)?;
     let jobs = args.play.jobs();
     let lists = args.decisions.lists()?;
-    let given_answers = args
-        .answers
-        .as_deref()
-        .map(|path| read_file(path).map(|bytes| (path, bytes)))
-        .transpose()?;
+    let given = args.answers.as_deref();
+    let given_answers = given.zip(given.map(crate::files::read).transpose()?);
     let downloads = open_downloads(&args)?;
     if !args.allow_unconfined {
         class::require_confinement(args.class.iter().chain([&args.out]))?;
@@ -71,17 +68,12 @@ pub fn run(args: Args) -> Result<Exit> {
     let mut grader = Grader::new(&spec, args.play.seed, answers, jobs);
     grader.redo = args.redo;
     let mut register = Register::load(&folder)?;
-    let before = std::mem::replace(
-        &mut register.assignment,
-        grader.assignment(&folder, &args.play.settings)?,
-    );
-    if !before.name.is_empty() && before.name != spec.name {
-        let (out, other) = (args.out.display(), before.name);
-        return Err(Error::Usage(format!(
-            "{out} holds the results of {other}; give {} a folder of its own",
-            spec.name
-        )));
+    let (name, other) = (&spec.name, &register.assignment.name);
+    if !other.is_empty() && other != name {
+        let held = format!("{} holds the results of {other}", args.out.display());
+        return Err(Error::Usage(format!("{held}; give {name} a folder of its own")));
     }
+    register.assignment = grader.assignment(&folder, &args.play.settings)?;
     let settings = args.decisions.settings(&folder)?;
     for (path, download) in args.class.iter().zip(downloads) {
         let lms = intake::admit(download, args.lms, &folder, &mut register, jobs)?;
@@ -98,18 +90,13 @@ pub fn run(args: Args) -> Result<Exit> {
     let graded = tasks.len() - failures.len();
     // A run that got nowhere leaves the last one's tables as they are.
     if failures.is_empty() || graded > 0 || !class.folder.path(publish::GRADES).exists() {
-        let include_pending = args.decisions.include_pending;
         let standings = class.standings(jobs);
-        let overview = class.publish(&standings, &publish::Options { jobs, include_pending })?;
-        let done = match tasks.len() {
-            0 => "Every result still holds, so nothing was graded again".to_owned(),
-            _ => match grader.graded_in_part() {
-                0 => format!("Graded {}", counted(graded, "submission")),
-                some => format!(
-                    "Graded {}. For {some}, only what has changed was judged again",
-                    counted(graded, "submission")
-                ),
-            },
+        let overview = class.publish(&standings, jobs, args.decisions.include_pending)?;
+        let all = format!("Graded {}", counted(graded, "submission"));
+        let done = match (tasks.len(), grader.graded_in_part()) {
+            (0, _) => "Every result still holds, so nothing was graded again".to_owned(),
+            (_, 0) => all,
+            (_, some) => format!("{all}. For {some}, only what has changed was judged again"),
         };
         let summary = Summary { class: &class, overview: &overview, finished: failures.is_empty() };
         output::styled(&format!("{done}.\n{summary}"))?;
@@ -120,19 +107,14 @@ pub fn run(args: Args) -> Result<Exit> {
 fn open_downloads(args: &Args) -> Result<Vec<Download>> {
     let out = args.out.display();
     if args.class.is_empty() && !Folder::holds_results(&args.out) {
-        return Err(Error::Usage(format!(
-            "{out} holds no class yet; name a folder of submissions or an LMS's download"
-        )));
+        let remedy = "name a folder of submissions or an LMS's download";
+        return Err(Error::Usage(format!("{out} holds no class yet; {remedy}")));
     }
+    let out = args.out.canonicalize().ok();
     let open = |path: &PathBuf| {
-        let is_out = path
-            .canonicalize()
-            .is_ok_and(|path| args.out.canonicalize().is_ok_and(|out| out == path));
-        if is_out || Folder::holds_results(path) {
-            return Err(Error::Usage(format!(
-                "{} cannot hold both submissions and results",
-                path.display()
-            )));
+        if path.canonicalize().is_ok_and(|it| Some(it) == out) || Folder::holds_results(path) {
+            let why = format!("{} cannot hold both submissions and results", path.display());
+            return Err(Error::Usage(why));
         }
         Download::open(path, args.name_encoding, &args.out)
     };

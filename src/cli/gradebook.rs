@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::class::{self, Decisions};
-use crate::class::{Class, Folder, Register};
+use crate::class::Class;
 use crate::model::{Exit, Result};
 
 #[derive(clap::Args)]
@@ -16,17 +16,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let no_class = || class::no_class(&args.results);
-    if !Folder::holds_results(&args.results) {
-        return Err(no_class());
-    }
-    let lists = args.decisions.lists()?;
-    let folder = class::open_folder(&args.results)?;
-    let (register, settings) = (Register::load(&folder)?, args.decisions.settings(&folder)?);
-    if register.submitters.is_empty() {
-        return Err(no_class());
-    }
-    let class = Class::assemble(folder, register, settings, lists)?;
+    let (folder, register) = class::open_results(&args.results, class::open_folder)?;
+    let settings = args.decisions.settings(&folder)?;
+    let class = Class::assemble(folder, register, settings, args.decisions.lists()?)?;
     let all_used = class::publish(&class, args.decisions.include_pending)?;
     Ok(if all_used { Exit::Passed } else { Exit::Usage })
 }

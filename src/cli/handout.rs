@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::output;
 use crate::model::{Error, Exit, Result};
 use crate::spec::Spec;
+use crate::text::harmless;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,22 +19,14 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     let spec = Spec::open(&args.spec, &[])?;
     let lacks = |what: &str| Error::Usage(format!("{} has no {what}", args.spec));
-    match &args.starter {
-        None => output::plain(&crate::text::harmless(
-            &spec.handout().ok_or_else(|| lacks("handout.md"))?,
-        ))?,
-        Some(folder) => {
-            let files = Some(spec.folder("starter"))
-                .filter(|files| !files.is_empty())
-                .ok_or_else(|| lacks("starter code"))?;
-            output::new_files(folder, &files)?;
-            output::plain(
-                &files
-                    .iter()
-                    .map(|file| format!("{}\n", folder.join(&file.path).display()))
-                    .collect::<String>(),
-            )?;
-        }
+    let Some(folder) = &args.starter else {
+        return output::done(&harmless(&spec.handout().ok_or_else(|| lacks("handout.md"))?));
+    };
+    let files = spec.folder("starter");
+    if files.is_empty() {
+        return Err(lacks("starter code"));
     }
-    Ok(Exit::Passed)
+    output::new_files(folder, &files)?;
+    let paths = files.iter().map(|file| format!("{}\n", folder.join(&file.path).display()));
+    output::done(&paths.collect::<String>())
 }

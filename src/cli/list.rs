@@ -3,7 +3,7 @@
 use super::output;
 use crate::model::{Exit, Points, Result};
 use crate::report::terminal::{BOLD, paint};
-use crate::spec::{self, Spec};
+use crate::spec::{self, Criterion, Spec};
 use crate::text::harmless;
 
 #[derive(clap::Args)]
@@ -26,13 +26,8 @@ pub fn run(args: Args) -> Result<Exit> {
 
 fn summary(spec: &Spec) -> String {
     let languages: Vec<String> = spec.languages.iter().map(ToString::to_string).collect();
-    let points = spec.full_score();
-    format!(
-        "{}  {} ({}; {points} points)\n",
-        paint(BOLD, &format!("{:11}", spec.name)),
-        harmless(&spec.title),
-        languages.join(", ")
-    )
+    let (name, title) = (paint(BOLD, &format!("{:11}", spec.name)), harmless(&spec.title));
+    format!("{name}  {title} ({}; {} points)\n", languages.join(", "), spec.full_score())
 }
 
 fn rubric(spec: &Spec) -> String {
@@ -47,20 +42,15 @@ fn rubric(spec: &Spec) -> String {
         ];
         let remarks: String =
             remarks.iter().filter(|(holds, _)| *holds).map(|(_, remark)| *remark).collect();
-        text += &format!(
-            "  {:width$}  {:>5}  {}{remarks}\n",
-            criterion.id, criterion.points, criterion.title
-        );
+        let Criterion { id, points, title, .. } = criterion;
+        text += &format!("  {id:width$}  {points:>5}  {title}{remarks}\n");
     }
     if !spec.declared_parameters.is_empty() {
         text += "\nParameters, for --set NAME=VALUE:\n";
     }
     for (name, parameter) in &spec.declared_parameters {
-        let choices = if parameter.choices.is_empty() {
-            String::new()
-        } else {
-            format!(" ({})", parameter.choices.join(", "))
-        };
+        let choices = parameter.choices.join(", ");
+        let choices = if choices.is_empty() { choices } else { format!(" ({choices})") };
         text += &format!("  {name}={}{choices}\n      {}\n", parameter.default, parameter.help);
     }
     format!("{}\n{}", summary(spec), harmless(&text))

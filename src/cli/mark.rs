@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use super::{class, output};
-use crate::class::{Class, Folder, Register};
+use crate::class::{Class, Folder};
 use crate::mark::{self, Address, Settings};
 use crate::model::{Exit, Result};
 use crate::text::harmless;
@@ -31,13 +31,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let Args { results, listen, no_open, spec, allow_unconfined } = args;
-    if !Folder::holds_results(&results) {
-        return Err(class::no_class(&results));
-    }
-    let folder = Folder::open_for_marking(&results)?;
-    if Register::load(&folder)?.submitters.is_empty() {
-        return Err(class::no_class(&results));
-    }
+    let (folder, _) = class::open_results(&results, Folder::open_for_marking)?;
     let exposure = class::require_confinement([&results]).err().filter(|_| !allow_unconfined);
     let unsafe_to_run = exposure.map(|why| why.to_string());
     let ready = |title: &str, address: &Address| {

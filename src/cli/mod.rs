@@ -36,19 +36,13 @@ mod watch;
 
 use std::process::ExitCode;
 
-use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
 
 use crate::model::{Error, Exit, Result};
 
 /// Grades interactive console programs written in C, C++ or Rust.
 #[derive(Parser)]
 #[command(name = "ttygrade", version)]
-struct Cli {
-    #[command(subcommand)]
-    command: Command,
-}
-
-#[derive(Subcommand)]
 enum Command {
     /// Builds one submission, plays it, and prints a graded report
     Check(check::Args),
@@ -90,39 +84,33 @@ enum Command {
     Generate(generate::Args),
 }
 
-impl Command {
-    fn run(self) -> Result<Exit> {
-        match self {
-            Self::Check(args) => check::run(args),
-            Self::Grade(args) => grade::run(args),
-            Self::Mark(args) => mark::run(args),
-            Self::Gradebook(args) => gradebook::run(args),
-            Self::Replay(args) => replay::run(args),
-            Self::Play(args) => play::run(args),
-            Self::Doctor => doctor::run(),
-            Self::List(args) => list::run(args),
-            Self::Handout(args) => handout::run(args),
-            Self::Verify(args) => verify::run(args),
-            Self::Test(args) => test::run(args),
-            Self::Trace(args) => trace::run(args),
-            Self::Serve(args) => serve::run(args),
-            Self::Export(args) => export::run(args),
-            Self::New(args) => new::run(args),
-            Self::Record(args) => record::run(args),
-            Self::Update(args) => update::run(args),
-            Self::Pack(args) => pack::run(args),
-            Self::Generate(args) => generate::run(args),
-        }
-    }
-}
-
 fn command_line() -> clap::Command {
-    log::with_flag(Cli::command())
+    log::with_flag(Command::command())
 }
 
 fn dispatch(matches: &ArgMatches) -> Result<Exit> {
     log::start_if_asked(matches);
-    Cli::from_arg_matches(matches).unwrap_or_else(|error| error.exit()).command.run()
+    match Command::from_arg_matches(matches).unwrap_or_else(|error| error.exit()) {
+        Command::Check(args) => check::run(args),
+        Command::Grade(args) => grade::run(args),
+        Command::Mark(args) => mark::run(args),
+        Command::Gradebook(args) => gradebook::run(args),
+        Command::Replay(args) => replay::run(args),
+        Command::Play(args) => play::run(args),
+        Command::List(args) => list::run(args),
+        Command::Handout(args) => handout::run(args),
+        Command::Verify(args) => verify::run(args),
+        Command::Test(args) => test::run(args),
+        Command::Trace(args) => trace::run(args),
+        Command::Doctor => doctor::run(),
+        Command::Serve(args) => serve::run(args),
+        Command::Export(args) => export::run(args),
+        Command::New(args) => new::run(args),
+        Command::Record(args) => record::run(args),
+        Command::Update(args) => update::run(args),
+        Command::Pack(args) => pack::run(args),
+        Command::Generate(args) => generate::run(args),
+    }
 }
 
 pub fn main() -> ExitCode {
@@ -131,9 +119,7 @@ pub fn main() -> ExitCode {
     }
     // A defect of ours must not look like a verdict to whoever reads the exit code.
     let outcome = std::panic::catch_unwind(|| dispatch(&command_line().get_matches()));
-    match outcome
-        .unwrap_or_else(|_| Err(Error::Fault("ttygrade met a defect of its own".to_owned())))
-    {
+    match outcome.unwrap_or_else(|_| Err(Error::defect())) {
         Ok(exit) => exit.into(),
         Err(error) => {
             output::error(&error);

@@ -52,23 +52,17 @@ fn mutate(spec: &Spec, args: &Args, play: &PlayArgs) -> Result<bool> {
     let options = Options { jobs: play.jobs().div_ceil(sample.len().max(1)), ..play.options() };
     let bar = output::progress(Some(sample.len() as u64))
         .with_message(format!("mutants of {}", spec.name));
-    let tried = jobs::map(&sample, play.jobs(), |mutant| {
-        let outcome = model.outcome(mutant, &options)?;
-        bar.inc(1);
-        Ok((*mutant, outcome))
-    });
+    let tried = jobs::try_map(&sample, play.jobs(), |mutant| {
+        model.outcome(mutant, &options).map(|outcome| (*mutant, outcome)).inspect(|_| bar.inc(1))
+    })?;
     drop(bar);
-    let tried: Vec<_> = tried.into_iter().collect::<Result<_>>()?;
 
     let sampled =
         if tried.len() < all.len() { format!("{} of ", tried.len()) } else { String::new() };
     let listed: String =
         tried.iter().filter_map(|(mutant, outcome)| describe(mutant, outcome)).collect();
-    output::styled(&format!(
-        "{title}: {sampled}{}\n{listed}{}\n",
-        counted(all.len(), "mutant"),
-        summary(&tried)
-    ))?;
+    let count = counted(all.len(), "mutant");
+    output::styled(&format!("{title}: {sampled}{count}\n{listed}{}\n", summary(&tried)))?;
     Ok(!tried.iter().any(|(_, outcome)| matches!(outcome, Outcome::BrokeTheSpec(_))))
 }
 
@@ -81,24 +75,16 @@ fn describe(mutant: &Mutant, outcome: &Outcome) -> Option<String> {
         Outcome::BrokeTheSpec(error) => format!("breaks the spec: {}", harmless(error.trim_end())),
     };
     let [before, after] = mutant.before_and_after();
-    Some(format!(
-        "  {}:{}: {} {verdict}\n    {}\n    {}\n",
-        harmless(&mutant.source.path),
-        mutant.line,
-        mutant.fault,
-        paint(RED, &format!("- {}", harmless(&before))),
-        paint(GREEN, &format!("+ {}", harmless(&after))),
-    ))
+    let (before, after) = (paint(RED, &format!("- {before}")), paint(GREEN, &format!("+ {after}")));
+    let (file, line, fault) = (harmless(&mutant.source.path), mutant.line, mutant.fault);
+    Some(format!("  {file}:{line}: {fault} {verdict}\n    {before}\n    {after}\n"))
 }
 
 fn summary(tried: &[(&Mutant, Outcome)]) -> String {
     let count = |wanted: Outcome| tried.iter().filter(|(_, outcome)| *outcome == wanted).count();
     let (caught, unbuilt) = (count(Outcome::Caught), count(Outcome::DoesNotBuild));
     let built = tried.len() - unbuilt;
-    let rate = (caught * 100)
-        .checked_div(built)
-        .map(|percent| format!(" ({percent}%)"))
-        .unwrap_or_default();
+    let rate = (caught * 100).checked_div(built).map_or(String::new(), |it| format!(" ({it}%)"));
     format!(
         "{caught} of {built} caught{rate}, {} with full marks, {} unjudged; {unbuilt} more did not build",
         count(Outcome::FullMarks),

@@ -46,10 +46,8 @@ pub fn run(args: Args) -> Result<Exit> {
             None => String::new(),
         };
         let check = format!("  ttygrade check {folder} SUBMISSION\n");
-        output::plain(&format!(
-            "Made a spec in {folder}, with {count} in {folder}/tests. Now run:\n{verify}{check}"
-        ))?;
-        return Ok(Exit::Passed);
+        let made = format!("Made a spec in {folder}, with {count} in {folder}/tests.");
+        return output::done(&format!("{made} Now run:\n{verify}{check}"));
     }
     let next = match source {
         Some(_) => format!("Change {folder}/spec.toml, then run:\n"),
@@ -57,6 +55,5 @@ pub fn run(args: Args) -> Result<Exit> {
             "Put your solution in {folder}/solutions/model/ and your rubric in {folder}/spec.toml, then run:\n  ttygrade record {folder} sample\n"
         ),
     };
-    output::plain(&format!("Made a spec in {folder}.\n{next}  ttygrade verify {folder}\n"))?;
-    Ok(Exit::Passed)
+    output::done(&format!("Made a spec in {folder}.\n{next}  ttygrade verify {folder}\n"))
 }

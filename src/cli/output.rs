@@ -1,13 +1,15 @@
 //! Standard output, errors and progress.
 
 use std::io::{ErrorKind, Write};
+use std::path::Path;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use miette::{GraphicalReportHandler, GraphicalTheme};
 
-use crate::model::{Error, Exit, Result, Unusable};
+use crate::model::{Error, Exit, File, Result, Unusable};
 use crate::report::terminal::{RED, paint};
+use crate::text::harmless;
 
 /// Prints styled text: with colour on a terminal, and without in a pipe or under NO_COLOR.
 pub fn styled(text: &str) -> Result<()> {
@@ -22,6 +24,21 @@ pub fn aside(text: &str) -> Result<()> {
 /// Prints exactly this text.
 pub fn plain(text: &str) -> Result<()> {
     write(std::io::stdout().lock(), text)
+}
+
+/// The last words of a command that went well.
+pub fn done(text: &str) -> Result<Exit> {
+    plain(text).map(|()| Exit::Passed)
+}
+
+/// A line of our own, among what a program prints.
+pub fn say(style: anstyle::Style, sentence: &str) -> Result<()> {
+    styled(&(paint(style, &format!("── {sentence}")) + "\n"))
+}
+
+/// Detail, under the line of a case.
+pub fn indented(detail: &str) -> String {
+    textwrap::indent(detail, "      ")
 }
 
 fn write(mut out: impl Write, text: &str) -> Result<()> {
@@ -43,16 +60,13 @@ pub fn tally(held: &[bool]) -> Result<Exit> {
 
 pub fn error(error: &Error) {
     // With standard error gone, the exit code is all that is left to tell.
-    write(anstream::stderr().lock(), &drawn(error)).ok();
+    aside(&drawn(error)).ok();
 }
 
 /// An error's message, and the line that it is about.
 pub fn drawn(error: &Error) -> String {
-    let mut text = format!(
-        "{} {}\n",
-        paint(RED.bold(), "error:"),
-        crate::text::harmless(error.to_string().trim_end())
-    );
+    let label = paint(RED.bold(), "error:");
+    let mut text = format!("{label} {}\n", harmless(error.to_string().trim_end()));
     if let Error::Submission(Unusable::SeveralPrograms(_)) = error {
         text += "Choose one with --main FILE.\n";
     }
@@ -63,12 +77,8 @@ pub fn drawn(error: &Error) -> String {
             .with_context_lines(1);
         if handler.render_report(&mut drawn, mistake.as_ref()).is_ok() {
             // Its first line repeats the message.
-            text.extend(
-                drawn
-                    .lines()
-                    .skip_while(|line| !line.contains('╭'))
-                    .map(|line| format!("{line}\n")),
-            );
+            let lines = drawn.lines().skip_while(|line| !line.contains('╭'));
+            text.extend(lines.map(|line| format!("{line}\n")));
         }
     }
     text
@@ -76,14 +86,11 @@ pub fn drawn(error: &Error) -> String {
 
 /// Shown on standard error, if that is a terminal, until it is dropped.
 pub fn progress(length: Option<u64>) -> ProgressBar {
-    let template = if length.is_some() {
-        "{bar:30} {pos}/{len} {msg} ({eta} left)"
-    } else {
-        "{spinner} {msg}"
+    let (bar, template) = match length {
+        Some(length) => (ProgressBar::new(length), "{bar:30} {pos}/{len} {msg} ({eta} left)"),
+        None => (ProgressBar::new_spinner(), "{spinner} {msg}"),
     };
-    let bar = length
-        .map_or_else(ProgressBar::new_spinner, ProgressBar::new)
-        .with_finish(indicatif::ProgressFinish::AndClear);
+    let bar = bar.with_finish(indicatif::ProgressFinish::AndClear);
     if let Ok(style) = ProgressStyle::with_template(template) {
         bar.set_style(style);
     }
@@ -94,21 +101,12 @@ pub fn progress(length: Option<u64>) -> ProgressBar {
 }
 
 /// Writes files below a folder, unless any of them is there already.
-pub fn new_files(folder: &std::path::Path, files: &[crate::model::File]) -> Result<()> {
-    if let Some(taken) = files
-        .iter()
-        .map(|file| folder.join(&file.path))
-        .find(|path| path.symlink_metadata().is_ok())
-    {
-        return Err(Error::Usage(format!(
-            "{} is there already, so nothing was written",
-            taken.display()
-        )));
+pub fn new_files(folder: &Path, files: &[File]) -> Result<()> {
+    let mut paths = files.iter().map(|file| folder.join(&file.path));
+    if let Some(taken) = paths.find(|path| path.symlink_metadata().is_ok()) {
+        let taken = taken.display();
+        return Err(Error::Usage(format!("{taken} is there already, so nothing was written")));
     }
-    files.iter().try_for_each(|file| {
-        let path = folder.join(&file.path);
-        let written = std::fs::create_dir_all(path.parent().unwrap_or(folder))
-            .and_then(|()| std::fs::write(&path, &file.bytes));
-        written.map_err(|error| Error::io(format!("write {}", path.display()), error))
-    })
+    crate::files::lay_out(folder, files)
+        .map_err(|error| Error::io(format!("write in {}", folder.display()), error))
 }

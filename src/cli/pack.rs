@@ -22,31 +22,18 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     let spec = Spec::open(&args.spec, &[])?;
     let files = pack::files(&spec, args.share_scripts)?;
+    let out = args.out.display();
     // What is there already could be the very thing that is now hidden.
     if args.out.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
-        return Err(Error::Usage(format!(
-            "{} is not empty, so nothing was written",
-            args.out.display()
-        )));
+        return Err(Error::Usage(format!("{out} is not empty, so nothing was written")));
     }
     output::new_files(&args.out, &files)?;
     let mut paths: Vec<String> = files.iter().map(|file| format!("  {}\n", file.path)).collect();
     paths.sort();
-    let hidden: Vec<&str> = spec
-        .criteria
-        .iter()
-        .filter(|criterion| criterion.hidden)
-        .map(|criterion| criterion.id.as_str())
-        .collect();
-    let left_out = if hidden.is_empty() {
-        "No criterion is hidden.".to_owned()
-    } else {
-        format!("Left out, as hidden: {}.", hidden.join(", "))
+    let hidden: Vec<&str> = spec.criteria.iter().filter(|it| it.hidden).map(|it| &*it.id).collect();
+    let left_out = match hidden[..] {
+        [] => "No criterion is hidden.".to_owned(),
+        _ => format!("Left out, as hidden: {}.", hidden.join(", ")),
     };
-    output::plain(&format!(
-        "Students may have {}:\n{}{left_out}\n",
-        args.out.display(),
-        paths.concat()
-    ))?;
-    Ok(Exit::Passed)
+    output::done(&format!("Students may have {out}:\n{}{left_out}\n", paths.concat()))
 }

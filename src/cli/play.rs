@@ -2,14 +2,14 @@
 
 use super::args::{self, CandidateArgs};
 use super::console::Console;
+use super::output::say;
 use super::{by_hand, full_screen, output};
 use crate::author::screen;
 use crate::check::{DEFAULT_SEED, Prepared};
 use crate::model::{Exit, Launch, Result};
-use crate::report::terminal::{DIM, RED, paint};
+use crate::report::terminal::{DIM, RED, ended_with};
 use crate::run::{self, Ending, Stop};
 use crate::spec::Spec;
-use crate::text;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -56,14 +56,8 @@ pub fn run(args: Args) -> Result<Exit> {
     };
     match (run.mishap(), run.stop()) {
         (Some(mishap), _) => say(RED, &mishap.to_string())?,
-        (None, Stop::Ended(Ending::Exited(code))) => {
-            say(DIM, &format!("The program ended, with exit code {code}."))?;
-        }
+        (None, Stop::Ended(Ending::Exited(code))) => say(DIM, &ended_with(*code))?,
         (None, _) => say(DIM, "Stopped, with the program waiting for input.")?,
     }
     Ok(if run.mishap().is_some() { Exit::Failed } else { Exit::Passed })
-}
-
-fn say(style: anstyle::Style, sentence: &str) -> Result<()> {
-    output::styled(&(paint(style, &format!("── {}", text::harmless(sentence))) + "\n"))
 }

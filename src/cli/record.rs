@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::args::{self, CandidateArgs, read_file};
+use super::args::{self, CandidateArgs};
 use super::console::Console;
 use super::{by_hand, full_screen, output, review};
 use crate::author::recording::{Recording, Variation};
@@ -15,7 +15,7 @@ use crate::model::{Error, Exit, Input, Launch, Result, Steer};
 use crate::play::plan::Plan;
 use crate::play::stage::Stage;
 use crate::spec::{MANIFEST, Spec};
-use crate::text;
+use crate::{files, text};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -66,20 +66,16 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let name = args.name.strip_suffix(".txt").unwrap_or(&args.name);
-    if let Some(bad) =
-        args.writes.iter().map(String::as_str).chain([name]).find(|name| !stays_inside(name))
-    {
-        return Err(Error::Usage(format!(
-            "`{bad}` must be a plain name, not a path that leads elsewhere"
-        )));
+    let mut names = args.writes.iter().map(String::as_str).chain([name]);
+    if let Some(bad) = names.find(|name| !stays_inside(name)) {
+        let why = format!("`{bad}` must be a plain name, not a path that leads elsewhere");
+        return Err(Error::Usage(why));
     }
     let spec = Spec::open_without_transcripts(&args.spec)?;
     let path = review::transcript_path(&spec, name)?;
     if path.exists() && !args.yes && !review::agrees(&format!("Replace {}?", path.display()))? {
-        return Err(Error::Usage(format!(
-            "{} is there already; pass --yes to replace it",
-            path.display()
-        )));
+        let path = path.display();
+        return Err(Error::Usage(format!("{path} is there already; pass --yes to replace it")));
     }
     let (paths, program) = (args.paths.clone(), args.program.clone());
     let loaded = CandidateArgs { spec: args.spec.clone(), paths, program, main: None }
@@ -89,10 +85,8 @@ pub fn run(args: Args) -> Result<Exit> {
     let prepared = Prepared::new(&spec, loaded.candidate(), main)?;
     let stage = args::stage(&spec, &prepared, false)?;
     let recording =
-        Recording::make(&stage, plan(&args, &stage)?, &args.writes)?.map_err(|reason| {
-            Error::Usage(format!(
-                "this run is no model for others, so nothing was stored. {reason}"
-            ))
+        Recording::make(&stage, plan(&args, &stage)?, &args.writes)?.map_err(|why| {
+            Error::Usage(format!("this run is no model for others, so nothing was stored. {why}"))
         })?;
 
     if recording.is_unanswered(&stage)? {
@@ -116,14 +110,10 @@ pub fn run(args: Args) -> Result<Exit> {
         false => with_wildcards(&args, &path, &stage, &recording)?,
     };
     review::save(&path, &transcript)?;
-    output::plain(&format!("Stored {}.\n", path.display()))?;
-    if !spec.criteria.iter().flat_map(|criterion| criterion.transcripts()).any(|used| used == name)
-    {
-        output::plain(&format!(
-            "To use it, add \"{name}\" to a criterion's `transcripts` in spec.toml.\n"
-        ))?;
-    }
-    Ok(Exit::Passed)
+    let advice =
+        format!("To use it, add \"{name}\" to a criterion's `transcripts` in spec.toml.\n");
+    let advice = if user.is_none() { &advice } else { "" };
+    output::done(&format!("Stored {}.\n{advice}", path.display()))
 }
 
 fn with_wildcards(
@@ -181,12 +171,9 @@ fn with_free_wording(
 }
 
 fn plan(args: &Args, stage: &Arc<Stage>) -> Result<Plan> {
-    let text_of = |path: &Path| read_file(path).map(|bytes| text::decode(&bytes));
     let named = |path: &PathBuf| {
-        Ok((
-            path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-            read_file(path)?.into(),
-        ))
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        Ok((name.into_owned(), files::read(path)?.into()))
     };
     let files = args.files.iter().map(named).collect::<Result<_>>()?;
     let launch =
@@ -195,25 +182,19 @@ fn plan(args: &Args, stage: &Arc<Stage>) -> Result<Plan> {
     if args.screen {
         let launch = Launch { screen: Some(stage.screen.size()), ..launch };
         return plan_on_screen(args, stage, launch, pressed);
-    } else if let Some(pressed) = pressed {
-        if pressed.iter().any(is_wait) {
+    }
+    let inputs = match (pressed, args.input.as_deref()) {
+        (Some(pressed), _) if pressed.iter().any(is_wait) => {
             return Err(Error::Usage("a wait needs --screen".to_owned()));
         }
-        let inputs = pressed.into_iter().map(|input| (input, Steer::default())).collect();
-        return Ok(Plan { launch, inputs });
-    }
-    let typed = match &args.input {
-        Some(path) => text_of(path)?,
-        None if std::io::stdin().is_terminal() => return plan_by_hand(stage, launch),
-        None => text_of(Path::new("/dev/stdin"))?,
+        (Some(pressed), _) => pressed,
+        (None, None) if std::io::stdin().is_terminal() => return plan_by_hand(stage, launch),
+        (None, path) => {
+            let typed = text::decode(&files::read(path.unwrap_or(Path::new("/dev/stdin")))?);
+            typed.lines().map(|line| Input::Line(line.to_owned())).collect()
+        }
     };
-    Ok(Plan {
-        launch,
-        inputs: typed
-            .lines()
-            .map(|line| (Input::Line(line.to_owned()), Steer::default()))
-            .collect(),
-    })
+    Ok(Plan { launch, inputs: inputs.into_iter().map(|it| (it, Steer::default())).collect() })
 }
 
 fn is_wait(input: &Input) -> bool {

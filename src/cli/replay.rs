@@ -4,13 +4,15 @@ use std::sync::Arc;
 
 use super::args::{self, CandidateArgs};
 use super::output;
+use super::output::say;
 use crate::check::Prepared;
 use crate::model::{Exit, Result, Turn};
+use crate::play::diagnosis::OutOfStep;
 use crate::play::disguise::Disguise;
 use crate::play::plan::{self, Plan};
 use crate::play::screen;
 use crate::play::stage::{Run, Stage};
-use crate::report::terminal::{self, DIM, RED, paint};
+use crate::report::terminal::{self, DIM, RED};
 use crate::run::{Ending, Stop};
 use crate::spec::Spec;
 
@@ -19,12 +21,8 @@ pub struct Args {
     #[command(flatten)]
     candidate: CandidateArgs,
     /// The run, as a report gives it: what is typed, word by word, as in '2 d r*3 q'
-    #[arg(
-        long,
-        value_name = "WORDS",
-        allow_hyphen_values = true,
-        required_unless_present = "name"
-    )]
+    #[arg(long, value_name = "WORDS", allow_hyphen_values = true)]
+    #[arg(required_unless_present = "name")]
     run: Option<Plan>,
     #[command(flatten)]
     case: super::replay_case::Args,
@@ -50,39 +48,30 @@ pub fn run(args: Args) -> Result<Exit> {
         Some(_) => super::full_screen::replay(&stage, plan)?,
         None => replay_lines(&stage, plan)?,
     };
-    output::styled(&format!("{}\n", last_word(&run, plan.inputs.len() - run.inputs())))?;
+    say_how_it_ended(&run, plan.inputs.len() - run.inputs())?;
     Ok(if run.mishap().is_some() { Exit::Failed } else { Exit::Passed })
 }
 
 fn replay_lines(stage: &Arc<Stage>, plan: &Plan) -> Result<Run> {
     let mut shown = Ok(());
     let run = stage.follow(plan, |input, run| {
-        let printed = if run.mishap().is_some() {
-            screen::excerpt(run.screen())
-        } else {
-            run.screen().to_owned()
-        };
+        let printed = run.mishap().map_or(run.screen().into(), |_| screen::excerpt(run.screen()));
         let turn = Turn { number: run.inputs(), typed: input.map(plan::shown), printed };
         if shown.is_ok() {
             shown = output::styled(&terminal::screen(&[turn]));
         }
     })?;
     shown?;
-    let line_break =
-        if run.screen().is_empty() || run.screen().ends_with('\n') { "" } else { "\n" };
-    output::plain(line_break)?;
-    Ok(run)
+    super::by_hand::end_line(&run).map(|()| run)
 }
 
-fn last_word(run: &Run, unread: usize) -> String {
+fn say_how_it_ended(run: &Run, unread: usize) -> Result<()> {
     match (run.mishap(), run.stop()) {
-        (Some(mishap), _) => paint(RED, &format!("── {mishap}")),
-        (None, Stop::Ended(_)) if unread > 0 => {
-            paint(RED, &format!("── {}", crate::play::diagnosis::OutOfStep::EndedEarly { unread }))
+        (Some(mishap), _) => say(RED, &mishap.to_string()),
+        (_, Stop::Ended(_)) if unread > 0 => {
+            say(RED, &OutOfStep::EndedEarly { unread }.to_string())
         }
-        (None, Stop::Ended(Ending::Exited(code))) => {
-            paint(DIM, &format!("── The program ended, with exit code {code}."))
-        }
-        (None, _) => paint(DIM, "── The replay stops here, with the program waiting for input."),
+        (_, Stop::Ended(Ending::Exited(code))) => say(DIM, &terminal::ended_with(*code)),
+        _ => say(DIM, "The replay stops here, with the program waiting for input."),
     }
 }

@@ -9,14 +9,16 @@ use crate::check::calls::Attempt;
 use crate::check::{Options, Prepared};
 use crate::judge::calls;
 use crate::judge::cases::{compare, show};
-use crate::model::{Error, Exit, Finding, Result, suggestion};
+use crate::model::{Error, Exit, Finding, Result};
 use crate::play::feeder::{self, Fed, Feeder};
-use crate::report::terminal::{self, DIM, RED, paint};
+use crate::report::terminal::{self, DIM, RED};
 use crate::run::Program;
 use crate::spec::calls::Trial;
 use crate::spec::cases::Case;
 use crate::spec::{Basis, PartId, Spec};
 use crate::text::harmless;
+
+const NO_INPUT: &str = "a generated input needs --input; copy the whole command from the report";
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -41,11 +43,7 @@ pub fn run(spec: &Spec, candidate: &CandidateArgs, args: &Args, sanitized: bool)
     let mut case = match &part.basis {
         Basis::Case(case) => Case::clone(case),
         Basis::Generated(generator) if args.input.is_some() => generator.template.clone(),
-        _ => {
-            return Err(Error::Usage(
-                "a generated input needs --input; copy the whole command from the report".into(),
-            ));
-        }
+        _ => return Err(Error::Usage(NO_INPUT.into())),
     };
     if let Some(input) = &args.input {
         case.input = percent_decode_str(input).collect();
@@ -59,7 +57,7 @@ pub fn run(spec: &Spec, candidate: &CandidateArgs, args: &Args, sanitized: bool)
     let program = args::program(spec, &prepared, sanitized)?;
     let fed =
         Feeder::new(spec, program, prepared.sources(), Default::default())?.feed(&case, None)?;
-    output::styled(&told(&case, &fed))?;
+    show_run(&case, &fed)?;
     Ok(if fed.mishap.is_some() { Exit::Failed } else { Exit::Passed })
 }
 
@@ -71,11 +69,8 @@ fn make_call(
 ) -> Result<Exit> {
     let loaded = candidate.load()?;
     let (criterion, _) = spec.part(id);
-    let options = Options {
-        only: vec![criterion.id.clone()],
-        main: candidate.main.clone(),
-        ..Options::default()
-    };
+    let (only, main) = (vec![criterion.id.clone()], candidate.main.clone());
+    let options = Options { only, main, ..Options::default() };
     let prepared =
         Prepared::for_parts(spec, loaded.candidate(), criterion.program.as_deref(), &options)?;
     let feeder = |driver: &Driver| {
@@ -107,28 +102,24 @@ fn make_call(
 fn find(spec: &Spec, name: &str) -> Result<PartId> {
     let piped =
         spec.parts().filter(|(.., part)| part.basis.is_piped() || part.basis.trial().is_some());
-    let named: Vec<_> =
-        piped.map(|(id, criterion, part)| (format!("{}/{}", criterion.id, part.id), id)).collect();
-    named.iter().find(|(known, _)| known == name).map(|(_, found)| *found).ok_or_else(|| {
-        let help = suggestion(name, named.iter().map(|(known, _)| known.as_str()));
-        Error::Usage(format!("there is no case named `{name}`; {help}"))
-    })
+    let (names, ids): (Vec<_>, Vec<_>) =
+        piped.map(|(id, criterion, part)| (format!("{}/{}", criterion.id, part.id), id)).unzip();
+    let names: Vec<&str> = names.iter().map(String::as_str).collect();
+    let found = names.iter().position(|known| *known == name).map(|at| ids[at]);
+    found.ok_or_else(|| Error::unknown("there is no case named", name, &names))
 }
 
 /// The input as a report shows it, and all of the output.
-fn told(case: &Case, fed: &Fed) -> String {
+fn show_run(case: &Case, fed: &Fed) -> Result<()> {
     let mut finding = Finding::default();
     show::attach(&mut finding, case, fed, None);
     let mut run = finding.piped.unwrap_or_default();
     if fed.mishap.is_none() {
         run.output = Some(harmless(compare::as_printed(&fed.output, b"").trim_end()).into_owned());
     }
-    let ending = match &fed.mishap {
-        Some(mishap) => paint(RED, &format!("── {}", feeder::told(mishap))),
-        None => {
-            let code = fed.exit.unwrap_or_default();
-            paint(DIM, &format!("── The program ended, with exit code {code}."))
-        }
-    };
-    format!("{}{}{ending}\n", terminal::piped::given(&run), terminal::piped::printed(&run))
+    output::styled(&(terminal::piped::given(&run) + &terminal::piped::printed(&run)))?;
+    match &fed.mishap {
+        Some(mishap) => output::say(RED, &feeder::told(mishap)),
+        None => output::say(DIM, &terminal::ended_with(fed.exit.unwrap_or_default())),
+    }
 }

@@ -15,12 +15,8 @@ pub fn transcript_path(spec: &Spec, name: &str) -> Result<PathBuf> {
 }
 
 pub fn path_of(spec: &Spec, file: &str) -> Result<PathBuf> {
-    spec.disk_path(file).ok_or_else(|| {
-        Error::Usage(format!(
-            "a built-in spec cannot be changed; copy it with `ttygrade new DIR --from {}`",
-            spec.name
-        ))
-    })
+    let remedy = format!("copy it with `ttygrade new DIR --from {}`", spec.name);
+    spec.disk_path(file).ok_or(Error::Usage(format!("a built-in spec cannot be changed; {remedy}")))
 }
 
 pub fn show_change(path: &Path, before: &str, after: &str) -> Result<()> {

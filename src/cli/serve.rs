@@ -14,6 +14,7 @@ use crate::spec::{MANIFEST, Spec};
 
 const SHORTEST_CODE: usize = 6;
 const MOST_JOBS: usize = 256;
+const REACHABLE: &str = "a server that other computers can reach";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -69,7 +70,7 @@ pub fn run(args: Args) -> Result<Exit> {
         data,
         keep: args.keep,
         seed: args.play.seed,
-        answers: args.answers.as_deref().map(read_answers).transpose()?.unwrap_or_default(),
+        answers: read_answers(args.answers.as_deref())?,
         jobs: args.play.jobs().min(MOST_JOBS),
         queue: args.queue.into(),
         rate: args.rate,
@@ -94,10 +95,8 @@ impl Args {
             // A setting that no spec declares is passed on, to be refused in the usual words.
             let applies =
                 |set: &&String| declares(spec, set) || !plain.iter().any(|s| declares(s, set));
-            specs.push(Spec::open(
-                argument,
-                &self.play.settings.iter().filter(applies).cloned().collect::<Vec<_>>(),
-            )?);
+            let settings: Vec<_> = self.play.settings.iter().filter(applies).cloned().collect();
+            specs.push(Spec::open(argument, &settings)?);
         }
         Ok(specs)
     }
@@ -105,32 +104,24 @@ impl Args {
     /// Once others can reach the server, anyone can have it run a program.
     fn check_safety(&self, private: impl Iterator<Item = PathBuf>) -> Result<()> {
         let public = self.behind_proxy || !self.listen.ip().to_canonical().is_loopback();
-        match &self.code {
-            None if public => {
-                return Err(Error::Usage(
-                    "a server that other computers can reach needs a class code: give --code, or set TTYGRADE_CLASS_CODE".into(),
-                ));
-            }
-            Some(code) if code.trim().chars().count() < SHORTEST_CODE => {
-                return Err(Error::Usage(format!(
-                    "the class code needs at least {SHORTEST_CODE} characters"
-                )));
-            }
-            _ => {}
+        if public && self.code.is_none() {
+            let remedy = "give --code, or set TTYGRADE_CLASS_CODE";
+            return Err(Error::Usage(format!("{REACHABLE} needs a class code: {remedy}")));
         }
-        let exposed = private.filter(|path| run::open_to_programs(path)).map(|path| {
-            format!(
-                "Students' programs can read {}. Keep it under /srv or /var/lib.",
-                path.display()
-            )
-        });
-        let risks: Vec<String> =
-            run::gaps().into_iter().map(|gap| gap.message).chain(exposed).collect();
+        if self.code.as_ref().is_some_and(|code| code.trim().chars().count() < SHORTEST_CODE) {
+            let why = format!("the class code needs at least {SHORTEST_CODE} characters");
+            return Err(Error::Usage(why));
+        }
+        let mut risks: Vec<String> = run::gaps().into_iter().map(|gap| gap.message).collect();
+        for path in private.filter(|path| run::open_to_programs(path)) {
+            let path = path.display();
+            risks.push(format!(
+                "Students' programs can read {path}. Keep it under /srv or /var/lib."
+            ));
+        }
         if public && !risks.is_empty() {
-            return Err(Error::Fault(format!(
-                "a server that other computers can reach needs full confinement:\n  {}",
-                risks.join("\n  ")
-            )));
+            let risks = risks.join("\n  ");
+            return Err(Error::Fault(format!("{REACHABLE} needs full confinement:\n  {risks}")));
         }
         risks.iter().for_each(|risk| eprintln!("warning: {risk}"));
         Ok(())

@@ -14,16 +14,11 @@ use crate::spec::Spec;
 use crate::text::{counted, harmless};
 
 /// Tells, for each pair that builds, whether it held.
-pub fn run(
-    spec: &Spec,
-    faults: &[Case],
-    sample: Option<usize>,
-    play: &PlayArgs,
-) -> Result<Vec<bool>> {
+pub fn run(spec: &Spec, faults: &[Case], sample: usize, play: &PlayArgs) -> Result<Vec<bool>> {
     let mut pairs = pairs(faults);
     let all = pairs.len();
     fastrand::Rng::with_seed(play.seed).shuffle(&mut pairs);
-    pairs.truncate(sample.unwrap_or(all));
+    pairs.truncate(sample);
     pairs.sort_by_key(|pair| pair.faults);
 
     let singles: BTreeSet<usize> = pairs.iter().flat_map(|pair| pair.faults).collect();
@@ -35,43 +30,31 @@ pub fn run(
     let bar = output::progress(Some(programs.len() as u64))
         .with_message(format!("pairs of {}", spec.name));
     let options = Options { jobs: 1, ..play.options() };
-    let scored = jobs::map(&programs, play.jobs(), |files| {
+    let mut scored = jobs::try_map(&programs, play.jobs(), |files| {
         earned(spec, files, &options).inspect(|_| bar.inc(1))
-    });
+    })?;
     drop(bar);
-    let mut scored = scored.into_iter().collect::<Result<Vec<_>>>()?;
     let together = scored.split_off(singles.len());
     let alone: BTreeMap<usize, Option<Earned>> = singles.into_iter().zip(scored).collect();
 
     let (mut held, mut told) = (Vec::new(), String::new());
     for (pair, both) in pairs.iter().zip(&together) {
         let Some(both) = both else { continue };
-        let parts = pair
-            .faults
-            .iter()
-            .filter_map(|index| Some((&faults[*index].name, alone[index].as_ref()?)));
+        let singly =
+            pair.faults.iter().filter_map(|at| Some((&faults[*at].name, alone[at].as_ref()?)));
         let outscored =
-            parts.filter(|(_, one)| one.score < both.score).min_by_key(|(_, one)| one.score);
+            singly.filter(|(_, one)| one.score < both.score).min_by_key(|(_, one)| one.score);
         held.push(outscored.is_none());
-        told.extend(outscored.map(|(name, one)| {
+        if let Some((name, one)) = outscored {
             let names = pair.faults.map(|index| faults[index].name.as_str()).join(" + ");
-            format!(
-                "  {}: {}, and {} alone has {}\n{}",
-                paint(RED, &format!("✗ {names}")),
-                both.score,
-                harmless(name),
-                one.score,
-                gains(one, both)
-            )
-        }));
+            let (names, name) = (paint(RED, &format!("✗ {names}")), harmless(name));
+            told += &format!("  {names}: {}, and {name} alone has {}\n", both.score, one.score);
+            told += &gains(one, both);
+        }
     }
-    output::styled(&format!(
-        "{}: {} of {} that fit together; {} did not build\n{told}",
-        paint(BOLD, &spec.name),
-        pairs.len(),
-        counted(all, "pair"),
-        pairs.len() - held.len(),
-    ))?;
+    let (name, unbuilt) = (paint(BOLD, &spec.name), pairs.len() - held.len());
+    let tried = format!("{} of {} that fit together", pairs.len(), counted(all, "pair"));
+    output::styled(&format!("{name}: {tried}; {unbuilt} did not build\n{told}"))?;
     Ok(held)
 }
 

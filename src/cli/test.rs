@@ -4,7 +4,7 @@ use super::output;
 use crate::jobs;
 use crate::judge::rules::{UnitTest, unit_tests};
 use crate::model::{Error, Exit, Result};
-use crate::report::terminal::{BOLD, GREEN, RED, paint};
+use crate::report::terminal::{BOLD, paint, tick};
 use crate::spec::Spec;
 use crate::text::harmless;
 
@@ -30,16 +30,14 @@ pub fn run(args: Args) -> Result<Exit> {
         output::styled(&format!("{}\n", paint(BOLD, &spec.name)))?;
         for (test, outcome) in tests.iter().zip(jobs::map(&tests, jobs::cores(), UnitTest::run)) {
             held.push(outcome.is_ok());
-            let (sign, detail) = match outcome {
-                Ok(()) => (paint(GREEN, "✓"), String::new()),
-                Err(error @ Error::Spec(_)) => (paint(RED, "✗"), output::drawn(&error)),
+            let sign = tick(outcome.is_ok());
+            let detail = match outcome {
+                Ok(()) => String::new(),
+                Err(error @ Error::Spec(_)) => output::indented(&output::drawn(&error)),
                 Err(error) => return Err(error),
             };
             let (file, name) = (harmless(test.file()), harmless(&test.name));
-            output::styled(&format!(
-                "  {sign} {file}: {name}\n{}",
-                textwrap::indent(&detail, "      ")
-            ))?;
+            output::styled(&format!("  {sign} {file}: {name}\n{detail}"))?;
         }
     }
     if held.is_empty() {

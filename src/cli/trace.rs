@@ -38,13 +38,10 @@ pub fn run(args: Args) -> Result<Exit> {
 fn describe(run: &Traced) -> String {
     let mut out = format!("{}\n", paint(BOLD, &format!("Run {}", shell_word(&run.plan))));
     for turn in &run.turns {
-        out.extend(turn.typed.iter().map(|typed| {
-            format!(
-                "{} {}\n",
-                paint(DIM, "typed"),
-                paint(BOLD, if typed.is_empty() { "⏎" } else { typed })
-            )
-        }));
+        if let Some(typed) = &turn.typed {
+            let typed = paint(BOLD, if typed.is_empty() { "⏎" } else { typed });
+            out += &format!("{} {typed}\n", paint(DIM, "typed"));
+        }
         for (line, meanings) in &turn.lines {
             let line = harmless(line);
             out += &format!("    {} {line}", paint(DIM, "│"));

@@ -5,7 +5,7 @@ use super::{output, review};
 use crate::author::answers::NewAnswers;
 use crate::author::update::{Update, update};
 use crate::check::{Options, Prepared};
-use crate::model::{Error, Exit, Result, suggestion};
+use crate::model::{Error, Exit, Result};
 use crate::play::feeder::Feeder;
 use crate::report::terminal::{RED, paint};
 use crate::spec::{Basis, Spec};
@@ -26,17 +26,14 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     let spec = Spec::open(&args.candidate.spec, &[])?;
     if let Some(unknown) = args.names.iter().find(|name| !spec.transcripts.contains_key(*name)) {
-        let known = spec.transcripts.keys().map(String::as_str);
-        return Err(Error::Usage(format!(
-            "there is no transcript named `{unknown}`; {}",
-            suggestion(unknown, known)
-        )));
+        let known: Vec<&str> = spec.transcripts.keys().map(String::as_str).collect();
+        return Err(Error::unknown("there is no transcript named", unknown, &known));
     }
     let loaded = args.candidate.load_or_model(&spec)?;
     let options = Options { main: args.candidate.main.clone(), ..Options::default() };
     let (mut changes, mut answers, mut obstacles) = (Vec::new(), NewAnswers::default(), Vec::new());
-    for (index, prepared) in Prepared::all(&spec, loaded.candidate(), &options)?.iter().enumerate()
-    {
+    let programs = Prepared::all(&spec, loaded.candidate(), &options)?;
+    for (index, prepared) in programs.iter().enumerate() {
         // A transcript that no criterion names is of the first program.
         let is_its = |name: &String| {
             let user = spec.criteria.iter().find(|it| it.transcripts().any(|used| used == name));
@@ -66,11 +63,8 @@ pub fn run(args: Args) -> Result<Exit> {
             let outcome = match &part.basis {
                 Basis::Case(case) => {
                     let program = args::program(&spec, prepared, false)?;
-                    answers.add(
-                        &spec,
-                        &mut Feeder::new(&spec, program, &[], Default::default())?,
-                        case,
-                    )?
+                    let mut feeder = Feeder::new(&spec, program, &[], Default::default())?;
+                    answers.add(&spec, &mut feeder, case)?
                 }
                 _ => answers.add_call(&spec, &prepared.bench, id)?,
             };

@@ -8,10 +8,13 @@ use crate::check::Options;
 use crate::check::verify::{self, Case, Subject, Surprise};
 use crate::jobs;
 use crate::model::{Error, Exit, Report, Result};
-use crate::report::terminal::{self, BOLD, GREEN, RED, paint};
+use crate::report::terminal::{self, BOLD, paint};
 use crate::spec::Spec;
+use crate::text::harmless;
 
 const REFERENCE: &str = "reference";
+const DISAGREES: &str = "It and the model solution disagree on an input. One of the two is wrong, or the \
+    input is not valid, so the spec is at fault.";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -65,10 +68,8 @@ pub fn run(args: Args) -> Result<Exit> {
 fn verify_spec(spec: &Spec, args: &Args) -> Result<Vec<bool>> {
     if spec.verify.reference.is_empty() && spec.solutions().is_empty() {
         let remedy = "put one in solutions/NAME/, or name a `reference` under [verify]";
-        return Err(Error::Usage(format!(
-            "{} has no known-good solution to verify it with; {remedy}",
-            spec.argument
-        )));
+        let lack = format!("{} has no known-good solution to verify it with", spec.argument);
+        return Err(Error::Usage(format!("{lack}; {remedy}")));
     }
     let wanted =
         |name: &str| args.cases.is_empty() || args.cases.iter().any(|text| name.contains(text));
@@ -80,7 +81,7 @@ fn verify_spec(spec: &Spec, args: &Args) -> Result<Vec<bool>> {
     }
     let sample = args.sample.map(usize::from);
     if args.stack {
-        return stack::run(spec, &cases, sample, &args.play);
+        return stack::run(spec, &cases, sample.unwrap_or(usize::MAX), &args.play);
     } else if args.disguise {
         cases.retain(|case| !matches!(case.subject, Subject::Fault(_)));
         return disguise::run(spec, &cases, sample.unwrap_or(disguise::USUAL_COUNT), &args.play);
@@ -114,51 +115,29 @@ pub fn paths(spec: &Spec, case: &Case) -> Vec<String> {
             std::iter::once("--".to_owned()).chain(spec.verify.reference.iter().cloned()).collect()
         }
         _ => vec![
-            spec.disk_path(&case.name)
-                .map_or_else(|| case.name.clone(), |path| path.display().to_string()),
+            spec.disk_path(&case.name).map_or(case.name.clone(), |it| it.display().to_string()),
         ],
     }
 }
 
 fn describe(case: &Case, report: &Report, surprises: &[Surprise], args: &Args) -> String {
-    let sign = if surprises.is_empty() { paint(GREEN, "✓") } else { paint(RED, "✗") };
-    let seed = if args.seeds.get() > 1 {
-        format!(", seed {}", report.provenance.seed)
-    } else {
-        String::new()
-    };
-    let caught = match &case.subject {
-        Subject::Fault(fault) if surprises.is_empty() => {
-            format!(", caught by {}", fault.fails.join(", "))
-        }
-        _ => String::new(),
-    };
-    let mut out = format!(
-        "  {sign} {}{seed}: {} / {}{caught}\n",
-        crate::text::harmless(&case.name),
-        report.score,
-        report.max_score
-    );
-    let mut detail: String = surprises
-        .iter()
-        .map(|surprise| match surprise {
-            Surprise::Missed { criterion, status } => {
-                format!("{criterion} should fail, and its status is {status}\n")
-            }
-            Surprise::Disagrees(criterion) => format!(
-                "It and the model solution disagree on an input. One of the two is wrong, or the input is not valid, so the spec is at fault.\n{}\n{}",
-                terminal::heading(criterion),
-                terminal::criterion(criterion)
-            ),
-            Surprise::Wronged(criterion) => {
-                format!("{}\n{}", terminal::heading(criterion), terminal::criterion(criterion))
-            }
-            Surprise::Transcript(finding) => terminal::finding(finding),
-        })
-        .collect();
-    if args.verbose {
-        detail += &terminal::render(report);
+    let mut line = format!("  {} {}", terminal::tick(surprises.is_empty()), harmless(&case.name));
+    if args.seeds.get() > 1 {
+        line += &format!(", seed {}", report.provenance.seed);
     }
-    out += &textwrap::indent(&detail, "      ");
-    out
+    line += &format!(": {} / {}", report.score, report.max_score);
+    if let (Subject::Fault(fault), []) = (&case.subject, surprises) {
+        line += &format!(", caught by {}", fault.fails.join(", "));
+    }
+    let told = |surprise: &Surprise| match surprise {
+        Surprise::Missed { criterion, status } => {
+            format!("{criterion} should fail, and its status is {status}\n")
+        }
+        Surprise::Disagrees(criterion) => format!("{DISAGREES}\n{}", terminal::headed(criterion)),
+        Surprise::Wronged(criterion) => terminal::headed(criterion),
+        Surprise::Transcript(finding) => terminal::finding(finding),
+    };
+    let whole = args.verbose.then(|| terminal::render(report));
+    let detail: String = surprises.iter().map(told).chain(whole).collect();
+    format!("{line}\n{}", output::indented(&detail))
 }

@@ -9,10 +9,10 @@ use blake3::{Hash, Hasher};
 use super::args::{CandidateArgs, Loaded};
 use super::format::Format;
 use super::output;
-use crate::model::{Error, Exit, Language, Report, Result};
+use crate::model::{Error, Exit, Report, Result};
 use crate::report::changes::Changes;
 use crate::report::terminal::{self, DIM, paint};
-use crate::syntax::is_header;
+use crate::syntax::is_code;
 
 const PAUSE: Duration = Duration::from_millis(200);
 /// A large folder is read less often, so that watching takes a small share of one core.
@@ -92,9 +92,7 @@ impl Contents {
         match candidate.load() {
             Ok(Loaded::Submission(submission)) => {
                 for file in submission.files {
-                    let is_source =
-                        Language::of_path(&file.path).is_some() || is_header(&file.path);
-                    let hasher = if is_source { &mut source } else { &mut other_files };
+                    let hasher = if is_code(&file.path) { &mut source } else { &mut other_files };
                     hasher.update(file.path.as_bytes()).update(&file.bytes);
                 }
             }

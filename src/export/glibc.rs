@@ -1,6 +1,6 @@
 //! Which C library an executable needs.
 
-use regex::bytes::Regex;
+use regex::bytes::regex;
 
 /// A release of glibc 2, by the number after the dot.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,7 +31,7 @@ pub fn needed_by(executable: &[u8]) -> Option<Glibc> {
     if !executable.starts_with(b"\x7fELF\x02") || executable.get(18..20) != Some(X86_64) {
         return None;
     }
-    let versions = Regex::new(r"GLIBC_(?:(2\.[0-9]{1,3})(?:\.[0-9])?|ABI_DT_RELR)\x00").ok()?;
+    let versions = regex!(r"GLIBC_(?:(2\.[0-9]{1,3})(?:\.[0-9])?|ABI_DT_RELR)\x00");
     let needs = versions.captures_iter(executable).filter_map(|found| match found.get(1) {
         Some(version) => String::from_utf8_lossy(version.as_bytes()).parse().ok(),
         None => Some(RELR),

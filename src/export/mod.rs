@@ -3,12 +3,7 @@
 mod glibc;
 mod needs;
 
-use std::io::{Cursor, Write};
-
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
-
-use crate::model::{Error, Result};
+use crate::model::{Error, File, Result};
 use crate::spec::Spec;
 pub use glibc::{Glibc, needed_by};
 
@@ -27,39 +22,26 @@ pub struct Autograder<'a> {
 
 impl Autograder<'_> {
     pub fn zip(&self) -> Result<Vec<u8>> {
-        let settings = self.settings()?;
-        let spec_files = self.spec.files();
-        let mut entries: Vec<(String, &[u8], u32)> = vec![
-            ("setup.sh".into(), include_bytes!("setup.sh"), 0o755),
-            ("run_autograder".into(), include_bytes!("run_autograder"), 0o755),
-            ("settings.sh".into(), settings.as_bytes(), 0o644),
-            ("ttygrade".into(), self.binary, 0o755),
+        let mut files = vec![
+            File::new("setup.sh", include_bytes!("setup.sh")),
+            File::new("run_autograder", include_bytes!("run_autograder")),
+            File::new("settings.sh", self.settings()?),
+            File::new("ttygrade", self.binary),
         ];
-        entries
-            .extend(self.answers.as_deref().map(|answers| ("answers.txt".into(), answers, 0o644)));
+        files.extend(self.answers.as_ref().map(|answers| File::new("answers.txt", answers)));
         let is_needed = self.spec.verify.model.is_some()
             || self.spec.criteria.iter().any(|criterion| criterion.needs_model());
         let model =
             self.spec.model().filter(|_| is_needed).map(|name| format!("solutions/{name}/"));
         // Calls take their signatures from a solution in the student's language.
         let has_calls = self.spec.parts().any(|(.., part)| part.basis.trial().is_some());
-        let needed = spec_files.iter().filter(|file| {
+        let needed = self.spec.files().into_iter().filter(|file| {
             (has_calls && file.path.starts_with("solutions/"))
                 || model.as_ref().is_some_and(|model| file.path.starts_with(model))
                 || !LEFT_OUT.iter().any(|left| file.path.starts_with(left))
         });
-        entries.extend(needed.map(|file| (format!("spec/{}", file.path), &*file.bytes, 0o644)));
-
-        let write = || -> zip::result::ZipResult<Vec<u8>> {
-            let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-            for (name, bytes, mode) in entries {
-                let options = SimpleFileOptions::default().compression_level(Some(1));
-                zip.start_file(name, options.unix_permissions(mode))?;
-                zip.write_all(bytes)?;
-            }
-            Ok(zip.finish()?.into_inner())
-        };
-        write().map_err(|error| Error::io("make the zip", error))
+        files.extend(needed.map(|file| File { path: format!("spec/{}", file.path), ..file }));
+        crate::files::zip(&mut files.into_iter().map(Ok))
     }
 
     /// What the two scripts need to know of the spec, as Bash.

@@ -30,11 +30,7 @@ pub struct Observation {
 
 impl Observation {
     pub fn of(code: FindingCode, message: impl ToString, run: &Run) -> Self {
-        Self {
-            finding: Finding::new(code, message.to_string()),
-            at: Some(run.mark()),
-            ..Self::default()
-        }
+        Self { at: Some(run.mark()), ..Finding::new(code, message.to_string()).into() }
     }
 
     pub fn of_mishap(mishap: &Mishap, run: &Run) -> Self {
@@ -90,12 +86,9 @@ impl Examples {
 
     /// Findings that are known to be different mistakes.
     pub fn distinct(findings: Vec<Finding>) -> Self {
-        let numbered = findings.into_iter().enumerate();
-        Self(
-            numbered
-                .map(|(index, finding)| Observation { kind: index.to_string(), ..finding.into() })
-                .collect(),
-        )
+        let numbered =
+            |(finding, at): (Finding, u32)| Observation { kind: at.to_string(), ..finding.into() };
+        Self(findings.into_iter().zip(0..).map(numbered).collect())
     }
 
     fn merge(&mut self, other: Self) {
@@ -227,9 +220,20 @@ impl Evidence {
         }
     }
 
+    /// Charges `completes` too for what a piped run showed of one part.
+    pub fn charge_completes(&mut self, mishap: &Mishap, seen: &Observation) {
+        self.completes.against.add(Observation { kind: mishap.kind(), ..seen.clone() });
+    }
+
     /// Keeps a run's plan, to be played again on the sanitized build.
     pub fn keep(&mut self, run: &Run, hidden: bool) {
         self.runs.push((Mark { screen: "".into(), ..run.mark() }, hidden));
+    }
+
+    pub fn merged(all: impl IntoIterator<Item = Self>) -> Self {
+        let mut merged = Self::default();
+        all.into_iter().for_each(|later| merged.merge(later));
+        merged
     }
 
     /// Adds what was seen later.

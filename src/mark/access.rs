@@ -10,12 +10,12 @@ use tokio::net::TcpListener;
 
 use super::{Address, Refusal};
 use crate::class::{FORMAT, Folder, STATE};
-use crate::http;
-use crate::model::{Error, Result};
+use crate::http::{self, Id};
+use crate::model::Result;
 
 pub struct Access {
     socket: SocketAddr,
-    key: String,
+    pub key: String,
 }
 
 /// What lets open pages go on after the server was killed. A server that stops in order keeps no key.
@@ -55,8 +55,7 @@ impl Access {
             Some(address) => http::listen(address),
             None => on_loopback(kept.port).or_else(|_| on_loopback(0)),
         }?;
-        let is_key = |key: &String| key.len() == 32 && key.bytes().all(|b| b.is_ascii_hexdigit());
-        let key = kept.key.filter(is_key).map_or_else(new_key, Ok)?;
+        let key = kept.key.as_deref().and_then(Id::parse).map_or_else(Id::random, Ok)?.to_string();
         Kept::save(folder, socket.port(), Some(key.clone()))?;
         Ok((Self { socket, key }, listener))
     }
@@ -91,10 +90,4 @@ impl Access {
         }
         Ok(())
     }
-}
-
-fn new_key() -> Result<String> {
-    let mut bytes = [0; 16];
-    getrandom::fill(&mut bytes).map_err(|error| Error::io("get random numbers", error))?;
-    Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
 }

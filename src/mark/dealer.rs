@@ -44,12 +44,9 @@ impl Dealer {
 
     /// The name, which may be empty, of another marker who has this student open.
     pub fn other_holder(&self, visitor: &Visitor, line: &Line) -> Option<&str> {
-        let holds = |(tab, hold): &(&String, &Hold)| {
-            hold.marked_as == line.marked_as
-                && **tab != visitor.tab
-                && hold.renewed.elapsed() < HELD_FOR
-        };
-        self.0.iter().find(holds).map(|(_, hold)| hold.marker.as_str())
+        let others = self.0.iter().filter(|(tab, _)| **tab != visitor.tab).map(|(_, hold)| hold);
+        let mut holds = others.filter(|hold| hold.renewed.elapsed() < HELD_FOR);
+        holds.find(|hold| hold.marked_as == line.marked_as).map(|hold| hold.marker.as_str())
     }
 
     /// The next student after `current` who is free and `is_mine`, with what to mark for them. That is
@@ -58,7 +55,8 @@ impl Dealer {
         &self,
         visitor: &Visitor,
         lines: &'a [Line],
-        (current, item): (Option<usize>, Option<&str>),
+        current: Option<usize>,
+        item: Option<&str>,
         is_mine: impl Fn(&Line) -> bool,
     ) -> Option<(usize, &'a str)> {
         let mut order: Vec<usize> = (0..lines.len()).collect();

@@ -32,12 +32,6 @@ pub struct Poll {
     student: Option<String>,
 }
 
-#[derive(Deserialize)]
-pub struct Next {
-    after: Option<String>,
-    item: Option<String>,
-}
-
 impl Desk {
     pub fn open(folder: Folder) -> Result<Self> {
         let (stamps, class) = (stamps(&folder)?, Class::read(folder)?);
@@ -132,17 +126,15 @@ impl Desk {
     }
 
     /// Deals the next student who needs a person. A marker who was given a sheet gets its students only.
-    pub fn next(&mut self, visitor: &Visitor, next: &Next) -> Result<Value> {
-        let current = next.after.as_ref().and_then(|id| self.find(id).ok());
+    pub fn next(&mut self, visitor: &Visitor, after: &str, item: Option<&str>) -> Result<Value> {
+        let current = self.find(after).ok();
         let is_visitor = |marker: &str| marker.to_lowercase() == visitor.marker.to_lowercase();
         let has_sheet = self.class.settings.markers.iter().any(|marker| is_visitor(marker));
         let is_mine = |line: &Line| {
             !has_sheet || self.class.marker_of(&line.marked_as).is_none_or(is_visitor)
         };
         let lines = &self.roll.lines;
-        let Some((student, item)) =
-            self.dealer.deal(visitor, lines, (current, next.item.as_deref()), is_mine)
-        else {
+        let Some((student, item)) = self.dealer.deal(visitor, lines, current, item, is_mine) else {
             let with_others = lines.iter().filter(|line| !line.to_do.is_empty()).count();
             return Ok(json!({ "with_others": with_others }));
         };

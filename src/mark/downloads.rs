@@ -1,14 +1,12 @@
 //! What a marker takes away at the end.
 
-use std::io::{Cursor, Write};
-
 use serde_json::{Value, json};
-use zip::write::{SimpleFileOptions, ZipWriter};
 
 use super::Refusal;
 use crate::class::publish::{self, Overview, pages};
 use crate::class::{Class, Folder};
-use crate::model::Result;
+use crate::files;
+use crate::model::{File, Result};
 use crate::text::counted;
 
 const REPORTS: &str = "reports.zip";
@@ -43,24 +41,19 @@ pub fn offer(class: &Class, overview: &Overview, anonymous: bool) -> Value {
     })
 }
 
-/// One of the files that `offer` names. `students` are the keys of the class.
+/// One of the files that `offer` names, or that the index leads to. `students` are the keys of the class.
 pub fn read(folder: &Folder, students: &[String], name: &str) -> Result<Vec<u8>, Refusal> {
     if name == REPORTS {
-        return Ok(reports(folder, students)?);
+        let report = |key: &String| {
+            let page = folder.read(&pages::report_page(key)).transpose()?;
+            Some(page.map(|page| File::new(format!("{key}.html"), page)))
+        };
+        return Ok(files::zip(&mut students.iter().filter_map(report))?);
     }
-    let tables = TABLES.into_iter().map(|(table, _)| table.to_owned());
-    let is_offered = tables.chain(publish::upload_files()).any(|known| known == name);
+    let is_offered = [publish::INDEX, publish::SIMILARITY].contains(&name)
+        || TABLES.iter().any(|(table, _)| *table == name)
+        || publish::upload_files().any(|upload| upload == name)
+        || students.iter().any(|key| pages::staff_page(key) == name);
     let bytes = if is_offered { folder.read(name)? } else { None };
     bytes.ok_or(Refusal::Unknown("file"))
-}
-
-fn reports(folder: &Folder, students: &[String]) -> Result<Vec<u8>> {
-    let failure = |error: std::io::Error| folder.failure("make", REPORTS, error);
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for key in students {
-        let Some(page) = folder.read(&pages::report_page(key))? else { continue };
-        let started = zip.start_file(format!("{key}.html"), SimpleFileOptions::default());
-        started.map_err(Into::into).and_then(|()| zip.write_all(&page)).map_err(failure)?;
-    }
-    Ok(zip.finish().map_err(|error| failure(error.into()))?.into_inner())
 }

@@ -66,8 +66,7 @@ struct ShownRow<'a> {
 }
 
 impl<'a> Said<'a> {
-    pub fn by(rows: impl Iterator<Item = &'a LiveRow<'a>>) -> Self {
-        let rows: Vec<&LiveRow> = rows.collect();
+    pub fn by(rows: Vec<&'a LiveRow<'a>>) -> Self {
         let shown = |row: &&'a LiveRow| ShownRow {
             points: &row.entry.value,
             items: &row.entry.rubric_items,
@@ -87,8 +86,8 @@ impl<'a> Said<'a> {
 
 /// Whether points for this would overrule the checks or the class's rules, and not fill a gap.
 pub fn needs_reason(standing: &Standing, item: &Item) -> bool {
-    let waits = |c: &Criterion| c.id == item.name() && c.pending > Points::ZERO;
-    *item != Item::Comment && !standing.unmarked_report().criteria.iter().any(waits)
+    let checked = standing.unmarked_report().criterion(item.name());
+    *item != Item::Comment && checked.is_none_or(|checked| checked.pending == Points::ZERO)
 }
 
 pub fn subjects<'a>(class: &'a Class, standing: &'a Standing) -> Vec<Subject<'a>> {
@@ -124,7 +123,7 @@ pub fn comments<'a>(standing: &'a Standing) -> Vec<LineComment<'a>> {
     let comment = |rows: &'a [LiveRow]| {
         let first = rows.first()?;
         let (path, line) = first.entry.source_line()?;
-        let said = Said::by(rows.iter());
+        let said = Said::by(rows.iter().collect());
         Some(LineComment { item: first.item.name(), file: file_id(&path), line, said })
     };
     standing.rows.chunk_by(same_subject).filter_map(comment).collect()

@@ -20,10 +20,11 @@ mod work;
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use crate::class::{Class, Folder};
 use crate::http;
+use crate::jobs::lock;
 use crate::model::{Error, Result};
 use crate::spec::Spec;
 use access::Access;
@@ -72,11 +73,9 @@ impl Server {
         }
         let assignment = &class.register.assignment;
         let place = self.settings.spec.as_ref().or(assignment.location.as_ref());
-        Spec::open(place.unwrap_or(&assignment.argument), &assignment.settings).map_err(|error| {
-            Error::Usage(format!(
-                "{error}\nStart `ttygrade mark` with --spec to say where the spec is."
-            ))
-        })
+        let remedy = "Start `ttygrade mark` with --spec to say where the spec is.";
+        Spec::open(place.unwrap_or(&assignment.argument), &assignment.settings)
+            .map_err(|error| Error::Usage(format!("{error}\n{remedy}")))
     }
 }
 
@@ -90,8 +89,7 @@ pub fn serve(
     let desk = Desk::open(folder.clone())?;
     let runtime = http::runtime(THREADS)?;
     let changed = runtime.block_on(async {
-        let (tell_to_stop, told_to_stop) = tokio::sync::oneshot::channel();
-        crate::run::on_interrupt(move || tell_to_stop.send(()).unwrap_or_default());
+        let told_to_stop = http::told_to_stop();
         let (access, listener) = Access::listen(&folder, settings.listen)?;
         ready(&desk.class.register.assignment.title, &access.address())?;
 
@@ -111,9 +109,4 @@ pub fn serve(
     });
     runtime.shutdown_background();
     changed
-}
-
-/// What these locks guard stays valid if a holder panics.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -9,13 +9,15 @@ use serde::{Deserialize, Serialize};
 use super::dealer::Visitor;
 use super::mask::Mask;
 use super::save::within_limit;
-use super::{Refusal, Server, lock};
+use super::{Refusal, Server};
 use crate::build::Build;
 use crate::check::{Candidate, Prepared};
+use crate::jobs::lock;
 use crate::model::{Error, Finding, Input, Key, LONGEST_WAIT, Launch, Steer, Turn};
 use crate::play::plan::{self, Plan};
 use crate::play::stage::{Run, Stage};
 use crate::play::{prompts, screen};
+use crate::report::terminal::ended_with;
 use crate::run::{Ending, Stop};
 use crate::spec::Spec;
 use crate::text::harmless;
@@ -176,9 +178,7 @@ impl Game {
         let ending = match (self.run.mishap(), self.run.stop()) {
             (Some(mishap), _) => Some(mishap.to_string()),
             (None, Stop::Waiting { .. }) => None,
-            (None, Stop::Ended(Ending::Exited(code))) => {
-                Some(format!("The program ended, with exit code {code}."))
-            }
+            (None, Stop::Ended(Ending::Exited(code))) => Some(ended_with(*code)),
             (None, Stop::Ended(_)) => Some("The program was stopped.".to_owned()),
         };
         let idle = self.run.idle_time();

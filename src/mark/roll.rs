@@ -103,9 +103,8 @@ impl Line {
 }
 
 fn to_do(standing: &Standing) -> Vec<String> {
-    let criteria = &standing.unmarked_report().criteria;
-    let is_manual =
-        |item: &Item| criteria.iter().any(|c| c.id == item.name() && c.status == Status::Manual);
+    let checked = |item: &Item| standing.unmarked_report().criterion(item.name());
+    let is_manual = |item: &Item| checked(item).is_some_and(|it| it.status == Status::Manual);
     let (mut items, mut unjudged): (Vec<_>, Vec<_>) =
         standing.waiting().into_iter().partition(is_manual);
     // One answer may settle all that a question keeps from being judged.

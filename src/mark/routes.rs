@@ -2,24 +2,26 @@
 
 use std::sync::{Arc, LazyLock};
 
-use axum::extract::{Query, Request, State};
-use axum::http::header::{CONTENT_DISPOSITION, CONTENT_SECURITY_POLICY};
+use axum::extract::{Path, Query, Request, State};
 use axum::middleware::{self, Next};
-use axum::response::{Html, IntoResponse, Response};
-use axum::routing::{MethodRouter, get, post};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
 use axum::{Json, Router};
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::dealer::Visitor;
 use super::save::LONGEST_TEXT;
-use super::{Refusal, Server, downloads, lock, work};
+use super::{Refusal, Server, downloads, work};
+use crate::class::publish::INDEX;
 use crate::http;
+use crate::jobs::lock;
 use crate::model::Error;
 use crate::report::html::Page;
 
-type Shared = Arc<Server>;
+type Shared = State<Arc<Server>>;
+type Reply = Result<Response, Refusal>;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -28,99 +30,87 @@ struct Parameters {
     file: String,
 }
 
-#[derive(Deserialize)]
-struct Student {
-    student: String,
-}
-
-#[derive(Deserialize)]
-struct File {
-    student: String,
-    file: String,
-}
-
-pub fn router(server: Shared) -> Router {
+pub fn router(server: Arc<Server>) -> Router {
     Router::new()
         .route("/", get(page))
-        .route("/download", get(download))
-        .route(
-            "/poll",
-            call(|server, visitor, poll| {
-                server.games.sweep();
-                Ok(server.desk()?.poll(visitor, &poll))
-            }),
-        )
-        .route(
-            "/student",
-            call(|server, visitor, Student { student }| {
-                let mut desk = server.desk()?;
-                let student = desk.find(&student)?;
-                Ok(desk.show(visitor, student)?)
-            }),
-        )
-        .route(
-            "/file",
-            call(|server, _, File { student, file }| {
-                let desk = server.desk()?;
-                Ok(work::source(&desk.class, &desk.standing(desk.find(&student)?), &file)?.text)
-            }),
-        )
-        .route(
-            "/leave",
-            call(|server, visitor, ()| {
-                lock(&server.desk).dealer.release(visitor);
-                server.games.stop(visitor);
-                Ok(())
-            }),
-        )
-        .route("/next", call(|server, visitor, next| Ok(server.desk()?.next(visitor, &next)?)))
-        .route("/mark", call(|server, visitor, change| server.desk()?.save_mark(visitor, change)))
-        .route("/item", call(|server, visitor, change| server.desk()?.save_item(visitor, change)))
-        .route("/play", call(|server, visitor, start| server.start_game(visitor, &start)))
-        .route("/type", call(|server, visitor, typed| server.games.type_in(visitor, typed)))
-        .route("/answer", call(|server, _, answer| server.clone().answer(&answer)))
-        .route("/fix", call(|server, _, fix| server.fix(&fix)))
-        .route("/waive", call(|server, _, waiver| server.waive(&waiver)))
-        .route("/publish", call(|server, visitor, asked| server.publish(visitor, &asked)))
+        .route("/download", get(async |server, Query(asked)| file(server, asked).await))
+        // The key is in the path, so that the links between these pages keep it.
+        .route("/results/{key}/{*file}", get(async |server, Path(asked)| file(server, asked).await))
+        .route("/{action}", post(action))
         .layer(middleware::from_fn_with_state(server.clone(), guard))
         .with_state(server)
 }
 
 /// Every request passes here first, whatever its path.
-async fn guard(State(server): State<Shared>, request: Request, next: Next) -> Response {
+async fn guard(State(server): Shared, request: Request, next: Next) -> Response {
     let Query(Parameters { key, .. }) = Query::try_from_uri(request.uri()).unwrap_or_default();
-    let mut response =
-        match server.access.admit(&key, request.headers(), request.uri().path() == "/") {
-            Ok(()) => next.run(request).await,
-            Err(refusal) => refusal.into_response(),
-        };
+    let path = request.uri().path();
+    let key =
+        path.strip_prefix("/results/").and_then(|rest| rest.split('/').next()).unwrap_or(&key);
+    let mut response = match server.access.admit(key, request.headers(), path == "/") {
+        Ok(()) => next.run(request).await,
+        Err(refusal) => refusal.into_response(),
+    };
     http::protect(response.headers_mut());
     response
 }
 
+async fn on_a_thread(work: impl FnOnce() -> Reply + Send + 'static) -> Reply {
+    tokio::task::spawn_blocking(work).await.map_err(|_| Error::defect())?
+}
+
 /// A request and an answer in JSON.
-fn call<Asked, Reply>(
-    work: fn(&Shared, &Visitor, Asked) -> Result<Reply, Refusal>,
-) -> MethodRouter<Shared>
-where
-    Asked: DeserializeOwned + Send + 'static,
-    Reply: Serialize + Send + 'static,
-{
-    post(move |State(server): State<Shared>, Query(visitor): Query<Visitor>, Json(asked)| {
-        on_a_thread(move || work(&server, &visitor, asked).map(Json))
-    })
+async fn action(
+    State(server): Shared,
+    Path(action): Path<String>,
+    Query(visitor): Query<Visitor>,
+    Json(asked): Json<Value>,
+) -> Reply {
+    on_a_thread(move || Ok(Json(act(server, &action, &visitor, &asked)?).into_response())).await
 }
 
-async fn on_a_thread<Reply: Send + 'static>(
-    work: impl FnOnce() -> Result<Reply, Refusal> + Send + 'static,
-) -> Result<Reply, Refusal> {
-    let defect = |_| Error::Fault("ttygrade met a defect of its own".to_owned());
-    tokio::task::spawn_blocking(work).await.map_err(defect)?
+fn act(server: Arc<Server>, action: &str, who: &Visitor, asked: &Value) -> Result<Value, Refusal> {
+    let field = |name: &str| asked[name].as_str().unwrap_or_default();
+    match action {
+        "poll" => {
+            server.games.sweep();
+            Ok(server.desk()?.poll(who, &read(asked)?))
+        }
+        "student" => {
+            let mut desk = server.desk()?;
+            let student = desk.find(field("student"))?;
+            Ok(desk.show(who, student)?)
+        }
+        "file" => {
+            let desk = server.desk()?;
+            let standing = desk.standing(desk.find(field("student"))?);
+            Ok(work::source(&desk.class, &standing, field("file"))?.text.into())
+        }
+        "leave" => {
+            lock(&server.desk).dealer.release(who);
+            server.games.stop(who);
+            Ok(Value::Null)
+        }
+        "next" => Ok(server.desk()?.next(who, field("after"), asked["item"].as_str())?),
+        "mark" => server.desk()?.save_mark(who, read(asked)?),
+        "item" => server.desk()?.save_item(who, read(asked)?),
+        "play" => server.start_game(who, &read(asked)?).map(|played| json!(played)),
+        "type" => server.games.type_in(who, read(asked)?).map(|played| json!(played)),
+        "answer" => server.answer(&read(asked)?),
+        "fix" => server.fix(&read(asked)?).map(Value::from),
+        "waive" => server.waive(&read(asked)?).map(Value::from),
+        "publish" => server.publish(who.anonymous, asked["include_pending"] == true),
+        _ => Err(Refusal::Unknown("action")),
+    }
 }
 
-async fn page(State(server): State<Shared>) -> Result<impl IntoResponse, Refusal> {
+fn read<T: DeserializeOwned>(asked: &Value) -> Result<T, Error> {
+    T::deserialize(asked).map_err(|why| Error::Usage(format!("the request is not whole: {why}")))
+}
+
+async fn page(State(server): Shared) -> Reply {
     static PAGE: LazyLock<Page> = LazyLock::new(|| {
-        let script = [
+        let script = concat!(
             include_str!("page/server.js"),
             include_str!("page/outbox.js"),
             include_str!("page/student.js"),
@@ -129,39 +119,36 @@ async fn page(State(server): State<Shared>) -> Result<impl IntoResponse, Refusal
             include_str!("page/program.js"),
             include_str!("page/class.js"),
             include_str!("page/keys.js"),
-        ];
-        Page::served(
-            include_str!("page/page.html"),
-            include_str!("page/page.css"),
-            &script.concat(),
-        )
+        );
+        Page::served(include_str!("page/page.html"), include_str!("page/page.css"), script)
     });
     on_a_thread(move || {
         let desk = lock(&server.desk);
-        let page = PAGE.render(json!({
+        let context = json!({
             "title": desk.class.register.assignment.title,
             "folder": desk.identity(),
+            "index": format!("results/{}/{INDEX}", server.access.key),
             "markers": desk.class.settings.markers,
             "longest": LONGEST_TEXT,
-        }));
-        let policy = format!("{}; frame-ancestors 'none'", PAGE.policy());
-        Ok(([(CONTENT_SECURITY_POLICY, policy)], Html(page)))
+        });
+        Ok(http::page(&PAGE, context))
     })
     .await
 }
 
-async fn download(
-    State(server): State<Shared>,
-    Query(Parameters { file, .. }): Query<Parameters>,
-) -> Result<impl IntoResponse, Refusal> {
+/// One of the results. The index is first written again, if marks have been given since.
+async fn file(State(server): Shared, Parameters { file, .. }: Parameters) -> Reply {
     on_a_thread(move || {
+        if file == INDEX && lock(&server.desk).has_unpublished_changes {
+            server.publish(false, false)?;
+        }
         let desk = server.desk()?;
         let students: Vec<_> = desk.class.students.iter().map(|one| one.key.clone()).collect();
         let folder = desk.class.folder.clone();
         drop(desk);
         let bytes = downloads::read(&folder, &students, &file)?;
-        let name = file.rsplit('/').next().unwrap_or_default();
-        Ok(([(CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\""))], bytes))
+        let is_page = file.ends_with(".html");
+        Ok(if is_page { http::stored_page(bytes) } else { http::download(&file, bytes) })
     })
     .await
 }

@@ -6,12 +6,11 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::dealer::Visitor;
 use super::save::within_limit;
-use super::{Refusal, Server, downloads, lock, work};
+use super::{Refusal, Server, downloads, work};
 use crate::class::grading::Grader;
-use crate::class::{Class, Folder, answers, publish};
-use crate::jobs;
+use crate::class::{Class, Folder, answers};
+use crate::jobs::{self, lock};
 use crate::model::{Error, Result};
 use crate::spec::Spec;
 
@@ -34,11 +33,6 @@ pub struct Waiver {
     criterion: String,
     /// Without one, the waiver ends.
     reason: Option<String>,
-}
-
-#[derive(Deserialize)]
-pub struct Publish {
-    include_pending: bool,
 }
 
 impl Server {
@@ -115,24 +109,24 @@ impl Server {
             return Err(Refusal::NoReason);
         }
         let mut class = self.take_turn()?;
-        if class.register.assignment.rubric.iter().all(|heading| heading.id != waiver.criterion) {
-            return Err(Refusal::Unknown("criterion"));
-        }
+        class
+            .register
+            .assignment
+            .heading(&waiver.criterion)
+            .ok_or(Refusal::Unknown("criterion"))?;
         class.settings.set_waiver(&waiver.criterion, reason);
         Ok(class.settings.save(&class.folder)?)
     }
 
     /// Does what `ttygrade gradebook` does.
-    pub fn publish(&self, visitor: &Visitor, asked: &Publish) -> Result<Value, Refusal> {
+    pub fn publish(&self, anonymous: bool, include_pending: bool) -> Result<Value, Refusal> {
         let folder = Folder::open(&self.results, || {})?;
         // A mark that comes from here on may miss this run.
         lock(&self.desk).has_unpublished_changes = false;
         let published = Class::read(folder).and_then(|class| {
-            let (jobs, include_pending) = (jobs::cores(), asked.include_pending);
-            let standings = class.standings(jobs);
-            let overview =
-                class.publish(&standings, &publish::Options { jobs, include_pending })?;
-            Ok(downloads::offer(&class, &overview, visitor.anonymous))
+            let standings = class.standings(jobs::cores());
+            let overview = class.publish(&standings, jobs::cores(), include_pending)?;
+            Ok(downloads::offer(&class, &overview, anonymous))
         });
         Ok(published.inspect_err(|_| lock(&self.desk).has_unpublished_changes = true)?)
     }

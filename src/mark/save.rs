@@ -49,7 +49,7 @@ impl Desk {
 
         let entry = draft.entry();
         let rows = || standing.rows_about(&item, draft.place.as_ref());
-        let is_saved = match rows().collect::<Vec<_>>()[..] {
+        let is_saved = match rows()[..] {
             [] => entry.is_blank(),
             [only] => says_the_same(only.entry, &entry),
             _ => false,
@@ -95,8 +95,7 @@ impl Desk {
 
     fn checked(&self, item: RubricItem, id: &str) -> Result<RubricItem, Refusal> {
         within_limit(&[&item.text, id])?;
-        let mut rubric = self.class.register.assignment.rubric.iter();
-        let heading = rubric.find(|heading| heading.id == item.criterion);
+        let heading = self.class.register.assignment.heading(&item.criterion);
         let most = heading.ok_or(Refusal::Unknown("criterion"))?.points;
         Ok(RubricItem { id: id.to_owned(), ..item }.fit_for(most).map_err(Error::Usage)?)
     }

@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use minijinja::context;
+use minijinja::value::Serde;
 use serde_json::{Value, json};
 
 use super::Refusal;
@@ -10,7 +12,6 @@ use super::mask::Mask;
 use crate::class::{Class, Standing, fingerprint};
 use crate::model::{File, Result, Source};
 use crate::report::html::{Page, listing};
-use crate::text::decode;
 
 /// Of the files that were not built, such as a README.
 const MOST_OTHER_FILES: usize = 12;
@@ -24,8 +25,7 @@ pub fn file_id(path: &str) -> String {
 pub fn source(class: &Class, standing: &Standing, id: &str) -> Result<Source, Refusal> {
     let files = class.files_of(standing)?.files;
     let file = files.into_iter().find(|file| file_id(&file.path) == id);
-    let File { path, bytes } = file.ok_or(Refusal::Unknown("file"))?;
-    Ok(Source { path, text: decode(&bytes) })
+    Ok(file.ok_or(Refusal::Unknown("file"))?.source())
 }
 
 /// HTML for the page, and the id and name of each file in it.
@@ -39,38 +39,21 @@ pub fn shown(class: &Class, standing: &Standing, mask: &Mask) -> Result<Value> {
             && !file.bytes.contains(&0)
             && sources.iter().all(|source| source.path != file.path)
     };
-    let others: Vec<&File> =
-        submission.files.iter().filter(is_other).take(MOST_OTHER_FILES).collect();
-    sources.extend(
-        others.iter().map(|file| Source { path: file.path.clone(), text: decode(&file.bytes) }),
-    );
-
+    let others = submission.files.iter().filter(is_other).take(MOST_OTHER_FILES);
+    sources.extend(others.map(File::source).collect::<Vec<_>>());
     let ids: Vec<String> = sources.iter().map(|source| file_id(&source.path)).collect();
     for source in &mut sources {
         (source.path, source.text) = (mask.text(&source.path), mask.text(&source.text));
     }
     let report = mask.report(report);
     let anchors: HashMap<_, _> = sources.iter().map(|source| &source.path).zip(&ids).collect();
-    let mut findings = report.criteria.iter().flat_map(|criterion| &criterion.findings);
-    let stuck =
-        findings.find(|finding| finding.question.is_some() && standing.stuck_at().is_some());
-    let html = FRAGMENT.render(Fragment {
-        listings: listing::listings(&report, &sources),
-        ids: &ids,
-        anchors,
-        criteria: &report.criteria,
-        stuck,
+    let html = FRAGMENT.render(context! {
+        listings => Serde(listing::listings(&report, &sources)),
+        ids => Serde(&ids),
+        anchors => Serde(anchors),
+        criteria => Serde(&report.criteria),
+        stuck => Serde(standing.stuck_at().and(report.stuck_at())),
     });
     let file = |(source, id): (&Source, &String)| json!({ "id": id, "path": source.path });
     Ok(json!({ "html": html, "files": sources.iter().zip(&ids).map(file).collect::<Value>() }))
-}
-
-#[derive(serde::Serialize)]
-struct Fragment<'a> {
-    listings: Vec<listing::Listing<'a>>,
-    /// Of each listing's file.
-    ids: &'a [String],
-    anchors: HashMap<&'a String, &'a String>,
-    criteria: &'a [crate::model::Criterion],
-    stuck: Option<&'a crate::model::Finding>,
 }

@@ -28,6 +28,16 @@ impl Error {
         Self::Fault(format!("cannot {action}: {error}"))
     }
 
+    /// A panic that was caught.
+    pub fn defect() -> Self {
+        Self::Fault("ttygrade met a defect of its own".to_owned())
+    }
+
+    /// A name that is none of those `known`. `opening` is such as "there is no student".
+    pub fn unknown(opening: &str, name: &str, known: &[&str]) -> Self {
+        Self::Usage(format!("{opening} `{name}`; {}", super::suggestion(name, known.to_vec())))
+    }
+
     /// Work that cannot be graded, for a cause whose words name no flag and no command.
     pub fn unusable(cause: impl Into<String>) -> Self {
         Self::Submission(super::Unusable::Other(cause.into()))

@@ -12,6 +12,16 @@ pub struct File {
     pub bytes: Arc<[u8]>,
 }
 
+impl File {
+    pub fn new(path: impl Into<String>, bytes: impl AsRef<[u8]>) -> Self {
+        Self { path: path.into(), bytes: bytes.as_ref().into() }
+    }
+
+    pub fn source(&self) -> Source {
+        Source { path: self.path.clone(), text: text::decode(&self.bytes) }
+    }
+}
+
 /// A source file's text, as `text::decode` gives it.
 #[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
 pub struct Source {

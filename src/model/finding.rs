@@ -57,6 +57,12 @@ impl Finding {
         Self { code, message: message.into(), ..Self::default() }
     }
 
+    /// It says why there is no verdict.
+    pub fn is_doubt(&self) -> bool {
+        use FindingCode::{NoVerdict, UnansweredQuestion, UnreadSource};
+        matches!(self.code, NoVerdict | UnansweredQuestion | UnreadSource)
+    }
+
     /// The replay command, where it shows a run. A reader of the report has no use for the other kind.
     pub fn run_command(&self) -> Option<&String> {
         let is_replay = |command: &&String| command.starts_with("ttygrade replay ");
@@ -137,6 +143,12 @@ pub enum DiffLine {
     Folded { count: usize },
     /// Further lines, left out to keep the report short.
     Cut { count: usize },
+}
+
+impl DiffLine {
+    pub fn differs(&self) -> bool {
+        matches!(self, Self::Expected { .. } | Self::Printed { .. })
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -54,11 +54,8 @@ impl Default for Limits {
 
 fn seconds<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
     let seconds = f64::deserialize(deserializer)?;
-    if (0.05..=86_400.0).contains(&seconds) {
-        Ok(seconds)
-    } else {
-        Err(serde::de::Error::custom("a time limit is from 0.05 to 86400 seconds"))
-    }
+    let refusal = || serde::de::Error::custom("a time limit is from 0.05 to 86400 seconds");
+    (0.05..=86_400.0).contains(&seconds).then_some(seconds).ok_or_else(refusal)
 }
 
 pub fn megabytes(count: NonZeroU32) -> u64 {

@@ -1,10 +1,9 @@
 //! A mistake in a file that an instructor wrote, with its place.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use miette::{Diagnostic, LabeledSpan, NamedSource, SourceCode};
-use regex::Regex;
+use regex::{Regex, regex};
 use serde::de::DeserializeOwned;
 
 use crate::text;
@@ -131,21 +130,13 @@ impl Document {
         if format == 1 {
             return Ok(());
         }
-        let mistake = self.mistake(
-            span,
-            format!("this file is format {format}, and this ttygrade reads format 1"),
-        );
-        Err(mistake.help("write `format = 1`, or upgrade ttygrade"))
+        let message = format!("this file is format {format}, and this ttygrade reads format 1");
+        Err(self.mistake(span, message).help("write `format = 1`, or upgrade ttygrade"))
     }
 
     fn toml_mistake(&self, span: Range<usize>, message: &str) -> Box<Mistake> {
-        static UNKNOWN: LazyLock<Option<Regex>> =
-            LazyLock::new(|| Regex::new(r"(?s)^unknown (field|variant) `(.*?)`, (.*)").ok());
-        let Some((_, [kind, word, expected])) = UNKNOWN
-            .as_ref()
-            .and_then(|unknown| unknown.captures(message))
-            .map(|found| found.extract())
-        else {
+        let unknown = regex!(r"(?s)^unknown (field|variant) `(.*?)`, (.*)").captures(message);
+        let Some((_, [kind, word, expected])) = unknown.map(|found| found.extract()) else {
             return self.mistake(span, message.replace("missing field", "missing key"));
         };
         let noun = if kind == "field" { "key" } else { "value" };

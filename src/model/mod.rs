@@ -29,8 +29,8 @@ pub use mistake::{Checked, Document, Mistake, bad_regex, suggestion};
 pub use points::Points;
 pub use refusal::{Reason, Refusal};
 pub use report::{
-    BUILD, BuildSummary, COMPLETES, Comment, Criterion, Marked, Part, Provenance, REPORT_FORMAT,
-    Report, Status, Timing,
+    BUILD, BUILD_TITLE, BuildSummary, COMPLETES, COMPLETES_TITLE, Comment, Criterion, Marked, Part,
+    Provenance, REPORT_FORMAT, Report, Status, Timing,
 };
 pub use screen::{Cell, Colour, Colours, Patch, ScreenSettings, Screens, Size};
 pub use totals::{Band, Row};

@@ -39,6 +39,13 @@ impl std::ops::Sub for Points {
     }
 }
 
+impl std::ops::Neg for Points {
+    type Output = Self;
+    fn neg(self) -> Self {
+        Self::ZERO - self
+    }
+}
+
 impl std::iter::Sum for Points {
     fn sum<I: Iterator<Item = Self>>(points: I) -> Self {
         points.fold(Self::ZERO, |sum, next| sum + next)

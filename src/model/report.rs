@@ -12,6 +12,8 @@ pub const REPORT_FORMAT: u32 = 1;
 /// The two criteria that every spec has.
 pub const BUILD: &str = "build";
 pub const COMPLETES: &str = "completes";
+pub const BUILD_TITLE: &str = "The program builds";
+pub const COMPLETES_TITLE: &str = "No crash, hang or flood on valid input";
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Report {
@@ -74,7 +76,7 @@ pub struct Timing {
     pub runs: u64,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Criterion {
     pub id: String,
     pub title: String,
@@ -126,13 +128,14 @@ pub struct Part {
     pub status: Status,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     Pass,
     /// Anything short of full marks.
     Fail,
     /// No evidence either way.
+    #[default]
     Unjudged,
     /// A person marks it.
     Manual,
@@ -160,23 +163,7 @@ impl Criterion {
 
     /// One that is worth nothing and has nothing to say.
     pub fn new(id: &str, title: &str, status: Status) -> Self {
-        Self {
-            id: id.to_owned(),
-            title: title.to_owned(),
-            status,
-            score: Points::ZERO,
-            max_score: Points::ZERO,
-            pending: Points::ZERO,
-            advice: false,
-            bonus: false,
-            hidden: false,
-            hint: None,
-            digest: String::new(),
-            parts: Vec::new(),
-            findings: Vec::new(),
-            notes: Vec::new(),
-            marked: None,
-        }
+        Self { id: id.to_owned(), title: title.to_owned(), status, ..Self::default() }
     }
 }
 
@@ -216,16 +203,12 @@ impl Report {
             let had_findings = !criterion.findings.is_empty();
             criterion.findings.retain(|finding| !finding.hidden);
             if criterion.hidden {
-                criterion.findings.clear();
-                criterion.notes.clear();
-                criterion.parts.clear();
-                criterion.hint = None;
+                (criterion.findings, criterion.notes) = Default::default();
+                (criterion.parts, criterion.hint) = Default::default();
             }
             if had_findings && criterion.findings.is_empty() {
-                criterion.findings.push(Finding::new(
-                    FindingCode::Hidden,
-                    "Your instructor keeps the details of this check hidden.",
-                ));
+                let message = "Your instructor keeps the details of this check hidden.";
+                criterion.findings.push(Finding::new(FindingCode::Hidden, message));
             }
         }
         self

@@ -39,10 +39,7 @@ impl Report {
             || self.criteria.iter().filter(|criterion| criterion.status != Status::Skipped);
         self.score = (counted().map(|criterion| criterion.score).sum::<Points>() - self.penalty)
             .max(Points::ZERO);
-        self.max_score = counted()
-            .filter(|criterion| !criterion.bonus)
-            .map(|criterion| criterion.max_score)
-            .sum();
+        self.max_score = counted().filter(|it| !it.bonus).map(|it| it.max_score).sum();
         self.pending = counted().map(|criterion| criterion.pending).sum();
         self.rows.iter_mut().for_each(|row| row.add_up(&self.criteria));
     }
@@ -52,10 +49,8 @@ impl Row {
     fn add_up(&mut self, criteria: &[Criterion]) {
         let own = || criteria.iter().filter(|criterion| self.criteria.contains(&criterion.id));
         let counted = || own().filter(|criterion| criterion.status != Status::Skipped);
-        let (score, max_score) = (
-            counted().map(|own| own.score).sum(),
-            counted().filter(|own| !own.bonus).map(|own| own.max_score).sum(),
-        );
+        let score = counted().map(|own| own.score).sum();
+        let max_score = counted().filter(|own| !own.bonus).map(|own| own.max_score).sum();
         let pending: Points = counted().map(|own| own.pending).sum();
         let band = |score: Points, hopeful: bool| {
             let met = |criterion: &Criterion| match criterion.status {
@@ -68,10 +63,7 @@ impl Row {
             };
             let holds = |band: &&Band| {
                 score >= Points::scaled(max_score, band.at_least, 100.0)
-                    && criteria
-                        .iter()
-                        .filter(|criterion| band.needs.contains(&criterion.id))
-                        .all(met)
+                    && criteria.iter().filter(|it| band.needs.contains(&it.id)).all(met)
             };
             self.bands.iter().find(holds).map(|band| band.name.clone())
         };

@@ -14,17 +14,14 @@ pub struct Told<'a> {
 
 /// Every finding, in the report's order.
 pub fn causes(report: &Report) -> Vec<Told<'_>> {
-    use FindingCode::{NoVerdict, UnansweredQuestion, UnreadSource};
-    let findings = report.criteria.iter().flat_map(|c| c.findings.iter().map(move |f| (c, f)));
-    let mut told: Vec<_> = findings
-        .enumerate()
-        .map(|(cause, (criterion, finding))| {
-            let is_open = matches!(finding.code, NoVerdict | UnansweredQuestion | UnreadSource);
-            let is_doubt = criterion.status == Status::Unjudged
-                || (criterion.status == Status::Fail && is_open);
-            Told { criterion, finding, is_doubt, cause }
-        })
-        .collect();
+    let mut told = Vec::new();
+    for criterion @ Criterion { status, findings, .. } in &report.criteria {
+        for finding in findings {
+            let is_doubt =
+                *status == Status::Unjudged || (*status == Status::Fail && finding.is_doubt());
+            told.push(Told { criterion, finding, is_doubt, cause: told.len() });
+        }
+    }
     let nearest: Vec<_> = (0..told.len()).map(|at| nearest_cause(&told, at)).collect();
     for (at, it) in told.iter_mut().enumerate() {
         let mut chain = std::iter::successors(Some(at), |link| nearest[*link]).take(nearest.len());
@@ -117,8 +114,5 @@ fn is_same_flood(flood: &Finding, other: &Finding) -> bool {
 
 /// The lines of its diff that are wrong or missing.
 fn differences(finding: &Finding) -> Vec<&DiffLine> {
-    let lines = finding.diff.iter().flat_map(|diff| &diff.lines);
-    lines
-        .filter(|line| matches!(line, DiffLine::Expected { .. } | DiffLine::Printed { .. }))
-        .collect()
+    finding.diff.iter().flat_map(|diff| &diff.lines).filter(|line| line.differs()).collect()
 }

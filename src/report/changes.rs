@@ -43,7 +43,7 @@ impl Changes {
             ..Self::default()
         };
         for new in &now.criteria {
-            let Some(old) = before.criteria.iter().find(|old| old.id == new.id) else { continue };
+            let Some(old) = before.criterion(&new.id) else { continue };
             let change = Change { title: new.title.clone(), before: result(old), now: result(new) };
             if change.before != change.now {
                 changes.same_files = false;

@@ -36,14 +36,11 @@ pub fn unchecked(report: &Report) -> Points {
 
 /// `3 / 5` or `? / 5`, and nothing for a criterion without points.
 pub fn marks(criterion: &Criterion) -> String {
-    match criterion.status {
-        _ if criterion.max_score == Points::ZERO => String::new(),
-        Status::Skipped => String::new(),
-        _ if criterion.bonus => {
-            format!("+{}", out_of(criterion.score, criterion.max_score, is_open(criterion)))
-        }
-        _ => out_of(criterion.score, criterion.max_score, is_open(criterion)),
+    if criterion.max_score == Points::ZERO || criterion.status == Status::Skipped {
+        return String::new();
     }
+    let sign = if criterion.bonus { "+" } else { "" };
+    format!("{sign}{}", out_of(criterion.score, criterion.max_score, is_open(criterion)))
 }
 
 pub fn row_marks(report: &Report, row: &Row) -> String {

@@ -9,3 +9,10 @@ pub mod platform;
 #[cfg(test)]
 mod sample;
 pub mod terminal;
+
+use crate::model::{Error, Report, Result};
+
+pub fn json(report: &Report) -> Result<String> {
+    let text = serde_json::to_string_pretty(report);
+    Ok(text.map_err(|error| Error::io("write the report", error))? + "\n")
+}

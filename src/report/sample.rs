@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::model::{Criterion, Finding, Points, Report, Status};
+use crate::model::{Band, Criterion, Finding, Points, Report, Row, Status};
 
 /// Text that would act in a terminal, a page, an XML file or a workflow's log, if it could.
 pub const HOSTILE: &str =
@@ -10,13 +10,6 @@ pub const HOSTILE: &str =
 
 /// 0.85 + 5 points earned, less a penalty of 2, out of 15; 5 more are skipped and 3 pending.
 pub fn report(printed: &str) -> Report {
-    let criterion = |id: &str, status: &str, points: [f64; 3], findings| {
-        json!({
-            "id": id, "title": format!("About {id}"), "status": status, "score": points[0],
-            "max_score": points[1], "pending": points[2], "advice": id == "tidy", "hidden": false,
-            "hint": "Look again.", "digest": "", "parts": [], "findings": findings, "notes": [],
-        })
-    };
     let finding = json!([{
         "message": printed, "replay": printed, "log": printed,
         "location": { "file": "main.c", "line": 2, "text": printed },
@@ -29,35 +22,27 @@ pub fn report(printed: &str) -> Report {
             { "number": 1, "typed": printed, "printed": printed },
         ]},
     }]);
-    let mut report = json!(Report::default());
-    for (key, value) in [
-        ("spec", json!("greet")),
-        ("title", json!("Greetings")),
-        ("score", json!(3.85)),
-        ("max_score", json!(15)),
-        ("full_score", json!(20)),
-        ("pending", json!(3)),
-        ("penalty", json!(2)),
-        (
-            "rows",
-            json!([{ "name": "Output", "criteria": ["wording", "sums"], "score": 5.85, "max_score": 12, "band": "Fair", "bands": [] }]),
-        ),
-        (
-            "criteria",
-            json!([
-                criterion("build", "pass", [0.0; 3], json!([])),
-                criterion("completes", "fail", [0.0; 3], json!([{ "message": "It crashed." }])),
-                criterion("wording", "fail", [0.85, 7.0, 0.0], finding),
-                criterion("sums", "pass", [5.0, 5.0, 0.0], json!([])),
-                criterion("style", "manual", [0.0, 3.0, 3.0], json!([])),
-                criterion("memory", "skipped", [0.0; 3], json!([])),
-                criterion("tidy", "fail", [0.0; 3], json!([{ "message": "A long function." }])),
-            ]),
-        ),
-    ] {
-        report[key] = value;
+    let mut report = of_criteria(json!([
+        ["build", "pass", 0, []],
+        ["completes", "fail", 0, [{ "message": "It crashed." }]],
+        ["wording", "fail", 7, finding],
+        ["sums", "pass", 5, []],
+        ["style", "manual", 3, []],
+        ["memory", "skipped", 0, []],
+        ["tidy", "fail", 0, [{ "message": "A long function." }]],
+    ]));
+    for it in &mut report.criteria {
+        (it.title, it.advice) = (format!("About {}", it.id), it.id == "tidy");
+        it.hint = Some("Look again.".into());
     }
-    serde_json::from_value(report).unwrap()
+    report.criteria[2].score = Points::new(0.85);
+    let bands = vec![Band { name: "Fair".into(), needs: Vec::new(), at_least: 0.0 }];
+    let criteria = vec!["wording".into(), "sums".into()];
+    report.rows = vec![Row { name: "Output".into(), criteria, bands, ..Row::default() }];
+    (report.spec, report.title) = ("greet".into(), "Greetings".into());
+    (report.full_score, report.penalty) = (Points::new(20.0), Points::new(2.0));
+    report.add_up();
+    report
 }
 
 /// A report from a list of `[id, status, points, findings]`. Each criterion has all of its points

@@ -10,9 +10,10 @@ use blake3::Hash;
 use cookie::{Cookie, CookieJar, Key, SameSite};
 use sha2::{Digest, Sha512};
 
-use super::limits::{Origin, Rate, lock};
+use super::limits::{Origin, Rate};
 use super::refusal::Refusal;
-use super::store::Id;
+use crate::http::Id;
+use crate::jobs::lock;
 
 const COOKIE_NAME: &str = "ttygrade";
 const WRONG_CODES_A_MINUTE: u32 = 60;

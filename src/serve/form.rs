@@ -1,8 +1,8 @@
 //! What the fields of a posted form ask for.
 
 use super::refusal::Refusal;
-use super::store::Id;
 use super::work::{Work, extension_for};
+use crate::http::Id;
 use crate::model::{File, Language, Result, path};
 use crate::spec::Answers;
 
@@ -66,9 +66,8 @@ impl Form {
                 "" => format!("{name}.{}", extension_for(&work.pasted, languages)),
                 _ => name.to_owned(),
             };
-            let bytes = std::mem::take(&mut work.pasted).into_bytes().into();
             work.files.retain(|file| file.path != name);
-            work.files.push(File { path: name, bytes });
+            work.files.push(File::new(name, std::mem::take(&mut work.pasted)));
         }
         let is_kept = |(number, old): &(usize, File)| {
             self.all("keep").any(|kept| kept == "all" || kept.parse() == Ok(*number))

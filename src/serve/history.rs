@@ -6,7 +6,8 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::Server;
 use super::access::{self, Visitor};
-use super::store::{Attempt, Id, Outcome};
+use super::store::{Attempt, Outcome};
+use crate::http::Id;
 use crate::model::Report;
 
 /// How many uploads that gave no report are looked past.

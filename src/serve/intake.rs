@@ -1,5 +1,6 @@
 //! From a posted form to a place in the queue.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::extract::Request;
@@ -9,11 +10,30 @@ use tokio::sync::oneshot;
 use super::access::Visitor;
 use super::form::Form;
 use super::refusal::Refusal;
-use super::reply::{Entered, Refused};
+use super::reply::{Entered, Format, Refused};
 use super::scheduler::PendingCheck;
-use super::store::{Attempt, Id, Outcome, Record};
+use super::store::{Attempt, Outcome, Record};
 use super::upload::Upload;
 use super::{Server, history, log};
+use crate::http::Id;
+
+/// What every handler learns of a request before its body.
+#[derive(Clone)]
+pub struct Visit {
+    pub server: Arc<Server>,
+    pub visitor: Visitor,
+    pub asked: Asked,
+    /// The one that is asked for, or else the one that the client accepts.
+    pub format: Format,
+}
+
+/// The query of an address.
+#[derive(Clone, Default, serde::Deserialize)]
+pub struct Asked {
+    pub format: Option<Format>,
+    pub spec: Option<String>,
+    pub code: Option<String>,
+}
 
 pub struct Queued {
     pub id: Id,
@@ -23,11 +43,8 @@ pub struct Queued {
     pub cookie: Option<HeaderValue>,
 }
 
-pub async fn receive(
-    server: &Server,
-    visitor: &Visitor,
-    request: Request,
-) -> Result<(Upload, Form), Refusal> {
+pub async fn receive(visit: &Visit, request: Request) -> Result<(Upload, Form), Refusal> {
+    let Visit { server, visitor, .. } = visit;
     let (limit, timeout) = (server.settings.upload_bytes, server.settings.client_timeout);
     let _slot = server.arriving.take(visitor.origin).ok_or(Refusal::Busy { wait: timeout })?;
     if !server.store.has_room() {
@@ -39,20 +56,16 @@ pub async fn receive(
     Ok((upload, form))
 }
 
-/// `spec` is the assignment that the address names, for a form that names none or cannot be read.
-pub async fn submit(
-    server: &Server,
-    visitor: &Visitor,
-    spec: Option<String>,
-    request: Request,
-) -> Result<Queued, Refused> {
+/// The address names the assignment for a form that names none, or cannot be read.
+pub async fn submit(visit: &Visit, request: Request) -> Result<Queued, Refused> {
+    let (Visit { server, visitor, .. }, spec) = (visit, visit.asked.spec.clone());
     let refused = |refusal, spec, form: &Form| Refused {
         refusal,
         spec,
         entered: Some(Entered::of(form).into()),
     };
     let headers = request.headers().clone();
-    let (upload, form) = match receive(server, visitor, request).await {
+    let (upload, form) = match receive(visit, request).await {
         Ok(received) => received,
         Err(refusal) => return Err(refused(refusal, spec, &Form::default())),
     };
@@ -72,10 +85,8 @@ pub async fn submit(
         let (_done, done) = oneshot::channel();
         let check = PendingCheck { id, spec: spec.clone(), upload, previous, _done };
         let client = visitor.client(form.field("client"));
-        server
-            .scheduler
-            .admit(check, client, visitor.origin)
-            .inspect_err(|_| server.store.remove(id))?;
+        let admitted = server.scheduler.admit(check, client, visitor.origin);
+        admitted.inspect_err(|_| server.store.remove(id))?;
         Ok(Queued { id, done, cookie: history::cookie(visitor, &spec.name, id) })
     };
     queue().map_err(|refusal| refused(refusal, name, &form))

@@ -3,13 +3,10 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::net::{IpAddr, Ipv6Addr};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-/// Every change made under these locks is whole, so a panic elsewhere leaves nothing half done.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
+use crate::jobs::lock;
 
 /// Where requests come from: an IPv4 address, or an IPv6 network, since one user has a whole /64.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

@@ -27,7 +27,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::sync::{oneshot, watch};
+use tokio::sync::watch;
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 
@@ -109,8 +109,7 @@ pub fn serve(specs: Vec<Spec>, settings: Settings) -> Result<()> {
 }
 
 async fn run(server: Arc<Server>) -> Result<()> {
-    let (tell_to_stop, told_to_stop) = oneshot::channel();
-    crate::run::on_interrupt(move || tell_to_stop.send(()).unwrap_or_default());
+    let told_to_stop = crate::http::told_to_stop();
 
     let (listener, address) = crate::http::listen(server.settings.listen)?;
     let offered = counted(server.specs.len(), "assignment");

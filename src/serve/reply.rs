@@ -8,8 +8,10 @@ use serde_json::json;
 
 use super::form::Form;
 use super::refusal::Refusal;
-use super::store::{Attempt, Checked, Id};
+use super::store::{Attempt, Checked};
 use super::{Server, pages};
+use crate::http::{self, Id};
+use crate::report::html::View;
 use crate::report::{html, terminal};
 use crate::text;
 
@@ -30,11 +32,11 @@ impl Format {
         }
     }
 
-    pub fn extension(self) -> &'static str {
+    pub fn file_name(self) -> &'static str {
         match self {
-            Self::Text => "txt",
-            Self::Json => "json",
-            Self::Html => "html",
+            Self::Text => "report.txt",
+            Self::Json => "report.json",
+            Self::Html => "report.html",
         }
     }
 }
@@ -46,13 +48,11 @@ pub fn report(checked: &Checked, format: Format) -> Response {
     let Checked { report, sources, .. } = checked;
     match format {
         Format::Text => {
-            let how = if checked.asks() { ANSWER_BY_CURL } else { "" };
+            let how = if report.stuck_at().is_some() { ANSWER_BY_CURL } else { "" };
             (terminal::plain(&terminal::render(report)) + how).into_response()
         }
         Format::Json => Json(report).into_response(),
-        Format::Html => {
-            pages::respond(html::page(), html::View::new(report, sources).without_commands())
-        }
+        Format::Html => http::page(html::page(), View::new(report, sources).without_commands()),
     }
 }
 
@@ -92,11 +92,10 @@ impl Entered {
         let work = attempt.work.unwrap_or_default();
         Self {
             pasted: work.pasted,
-            name: None,
             carried: vec![("again".into(), id.to_string())],
             files: work.files.into_iter().map(|file| file.path).collect(),
             programs: Some(attempt.programs).filter(|all| all.len() > 1).unwrap_or_default(),
-            lost_files: false,
+            ..Self::default()
         }
     }
 }

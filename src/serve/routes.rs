@@ -4,34 +4,26 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use axum::extract::{Path, Query, Request, State};
-use axum::http::header::{CONTENT_DISPOSITION, CONTENT_LOCATION, SET_COOKIE};
-use axum::http::{HeaderMap, HeaderValue, Method, StatusCode};
+use axum::http::header::{CONTENT_LOCATION, SET_COOKIE};
+use axum::http::{HeaderValue, Method, StatusCode};
 use axum::middleware::{self, Next};
 use axum::response::{AppendHeaders, IntoResponse, Json, Redirect, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Router};
-use serde::Deserialize;
 use serde_json::json;
 
-use super::access::Visitor;
 use super::connection::Peer;
-use super::intake::{self, Queued};
+use super::intake::{self, Asked, Queued, Visit};
 use super::pages::{self, Waiting};
 use super::refusal::Refusal;
 use super::reply::{self, Entered, Format, Refused};
-use super::store::{Attempt, Checked, Id, Outcome, Record};
+use super::store::{Attempt, Checked, Outcome, Record};
 use super::{Server, downloads};
+use crate::http::{self, Id};
 use crate::model::Error;
 
 type Shared = State<Arc<Server>>;
 type Answer = Result<Response, Refused>;
-
-#[derive(Clone, Default, Deserialize)]
-struct Asked {
-    format: Option<Format>,
-    spec: Option<String>,
-    code: Option<String>,
-}
 
 pub fn router(server: Arc<Server>) -> Router {
     Router::new()
@@ -66,8 +58,8 @@ async fn around(
         (Err(refusal), _) => Refused::from(refusal).into_response(),
         (_, Err(_)) => Refused::from(Refusal::UnknownFormat).into_response(),
         (Ok(visitor), Ok(asked)) => {
-            request.extensions_mut().insert(visitor);
-            request.extensions_mut().insert(asked);
+            let server = server.clone();
+            request.extensions_mut().insert(Visit { server, visitor, asked, format });
             next.run(request).await
         }
     };
@@ -75,63 +67,44 @@ async fn around(
         refused.spec = refused.spec.or(spec);
         response = reply::worded(&server, &refused, format, &root);
     }
-    crate::http::protect(response.headers_mut());
+    http::protect(response.headers_mut());
     response
 }
 
-async fn first_page(
-    State(server): Shared,
-    Extension(visitor): Extension<Visitor>,
-    Extension(asked): Extension<Asked>,
-) -> Answer {
-    if server.access.admit(&visitor, None).is_err() {
+async fn first_page(Extension(visit): Extension<Visit>) -> Answer {
+    let Visit { server, visitor, asked, .. } = &visit;
+    if server.access.admit(visitor, None).is_err() {
         return Ok(pages::code());
     }
     let page = match server.chosen_spec(asked.spec.as_deref()) {
-        Ok(spec) => pages::assignment(&server, spec),
-        Err(_) if asked.spec.is_none() => pages::assignments(&server),
+        Ok(spec) => pages::assignment(server, spec),
+        Err(_) if asked.spec.is_none() => pages::assignments(server),
         Err(refusal) => return Err(refusal.into()),
     };
-    Ok(with_cookies(&server, &visitor, None, page))
+    Ok(with_cookies(&visit, None, page))
 }
 
 /// Takes the class code, and leads back to the page that asked for it.
-async fn enter(
-    State(server): Shared,
-    Extension(visitor): Extension<Visitor>,
-    request: Request,
-) -> Answer {
+async fn enter(Extension(visit): Extension<Visit>, request: Request) -> Answer {
     let back = format!("./?{}", request.uri().query().unwrap_or_default());
-    let (_, form) = intake::receive(&server, &visitor, request).await?;
-    server.access.admit(&visitor, form.field("code"))?;
-    Ok(with_cookies(&server, &visitor, None, Redirect::to(back.trim_end_matches('?'))))
+    let (_, form) = intake::receive(&visit, request).await?;
+    visit.server.access.admit(&visit.visitor, form.field("code"))?;
+    Ok(with_cookies(&visit, None, Redirect::to(back.trim_end_matches('?'))))
 }
 
 /// Queues an upload, and names the address at which its report will be.
-async fn upload(
-    State(server): Shared,
-    Extension(visitor): Extension<Visitor>,
-    Extension(asked): Extension<Asked>,
-    request: Request,
-) -> Answer {
-    let queued = intake::submit(&server, &visitor, asked.spec, request).await?;
-    let address = format!("reports/{}", queued.id);
-    let answer = match asked.format {
-        Some(Format::Json) => {
-            (StatusCode::ACCEPTED, Json(json!({ "report": address }))).into_response()
-        }
-        _ => Redirect::to(&address).into_response(),
-    };
-    Ok(with_cookies(&server, &visitor, queued.cookie, answer))
+async fn upload(Extension(visit): Extension<Visit>, request: Request) -> Answer {
+    let Queued { id, cookie, .. } = intake::submit(&visit, request).await?;
+    let address = format!("reports/{id}");
+    Ok(if visit.asked.format == Some(Format::Json) {
+        with_cookies(&visit, cookie, (StatusCode::ACCEPTED, Json(json!({ "report": address }))))
+    } else {
+        with_cookies(&visit, cookie, Redirect::to(&address))
+    })
 }
 
 /// Queues an upload, and waits for its report.
-async fn check(
-    State(server): Shared,
-    Extension(visitor): Extension<Visitor>,
-    Extension(asked): Extension<Asked>,
-    request: Request,
-) -> Answer {
+async fn check(Extension(visit): Extension<Visit>, request: Request) -> Answer {
     /// A client that hangs up gives up its place.
     struct Place<'a>(&'a Server, Id);
     impl Drop for Place<'_> {
@@ -140,24 +113,18 @@ async fn check(
         }
     }
 
-    let Queued { id, done, cookie } =
-        intake::submit(&server, &visitor, asked.spec, request).await?;
-    let _place = Place(&server, id);
+    let Queued { id, done, cookie } = intake::submit(&visit, request).await?;
+    let _place = Place(&visit.server, id);
     let _ = done.await;
-    let format = asked.format.unwrap_or(Format::Text);
-    let report = stored(&server, id, move |_, checked, _| reply::report(checked, format)).await?;
-    let answer = ([(CONTENT_LOCATION, format!("reports/{id}"))], report);
-    Ok(with_cookies(&server, &visitor, cookie, answer))
+    let format = visit.asked.format.unwrap_or(Format::Text);
+    let report = stored(&visit.server, id, move |_, checked, _| reply::report(checked, format));
+    let answer = ([(CONTENT_LOCATION, format!("reports/{id}"))], report.await?);
+    Ok(with_cookies(&visit, cookie, answer))
 }
 
-async fn report(
-    State(server): Shared,
-    Path(id): Path<String>,
-    Extension(asked): Extension<Asked>,
-    headers: HeaderMap,
-) -> Answer {
+async fn report(Extension(visit): Extension<Visit>, Path(id): Path<String>) -> Answer {
+    let Visit { server, asked, format, .. } = visit;
     let id = Id::parse(&id).ok_or_else(|| not_found(&server))?;
-    let format = asked.format.unwrap_or(Format::accepted(&headers));
     if let Some(waiting) = server.scheduler.stage(id).map(Waiting::from) {
         let answer = match format {
             Format::Html => pages::waiting(id, &waiting),
@@ -168,10 +135,7 @@ async fn report(
     }
     stored(&server, id, move |server, checked, attempt| match (asked.format, format) {
         (None, Format::Html) => pages::result(server, id, checked, attempt),
-        _ => {
-            let name = format!("attachment; filename=\"report.{}\"", format.extension());
-            ([(CONTENT_DISPOSITION, name)], reply::report(checked, format)).into_response()
-        }
+        _ => http::download(format.file_name(), reply::report(checked, format)),
     })
     .await
 }
@@ -187,11 +151,10 @@ async fn answers(State(server): Shared, Path(id): Path<String>) -> Answer {
 }
 
 async fn starter(
-    State(server): Shared,
-    Path(path): Path<HashMap<String, String>>,
-    Extension(visitor): Extension<Visitor>,
-    Extension(asked): Extension<Asked>,
+    Extension(visit): Extension<Visit>,
+    path: Path<HashMap<String, String>>,
 ) -> Answer {
+    let Visit { server, visitor, asked, .. } = visit;
     let part = |name: &str| path.get(name).map(String::as_str);
     let admitted = server.access.admit(&visitor, asked.code.as_deref());
     let file =
@@ -222,13 +185,8 @@ async fn stored(
 }
 
 /// Gives a session to a visitor who has none, and sets one more cookie.
-fn with_cookies(
-    server: &Server,
-    visitor: &Visitor,
-    more: Option<HeaderValue>,
-    answer: impl IntoResponse,
-) -> Response {
-    let cookies = server.access.cookie(visitor).into_iter().chain(more);
+fn with_cookies(visit: &Visit, more: Option<HeaderValue>, answer: impl IntoResponse) -> Response {
+    let cookies = visit.server.access.cookie(&visit.visitor).into_iter().chain(more);
     (AppendHeaders(cookies.map(|cookie| (SET_COOKIE, cookie))), answer).into_response()
 }
 

@@ -9,12 +9,13 @@ use tokio::sync::{Notify, oneshot};
 
 use super::Settings;
 use super::access::Client;
-use super::limits::{Origin, Rate, Slot, Slots, lock};
+use super::limits::{Origin, Rate, Slot, Slots};
 use super::queue::FairQueue;
 use super::refusal::Refusal;
-use super::store::Id;
 use super::upload::Upload;
 use crate::check::Progress;
+use crate::http::Id;
+use crate::jobs::lock;
 use crate::spec::Spec;
 
 const WAITING_FOR_ONE_CLIENT: usize = 3;
@@ -147,11 +148,8 @@ impl Scheduler {
             return Some(Stage::Checking(*progress));
         }
         let ahead = state.waiting.ahead_of(|(check, _)| check.id == id)?;
-        Some(Stage::Queued {
-            ahead,
-            running: state.running.len(),
-            wait: self.time_for(ahead, &state),
-        })
+        let wait = self.time_for(ahead, &state);
+        Some(Stage::Queued { ahead, running: state.running.len(), wait })
     }
 
     /// Drops what is waiting, and admits nothing more.

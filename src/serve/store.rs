@@ -11,6 +11,7 @@ use tempfile::NamedTempFile;
 
 use super::refusal::Unchecked;
 use super::work::Work;
+use crate::http::Id;
 use crate::model::{Error, Report, Result, Source};
 use crate::report::changes::Changes;
 
@@ -18,28 +19,6 @@ const FORMAT: u32 = 1;
 const UPLOAD_PREFIX: &str = "upload-";
 /// No upload is taken with less free disk than this, which the checks under way may need.
 const RESERVE_BYTES: u64 = 64 << 20;
-
-/// 128 random bits.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Id(u128);
-
-impl Id {
-    pub fn random() -> Result<Self> {
-        let mut bytes = [0; 16];
-        getrandom::fill(&mut bytes).map_err(|error| Error::io("get random numbers", error))?;
-        Ok(Self(u128::from_le_bytes(bytes)))
-    }
-
-    pub fn parse(text: &str) -> Option<Self> {
-        u128::from_str_radix(text, 16).ok().map(Self).filter(|id| id.to_string() == text)
-    }
-}
-
-impl std::fmt::Display for Id {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(out, "{:032x}", self.0)
-    }
-}
 
 #[derive(Serialize, Deserialize)]
 pub struct Record {
@@ -90,14 +69,6 @@ pub struct Checked {
     pub report: Report,
     pub sources: Vec<Source>,
     pub changes: Option<Changes>,
-}
-
-impl Checked {
-    /// Whether the program is stuck on a question.
-    pub fn asks(&self) -> bool {
-        let mut findings = self.report.criteria.iter().flat_map(|criterion| &criterion.findings);
-        findings.any(|finding| finding.question.is_some())
-    }
 }
 
 pub struct Store {

@@ -81,7 +81,7 @@ impl Upload {
             match path {
                 // Browsers send this for a file input that was left empty.
                 Some(path) if path.is_empty() => {}
-                Some(path) => form.files.push(File { path, bytes: bytes.as_ref().into() }),
+                Some(path) => form.files.push(File::new(path, bytes)),
                 None => form.fields.push((name, text::decode(&bytes))),
             }
         }

@@ -1,17 +1,16 @@
 //! What a student sent, and the submission that it makes.
 
 use std::collections::HashSet;
-use std::sync::LazyLock;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use regex::Regex;
+use regex::regex;
 use serde::{Deserialize, Serialize};
 
 use crate::model::{File, Language, Reason, Result, path};
 use crate::spec::Spec;
 use crate::submission::Submission;
-use crate::syntax::is_header;
+use crate::syntax::is_code;
 use crate::syntax::lexer::{self, Kind};
 use crate::text;
 
@@ -118,8 +117,8 @@ impl Gathered {
     fn add_pasted(&mut self, text: &str, languages: &[Language], is_older: bool) {
         let extension = extension_for(text, languages);
         let alone = self.submission.files.is_empty();
-        let path = format!("{}.{extension}", if alone { "main" } else { "pasted" });
-        let file = File { path, bytes: text.as_bytes().into() };
+        let file =
+            File::new(format!("{}.{extension}", if alone { "main" } else { "pasted" }), text);
         if is_older && defines_main(&file) && self.submission.files.iter().any(defines_main) {
             let notice = "The files that you chose were checked in place of the text that you had pasted before.";
             return self.notices.push(notice.into());
@@ -145,7 +144,7 @@ impl Gathered {
             let shared = own.intersection(&new_lines).count() as f64;
             let likeness = shared / own.len().max(new_lines.len()).max(1) as f64;
             // The exercises of a lab are often copies of one another.
-            let is_alike = likeness >= ALIKE && is_code(new) && is_code(old) && !is_lab;
+            let is_alike = likeness >= ALIKE && is_code(&new.path) && is_code(&old.path) && !is_lab;
             let is_version = is_namesake || is_alike;
             is_version.then_some(likeness + f64::from(u8::from(is_namesake)))
         };
@@ -168,19 +167,13 @@ impl Gathered {
 
 /// Without what a browser or a file manager adds to a second copy: `main (1).c`, `main - Copy.c`.
 fn plain_name(file: &str) -> String {
-    static COPY: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"( ?\(\d+\)|( -)? copy( \d+)?)+$").expect("a built-in pattern is well formed")
-    });
-    format!("{}.{}", COPY.replace(&path::stem(file).to_lowercase(), ""), path::extension(file))
+    let copy = regex!(r"( ?\(\d+\)|( -)? copy( \d+)?)+$");
+    format!("{}.{}", copy.replace(&path::stem(file).to_lowercase(), ""), path::extension(file))
 }
 
 /// Those that say more than a brace does.
 fn lines(file: &File) -> impl Iterator<Item = &[u8]> {
     file.bytes.split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| line.len() > 3)
-}
-
-fn is_code(file: &File) -> bool {
-    Language::of_path(&file.path).is_some() || is_header(&file.path)
 }
 
 fn defines_main(file: &File) -> bool {
@@ -243,15 +236,8 @@ mod tests {
 
     /// Each file that is checked, with a star where it is new, and the program's file.
     fn checked(files: &[(&str, &str)], pasted: &str) -> (Vec<String>, Option<String>) {
-        let file = |(path, text): &(&str, &str)| File {
-            path: path.to_string(),
-            bytes: text.as_bytes().into(),
-        };
-        let work = Work {
-            files: files.iter().map(file).collect(),
-            pasted: pasted.into(),
-            files_are_newer: false,
-        };
+        let files = files.iter().map(|(path, text)| File::new(*path, text)).collect();
+        let work = Work { files, pasted: pasted.into(), files_are_newer: false };
         let Gathered { submission, main, .. } = work.gather(&ALL, false, 1 << 20).unwrap();
         let star = |file: &File| if text::decode(&file.bytes).contains("new") { "*" } else { "" };
         (submission.files.iter().map(|file| format!("{}{}", file.path, star(file))).collect(), main)

@@ -9,12 +9,13 @@ use super::form::Form;
 use super::history::History;
 use super::refusal::Unchecked;
 use super::scheduler::PendingCheck;
-use super::store::{Attempt, Checked, Id, Outcome, Record};
+use super::store::{Attempt, Checked, Outcome, Record};
 use super::upload::Upload;
 use super::work::{Work, lab_programs};
 use super::{Server, log};
 use crate::check::{self, Candidate, Options};
-use crate::model::{Error, Result, Unusable};
+use crate::http::Id;
+use crate::model::{Error, Report, Result, Unusable};
 use crate::report::changes::Changes;
 use crate::report::html;
 use crate::spec::Spec;
@@ -22,21 +23,16 @@ use crate::spec::Spec;
 const FILES_GONE: &str = "the files of your earlier upload are no longer kept; choose them again";
 
 pub async fn work(server: Arc<Server>) {
-    while let Some(PendingCheck { id, spec, upload, previous, _done }) =
-        server.scheduler.next().await
-    {
+    while let Some(check) = server.scheduler.next().await {
+        let PendingCheck { id, spec, upload, previous, _done } = check;
         let started = Instant::now();
         let task = Task { server: server.clone(), spec: spec.clone(), id, previous };
-        let (outcome, attempt) = task
-            .run(upload)
-            .await
-            .unwrap_or_else(|fault| (outcome_of(&spec, fault), Attempt::default()));
+        let failed = |fault| (outcome_of(&spec, fault), Attempt::default());
+        let (outcome, attempt) = task.run(upload).await.unwrap_or_else(failed);
         if let Outcome::Checked(checked) = &outcome {
-            let (report, seconds) = (&checked.report, started.elapsed().as_secs_f64());
-            log(format_args!(
-                "{}: {}/{} in {seconds:.1} s",
-                report.spec, report.score, report.max_score
-            ));
+            let Report { spec, score, max_score, .. } = &checked.report;
+            let seconds = started.elapsed().as_secs_f64();
+            log(format_args!("{spec}: {score}/{max_score} in {seconds:.1} s"));
         }
         // Saved from here and not by the checking thread, so that a check that is dropped while the
         // server stops can never leave a report.
@@ -84,7 +80,7 @@ impl Task {
             }
             Err(error) => outcome_of(&self.spec, error),
         };
-        let is_settled = matches!(&outcome, Outcome::Checked(checked) if !checked.asks())
+        let is_settled = matches!(&outcome, Outcome::Checked(it) if it.report.stuck_at().is_none())
             && attempt.answers.is_empty()
             && attempt.programs.len() < 2;
         attempt.work = (!is_settled).then_some(work);

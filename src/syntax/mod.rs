@@ -20,3 +20,8 @@ pub mod tree;
 pub use code::MAX_FILE_BYTES;
 pub use code::{Code, within_limits};
 pub use preprocess::is_header;
+
+/// Whether a path is that of a source file or a header.
+pub fn is_code(path: &str) -> bool {
+    crate::model::Language::of_path(path).is_some() || is_header(path)
+}

@@ -100,8 +100,8 @@ fn no_student_vanishes_and_no_link_is_followed() {
     assert!(!course.path("out/students/eve/files/spec.toml").exists());
 }
 
-/// One worksheet of OpenDocument, whose cells are numbers wherever they can be.
-fn workbook(rows: &[&[&str]]) -> Vec<u8> {
+/// Worksheets of OpenDocument, whose cells are numbers wherever they can be.
+fn workbook(worksheets: &[&[&[&str]]]) -> Vec<u8> {
     let cell = |text: &&str| match text.parse::<f64>() {
         Ok(_) => format!(r#"<table:table-cell office:value-type="float" office:value="{text}"/>"#),
         Err(_) => format!(
@@ -111,10 +111,12 @@ fn workbook(rows: &[&[&str]]) -> Vec<u8> {
     let row = |cells: &&[&str]| {
         format!("<table:table-row>{}</table:table-row>", String::from_iter(cells.iter().map(cell)))
     };
-    let content = format!(
-        r#"<office:document-content><table:table table:name="Marks">{}</table:table></office:document-content>"#,
-        String::from_iter(rows.iter().map(row))
-    );
+    let worksheet = |(name, rows): (usize, &&[&[&str]])| {
+        let rows = String::from_iter(rows.iter().map(row));
+        format!(r#"<table:table table:name="{name}">{rows}</table:table>"#)
+    };
+    let tables = String::from_iter(worksheets.iter().enumerate().map(worksheet));
+    let content = format!("<office:document-content>{tables}</office:document-content>");
     zip(&[
         ("mimetype", "application/vnd.oasis.opendocument.spreadsheet"),
         ("META-INF/manifest.xml", "<manifest:manifest/>"),
@@ -126,9 +128,9 @@ fn workbook(rows: &[&[&str]]) -> Vec<u8> {
 fn workbooks_and_comments_are_read_and_litter_is_not() {
     let course = Course::with_criteria(STYLE);
     course.write("class/ann.c", right());
-    course.write("roster.ods", workbook(&[&["username", "name"], &["ann", "Ann Ash"]]));
+    course.write("roster.ods", workbook(&[&[&["username", "name"], &["ann", "Ann Ash"]]]));
     let marks: [&[&str]; 2] = [&["student", "criterion", "points"], &["ann", "style", "7.5"]];
-    course.write("out/marks/pat.ods", workbook(&marks));
+    course.write("out/marks/pat.ods", workbook(&[&marks]));
     course.write("out/marks/kim.csv", format!("{HEADER}ann,greeting,,Nice work\n"));
     for litter in ["desktop.ini", "kim.csv:Zone.Identifier", ".~lock.pat.ods#", "~$pat.xlsx"] {
         course.write(&format!("out/marks/{litter}"), "[ZoneTransfer]\r\n");
@@ -138,13 +140,27 @@ fn workbooks_and_comments_are_read_and_litter_is_not() {
 
     course.write("out/marks/kim.csv", format!("{HEADER}ann,greeting,3,5\n"));
     course.try_merge(&[]).code(2).stdout(contains("a decimal comma"));
+    course.write("out/marks/from-lee/marks.csv", HEADER);
+    course.try_merge(&[]).stdout(contains("marks/from-lee is left out"));
+}
+
+#[test]
+fn a_gradebook_with_a_worksheet_for_each_section_gives_everyone_their_own_mark() {
+    let course = Course::new();
+    let header = ["Username", "Lab Points Grade <Numeric MaxPoints:10>", "End-of-Line Indicator"];
+    let sections: [&[&[&str]]; 2] =
+        [&[&header, &["ann", "-", "#"]], &[&header, &["bob", "-", "#"]]];
+    course.write("class/ann.c", right()).write("class/bob.c", wrong_greeting());
+    course.write("book.ods", workbook(&sections)).grade(&["class", "--gradebook", "book.ods"]);
+    assert_eq!(course.table("upload/brightspace.csv", &header[..2]), ["ann|10", "bob|6"]);
 }
 
 #[test]
 fn a_change_to_one_criterion_gives_what_grading_everything_again_would() {
     let rule =
         "[[criteria]]\nid = \"plain\"\ntitle = \"Plain\"\npoints = 2\ntranscripts = [\"plain\"]\n";
-    let course = Course::with_criteria(rule);
+    let memory = "[[criteria]]\nid = \"memory\"\ntitle = \"Memory\"\npoints = 0\nmemory = {}\n";
+    let course = Course::with_criteria(&format!("{rule}{memory}"));
     course.write("spec/transcripts/plain.txt", "Name? [[Bo]]\n{{...}}\n");
     course.write("class/ann.c", wrong_farewell()).grade(&["class"]);
     let report = || {

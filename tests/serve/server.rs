@@ -88,14 +88,16 @@ impl Drop for Server {
 fn launch(spec: &Path, data: &Path, options: &[&str]) -> (Child, String) {
     let mut command = Command::new(HARNESS);
     command.arg("serve").arg(spec).args(options).args(["--listen", "0", "--data"]).arg(data);
-    let mut child =
-        command.env_remove("TTYGRADE_CLASS_CODE").stderr(Stdio::piped()).spawn().unwrap();
+    command.env_remove("TTYGRADE_CLASS_CODE").stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
     let mut log = BufReader::new(child.stderr.take().unwrap()).lines().map_while(Result::ok);
     let address = log
         .by_ref()
         .inspect(|line| eprintln!("{line}"))
         .find_map(|line| Some(line.split_once("http://")?.1.trim_end_matches('/').to_owned()))
         .expect("the server starts");
+    let printed = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    assert!(printed.ends_with(&format!("http://{address}/")), "{printed}");
     std::thread::spawn(move || log.for_each(|line| eprintln!("{line}")));
     (child, address)
 }

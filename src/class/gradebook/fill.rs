@@ -4,23 +4,14 @@ use std::collections::HashMap;
 
 use csv::QuoteStyle;
 
-use super::{BLACKBOARD_COLUMN, END_OF_LINE, Gradebook, Target};
+use super::{END_OF_LINE, Gradebook, Target, assignment_column};
 use crate::class::register::Lms;
 use crate::class::sheet::{Row, folded, identifier, number, text_cell, to_csv};
 use crate::model::{Points, Result};
 
 /// Canvas knows its columns by their places.
-const CANVAS_ORDER: [&str; 9] = [
-    "student",
-    "lastname",
-    "firstname",
-    "id",
-    "sisuserid",
-    "sisloginid",
-    "integrationid",
-    "rootaccount",
-    "section",
-];
+const CANVAS_ORDER: &str =
+    "student lastname firstname id sisuserid sisloginid integrationid rootaccount section";
 
 /// One student's mark.
 pub struct Entry {
@@ -66,33 +57,26 @@ impl Gradebook {
             columns.iter().map(|column| self.sheet.header.get(*column).to_owned()).collect();
         let rows = rows.map(|row| columns.iter().map(|column| cell(row, *column)).collect());
         let table: Vec<Vec<String>> = std::iter::once(header).chain(rows).collect();
-        to_csv(
-            &table,
-            if self.lms == Lms::Blackboard { QuoteStyle::Always } else { QuoteStyle::Necessary },
-        )
+        let is_quoted = self.lms == Lms::Blackboard;
+        to_csv(&table, if is_quoted { QuoteStyle::Always } else { QuoteStyle::Necessary })
     }
 
     /// Other assignments are left out, so that the import cannot undo marks given since the export.
     fn imported_columns(&self, target: &Target) -> Vec<usize> {
         let header = &self.sheet.header;
         if self.lms == Lms::Canvas {
-            let people = CANVAS_ORDER.iter().filter_map(|name| header.column(&[name]));
+            let people = CANVAS_ORDER.split(' ').filter_map(|name| header.column(&[name]));
             return people.chain([target.column]).collect();
         }
-        let named = |names: &str, cell: &str| crate::text::listed(names, &folded(cell));
-        let wanted = |column: &usize| {
-            let cell = header.get(*column);
-            match self.lms {
-                _ if cell.is_empty() => false,
-                _ if *column == target.column || Some(*column) == self.comments_column(target) => {
-                    true
-                }
-                Lms::Brightspace => {
-                    named("orgdefinedid username", cell) || named(END_OF_LINE, cell)
-                }
-                Lms::Blackboard => !BLACKBOARD_COLUMN.is_match(cell),
-                _ => true,
+        let filled = [Some(target.column), self.comments_column(target)];
+        let wanted = |column: &usize| match (self.lms, header.get(*column)) {
+            (_, "") => false,
+            _ if filled.contains(&Some(*column)) => true,
+            (Lms::Brightspace, cell) => {
+                ["orgdefinedid", "username", END_OF_LINE].contains(&&*folded(cell))
             }
+            (Lms::Blackboard, cell) => !assignment_column(self.lms).is_match(cell),
+            _ => true,
         };
         (0..header.cells.len()).filter(wanted).collect()
     }

@@ -2,9 +2,7 @@
 
 mod fill;
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::{Regex, regex};
 
 use super::late::Delay;
 use super::register::Lms;
@@ -44,23 +42,26 @@ pub enum BadGradebook {
     NoPoints(String),
 }
 
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a valid pattern")
+/// The header of an assignment's column, in an LMS that has one for each.
+fn assignment_column(lms: Lms) -> &'static Regex {
+    match lms {
+        // `Lab 1 [Total Pts: 100 Score] |1234567`
+        Lms::Blackboard => {
+            regex!(r"^(?<title>.+?)\s*\[[^\[0-9]*(?<points>[0-9][0-9.,]*)[^\[]*\]\s*\|\s*\S+$")
+        }
+        // `Lab 1 Points Grade <Numeric MaxPoints:20 Weight:10>`
+        Lms::Brightspace => {
+            regex!(r"(?i)^(?<title>.+?) Points Grade(?:.*? MaxPoints:(?<points>[0-9.,]+))?")
+        }
+        // `Lab 1 (90201)`
+        _ => regex!(r"^(?<title>.+?)\s*[(（][0-9]+[)）]$"),
+    }
 }
 
-/// `Lab 1 (90201)`
-static CANVAS_COLUMN: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^(?<title>.+?)\s*[(（][0-9]+[)）]$"));
-/// `Lab 1 [Total Pts: 100 Score] |1234567`
-static BLACKBOARD_COLUMN: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"^(?<title>.+?)\s*\[[^\[0-9]*(?<points>[0-9][0-9.,]*)[^\[]*\]\s*\|\s*\S+$")
-});
-/// `Lab 1 Points Grade <Numeric MaxPoints:20 Weight:10>`
-static BRIGHTSPACE_COLUMN: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?i)^(?<title>.+?) Points Grade(?:.*? MaxPoints:(?<points>[0-9.,]+))?")
-});
-/// `Participant 731`, in any language.
-static MOODLE_IDENTIFIER: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[^0-9]+(?<id>[0-9]+)$"));
+/// The number of Moodle's `Participant 731`, in any language.
+fn participant(cell: &str) -> Option<&str> {
+    Some(regex!(r"^[^0-9]+([0-9]+)$").captures(cell)?.get(1)?.as_str())
+}
 
 /// Blackboard columns that would read a score as something else.
 const NOT_IN_POINTS: [&str; 4] = [" Percentage]", " Letter]", " Text]", "Incomplete]"];
@@ -74,7 +75,7 @@ fn lms_of(header: &Row, next: Option<&Row>) -> Option<Lms> {
         Some(Lms::Canvas)
     } else if has(END_OF_LINE) || has("orgdefinedid") {
         Some(Lms::Brightspace)
-    } else if header.cells.iter().any(|cell| BLACKBOARD_COLUMN.is_match(cell)) {
+    } else if header.cells.iter().any(|cell| assignment_column(Lms::Blackboard).is_match(cell)) {
         Some(Lms::Blackboard)
     } else if (has("identifier") && has("grade"))
         || (filled >= MOODLE_COLUMNS && !has("username") && next.is_some_and(is_moodle_row))
@@ -87,7 +88,7 @@ fn lms_of(header: &Row, next: Option<&Row>) -> Option<Lms> {
 
 /// Moodle's headers are translated, so its worksheet is also known by the shape of a row.
 fn is_moodle_row(row: &Row) -> bool {
-    MOODLE_IDENTIFIER.is_match(row.get(0)) && moodle_grade_column(row).is_some()
+    participant(row.get(0)).is_some() && moodle_grade_column(row).is_some()
 }
 
 /// In every language: the grade or a blank, the maximum, a word such as Yes, and later a time or a dash.
@@ -118,12 +119,10 @@ fn read_translated(row: &Row, person: &mut Person) {
 
 impl Gradebook {
     pub fn parse(bytes: &[u8]) -> Result<Self, BadGradebook> {
-        let sheet = Sheet::parse(bytes, |row, next| lms_of(row, next).is_some()).map_err(
-            |why| match why {
-                BadSheet::NoHeader => BadGradebook::Unknown,
-                other => other.into(),
-            },
-        )?;
+        let sheet = match Sheet::parse(bytes, |row, next| lms_of(row, next).is_some()) {
+            Err(BadSheet::NoHeader) => return Err(BadGradebook::Unknown),
+            sheet => sheet?,
+        };
         let lms = lms_of(&sheet.header, sheet.rows.first()).ok_or(BadGradebook::Unknown)?;
         Ok(Self { lms, sheet })
     }
@@ -147,7 +146,7 @@ impl Gradebook {
             self.lms == Lms::Canvas && row.cells.iter().any(|cell| cell == "Student, Test")
         };
         self.sheet.rows.iter().filter(move |row| match self.lms {
-            Lms::Moodle => MOODLE_IDENTIFIER.is_match(row.get(key)),
+            Lms::Moodle => participant(row.get(key)).is_some(),
             _ => !row.get(key).is_empty() && !test_student(row),
         })
     }
@@ -161,12 +160,9 @@ impl Gradebook {
             let id = row.get(key);
             match self.lms {
                 Lms::Moodle => {
-                    person.account = Some((self.lms, MOODLE_IDENTIFIER.replace(id, "$id").into()));
-                    person.ids.push(Id {
-                        kind: IdKind::Unknown,
-                        column: "identifier",
-                        text: id.into(),
-                    });
+                    person.account = participant(id).map(|number| (self.lms, number.into()));
+                    let text = id.into();
+                    person.ids.push(Id { kind: IdKind::Unknown, column: "identifier", text });
                     if is_english {
                         person.delay = Delay::in_status(row.get(status));
                     } else {
@@ -200,21 +196,17 @@ impl Gradebook {
     }
 
     fn targets(&self) -> Vec<Target> {
-        let header = &self.sheet.header;
-        let form = match self.lms {
-            Lms::Canvas => &CANVAS_COLUMN,
-            Lms::Blackboard => &BLACKBOARD_COLUMN,
-            Lms::Brightspace => &BRIGHTSPACE_COLUMN,
-            _ => return self.moodle_target().into_iter().collect(),
-        };
+        if self.lms == Lms::Moodle {
+            return self.moodle_target().into_iter().collect();
+        }
         let target = |(column, cell): (usize, &String)| {
-            let parts = form.captures(cell)?;
+            let parts = assignment_column(self.lms).captures(cell)?;
             let written = parts.name("points").map(|points| points.as_str());
             let points = written.or_else(|| Some(self.canvas_points_row()?.get(column)));
             let points = points.filter(|_| !NOT_IN_POINTS.iter().any(|kind| cell.contains(kind)));
             Some(Target { column, title: parts["title"].into(), points: points.and_then(number) })
         };
-        header.cells.iter().enumerate().filter_map(target).collect()
+        self.sheet.header.cells.iter().enumerate().filter_map(target).collect()
     }
 
     fn moodle_target(&self) -> Option<Target> {
@@ -247,10 +239,8 @@ impl Gradebook {
             Some(target) => Err(BadGradebook::NoPoints(target.title.clone())),
             None if targets.is_empty() => Err(BadGradebook::NoColumns),
             None => {
-                let headers: Vec<_> = targets
-                    .iter()
-                    .map(|t| format!("`{}`", self.sheet.header.get(t.column)))
-                    .collect();
+                let quoted = |it: &Target| format!("`{}`", self.sheet.header.get(it.column));
+                let headers: Vec<_> = targets.iter().map(quoted).collect();
                 Err(BadGradebook::WhichColumn(crate::text::harmless(&headers.join(", ")).into()))
             }
         }

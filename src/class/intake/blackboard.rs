@@ -36,21 +36,15 @@ pub fn labels(download: &Download) -> Vec<Option<Label>> {
     }
     let title = shared_title(entries.iter().flatten().map(|entry| entry.owner));
     let label = |item: &Item, entry: &Entry| {
-        let identity = receipts.people.get(entry.owner).cloned().unwrap_or_else(|| {
-            let id = entry.owner.strip_prefix(title).unwrap_or(entry.owner);
-            Identity { id: id.into(), name: id.into(), email: String::new() }
-        });
+        let id = entry.owner.strip_prefix(title).unwrap_or(entry.owner);
+        let identity = receipts.people.get(entry.owner).cloned().unwrap_or(Identity::new(id, id));
         let original = receipts.originals.get(&item.name).map(String::as_str);
         let role =
             entry.file.map_or(Role::NotWork, |file| Role::Work(original.unwrap_or(file).into()));
         Label::by(identity, role).at(entry.time)
     };
-    download
-        .items
-        .iter()
-        .zip(&entries)
-        .map(|(item, entry)| Some(label(item, entry.as_ref()?)))
-        .collect()
+    let items = download.items.iter().zip(&entries);
+    items.map(|(item, entry)| Some(label(item, entry.as_ref()?))).collect()
 }
 
 /// What every owner begins with, up to an underscore.
@@ -80,9 +74,7 @@ impl ReceiptFiles {
             text.lines().filter_map(|line| Some(line.split_once([':', '：'])?.1.trim())).collect();
         let person = values.first().and_then(|value| value.strip_suffix(')')?.rsplit_once('('));
         if let Some((name, id)) = person.filter(|(_, id)| owner.ends_with(&format!("_{id}"))) {
-            let identity =
-                Identity { id: id.into(), name: name.trim().into(), email: String::new() };
-            self.people.insert(owner.to_owned(), identity);
+            self.people.insert(owner.to_owned(), Identity::new(id, name.trim()));
         }
         // A receipt quotes the student's comments, so it may speak of its own attempt only.
         let attempt = item.name.trim_end_matches(".txt");

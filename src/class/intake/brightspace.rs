@@ -30,11 +30,9 @@ pub fn labels(items: &[Item]) -> Vec<Option<Label>> {
     // One number is the student's, and the other is the same for the whole class.
     let own = if distinct("first") == 1 && distinct("name") > 1 { "second" } else { "first" };
     let label = |entry: &Captures| {
-        let identity = Identity {
-            id: [own, "number"].map(|group| part(entry, group)).concat(),
-            name: ["name", "joined"].map(|group| part(entry, group)).concat().replace('_', " "),
-            email: String::new(),
-        };
+        let id = [own, "number"].map(|group| part(entry, group)).concat();
+        let name = ["name", "joined"].map(|group| part(entry, group)).concat();
+        let identity = Identity::new(&id, &name.replace('_', " "));
         Some(Label::by(identity, Role::Work(part(entry, "file").into())).at(time(entry)?))
     };
     entries.iter().map(|entry| label(entry.as_ref()?)).collect()

@@ -1,14 +1,14 @@
 //! Canvas: `doejane_LATE_1042_88311_main-1.cpp`, all in one folder.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 
 use super::download::Item;
 use super::{Label, Role};
 use crate::class::register::{Identity, Receipt};
 use crate::model::File;
+use crate::text::decode;
 
 pub fn labels(items: &[Item]) -> Vec<Option<Label>> {
     let usual = usual_attachment(items);
@@ -91,7 +91,7 @@ fn label(entry: &str, usual_attachment: Option<u64>) -> Option<Label> {
     };
     let order = attachment.parse().ok()?;
     Some(Label {
-        people: vec![Identity { id: id.into(), name: name.join("_"), email: String::new() }],
+        people: vec![Identity::new(id, &name.join("_"))],
         receipt: Receipt { order, late, ..Receipt::default() },
         role: file.map_or(Role::NotWork, |words| Role::Work(words.join("_"))),
     })
@@ -99,11 +99,8 @@ fn label(entry: &str, usual_attachment: Option<u64>) -> Option<Label> {
 
 /// Takes off the `-1` that Canvas adds to a name which the student has uploaded before.
 pub fn undo_numbering(files: Vec<File>) -> Vec<File> {
-    let texts: Vec<String> = (files.iter())
-        .map(|file| {
-            crate::text::decode(&file.bytes[..file.bytes.len().min(1 << 18)]).to_lowercase()
-        })
-        .collect();
+    let start = |file: &File| decode(&file.bytes[..file.bytes.len().min(1 << 18)]).to_lowercase();
+    let texts: Vec<String> = files.iter().map(start).collect();
     let included = |name: &str| {
         let forms = ['"', '<', '/'].map(|opening| format!("{opening}{}", name.to_lowercase()));
         texts.iter().any(|text| forms.iter().any(|form| text.contains(form)))
@@ -136,16 +133,12 @@ pub fn undo_numbering(files: Vec<File>) -> Vec<File> {
     restored
 }
 
-/// Canvas adds this in place of a number once a name has been used often.
-static UUID: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new("-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$").expect("a valid pattern")
-});
-
 /// `board.h` and 2 for `board-2.h`. The number stands before the last extension, or the first.
 fn unnumbered(name: &str) -> Option<(String, u32)> {
     [name.rfind('.'), name.find('.')].into_iter().find_map(|dot| {
         let (stem, extension) = name.split_at(dot.unwrap_or(name.len()));
-        if let Some(uuid) = UUID.find(stem) {
+        // Canvas adds this in place of a number once a name has been used often.
+        if let Some(uuid) = regex!("-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$").find(stem) {
             return Some((format!("{}{extension}", &stem[..uuid.start()]), u32::MAX));
         }
         let (stem, digits) = stem.rsplit_once('-')?;
@@ -185,9 +178,7 @@ mod tests {
     #[test]
     fn only_numbers_that_canvas_added_are_taken_off() {
         let restored = |files: &[(&str, &str)]| {
-            let files = files
-                .iter()
-                .map(|(path, text)| File { path: path.to_string(), bytes: text.as_bytes().into() });
+            let files = files.iter().map(|(path, text)| File::new(*path, text));
             undo_numbering(files.collect()).into_iter().map(|file| file.path).collect::<Vec<_>>()
         };
         assert_eq!(restored(&[("a.c", "#include \"v-2.h\""), ("v-2.h", "")]), ["a.c", "v-2.h"]);

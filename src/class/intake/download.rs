@@ -6,6 +6,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use crate::class::folder::Folder;
+use crate::class::publish::GRADES;
 use crate::model::{Error, File, Language, Reason, Result, path};
 use crate::submission::archive::{self, Archive, Entry, Kind};
 use crate::submission::{Submission, is_litter};
@@ -46,11 +47,7 @@ impl Download {
         out: &Path,
     ) -> Result<Self> {
         let (mut items, archive) = if origin.is_dir() {
-            let mut items = items_on_disk(origin)?;
-            if let Ok(out) = out.canonicalize() {
-                items.retain(|item| !matches!(&item.place, Place::Disk(place) if place.canonicalize().is_ok_and(|place| place == out)));
-            }
-            (items, None)
+            (items_on_disk(origin)?, None)
         } else {
             let options =
                 archive::Options { most_entries: MOST_ENTRIES, most_bytes: MOST_BYTES, code_page };
@@ -58,7 +55,13 @@ impl Download {
             let entries = archive.entries().iter().map(|entry| (entry.path.clone(), entry.clone()));
             (packed_items(entries), Some(archive))
         };
-        let is_results = |item: &mut Item| matches!(&item.place, Place::Disk(place) if Folder::holds_results(place) && place.join("grades.csv").exists());
+        if let Ok(out) = out.canonicalize() {
+            items
+                .retain(|item| !item.is_at(|place| place.canonicalize().is_ok_and(|it| it == out)));
+        }
+        let is_results = |item: &mut Item| {
+            item.is_at(|place| Folder::holds_results(place) && place.join(GRADES).exists())
+        };
         let left_out = items.extract_if(.., is_results).map(|item| item.name).collect();
         if items.is_empty() {
             return Err(Error::Usage(format!("{} holds no submissions", origin.display())));
@@ -104,15 +107,13 @@ impl Download {
             (Place::Disk(file), _) if !file.is_file() => {
                 Err(Reason::Special.about(&item.name).into())
             }
+            (Place::Disk(file), _) if file.metadata().is_ok_and(|it| it.len() > LARGEST_ITEM) => {
+                Err(too_large())
+            }
             (Place::Disk(file), _) => {
-                let mut bytes = Vec::new();
-                std::fs::File::open(file)
-                    .and_then(|file| file.take(LARGEST_ITEM + 1).read_to_end(&mut bytes))
-                    .map_err(|error| Reason::from(error).about(&item.name))?;
-                if bytes.len() as u64 > LARGEST_ITEM {
-                    return Err(too_large());
-                }
-                Ok(vec![File { path: named(""), bytes: bytes.into() }])
+                let bytes =
+                    std::fs::read(file).map_err(|why| Reason::from(why).about(&item.name))?;
+                Ok(vec![File::new(named(""), bytes)])
             }
             (Place::Packed(entries), Some(archive)) => {
                 let wanted = || {
@@ -121,11 +122,9 @@ impl Download {
                         Kind::Folder => None,
                         // A link may not lead into another student's work.
                         Kind::Link(target) => {
-                            let own = entry
-                                .path
-                                .strip_suffix(below.as_str())
-                                .filter(|_| !below.is_empty())?;
-                            Some((below, archive.file(target).filter(|_| target.starts_with(own))?))
+                            let own = entry.path.strip_suffix(below.as_str())?;
+                            let stays = !below.is_empty() && target.starts_with(own);
+                            Some((below, archive.file(target).filter(|_| stays)?))
                         }
                         _ => Some((below, entry)),
                     })
@@ -161,6 +160,9 @@ impl Download {
 }
 
 impl Item {
+    fn is_at(&self, fits: impl Fn(&Path) -> bool) -> bool {
+        matches!(&self.place, Place::Disk(place) if fits(place))
+    }
     fn packed(name: String, is_folder: bool) -> Self {
         Self { name, is_folder, place: Place::Packed(Vec::new()) }
     }

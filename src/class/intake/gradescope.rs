@@ -7,6 +7,7 @@ use yaml_rust2::parser::{Event, Parser};
 use super::download::{Download, Item};
 use super::{Label, Role};
 use crate::class::register::{Identity, Receipt};
+use crate::class::sheet::folded;
 use crate::class::time::Time;
 use crate::model::{Error, Result};
 
@@ -48,19 +49,14 @@ fn label(item: &Item, metadata: Option<Metadata>) -> Option<Label> {
         people.push(Identity { id: item.name.clone(), ..Identity::default() });
     }
     for person in people.iter_mut().filter(|person| person.id.is_empty()) {
-        person.id = if person.email.is_empty() {
-            order_id(order, &person.name)
-        } else {
-            person.email.clone()
+        person.id = match &person.email[..] {
+            "" => format!("{order}-{}", folded(&person.name)),
+            email => email.to_owned(),
         };
     }
     let team = (people.len() > 1).then(|| item.name.clone());
     let receipt = Receipt { order, time, late: false, team };
     Some(Label { people, receipt, role: Role::Work(String::new()) })
-}
-
-fn order_id(submission: i64, name: &str) -> String {
-    format!("{submission}-{}", crate::class::sheet::folded(name))
 }
 
 /// Reads events, not a tree: the file holds every test's output for every attempt, and Ruby

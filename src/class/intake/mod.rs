@@ -64,13 +64,12 @@ pub fn admit(
     let mut attempts: BTreeMap<(&str, i64), Vec<(&Item, &Label)>> = BTreeMap::new();
     let mut unmatched = Vec::new();
     for (item, label) in download.items.iter().zip(&labels) {
-        match label {
-            Some(label) => attempts
-                .entry((label.owner(), label.receipt.order))
-                .or_default()
-                .push((item, label)),
-            None if is_listing(item) => {}
-            None => unmatched.push(stray(item)),
+        if let Some(label) = label {
+            attempts.entry((label.owner(), label.receipt.order)).or_default().push((item, label));
+        } else if !is_listing(item) {
+            let (receipt, content) = (Receipt::default(), Content::Unrecognised);
+            let attempt = Attempt { receipt, content, fix: None };
+            unmatched.push((Identity::new(&item.name, &item.name), attempt));
         }
     }
     let attempts: Vec<_> = attempts.into_values().collect();
@@ -113,13 +112,6 @@ fn unpack(download: &Download, lms: Lms, items: &[(&Item, &Label)]) -> Result<Su
     Submission::from_files(if lms == Lms::Canvas { canvas::undo_numbering(files) } else { files })
 }
 
-fn stray(item: &Item) -> (Identity, Attempt) {
-    let name = item.name.clone();
-    let attempt =
-        Attempt { receipt: Receipt::default(), content: Content::Unrecognised, fix: None };
-    (Identity { id: name.clone(), name, email: String::new() }, attempt)
-}
-
 /// An LMS's own account of the download.
 fn is_listing(item: &Item) -> bool {
     [brightspace::LISTING, gradescope::METADATA].contains(&item.name.as_str())
@@ -149,10 +141,9 @@ fn recognise(download: &mut Download, told: Option<Lms>) -> Result<(Lms, Vec<Opt
 
 fn looks_like_one_project(items: &[Item]) -> bool {
     let is_source = |item: &Item| !item.is_folder && Language::of_path(&item.name).is_some();
+    let stem = |item: &Item| plain::split_extension(&item.name).0.to_owned();
     matches!(items, [only] if is_source(only))
-        || items
-            .iter()
-            .any(|item| matches!(plain::split_extension(&item.name).0, "main" | "src" | "Makefile"))
+        || items.iter().any(|item| matches!(&*stem(item), "main" | "src" | "Makefile"))
 }
 
 /// The LMS that has named at least half of the items, or any of them if it is the one `told`.

@@ -16,5 +16,5 @@ pub fn label(item: &Item) -> Option<Label> {
         "onlinetext" | "comments" => Role::NotWork,
         _ => Role::Work(file.into()),
     };
-    Some(Label::by(Identity { id: id.into(), name: name.into(), email: String::new() }, role))
+    Some(Label::by(Identity::new(id, name), role))
 }

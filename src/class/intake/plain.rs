@@ -17,8 +17,7 @@ pub fn labels(items: &[Item]) -> Vec<Option<Label>> {
             false if matches!(extension, "h" | "hpp" | "hh") || taken.insert(stem) => stem,
             _ => &item.name,
         };
-        let identity = Identity { id: id.into(), name: id.into(), email: String::new() };
-        labels.push(Some(Label::by(identity, Role::Work(item.name.clone()))));
+        labels.push(Some(Label::by(Identity::new(id, id), Role::Work(item.name.clone()))));
     }
     labels
 }

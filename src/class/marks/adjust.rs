@@ -37,9 +37,8 @@ impl Adjustments {
     /// Each change is explained in the report, in words meant for the student.
     pub fn apply(&self, mut report: Report) -> Report {
         let automatic = report.score;
-        report.notices.extend(
-            self.fix.iter().map(|reason| Given::explained("Graded with a fix by staff", reason)),
-        );
+        let fixed = |reason: &String| Given::explained("Graded with a fix by staff", reason);
+        report.notices.extend(self.fix.iter().map(fixed));
         report.comments.clone_from(&self.comments);
         self.mark_criteria(&mut report);
         report.add_up();
@@ -55,10 +54,8 @@ impl Adjustments {
             report.notices.push(Given::explained(&format!("Late penalty of {points}"), reason));
         }
         if let Some(floor) = self.floor.filter(|floor| *floor > report.score) {
-            report
-                .notices
-                .push(format!("A regrade gave {}; the earlier {floor} stands.", report.score));
-            report.score = floor;
+            let regraded = std::mem::replace(&mut report.score, floor);
+            report.notices.push(format!("A regrade gave {regraded}; the earlier {floor} stands."));
         }
         if let Some(Given { points, reason }) = &self.final_score {
             (report.score, report.pending, report.overridden) = (*points, Points::ZERO, true);
@@ -89,22 +86,14 @@ impl Adjustments {
                 mark(criterion, Marked::Waived, criterion.max_score, why.clone());
             } else if given.is_some() || on_lines.is_some() {
                 let start = given.map_or(criterion.score + criterion.pending, |given| given.points);
-                let points = (start + on_lines.unwrap_or_default())
-                    .min(criterion.max_score)
-                    .max(Points::ZERO);
-                let lines = on_lines
-                    .map(|sum| format!(", with {:+} from comments on the source", sum.value()));
-                let what = format!(
-                    "A marker gave {points} of {}{}",
-                    criterion.max_score,
-                    lines.unwrap_or_default()
-                );
-                mark(
-                    criterion,
-                    Marked::Given,
-                    points,
-                    Given::explained(&what, given.map_or("", |given| &given.reason)),
-                );
+                let most = criterion.max_score;
+                let points = (start + on_lines.unwrap_or_default()).min(most).max(Points::ZERO);
+                let mut what = format!("A marker gave {points} of {most}");
+                if let Some(sum) = on_lines {
+                    what += &format!(", with {:+} from comments on the source", sum.value());
+                }
+                let why = Given::explained(&what, given.map_or("", |given| &given.reason));
+                mark(criterion, Marked::Given, points, why);
             } else {
                 continue;
             }
@@ -121,10 +110,7 @@ fn mark(criterion: &mut Criterion, how: Marked, points: Points, why: String) {
         criterion.findings.clear();
     }
     // The mark settles what the checks left open.
-    criterion.findings.retain(|finding| {
-        use FindingCode::{NoVerdict, UnansweredQuestion, UnreadSource};
-        !matches!(finding.code, NoVerdict | UnansweredQuestion | UnreadSource)
-    });
+    criterion.findings.retain(|finding| !finding.is_doubt());
     criterion.parts.clear();
     (criterion.score, criterion.pending, criterion.marked) = (points, Points::ZERO, Some(how));
     criterion.status = if full { Status::Pass } else { Status::Fail };

@@ -1,9 +1,10 @@
 //! The sheet that the marking page writes. It writes no other, so nobody's open spreadsheet is disturbed.
 
+use super::entry::is_derived;
 use super::{Entry, Item, Marks, RubricItem, Version, items, path};
 use crate::class::Class;
 use crate::class::folder::Folder;
-use crate::class::sheet::{Row, Sheet, clean, folded, number, text_cell, to_csv_for_excel};
+use crate::class::sheet::{Row, Sheet, clean, folded, for_excel, number, text_cell};
 use crate::model::{Error, Points, Result};
 use crate::text::harmless;
 
@@ -77,7 +78,8 @@ impl Class {
         let is_personal = !matches!(item, Item::Criterion(_) | Item::Comment);
         let name =
             if is_personal { &standing.student.key } else { standing.marked_as() }.to_owned();
-        let rows = standing.rows_about(&item, draft.place.as_ref()).map(|row| row.entry);
+        let rows =
+            standing.rows_about(&item, draft.place.as_ref()).into_iter().map(|row| row.entry);
         let mut replaces: Vec<String> =
             rows.filter(|old| old.sheet != SHEET || old.student != name).map(Entry::id).collect();
         let most = item.most(report);
@@ -93,11 +95,8 @@ impl Class {
             (file, &entry.file),
             (line, &entry.line),
         ];
-        for old in
-            sheet.rows.extract_if(.., |row| subject.iter().all(|(at, text)| row.get(*at) == *text))
-        {
-            replaces.extend(old.get(replaced).split_whitespace().map(str::to_owned));
-        }
+        let is_same = |row: &mut Row| subject.iter().all(|(at, text)| row.get(*at) == *text);
+        replaces.extend(sheet.rows.extract_if(.., is_same).flat_map(|old| old.words(replaced)));
         if !entry.is_blank() || !replaces.is_empty() {
             // `keep` works out what the items come to.
             let from_items = if entry.value.is_empty() && entry.gives_points() { "0" } else { "" };
@@ -134,8 +133,8 @@ impl Class {
                 rubric.retain(|item| item.id != id);
                 let column = column(&mut sheet, "items");
                 for row in &mut sheet.rows {
-                    let others: Vec<&str> =
-                        row.get(column).split_whitespace().filter(|other| *other != id).collect();
+                    let mut others = row.words(column);
+                    others.retain(|other| other != id);
                     set(row, column, others.join(" "));
                 }
                 // Rows first, so that a kill leaves none with an item that is gone.
@@ -153,12 +152,10 @@ impl Marks {
     fn keep(&mut self, folder: &Folder, mut sheet: Sheet) -> Result<()> {
         let [out_of, points, from_items, ids] =
             ["out_of", "points", "from_items", "items"].map(|name| column(&mut sheet, name));
-        let (mut table, mut line) = (vec![sheet.header.cells.clone()], 2);
+        let (mut table, mut line) = (Vec::new(), 2);
         for row in &mut sheet.rows {
-            if !row.get(from_items).is_empty()
-                && number(row.get(points)) == number(row.get(from_items))
-            {
-                let ids: Vec<String> = row.get(ids).split_whitespace().map(str::to_owned).collect();
+            if is_derived(row.get(points), row.get(from_items)) {
+                let ids = row.words(ids);
                 let most = Points::new(number(row.get(out_of)).unwrap_or_default());
                 let total = items::total(&ids, &self.items, most).ok().filter(|_| !ids.is_empty());
                 for column in [points, from_items] {
@@ -174,7 +171,7 @@ impl Marks {
             };
             table.push(row.cells.iter().map(guarded).collect());
         }
-        folder.write_durably(&path(SHEET), &to_csv_for_excel(&table)?)?;
+        folder.write_durably(&path(SHEET), &for_excel(&sheet.header.cells, table)?)?;
         self.browser = sheet;
         self.take_in_browser_sheet();
         Ok(())

@@ -5,7 +5,7 @@ use super::items::{self, RubricItem};
 use crate::class::folder::fingerprint;
 use crate::class::late::{Amount, Extension};
 use crate::class::sheet::{Row, Sheet, folded, number};
-use crate::model::{Points, Report, suggestion};
+use crate::model::{Criterion, Points, Report, suggestion};
 use crate::text::shorten;
 
 const STUDENT: [&str; 1] = ["student"];
@@ -61,6 +61,11 @@ pub fn is_header(row: &Row) -> bool {
     [&STUDENT[..], &ITEM, &VALUE].iter().all(|names| row.column(names).is_some())
 }
 
+/// The page writes what the items come to in both cells. Points that differ were typed by a person.
+pub fn is_derived(points: &str, from_items: &str) -> bool {
+    !from_items.is_empty() && number(points) == number(from_items)
+}
+
 pub fn entries<'a>(name: &'a str, sheet: &'a Sheet) -> impl Iterator<Item = Entry> + 'a {
     let header = &sheet.header;
     let [student, item, value, reason] =
@@ -92,29 +97,21 @@ pub fn entries<'a>(name: &'a str, sheet: &'a Sheet) -> impl Iterator<Item = Entr
             None
         }
     };
-    sheet.rows.iter().map(move |row| {
-        let words = |column: Option<usize>| -> Vec<String> {
-            row.get(column).split_whitespace().map(str::to_owned).collect()
-        };
-        // The page writes what the items come to in both cells. Points that differ were typed by a person.
-        let is_derived = !row.get(from_items).is_empty()
-            && number(row.get(value)) == number(row.get(from_items));
-        Entry {
-            sheet: name.to_owned(),
-            row: row.line,
-            student: row.get(student).into(),
-            item: row.get(item).into(),
-            value: if is_derived { "" } else { row.get(value) }.into(),
-            reason: row.get(reason).into(),
-            rubric_items: words(rubric_items),
-            file: row.get(line.and(file)).into(),
-            line: row.get(file.and(line)).into(),
-            marker: row.get(marker).into(),
-            version: row.get(version).into(),
-            out_of: number(row.get(out_of)).map(Points::new),
-            replaces: words(replaces),
-            flaw: flaw(row),
-        }
+    sheet.rows.iter().map(move |row| Entry {
+        sheet: name.to_owned(),
+        row: row.line,
+        student: row.get(student).into(),
+        item: row.get(item).into(),
+        value: row.get(value.filter(|_| !is_derived(row.get(value), row.get(from_items)))).into(),
+        reason: row.get(reason).into(),
+        rubric_items: row.words(rubric_items),
+        file: row.get(line.and(file)).into(),
+        line: row.get(file.and(line)).into(),
+        marker: row.get(marker).into(),
+        version: row.get(version).into(),
+        out_of: number(row.get(out_of)).map(Points::new),
+        replaces: row.words(replaces),
+        flaw: flaw(row),
     })
 }
 
@@ -122,10 +119,8 @@ impl Item {
     pub fn named(name: &str, report: &Report) -> Result<Self, String> {
         let (ids, plain) =
             (report.criteria.iter().map(|criterion| criterion.id.as_str()), folded(name));
-        let id = ids
-            .clone()
-            .find(|id| *id == name)
-            .or_else(|| ids.clone().find(|id| folded(id) == plain));
+        let id = report.criterion(name).map(|criterion| criterion.id.as_str());
+        let id = id.or_else(|| ids.clone().find(|id| folded(id) == plain));
         Ok(match (id, plain.as_str()) {
             (Some(id), _) => Self::Criterion(id.to_owned()),
             (_, "finalscore" | "total" | "override") => Self::FinalScore,
@@ -134,11 +129,8 @@ impl Item {
             (_, "extension") => Self::Extension,
             (_, "" | "comment") => Self::Comment,
             _ => {
-                return Err(format!(
-                    "the spec has no criterion `{}`; {}",
-                    shorten(name, 60),
-                    suggestion(name, ids)
-                ));
+                let (name, hint) = (shorten(name, 60), suggestion(name, ids));
+                return Err(format!("the spec has no criterion `{name}`; {hint}"));
             }
         })
     }
@@ -154,14 +146,13 @@ impl Item {
         }
     }
 
+    pub fn criterion<'a>(&self, report: &'a Report) -> Option<&'a Criterion> {
+        if let Self::Criterion(id) = self { report.criterion(id) } else { None }
+    }
+
     /// The most points that it can be given.
     pub fn most(&self, report: &Report) -> Points {
-        let is_it = |id: &String| matches!(self, Self::Criterion(own) if own == id);
-        report
-            .criteria
-            .iter()
-            .find(|criterion| is_it(&criterion.id))
-            .map_or(report.highest(), |found| found.max_score)
+        self.criterion(report).map_or(report.highest(), |criterion| criterion.max_score)
     }
 }
 
@@ -216,18 +207,13 @@ impl Entry {
         }
         match item {
             Item::Extension => {
-                return self
-                    .value
-                    .parse()
-                    .map(Value::Extension)
-                    .map_err(|error| format!("{error}, or as 2 days"));
+                let extension = self.value.parse().map(Value::Extension);
+                return extension.map_err(|error| format!("{error}, or as 2 days"));
             }
             Item::Comment if !is_on_a_line => {
                 return Err("the row has points, and no criterion".into());
             }
-            Item::Criterion(_) if !is_on_a_line && self.is_waiver() => {
-                return Ok(Value::Waived);
-            }
+            Item::Criterion(_) if !is_on_a_line && self.is_waiver() => return Ok(Value::Waived),
             Item::Criterion(id) if most == Points::ZERO => {
                 return Err(format!("{id} has no points to give; use `adjustment`"));
             }
@@ -243,16 +229,10 @@ impl Entry {
         let amount = Amount::parse(out_of_most.map_or(&written, |(share, _)| share))
             .ok_or_else(|| format!("`{written}` is not a number of points"))?;
         let points = if *item == Item::LatePenalty { amount.unsigned() } else { amount }.of(most);
-        let least = if *item == Item::Adjustment || is_on_a_line {
-            Points::ZERO - most
-        } else {
-            Points::ZERO
-        };
+        let least = if *item == Item::Adjustment || is_on_a_line { -most } else { Points::ZERO };
         if !(least..=most).contains(&points) {
-            return Err(format!(
-                "{written} is not between {least} and {most}, as {} must be",
-                self.item
-            ));
+            let item = &self.item;
+            return Err(format!("{written} is not between {least} and {most}, as {item} must be"));
         }
         Ok(if is_on_a_line { Value::Comment(Some(points)) } else { Value::Points(points) })
     }

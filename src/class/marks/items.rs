@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::class::sheet::{Row, Sheet, clean, number, text_cell, to_csv_for_excel};
+use crate::class::sheet::{Row, Sheet, clean, for_excel, number, text_cell};
 use crate::model::{Points, Result};
 use crate::text::harmless;
 
@@ -41,31 +41,22 @@ pub fn parse(bytes: &[u8]) -> Result<Vec<RubricItem>, String> {
     let columns = HEADER.map(|name| sheet.header.column(&[name]));
     let item = |row: &Row| {
         let [id, criterion, points, text] = columns.map(|column| row.get(column).to_owned());
+        let line = row.line;
         if row.cells.iter().skip(sheet.header.cells.len()).any(|cell| !cell.is_empty()) {
-            return Err(format!(
-                "line {} has more cells than the header; put quotes around a comma",
-                row.line
-            ));
+            let remedy = "put quotes around a comma";
+            return Err(format!("line {line} has more cells than the header; {remedy}"));
         }
-        let points = number(&points)
-            .ok_or_else(|| format!("`{points}` on line {} is not a number", row.line))?;
+        let points = number(&points).ok_or(format!("`{points}` on line {line} is not a number"))?;
         Ok(RubricItem { id, criterion, points: Points::new(points), text })
     };
     sheet.rows.iter().map(item).collect()
 }
 
 pub fn to_csv(items: &[RubricItem]) -> Result<Vec<u8>> {
-    let row = |item: &RubricItem| {
-        vec![
-            item.id.clone(),
-            text_cell(&item.criterion),
-            item.points.to_string(),
-            text_cell(&item.text),
-        ]
+    let row = |RubricItem { id, criterion, points, text }: &RubricItem| {
+        vec![id.clone(), text_cell(criterion), points.to_string(), text_cell(text)]
     };
-    let rows: Vec<_> =
-        std::iter::once(HEADER.map(String::from).to_vec()).chain(items.iter().map(row)).collect();
-    to_csv_for_excel(&rows)
+    for_excel(&HEADER, items.iter().map(row).collect())
 }
 
 /// What these items leave of the `most` points.

@@ -112,13 +112,9 @@ pub fn merge<'a>(marks: &'a Marks, context: &Context) -> Merged<'a> {
         let known_problems = merged.problems.len();
         merged.decide(&item, &rows, &marks.items);
         let in_question = merged.problems.len() > known_problems;
-        let live = rows.iter().map(|row| LiveRow {
-            entry: row.entry,
-            item: item.clone(),
-            change: row.change,
-            in_question,
-        });
-        merged.rows.extend(live);
+        for &Candidate { entry, change, .. } in &rows {
+            merged.rows.push(LiveRow { entry, item: item.clone(), change, in_question });
+        }
     }
     merged
 }
@@ -149,30 +145,25 @@ impl Merged<'_> {
     /// `rows` are about one thing, and the highest in rank come first.
     fn decide(&mut self, item: &Item, rows: &[Candidate], rubric: &[RubricItem]) {
         let is_marked_anew = rows.iter().any(|row| row.entry.gives_points() && !row.is_held_back());
+        let changed = |row: &Candidate, change| Problem::Changed {
+            place: row.entry.place(),
+            item: item.name().into(),
+            change,
+        };
         let mut marks: Vec<(&Candidate, Value)> = Vec::new();
         for row in rows.iter().filter(|row| !(row.is_held_back() && is_marked_anew)) {
             let place = row.entry.place();
-            match (&row.value, row.change) {
+            match (row.value.clone(), row.change) {
                 (Ok(Value::Comment(None)), Some(_)) => {
-                    self.problems.push(Problem::UnusedComment {
-                        place,
-                        why: "the submission has changed".into(),
-                    });
+                    let why = "the submission has changed".into();
+                    self.problems.push(Problem::UnusedComment { place, why });
                 }
                 (_, Some(change)) if change.holds_back() => {
-                    self.problems.push(Problem::Changed {
-                        place,
-                        item: item.name().into(),
-                        change,
-                    });
+                    self.problems.push(changed(row, change))
                 }
-                (Err(problem), _) => {
-                    self.problems.push(Problem::BadRow { place, problem: problem.clone() })
-                }
-                (Ok(Value::Comment(None)), None) => {
-                    self.apply(item, row.entry, Value::Comment(None), rubric)
-                }
-                (Ok(value), _) => marks.push((row, *value)),
+                (Err(problem), _) => self.problems.push(Problem::BadRow { place, problem }),
+                (Ok(value @ Value::Comment(None)), _) => self.apply(item, row.entry, value, rubric),
+                (Ok(value), _) => marks.push((row, value)),
             }
         }
         let Some(&(first, value)) = marks.first() else { return };
@@ -186,12 +177,7 @@ impl Merged<'_> {
             self.problems.push(Problem::Conflict { item, rows });
             return;
         }
-        let changed = |change| Problem::Changed {
-            place: first.entry.place(),
-            item: item.name().into(),
-            change,
-        };
-        self.problems.extend(first.change.map(changed));
+        self.problems.extend(first.change.map(|change| changed(first, change)));
         self.apply(item, first.entry, value, rubric);
     }
 

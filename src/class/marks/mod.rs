@@ -14,7 +14,7 @@ use std::collections::HashMap;
 use super::folder::Folder;
 use super::register::Register;
 use super::roster::Student;
-use super::sheet::{self, BadSheet, Sheet};
+use super::sheet::{BadSheet, Sheet};
 use crate::model::path::extension;
 use crate::model::{Error, Result};
 use crate::submission::is_litter;
@@ -63,7 +63,7 @@ impl Marks {
         };
         for name in folder.list(FOLDER)?.iter().filter(|name| !is_leftover(name)) {
             let file = folder.path(FOLDER).join(name);
-            let bytes = if file.is_file() { sheet::read(&file)? } else { Vec::new() };
+            let bytes = if file.is_file() { crate::files::read(&file)? } else { Vec::new() };
             let refusal =
                 |why: String| Error::Usage(format!("cannot use {}: {why}", file.display()));
             if name == items::SHEET {
@@ -77,9 +77,8 @@ impl Marks {
                 Err(BadSheet::NoHeader | BadSheet::Workbook(_))
                     if !listed("csv tsv xls xlsx ods", &extension(name)) =>
                 {
-                    folder.warn(format!(
-                        "{FOLDER}/{name} is left out, because it is no sheet of marks"
-                    ));
+                    let sheet = path(name);
+                    folder.warn(format!("{sheet} is left out, because it is no sheet of marks"));
                 }
                 Err(why) => return Err(refusal(why.explain("student, criterion and points"))),
             }

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::{FOLDER, Item};
+use super::{FOLDER, Item, path};
 use crate::class::Class;
 use crate::class::ledger::Ledger;
-use crate::class::sheet::{folded, text_cell, to_csv_for_excel};
+use crate::class::sheet::{folded, for_excel, text_cell};
 use crate::class::standing::Standing;
 use crate::model::Result;
 
@@ -16,10 +16,8 @@ const ONLY_MARKER: &str = "marks";
 /// never written again; rows that it lacks go into a new one.
 pub fn issue(class: &Class, standings: &[Standing], ledger: &mut Ledger) -> Result<()> {
     let folder = &class.folder;
-    let (untouched, touched): (Vec<String>, Vec<String>) = folder
-        .list(FOLDER)?
-        .into_iter()
-        .partition(|name| ledger.is_untouched(folder, &format!("{FOLDER}/{name}")));
+    let (untouched, touched): (Vec<String>, Vec<String>) =
+        folder.list(FOLDER)?.into_iter().partition(|name| ledger.is_untouched(folder, &path(name)));
 
     let only = [ONLY_MARKER.to_owned()];
     let markers =
@@ -51,13 +49,12 @@ pub fn issue(class: &Class, standings: &[Standing], ledger: &mut Ledger) -> Resu
     }
 
     for name in untouched.iter().filter(|name| !sheets.contains_key(*name)) {
-        folder.remove(&format!("{FOLDER}/{name}"))?;
+        folder.remove(&path(name))?;
     }
     for (name, mut rows) in sheets {
         // One criterion at a time, across students, is marked more evenly.
         rows.sort_by(|a, b| a[2].cmp(&b[2]));
-        rows.insert(0, HEADER.map(String::from).to_vec());
-        ledger.issue(folder, &format!("{FOLDER}/{name}"), &to_csv_for_excel(&rows)?)?;
+        ledger.issue(folder, &path(&name), &for_excel(&HEADER, rows)?)?;
     }
     Ok(())
 }
@@ -73,17 +70,9 @@ fn rows_for(class: &Class, standing: &Standing, touched: &[String]) -> Vec<Vec<S
     };
     let row = |item: Item| {
         let (most, version) = (item.most(&standing.report), standing.version(&item));
-        let [student, name, item] =
-            [standing.marked_as(), &standing.student.name, item.name()].map(text_cell);
-        vec![
-            student,
-            name,
-            item,
-            most.to_string(),
-            String::new(),
-            String::new(),
-            version.to_string(),
-        ]
+        let names = [standing.marked_as(), &standing.student.name, item.name()].map(text_cell);
+        let rest = [most.to_string(), String::new(), String::new(), version.to_string()];
+        names.into_iter().chain(rest).collect()
     };
     standing.waiting().into_iter().filter(|item| !has_row(item)).map(row).collect()
 }

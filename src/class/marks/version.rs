@@ -63,7 +63,7 @@ impl Version {
 
     /// `report` is the checks' own.
     pub fn of(work: &str, report: &Report, item: &Item) -> Self {
-        let criterion = criterion(report, item);
+        let criterion = item.criterion(report);
         let digest = criterion.map_or("", |criterion| &criterion.digest);
         Self::new(work, digest, Some(item.most(report)), criterion.is_some_and(is_unjudged))
     }
@@ -84,7 +84,7 @@ impl Version {
     }
 
     pub fn change(&self, work: &str, report: &Report, item: &Item) -> Option<Change> {
-        let (now, criterion) = (Self::of(work, report, item), criterion(report, item));
+        let (now, criterion) = (Self::of(work, report, item), item.criterion(report));
         let is_out_of_points = criterion.is_some() || *item == Item::FinalScore;
         let is_judged = criterion.is_some_and(|criterion| criterion.pending == Points::ZERO);
         if self.work != now.work {
@@ -99,13 +99,6 @@ impl Version {
             (criterion.is_some() && self.criterion != now.criterion).then_some(Change::Criterion)
         }
     }
-}
-
-fn criterion<'a>(report: &'a Report, item: &Item) -> Option<&'a Criterion> {
-    report
-        .criteria
-        .iter()
-        .find(|criterion| matches!(item, Item::Criterion(id) if *id == criterion.id))
 }
 
 /// The letter in front keeps a spreadsheet from taking it for a number.

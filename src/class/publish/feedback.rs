@@ -1,7 +1,7 @@
 //! A few lines for a student: the score, and where points were lost.
 
 use crate::class::standing::Standing;
-use crate::model::{Criterion, DiffLine, Finding, FindingCode, Points, Report, Status};
+use crate::model::{Comment, Criterion, DiffLine, Finding, FindingCode, Points, Report, Status};
 use crate::text::{counted, shorten};
 
 pub fn text(standing: &Standing) -> String {
@@ -30,16 +30,12 @@ pub fn text(standing: &Standing) -> String {
     lines.extend(
         full_marks.filter_map(|c| Some(format!("* {}: {}", c.title, c.notes.first()?.message))),
     );
-    lines.extend(report.comments.iter().map(|comment| {
-        let place = comment.place.as_ref().map(|(file, line)| format!(" on {file}:{line}"));
-        let points = comment.points.map(|points| format!(" ({:+})", points.value()));
-        format!(
-            "Comment{}{}: {}",
-            place.unwrap_or_default(),
-            points.unwrap_or_default(),
-            comment.text
-        )
-    }));
+    for Comment { place, points, text, .. } in &report.comments {
+        let place =
+            place.as_ref().map_or(String::new(), |(file, line)| format!(" on {file}:{line}"));
+        let points = points.map_or(String::new(), |points| format!(" ({:+})", points.value()));
+        lines.push(format!("Comment{place}{points}: {text}"));
+    }
     lines.extend(report.notices.iter().cloned());
     lines.join("\n")
 }
@@ -66,10 +62,8 @@ fn losses(alike: &[&Criterion]) -> Option<String> {
     };
     let most: Points = alike.iter().map(|criterion| criterion.max_score).sum();
     if most > Points::ZERO {
-        line += &format!(
-            " ({} of {most})",
-            alike.iter().map(|criterion| criterion.score).sum::<Points>()
-        );
+        let score: Points = alike.iter().map(|criterion| criterion.score).sum();
+        line += &format!(" ({score} of {most})");
     }
     let cause = cause(alike.first()?).join("\n    ");
     Some(if cause.is_empty() { line } else { format!("{line}: {cause}") })

@@ -20,14 +20,9 @@ pub use tables::{CHANGES, FEEDBACK, GRADES, HISTORY};
 pub use upload::{Upload, files as upload_files};
 
 pub const INDEX: &str = "index.html";
+pub const SIMILARITY: &str = "similarity.html";
 /// A remark that more students share is made once.
 const FEW: usize = 3;
-
-pub struct Options {
-    pub jobs: usize,
-    /// Export scores that are not final.
-    pub include_pending: bool,
-}
 
 /// What was published, for the summary in the terminal.
 pub struct Overview<'a> {
@@ -48,32 +43,31 @@ impl Class {
         jobs::map(&students, jobs, |student| self.standing(student))
     }
 
+    /// With `include_pending`, scores that are not final are exported too.
     pub fn publish<'a>(
         &self,
         standings: &'a [Standing],
-        options: &Options,
+        jobs: usize,
+        include_pending: bool,
     ) -> Result<Overview<'a>> {
         let (mut ledger, mut history) = (self.ledger.clone(), History::load(self, standings)?);
         // Before `grades.csv` is written again, since it may be all that says what was shown.
         history.save(self)?;
         let (stuck, moves) = (answers::stuck(standings), history.advance(standings));
-        jobs::map(standings, options.jobs, |standing| pages::write(self, standing))
-            .into_iter()
-            .collect::<Result<()>>()?;
+        jobs::try_map(standings, jobs, |standing| pages::write(self, standing))?;
         pages::remove_departed(self, standings)?;
         answers::list_open(&self.folder, &stuck)?;
         sheets::issue(self, standings, &mut ledger)?;
         ledger.remember(standings);
         ledger.save(&self.folder)?;
 
-        let exported: Vec<&Standing> = standings
-            .iter()
-            .filter(|s| s.is_final() || (options.include_pending && s.score().is_some()))
-            .collect();
+        let is_exported =
+            |it: &&Standing| it.is_final() || (include_pending && it.score().is_some());
+        let exported: Vec<&Standing> = standings.iter().filter(is_exported).collect();
         tables::write(self, standings, &exported)?;
         tables::write_moves(self, &moves, &history.moves)?;
         let uploads = upload::write(self, &exported)?;
-        similar::write(self, standings, options.jobs, &mut ledger.similar)?;
+        similar::write(self, standings, jobs, &mut ledger.similar)?;
         ledger.save(&self.folder)?;
         let (unmatched, warnings) = (self.marks.unmatched(), self.folder.warnings());
         let overview = Overview { standings, stuck, moves, uploads, unmatched, warnings };

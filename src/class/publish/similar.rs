@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::SIMILARITY;
 use crate::class::folder::fingerprint;
 use crate::class::ledger::Similar;
 use crate::class::similarity::{self, Fingerprints};
@@ -11,7 +12,6 @@ use crate::jobs;
 use crate::model::Result;
 use crate::submission::Submission;
 
-pub const PAGE: &str = "similarity.html";
 const PAIRS_ON_THE_INDEX: usize = 5;
 
 pub fn write(
@@ -30,19 +30,18 @@ pub fn write(
     // A group's work is compared once.
     let work: BTreeMap<&str, &str> = with_files.map(|s| (s.marked_as(), s.work())).collect();
     let stamp = fingerprint(&(&work, given_code.digest(), crate::model::ENGINE));
-    if stamp == similar.stamp && class.folder.path(PAGE).exists() {
+    if stamp == similar.stamp && class.folder.path(SIMILARITY).exists() {
         return Ok(());
     }
     let (names, stored): (Vec<String>, Vec<&str>) =
         work.into_iter().map(|(name, files)| (name.to_owned(), files)).unzip();
-    let fingerprints = jobs::map(&stored, jobs, |name| {
+    let fingerprints = jobs::try_map(&stored, jobs, |name| {
         store::fetch(&class.folder, name).map(|submission| Fingerprints::of(&submission))
-    });
-    let fingerprints = fingerprints.into_iter().collect::<Result<Vec<_>>>()?;
+    })?;
     let ranking = similarity::rank(&fingerprints, &Fingerprints::of(&given_code));
     let load = |index: usize| store::fetch(&class.folder, stored.get(index)?).ok();
-    let page = similarity::page(&class.register.assignment.title, &ranking, &names, load)?;
-    class.folder.write(PAGE, page.as_bytes())?;
+    let page = similarity::page(&class.register.assignment.title, &ranking, &names, load);
+    class.folder.write(SIMILARITY, page.as_bytes())?;
     let closest = ranking.pairs.iter().take(PAIRS_ON_THE_INDEX);
     let closest =
         closest.map(|pair| (names[pair.first].clone(), names[pair.second].clone(), pair.percent));

@@ -1,17 +1,15 @@
 //! The files to upload to the LMS.
 
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::Write;
 
 use clap::ValueEnum;
-use zip::write::{SimpleFileOptions, ZipWriter};
 
 use super::{feedback, pages};
 use crate::class::folder::fingerprint;
 use crate::class::gradebook::Entry;
 use crate::class::standing::Standing;
 use crate::class::{Class, Lms};
-use crate::model::Result;
+use crate::model::{File, Result};
 
 const MOODLE_FEEDBACK: &str = "upload/moodle-feedback.zip";
 
@@ -46,10 +44,8 @@ fn gradebook(class: &Class, exported: &[&Standing]) -> Result<Option<Upload>> {
     let Some((gradebook, target)) = &class.gradebook else { return Ok(None) };
     let entry = |standing: &&Standing| {
         let (score, max_score) = (standing.report.score, standing.report.max_score);
-        Some((
-            standing.student.gradebook_row?,
-            Entry { score, max_score, feedback: feedback::text(standing) },
-        ))
+        let entry = Entry { score, max_score, feedback: feedback::text(standing) };
+        Some((standing.student.gradebook_row?, entry))
     };
     let entries = exported.iter().filter_map(entry).collect();
     let file = gradebook_file(gradebook.lms);
@@ -84,16 +80,11 @@ fn moodle_feedback(class: &Class, exported: &[&Standing]) -> Result<Option<Uploa
     if entries.is_empty() {
         return Ok(None);
     }
-    let pack = |draft: &std::path::Path| {
-        let mut zip = ZipWriter::new(BufWriter::new(File::create(draft)?));
-        for (path, page, _) in &entries {
-            zip.start_file(path, SimpleFileOptions::default())?;
-            io::copy(&mut File::open(folder.path(page))?, &mut zip)?;
-        }
-        zip.finish()?.flush()
+    let page = |(path, page, _): &(String, String, _)| {
+        Ok(File::new(path, folder.read(page)?.unwrap_or_default()))
     };
     folder.refresh(MOODLE_FEEDBACK, &fingerprint(&entries), &[MOODLE_FEEDBACK], || {
-        folder.replace(MOODLE_FEEDBACK, pack)
+        folder.write(MOODLE_FEEDBACK, &crate::files::zip(&mut entries.iter().map(page))?)
     })?;
     let destination = "Moodle as multiple feedback files in a zip".into();
     Ok(Some(Upload { file: MOODLE_FEEDBACK.into(), destination, students: entries.len() }))

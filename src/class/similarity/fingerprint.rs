@@ -2,11 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use crate::model::{Language, Source};
+use crate::model::{File, Language, Source};
 use crate::submission::Submission;
 use crate::syntax::lexer::{self, Kind, Token};
-use crate::syntax::{is_header, within_limits};
-use crate::text;
+use crate::syntax::{is_code, within_limits};
 
 /// The tokens in one run.
 pub const RUN: usize = 16;
@@ -58,12 +57,8 @@ pub struct Run {
 
 /// The source files and headers, whether or not they are built.
 pub fn sources(submission: &Submission) -> Vec<Source> {
-    let code = submission
-        .files
-        .iter()
-        .filter(|file| Language::of_path(&file.path).is_some() || is_header(&file.path));
-    let files = within_limits(code, |file| file.bytes.len());
-    files.map(|file| Source { path: file.path.clone(), text: text::decode(&file.bytes) }).collect()
+    let code = submission.files.iter().filter(|file| is_code(&file.path));
+    within_limits(code, |file| file.bytes.len()).map(File::source).collect()
 }
 
 /// In order of file and position.
@@ -107,11 +102,8 @@ fn symbols(tokens: &[Token]) -> Vec<Symbol> {
     let symbol = |(position, token): (usize, &Token)| match token.kind {
         Kind::Word if KEYWORDS.binary_search(&token.text).is_err() => {
             let mut before = tokens[position.saturating_sub(RUN)..position].iter().rev();
-            Symbol::Name {
-                back: before
-                    .position(|earlier| earlier.text == token.text)
-                    .map_or(0, |back| back + 1),
-            }
+            let back = before.position(|earlier| earlier.text == token.text);
+            Symbol::Name { back: back.map_or(0, |back| back + 1) }
         }
         // Messages and symbols are the first thing that a copier changes.
         Kind::Text | Kind::Character => Symbol::Fixed(u64::MAX),

@@ -3,11 +3,12 @@
 use std::sync::LazyLock;
 
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::fingerprint::sources;
 use super::rank::{Pair, Ranking};
-use super::stretches::{Side, stretches};
-use crate::model::{Result, Source};
+use super::stretches::{Side, Stretch, stretches};
+use crate::model::Source;
 use crate::report::html::Page;
 use crate::submission::Submission;
 use crate::text;
@@ -24,58 +25,26 @@ pub fn page(
     ranking: &Ranking,
     names: &[String],
     load: impl Fn(usize) -> Option<Submission>,
-) -> Result<String> {
+) -> String {
     static PAGE: LazyLock<Page> =
         LazyLock::new(|| Page::new(include_str!("page.html"), include_str!("page.css"), ""));
     let view = |(rank, pair): (usize, &Pair)| {
-        let students = [pair.first, pair.second];
         let compared =
-            || Some(Comparison::of(&[load(pair.first)?, load(pair.second)?], &ranking.ignored));
-        PairView {
-            names: students.map(|student| names.get(student).map_or("", String::as_str)),
-            percents: pair.percents,
-            percent: pair.percent,
-            comparison: (rank < MAX_SIDE_BY_SIDE).then(compared).flatten(),
-        }
+            || Some(comparison(&[load(pair.first)?, load(pair.second)?], &ranking.ignored));
+        json!({
+            "names": [names.get(pair.first), names.get(pair.second)],
+            "percents": pair.percents,
+            "percent": pair.percent,
+            "comparison": (rank < MAX_SIDE_BY_SIDE).then(compared).flatten(),
+        })
     };
-    Ok(PAGE.render(View {
-        title,
-        submissions: names.len(),
-        typical_percent: ranking.typical_percent,
-        found: ranking.pairs.len(),
-        pairs: ranking.pairs.iter().take(MAX_LISTED).enumerate().map(view).collect(),
+    PAGE.render(json!({
+        "title": title,
+        "submissions": names.len(),
+        "typical_percent": ranking.typical_percent,
+        "found": ranking.pairs.len(),
+        "pairs": ranking.pairs.iter().take(MAX_LISTED).enumerate().map(view).collect::<Value>(),
     }))
-}
-
-#[derive(Serialize)]
-struct View<'a> {
-    title: &'a str,
-    submissions: usize,
-    typical_percent: u8,
-    found: usize,
-    pairs: Vec<PairView<'a>>,
-}
-
-#[derive(Serialize)]
-struct PairView<'a> {
-    names: [&'a str; 2],
-    percents: [u8; 2],
-    percent: u8,
-    comparison: Option<Comparison>,
-}
-
-#[derive(Serialize)]
-struct Comparison {
-    stretches: Vec<Aligned>,
-    /// Shorter stretches that did not fit.
-    left_out: usize,
-}
-
-#[derive(Serialize)]
-struct Aligned {
-    sides: [Excerpt; 2],
-    /// The numbers of the lines that stand side by side, so that a reformatted copy stays level.
-    rows: Vec<[Vec<usize>; 2]>,
 }
 
 #[derive(Serialize)]
@@ -87,37 +56,29 @@ struct Excerpt {
     lines: Vec<String>,
 }
 
-impl Comparison {
-    fn of(submissions: &[Submission; 2], ignored: &[u64]) -> Self {
-        let sources = submissions.each_ref().map(sources);
-        let found = stretches([&sources[0], &sources[1]], ignored);
-        let (mut shown, mut room) = (Vec::new(), MAX_LINES);
-        for stretch in &found {
-            let excerpts =
-                [0, 1].map(|side| Excerpt::of(&sources[side], &stretch.sides[side], room));
-            room -= excerpts[0].lines.len().max(excerpts[1].lines.len());
-            let row = |(at, anchor): (usize, &[usize; 2])| {
-                [0, 1].map(|side| {
-                    let end = excerpts[side].first + excerpts[side].lines.len();
-                    (anchor[side]
-                        ..stretch.anchors.get(at + 1).map_or(end, |next| end.min(next[side])))
-                        .collect::<Vec<_>>()
-                })
-            };
-            let rows = stretch
-                .anchors
-                .iter()
-                .enumerate()
-                .map(row)
-                .filter(|row| row.iter().any(|side| !side.is_empty()));
-            let rows = rows.collect();
-            shown.push(Aligned { sides: excerpts, rows });
-            if room == 0 {
-                break;
-            }
+/// The stretches that two submissions share, and how many shorter ones did not fit.
+fn comparison(submissions: &[Submission; 2], ignored: &[u64]) -> Value {
+    let sources = submissions.each_ref().map(sources);
+    let found = stretches([&sources[0], &sources[1]], ignored);
+    let (mut shown, mut room) = (Vec::new(), MAX_LINES);
+    for Stretch { sides, anchors, .. } in &found {
+        let sides = [0, 1].map(|side| Excerpt::of(&sources[side], &sides[side], room));
+        room -= sides[0].lines.len().max(sides[1].lines.len());
+        // The numbers of the lines that stand side by side, so that a reformatted copy stays level.
+        let numbers = |at: usize, side: usize| {
+            let end = sides[side].first + sides[side].lines.len();
+            let end = anchors.get(at + 1).map_or(end, |next| end.min(next[side]));
+            Vec::from_iter(anchors[at][side]..end)
+        };
+        let mut rows: Vec<_> =
+            (0..anchors.len()).map(|at| [numbers(at, 0), numbers(at, 1)]).collect();
+        rows.retain(|row| row.iter().any(|side| !side.is_empty()));
+        shown.push(json!({ "sides": sides, "rows": rows }));
+        if room == 0 {
+            break;
         }
-        Self { left_out: found.len() - shown.len(), stretches: shown }
     }
+    json!({ "left_out": found.len() - shown.len(), "stretches": shown })
 }
 
 impl Excerpt {

@@ -52,12 +52,8 @@ pub fn rank(class: &[Fingerprints], starter: &Fingerprints) -> Ranking {
     for (student, own) in entries.iter().enumerate() {
         for at in own.iter().map(|at| *at as usize) {
             let near = &index[at.saturating_sub(NEIGHBOURS)..index.len().min(at + NEIGHBOURS + 1)];
-            for other in near
-                .iter()
-                .filter(|other| print(**other) == print(index[at]) && **other != index[at])
-            {
-                tally.add(holder(*other));
-            }
+            let shares = |other: &&u64| print(**other) == print(index[at]) && **other != index[at];
+            near.iter().filter(shares).for_each(|other| tally.add(holder(*other)));
         }
         candidates
             .extend(tally.take_leaders().map(|other| (student.min(other), student.max(other))));
@@ -71,13 +67,8 @@ pub fn rank(class: &[Fingerprints], starter: &Fingerprints) -> Ranking {
         let sizes = [entries[first].len(), entries[second].len()];
         let percents = sizes.map(|size| (shared * 100 / size.max(1)) as u8);
         let weight = shared * 10_000 / (sizes[0].min(sizes[1]) + SIZE_DAMPING);
-        (shared >= MIN_SHARED).then_some(Pair {
-            first,
-            second,
-            percent: percents[0].max(percents[1]),
-            percents,
-            weight,
-        })
+        let percent = percents[0].max(percents[1]);
+        (shared >= MIN_SHARED).then_some(Pair { first, second, percent, percents, weight })
     };
     let mut pairs: Vec<_> = candidates.into_iter().filter_map(compare).collect();
     pairs.sort_by_key(|pair| Reverse(pair.weight));

@@ -21,7 +21,7 @@ fn functions(seed: u64) -> Vec<String> {
 }
 
 fn submission(text: &str) -> Submission {
-    Submission { files: vec![File { path: "main.c".into(), bytes: text.as_bytes().into() }] }
+    Submission { files: vec![File::new("main.c", text)] }
 }
 
 fn plain(functions: &[String]) -> Submission {
@@ -107,10 +107,8 @@ fn the_page_keeps_students_text_as_text() {
     );
     let class = [hostile.clone(), hostile];
     let ranking = rank(&class.each_ref().map(Fingerprints::of), &Fingerprints::default());
-    let html = page("Game", &ranking, &["<b>Ann".into(), "Bo".into()], |student| {
-        class.get(student).cloned()
-    })
-    .unwrap();
+    let load = |student: usize| class.get(student).cloned();
+    let html = page("Game", &ranking, &["<b>Ann".into(), "Bo".into()], load);
     assert!(
         html.contains("&lt;b&gt;Ann (100%) and Bo (100%)") && html.contains("&lt;img src=x&gt;")
     );

@@ -5,7 +5,7 @@ mod summary;
 use std::path::{Path, PathBuf};
 
 use crate::class::settings::{AsTyped, EVERYONE, Settings, WhichAttempt};
-use crate::class::{Class, Folder, LatePolicy, Lists, Time, publish};
+use crate::class::{Class, Folder, LatePolicy, Lists, Register, Time};
 use crate::model::{Error, Result};
 use crate::run::{self, Gap};
 pub use summary::Summary;
@@ -54,9 +54,7 @@ pub struct Decisions {
 fn marker(name: &str) -> Result<String, String> {
     let name = name.trim();
     let plain = name.starts_with(char::is_alphanumeric) && !name.contains(['/', '\\']);
-    plain
-        .then(|| name.to_owned())
-        .ok_or_else(|| "a marker's name must be fit to name a file".into())
+    if plain { Ok(name.into()) } else { Err("a marker's name must be fit to name a file".into()) }
 }
 
 fn attempt(text: &str) -> Result<(String, AsTyped<WhichAttempt>), String> {
@@ -99,8 +97,17 @@ pub fn open_folder(path: &Path) -> Result<Folder> {
     Folder::open(path, || eprintln!("Waiting for another run on {} to finish.", path.display()))
 }
 
-pub fn no_class(path: &Path) -> Error {
-    Error::Usage(format!("{} holds no results; make them with `ttygrade grade`", path.display()))
+/// Opens a folder in which a class has been graded.
+pub fn open_results(path: &Path, open: fn(&Path) -> Result<Folder>) -> Result<(Folder, Register)> {
+    if Folder::holds_results(path) {
+        let folder = open(path)?;
+        let register = Register::load(&folder)?;
+        if !register.submitters.is_empty() {
+            return Ok((folder, register));
+        }
+    }
+    let remedy = "make them with `ttygrade grade`";
+    Err(Error::Usage(format!("{} holds no results; {remedy}", path.display())))
 }
 
 /// Refuses where students' programs could read the `private` folders.
@@ -122,7 +129,7 @@ pub fn require_confinement<'a>(private: impl IntoIterator<Item = &'a PathBuf>) -
 pub fn publish(class: &Class, include_pending: bool) -> Result<bool> {
     let jobs = crate::jobs::cores();
     let standings = class.standings(jobs);
-    let overview = class.publish(&standings, &publish::Options { jobs, include_pending })?;
+    let overview = class.publish(&standings, jobs, include_pending)?;
     super::output::styled(&Summary { class, overview: &overview, finished: true }.to_string())?;
     Ok(!overview.has_unusable_marks())
 }

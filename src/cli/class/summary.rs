@@ -23,12 +23,8 @@ pub struct Summary<'a> {
 impl fmt::Display for Summary<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let overview = self.overview;
-        write!(
-            out,
-            "{}, {} final",
-            counted(overview.standings.len(), "student"),
-            overview.finals()
-        )?;
+        let students = counted(overview.standings.len(), "student");
+        write!(out, "{students}, {} final", overview.finals())?;
         overview.median().map_or(Ok(()), |median| write!(out, "; the median is {median}%"))?;
         writeln!(out, ".")?;
 
@@ -61,29 +57,26 @@ impl Summary<'_> {
         let root = self.class.folder.root().to_string_lossy();
         let [merge, mark] = ["gradebook", "mark"]
             .map(|command| format!("ttygrade {command} {}", shell_word(&root)));
-        let mut steps = vec![format!("Open {}", self.path(publish::INDEX))];
+        let [index, answers, sheets, grades, feedback] =
+            [publish::INDEX, answers::FILE, "marks/", publish::GRADES, publish::FEEDBACK]
+                .map(|name| self.path(name));
+        let mut steps = vec![format!("Open {index}")];
         if !overview.stuck.is_empty() {
-            let questions = counted(overview.stuck.len(), "question");
-            steps.push(format!(
-                "Programs are stuck on {questions}: answer in {}, then grade again",
-                self.path(answers::FILE)
-            ));
+            let stuck =
+                format!("Programs are stuck on {}", counted(overview.stuck.len(), "question"));
+            steps.push(format!("{stuck}: answer in {answers}, then grade again"));
         }
         if overview.has_unusable_marks() {
             steps.push(format!("Mend the marks named above, then run: {merge}"));
         } else if overview.unmarked() > 0 {
             let students = counted(overview.unmarked(), "student");
             steps.push(format!("Mark {students} in the browser: {mark}"));
-            steps.push(format!(
-                "Or fill in the sheets in {}, then run: {merge}",
-                self.path("marks/")
-            ));
+            steps.push(format!("Or fill in the sheets in {sheets}, then run: {merge}"));
         }
         if overview.has_stale_marks() {
             steps.push(format!("Confirm the marks that are held back, in the browser ({mark}) or by writing ok in their `version` cells"));
         }
         if overview.uploads.is_empty() {
-            let (grades, feedback) = (self.path(publish::GRADES), self.path(publish::FEEDBACK));
             steps.push(format!(
                 "The scores are in {grades}, and texts for a mail merge in {feedback}"
             ));

@@ -49,11 +49,8 @@ impl Signatures {
                     });
                 if !is_known && !is_declared {
                     let text = item.signature(&text, dialect);
-                    all.push(Signature {
-                        name: item.name.clone(),
-                        class: item.class.clone(),
-                        text,
-                    });
+                    let (name, class) = (item.name.clone(), item.class.clone());
+                    all.push(Signature { name, class, text });
                 }
             }
         }

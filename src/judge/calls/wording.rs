@@ -1,11 +1,8 @@
 //! What went wrong with a call, in words.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 
 use super::{Signatures, Wrong, printed, record_of};
-use crate::build::Failure;
 use crate::build::calls::{self as drivers, Lack};
 use crate::judge::cases::{Answer, mishap_finding, show};
 use crate::model::{Finding, FindingCode, PipedRun};
@@ -35,16 +32,16 @@ const DECORATIONS: [&str; 16] = [
 ];
 
 fn quoted(code: &str) -> String {
-    format!(
-        "`{}`",
-        harmless(&shorten(&code.split_whitespace().collect::<Vec<_>>().join(" "), WIDTH))
-    )
+    let words: Vec<&str> = code.split_whitespace().collect();
+    format!("`{}`", cut(&words.join(" ")))
+}
+
+fn cut(text: &str) -> String {
+    harmless(&shorten(text, WIDTH)).into_owned()
 }
 
 /// A value as it was printed or written. Addresses differ from run to run.
 fn value(text: &str) -> String {
-    static ADDRESS: LazyLock<Option<Regex>> =
-        LazyLock::new(|| Regex::new("(^|[\\[ ])@[0-9a-f]{4,}").ok());
     let is_one = |mark| text.starts_with(mark) && !text.contains(',');
     match text {
         "()" => "nothing".to_owned(),
@@ -52,9 +49,10 @@ fn value(text: &str) -> String {
         _ if is_one('@') => "a pointer to something else".to_owned(),
         _ => {
             let text = text.strip_prefix('?').unwrap_or(text);
-            let masked =
-                ADDRESS.as_ref().map_or(text.into(), |it| it.replace_all(text, "$1(pointer)"));
-            format!("`{}`", harmless(&shorten(&masked, WIDTH)))
+            format!(
+                "`{}`",
+                cut(&regex!(r"(^|[\[ ])@[0-9a-f]{4,}").replace_all(text, "$1(pointer)"))
+            )
         }
     }
 }
@@ -77,59 +75,49 @@ fn probed(call: &Call, probe: usize) -> (String, &'static str) {
 }
 
 pub fn finding(trial: &Trial, wrong: &Wrong, signatures: &Signatures) -> Finding {
-    let (subject, new) = (subject(trial), Finding::new);
-    match (wrong, trial.call()) {
-        (Wrong::Lack(lack), _) => of_lack(trial, lack, signatures),
+    let subject = subject(trial);
+    let (code, message) = match (wrong, trial.call()) {
+        (Wrong::Lack(lack), _) => return of_lack(trial, lack, signatures),
         (Wrong::Mishap(mishap), _) => {
-            let finding = mishap_finding(mishap);
-            Finding { message: format!("{subject} goes wrong. {}", finding.message), ..finding }
+            let mut finding = mishap_finding(mishap);
+            finding.message.insert_str(0, &format!("{subject} goes wrong. "));
+            return finding;
         }
-        (Wrong::Exited(code), _) => new(
+        (Wrong::Printed(difference), _) => {
+            return difference.finding(FindingCode::WrongOutput, &format!("What {subject} prints"));
+        }
+        (Wrong::Exited(code), _) => (
             FindingCode::EndedEarly,
             format!("{subject} ends the whole program, with exit code {code}."),
         ),
         (Wrong::Threw(what), Some(call)) => {
-            new(FindingCode::WrongException, thrown(call, what.as_deref()))
+            (FindingCode::WrongException, thrown(call, what.as_deref()))
         }
         (Wrong::Value { probe, got, wanted }, Some(call)) => {
-            let (opening, verb) = probed(call, *probe);
-            new(
-                FindingCode::WrongValue,
-                format!("{opening} {}, and should {verb} {}.", value(got), value(wanted)),
-            )
+            let ((opening, verb), got, wanted) = (probed(call, *probe), value(got), value(wanted));
+            (FindingCode::WrongValue, format!("{opening} {got}, and should {verb} {wanted}."))
         }
-        (Wrong::Incomparable(probe), Some(call)) => new(
-            FindingCode::WrongSignature,
-            format!(
-                "{} a value of a type that cannot be compared with the one wanted.{}",
-                probed(call, *probe).0,
-                signatures.of_code(&call.code, "")
-            ),
-        ),
-        (Wrong::Printed(difference), _) => Finding {
-            diff: difference.diff(),
-            ..new(
-                FindingCode::WrongOutput,
-                format!("What {subject} prints differs from the answer{}.", difference.place()),
-            )
-        },
-        (Wrong::NotRun, _) => new(
+        (Wrong::Incomparable(probe), Some(call)) => {
+            let (opening, wanted) = (probed(call, *probe).0, signatures.of_code(&call.code, ""));
+            let what = "a value of a type that cannot be compared with the one wanted";
+            (FindingCode::WrongSignature, format!("{opening} {what}.{wanted}"))
+        }
+        (Wrong::NotRun, _) => (
             FindingCode::FailedTest,
             format!("{subject} did not run. Its setup fails, or a macro turns it off."),
         ),
         (Wrong::TestFailed, _) | (_, None) => {
-            new(FindingCode::FailedTest, format!("{subject} fails."))
+            (FindingCode::FailedTest, format!("{subject} fails."))
         }
-    }
+    };
+    Finding::new(code, message)
 }
 
 fn thrown(call: &Call, what: Option<&str>) -> String {
     // A panic is told by its message alone, in quotes.
-    let did = match what
-        .map(|what| (what.starts_with('"'), harmless(&shorten(what, WIDTH)).into_owned()))
-    {
-        Some((true, message)) => format!("panics with {message}"),
-        Some((false, what)) => format!("throws {what}"),
+    let did = match what {
+        Some(message) if message.starts_with('"') => format!("panics with {}", cut(message)),
+        Some(what) => format!("throws {}", cut(what)),
         None => "returns as usual".to_owned(),
     };
     let should = match (&call.throws, what) {
@@ -141,40 +129,30 @@ fn thrown(call: &Call, what: Option<&str>) -> String {
 }
 
 fn of_lack(trial: &Trial, lack: &Lack, signatures: &Signatures) -> Finding {
-    let with = |code, message: String, failure: &Failure| Finding {
-        log: Some(failure.log.clone()).filter(|log| !log.is_empty()),
-        location: failure.location.clone(),
-        ..Finding::new(code, message)
-    };
     match lack {
-        Lack::Missing(name) => Finding::new(
-            FindingCode::MissingFunction,
-            format!(
-                "{} is not defined, or not with the right types.{}",
-                quoted(name),
-                signatures.of_name(name)
-            ),
-        ),
+        Lack::Missing(name) => {
+            let (name, wanted) = (quoted(name), signatures.of_name(name));
+            let message = format!("{name} is not defined, or not with the right types.{wanted}");
+            Finding::new(FindingCode::MissingFunction, message)
+        }
         Lack::Broken(name, failure) => {
             let what = if name.is_empty() { "Part of the code".to_owned() } else { quoted(name) };
             let message = format!("{what} does not compile.{}", signatures.of_name(name));
-            with(FindingCode::BrokenFunction, message, failure)
+            Finding { code: FindingCode::BrokenFunction, message, ..failure.finding() }
         }
         Lack::Unfit(failure) => {
             let wanted = signatures.of_code(&trial.text(), &failure.log);
             let message = format!("{} does not compile against this code.{wanted}", subject(trial));
-            with(FindingCode::WrongSignature, message, failure)
+            Finding { code: FindingCode::WrongSignature, message, ..failure.finding() }
         }
-        Lack::Unbuilt(failure) => with(FindingCode::BuildFailed, failure.message.clone(), failure),
+        Lack::Unbuilt(failure) => failure.finding(),
     }
 }
 
 /// Gives the finding the call's setup and input, and what the run printed.
 pub fn attach(finding: &mut Finding, trial: &Trial, fed: &Fed) {
-    let mut run = PipedRun {
-        errors: show::excerpt(fed.errors.trim().as_bytes(), None),
-        ..PipedRun::default()
-    };
+    let errors = show::excerpt(fed.errors.trim().as_bytes(), None);
+    let mut run = PipedRun { errors, ..PipedRun::default() };
     match &trial.form {
         Form::Call(call) => {
             let setup = call.setup.trim();
@@ -205,16 +183,12 @@ pub fn attach(finding: &mut Finding, trial: &Trial, fed: &Fed) {
 pub fn account(trial: &Trial, outcome: &Answer) -> Vec<String> {
     let record = record_of(outcome);
     let Some(call) = trial.call() else {
-        return vec![format!(
-            "{} {}.",
-            subject(trial),
-            if record.has_failed { "fails" } else { "passes" }
-        )];
+        let verb = if record.has_failed { "fails" } else { "passes" };
+        return vec![format!("{} {verb}.", subject(trial))];
     };
     let known = record.got.iter().filter(|(probe, _)| **probe < call.probes.len());
     let values = known.map(|(probe, got)| format!("{} {}.", probed(call, *probe).0, value(got)));
-    let threw = record.threw.as_ref().map(|(_, what)| {
-        format!("{} throws or panics: {}.", subject(trial), harmless(&shorten(what, WIDTH)))
-    });
-    threw.into_iter().chain(values).collect()
+    let threw =
+        |(_, what): &(_, String)| format!("{} throws or panics: {}.", subject(trial), cut(what));
+    record.threw.as_ref().map(threw).into_iter().chain(values).collect()
 }

@@ -3,10 +3,12 @@
 use std::borrow::Cow;
 use std::collections::VecDeque;
 
+use memchr::memchr2;
+
 use super::line::{self, Offsets};
 use crate::judge::transcript;
 use crate::judge::wrong_byte::WrongByte;
-use crate::model::{Diff, DiffLine, Pointer};
+use crate::model::{Diff, DiffLine, Finding, FindingCode, Pointer};
 use crate::spec::cases::{Order, is_text};
 use crate::spec::transcript::{Expected, Line, LinePattern, Matching, Piece};
 use crate::text::{self, counted, harmless, shorten};
@@ -56,11 +58,10 @@ pub fn output(
     matching: Matching,
     order: Order,
 ) -> Option<Difference> {
-    if expected.trim_ascii_end() == printed.trim_ascii_end() && is_text(expected) {
-        return None;
-    }
     if !is_text(expected) {
         return bytes(expected, printed);
+    } else if expected.trim_ascii_end() == printed.trim_ascii_end() {
+        return None;
     }
     let (wanted, printed) = (as_saved(expected), as_printed(printed, expected));
     match order {
@@ -82,14 +83,12 @@ fn bytes(expected: &[u8], found: &[u8]) -> Option<Difference> {
 
 /// A file's text, without a copy where it needs none.
 pub fn as_saved(bytes: &[u8]) -> Cow<'_, str> {
-    match std::str::from_utf8(bytes) {
-        Ok(text)
-            if !text.starts_with('\u{feff}') && !bytes.contains(&b'\r') && !bytes.contains(&0) =>
-        {
-            Cow::Borrowed(text)
-        }
-        _ => Cow::Owned(text::decode(bytes)),
-    }
+    let is_plain =
+        |text: &&str| !text.starts_with('\u{feff}') && memchr2(b'\r', 0, bytes).is_none();
+    std::str::from_utf8(bytes)
+        .ok()
+        .filter(is_plain)
+        .map_or_else(|| text::decode(bytes).into(), Cow::from)
 }
 
 /// Output that is not UTF-8 may be in the encoding that the answer was saved in.
@@ -205,8 +204,13 @@ impl Difference {
         if let Self::Lines(window) = self { Some(window.line) } else { None }
     }
 
-    /// The end of a sentence that says "… differs from the answer".
-    pub fn place(&self) -> String {
+    /// `subject` is what differs, such as "The output".
+    pub fn finding(&self, code: FindingCode, subject: &str) -> Finding {
+        let message = format!("{subject} differs from the answer{}.", self.place());
+        Finding { diff: self.diff(), ..Finding::new(code, message) }
+    }
+
+    fn place(&self) -> String {
         match self {
             Self::Lines(window) => format!(" at line {}, column {}", window.line, window.column),
             Self::Unpaired { missing, extra } => format!(
@@ -218,7 +222,7 @@ impl Difference {
         }
     }
 
-    pub fn diff(&self) -> Option<Diff> {
+    fn diff(&self) -> Option<Diff> {
         match self {
             Self::Lines(window) => window.diff(),
             Self::Unpaired { missing, extra } => {

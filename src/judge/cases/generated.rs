@@ -56,11 +56,10 @@ impl Judge<'_> {
         &self,
         feeder: &mut Feeder,
         generator: &Generator,
-        inputs: &[Made],
         seed: u64,
     ) -> Result<Option<Attempt>> {
         let mut last = None;
-        for made in inputs {
+        for made in &inputs(self.spec, generator, seed)? {
             if feeder.is_spent() {
                 return Ok(None);
             }

@@ -63,15 +63,12 @@ struct Walk<'a> {
 impl<'a> Walk<'a> {
     /// Passes the spaces that both lines have here, and gives them.
     fn skip_spaces(&mut self) -> [&'a str; 2] {
-        [(self.expected, &mut self.at.expected), (self.printed, &mut self.at.printed)].map(
-            |(line, at)| {
-                let start = std::mem::replace(
-                    at,
-                    line.len() - line[*at..].trim_start_matches(SPACES).len(),
-                );
-                &line[start..*at]
-            },
-        )
+        let skip = |line: &'a str, at: &mut usize| {
+            let start = *at;
+            *at = line.len() - line[start..].trim_start_matches(SPACES).len();
+            &line[start..*at]
+        };
+        [skip(self.expected, &mut self.at.expected), skip(self.printed, &mut self.at.printed)]
     }
 
     /// Passes the spaces beside a number, and gives their place if they differ.

@@ -138,17 +138,10 @@ impl Attempt {
 
 impl Wrong {
     pub fn finding(&self, fed: &Fed) -> Finding {
-        let differs = |code, subject: &str, difference: &Difference| Finding {
-            diff: difference.diff(),
-            ..Finding::new(
-                code,
-                format!("{subject} differs from the answer{}.", difference.place()),
-            )
-        };
         match self {
             Self::Mishap(mishap) => mishap_finding(mishap),
             Self::Output(difference) => {
-                let mut finding = differs(FindingCode::WrongOutput, "The output", difference);
+                let mut finding = difference.finding(FindingCode::WrongOutput, "The output");
                 if fed.output.trim_ascii().is_empty() {
                     finding.message = "The program printed nothing.".to_owned();
                     if !fed.errors.is_empty() {
@@ -157,14 +150,13 @@ impl Wrong {
                 }
                 finding
             }
-            Self::Rejected(reason) => Finding::new(
+            Self::Rejected(Some(reason)) => {
+                let reason = harmless(&shorten(reason, 600)).into_owned();
+                Finding::new(FindingCode::WrongOutput, format!("The output is not right: {reason}"))
+            }
+            Self::Rejected(None) => Finding::new(
                 FindingCode::WrongOutput,
-                match reason {
-                    Some(reason) => {
-                        format!("The output is not right: {}", harmless(&shorten(reason, 600)))
-                    }
-                    None => "The output is not one of the right answers.".to_owned(),
-                },
+                "The output is not one of the right answers.",
             ),
             Self::Exit { found, wanted } => Finding::new(
                 FindingCode::WrongExitCode,
@@ -175,7 +167,7 @@ impl Wrong {
                 format!("The program should write the file {name}, and there is none."),
             ),
             Self::File(name, difference) => {
-                differs(FindingCode::WrongFile, &format!("The file {name}"), difference)
+                difference.finding(FindingCode::WrongFile, &format!("The file {name}"))
             }
         }
     }

@@ -14,20 +14,14 @@ pub fn attach(finding: &mut Finding, case: &Case, fed: &Fed, wrong_line: Option<
     let input_lines = line_count(&case.input);
     // An input may open with a count, and end with a mark.
     let focus = wrong_line.and_then(|(line, answer_lines)| {
-        input_lines
-            .checked_sub(answer_lines)
-            .filter(|more| *more <= 2)
-            .map(|more| line + more.min(1))
+        let more = input_lines.checked_sub(answer_lines)?;
+        (more <= 2).then_some(line + more.min(1))
     });
     finding.input = Some(String::from_utf8_lossy(&case.input).into());
     finding.piped = Some(PipedRun {
         args: case.args.clone(),
         input: excerpt(&case.input, focus),
-        files: case
-            .files
-            .iter()
-            .map(|(name, bytes)| (name.clone(), excerpt(bytes, None)))
-            .collect(),
+        files: case.files.iter().map(|(name, it)| (name.clone(), excerpt(it, None))).collect(),
         output: finding.diff.is_none().then(|| excerpt(&fed.output, None)),
         errors: excerpt(fed.errors.as_bytes(), None),
     });
@@ -59,9 +53,8 @@ pub fn excerpt(bytes: &[u8], focus: Option<usize>) -> String {
     {
         if is_shown(index) {
             let start = &line[..line.len().min(4 * WIDTH + 4)];
-            shown.push(
-                harmless(&shorten(&super::compare::as_printed(start, b""), WIDTH)).into_owned(),
-            );
+            let text = super::compare::as_printed(start, b"");
+            shown.push(harmless(&shorten(&text, WIDTH)).into_owned());
         } else if is_shown(index - 1) {
             let until = if index < second { second - half } else { count };
             shown.push(format!("⋮ ({} left out)", counted(until - index, "line")));

@@ -34,7 +34,7 @@ impl std::fmt::Display for Fault {
 }
 
 /// What each operator may become.
-const SWAPS: [(Fault, &[(&str, &str)]); 4] = [
+const SWAPS: [(Fault, &[(&str, &str)]); 5] = [
     (
         Fault::FlippedComparison,
         &[("==", "!="), ("!=", "=="), ("<", ">="), (">", "<="), ("<=", ">"), (">=", "<")],
@@ -43,20 +43,8 @@ const SWAPS: [(Fault, &[(&str, &str)]); 4] = [
         Fault::OffByOne,
         &[("<", "<="), ("<=", "<"), (">", ">="), (">=", ">"), ("..", "..="), ("..=", "..")],
     ),
-    (
-        Fault::WrongOperator,
-        &[
-            ("+", "-"),
-            ("-", "+"),
-            ("*", "+"),
-            ("/", "%"),
-            ("%", "/"),
-            ("+=", "-="),
-            ("-=", "+="),
-            ("++", "--"),
-            ("--", "++"),
-        ],
-    ),
+    (Fault::WrongOperator, &[("+", "-"), ("-", "+"), ("*", "+"), ("/", "%"), ("%", "/")]),
+    (Fault::WrongOperator, &[("+=", "-="), ("-=", "+="), ("++", "--"), ("--", "++")]),
     (Fault::FlippedLogic, &[("&&", "||"), ("||", "&&"), ("!", "")]),
 ];
 
@@ -145,11 +133,7 @@ struct Edit {
 
 fn edits(node: Node, language: Language) -> Vec<Edit> {
     let text = node.text();
-    let whole = |fault, replacement: &str| Edit {
-        fault,
-        within: 0..text.len(),
-        replacement: replacement.into(),
-    };
+    let whole = |fault, new: &str| Edit { fault, within: 0..text.len(), replacement: new.into() };
     let edit = match node.kind() {
         "number_literal" | "integer_literal" => next_number(node),
         "preproc_arg" if text.starts_with('"') => changed_text(text, language),
@@ -203,11 +187,8 @@ fn next_number(node: Node) -> Option<Edit> {
         return None;
     }
     let next = arithmetic::integer(digits)?.checked_add(1)?;
-    Some(Edit {
-        fault: Fault::OffByOne,
-        within: start..start + digits.len(),
-        replacement: next.to_string(),
-    })
+    let within = start..start + digits.len();
+    Some(Edit { fault: Fault::OffByOne, within, replacement: next.to_string() })
 }
 
 /// Changes the first character that is shown as it is written: no escape, and no place for a value.
@@ -223,11 +204,8 @@ fn changed_text(text: &str, language: Language) -> Option<Edit> {
             ('"' | '}' | ' ' | '\t' | '\n', _) => None,
             _ => {
                 let replacement = if c.eq_ignore_ascii_case(&'x') { "Y" } else { "X" }.into();
-                return Some(Edit {
-                    fault: Fault::ChangedText,
-                    within: at..at + c.len_utf8(),
-                    replacement,
-                });
+                let within = at..at + c.len_utf8();
+                return Some(Edit { fault: Fault::ChangedText, within, replacement });
             }
         };
     }

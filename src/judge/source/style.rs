@@ -20,16 +20,11 @@ fn evidence(code: &Code, summary: String, lines: Vec<(Place, String)>) -> Vec<Fi
 
 pub fn short_names(code: &Code) -> Vec<Finding> {
     let facts = &code.facts;
-    let variables = facts
-        .variables
-        .iter()
-        .filter(|variable| !variable.is_counter)
-        .map(|variable| (&variable.name, variable.place));
-    let functions = facts.functions.iter().map(|function| (&function.name, function.place));
+    let variables =
+        facts.variables.iter().filter(|it| !it.is_counter).map(|it| (&it.name, it.place));
+    let all = variables.chain(facts.functions.iter().map(|it| (&it.name, it.place)));
     let mut names = BTreeMap::new();
-    for (name, place) in
-        variables.chain(functions).filter(|(name, place)| !name.is_empty() && facts.is_read(*place))
-    {
+    for (name, place) in all.filter(|(name, place)| !name.is_empty() && facts.is_read(*place)) {
         names.entry(name.as_str()).or_insert(place);
     }
     let is_short = |name: &str| {
@@ -38,20 +33,16 @@ pub fn short_names(code: &Code) -> Vec<Finding> {
     let short = names.iter().filter(|(name, _)| is_short(name));
     let lines: Vec<_> =
         short.map(|(name, place)| (*place, format!("`{name}` is a short name."))).collect();
-    let summary = format!(
-        "Names of one or two letters, loop counters aside: {} of {}.",
-        lines.len(),
-        names.len()
-    );
+    let (short, all) = (lines.len(), names.len());
+    let summary = format!("Names of one or two letters, loop counters aside: {short} of {all}.");
     evidence(code, summary, lines)
 }
 
 pub fn comment_share(code: &Code) -> Vec<Finding> {
     let (mut written, mut commented) = (HashSet::new(), HashSet::new());
     for (file, _) in &code.trees {
-        for token in lexer::tokens(&code.sources[*file].text, code.language)
-            .filter(|token| token.kind != Kind::OddSpace)
-        {
+        let tokens = lexer::tokens(&code.sources[*file].text, code.language);
+        for token in tokens.filter(|token| token.kind != Kind::OddSpace) {
             let places = (token.line..=token.last_line()).map(|line| Place { file: *file, line });
             written.extend(places.clone());
             commented.extend(places.filter(|_| token.kind == Kind::Comment));
@@ -63,35 +54,26 @@ pub fn comment_share(code: &Code) -> Vec<Finding> {
         let mut lines = function.place.line.saturating_sub(2)..=function.last_line;
         lines.any(|line| commented.contains(&Place { line, ..function.place }))
     });
-    vec![Finding::new(
-        FindingCode::Note,
-        format!(
-            "Lines with a comment: {} of {} ({}%). Functions with a comment above or inside: {} of {}.",
-            commented.len(),
-            written.len(),
-            commented.len() * 100 / written.len().max(1),
-            described.count(),
-            functions.len()
-        ),
-    )]
+    let (some, all) = (commented.len(), written.len());
+    let lines = format!("Lines with a comment: {some} of {all} ({}%).", some * 100 / all.max(1));
+    let (some, all) = (described.count(), functions.len());
+    let summary = format!("{lines} Functions with a comment above or inside: {some} of {all}.");
+    evidence(code, summary, Vec::new())
 }
 
 pub fn uneven_indentation(code: &Code) -> Vec<Finding> {
     let mut uneven = Vec::new();
     for (file, tree) in &code.trees {
         let lines: Vec<_> = code.sources[*file].text.lines().collect();
-        let blocks: Vec<_> = tree
-            .nodes()
-            .filter(|node| matches!(node.kind(), "compound_statement" | "block"))
-            .collect();
+        let is_block = |node: &Node| matches!(node.kind(), "compound_statement" | "block");
+        let blocks: Vec<_> = tree.nodes().filter(is_block).collect();
         // The student's editor had one tab width: take the one that lines up best.
         let by_width = TAB_WIDTHS.map(|tab| {
             blocks.iter().flat_map(|block| misplaced(*block, &lines, tab)).collect::<Vec<_>>()
         });
         let fewest = by_width.into_iter().min_by_key(Vec::len).unwrap_or_default();
-        let places = fewest
-            .into_iter()
-            .map(|(line, message)| (Place { file: *file, line }, message.to_owned()));
+        let places =
+            fewest.into_iter().map(|(line, why)| (Place { file: *file, line }, why.into()));
         uneven.extend(places.filter(|(place, _)| code.facts.is_read(*place)));
     }
     evidence(code, format!("Statements with uneven indentation: {}.", uneven.len()), uneven)
@@ -100,11 +82,7 @@ pub fn uneven_indentation(code: &Code) -> Vec<Finding> {
 /// The lines of a block's statements that are out of line.
 fn misplaced(block: Node, lines: &[&str], tab: usize) -> Vec<(usize, &'static str)> {
     let indentation = |line: usize| {
-        let leading = lines
-            .get(line - 1)
-            .into_iter()
-            .flat_map(|text| text.chars())
-            .take_while(|c| c.is_whitespace());
+        let leading = lines.get(line - 1).unwrap_or(&"").chars().take_while(|c| c.is_whitespace());
         leading.fold(0, |width, c| if c == '\t' { (width / tab + 1) * tab } else { width + 1 })
     };
     let opens_line = |statement: &Node| {
@@ -149,14 +127,10 @@ pub fn repeated_blocks(code: &Code) -> Vec<Finding> {
         let length = pairs.take_while(same).count();
         if length >= BLOCK {
             let (original, place, last) = (lines[earlier].0, lines[at].0, lines[at + length - 1].0);
-            let file = &code.sources[original.file].path;
-            repeats.push((
-                place,
-                format!(
-                    "Lines {} to {} repeat those from line {} of {file}.",
-                    place.line, last.line, original.line
-                ),
-            ));
+            let original =
+                format!("line {} of {}", original.line, code.sources[original.file].path);
+            let lines = format!("Lines {} to {}", place.line, last.line);
+            repeats.push((place, format!("{lines} repeat those from {original}.")));
         }
         at += if length >= BLOCK { length } else { 1 };
     }
@@ -172,10 +146,8 @@ fn significant_lines(code: &Code) -> Vec<(Place, String)> {
         let tokens: Vec<_> = lexer::code_tokens(tree.text(), code.language).collect();
         for line in tokens.chunk_by(|a, b| a.line == b.line) {
             if line.iter().any(|token| token.kind != Kind::Symbol) {
-                lines.push((
-                    Place { file: *file, line: line[0].line },
-                    line.iter().map(|token| token.text).collect(),
-                ));
+                let place = Place { file: *file, line: line[0].line };
+                lines.push((place, line.iter().map(|token| token.text).collect()));
             }
         }
     }

@@ -18,25 +18,21 @@ pub enum Verdict {
 
 impl Code {
     pub(super) fn finding(&self, place: Place, message: String) -> Finding {
-        Finding {
-            location: self.sources[place.file].location(place.line),
-            ..Finding::new(FindingCode::BrokenSourceRule, message)
-        }
+        let location = self.sources[place.file].location(place.line);
+        Finding { location, ..Finding::new(FindingCode::BrokenSourceRule, message) }
     }
 
     /// The first few, in order of place, and a count of the others.
     pub(super) fn findings(&self, mut remarks: Vec<(Place, String)>) -> Vec<Finding> {
         remarks.sort();
         remarks.dedup();
-        let others = remarks.len().saturating_sub(MAX_FINDINGS);
-        let shown = remarks
+        let others = remarks.split_off(remarks.len().min(MAX_FINDINGS)).len();
+        let rest = (others > 0).then(|| format!("And {others} more like this."));
+        let rest = rest.map(|message| Finding::new(FindingCode::BrokenSourceRule, message));
+        remarks
             .into_iter()
-            .take(MAX_FINDINGS)
-            .map(|(place, message)| self.finding(place, message));
-        shown
-            .chain((others > 0).then(|| {
-                Finding::new(FindingCode::BrokenSourceRule, format!("And {others} more like this."))
-            }))
+            .map(|(place, message)| self.finding(place, message))
+            .chain(rest)
             .collect()
     }
 
@@ -62,14 +58,9 @@ impl Code {
 
     /// Something is missing. Where no line is to blame, the finding points at `main`.
     pub(super) fn lacks(&self, place: Option<Place>, message: String) -> Verdict {
-        let main = || {
-            self.facts.functions.iter().find(|function| function.is_main()).map(|main| main.place)
-        };
-        Verdict::Broken(vec![match place.or_else(main) {
-            Some(place) => {
-                Finding { code: FindingCode::MissingInSource, ..self.finding(place, message) }
-            }
-            None => Finding::new(FindingCode::MissingInSource, message),
-        }])
+        let main = || self.facts.functions.iter().find(|it| it.is_main()).map(|main| main.place);
+        let location = place.or_else(main).and_then(|at| self.sources[at.file].location(at.line));
+        let finding = Finding { location, ..Finding::new(FindingCode::MissingInSource, message) };
+        Verdict::Broken(vec![finding])
     }
 }

@@ -96,7 +96,8 @@ async function finish() {
 
 async function choose(changes) {
   memory.set("choices", Object.assign(choices, changes));
-  [byId("way").value, byId("anonymous").checked] = [choices.way, choices.anonymous];
+  byId("way").value = choices.way;
+  byId("anonymous").checked = byId("index").hidden = choices.anonymous;
   drawProgress();
   if (!("anonymous" in changes)) return;
   revision = 0;

@@ -6,9 +6,8 @@ use serde::Serialize;
 
 use super::highlight::highlight;
 use super::places::{Place, Places};
-use crate::model::{Points, Report, Source};
+use crate::model::{File, Points, Report, Source};
 use crate::submission::Submission;
-use crate::text;
 
 /// Past this much source, only lines with findings are shown, so that the page stays quick.
 const MOST_LINES: usize = 8_000;
@@ -21,12 +20,11 @@ pub fn sources(report: &Report, submission: &Submission) -> Vec<Source> {
     let wanted: HashSet<&String> = built.chain(commented).collect();
     let mut room = 2 * MOST_BYTES;
     let files = submission.files.iter().filter(|file| wanted.contains(&file.path));
-    files
-        .filter_map(|file| {
-            room = room.checked_sub(file.bytes.len())?;
-            Some(Source { path: file.path.clone(), text: text::decode(&file.bytes) })
-        })
-        .collect()
+    let fitting = |file: &File| {
+        room = room.checked_sub(file.bytes.len())?;
+        Some(file.source())
+    };
+    files.filter_map(fitting).collect()
 }
 
 #[derive(Serialize)]

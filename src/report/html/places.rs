@@ -1,9 +1,8 @@
 //! The lines of source that a finding is about.
 
 use std::cell::OnceCell;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 
 use crate::model::{Diff, DiffLine, Finding, Language, Source};
 use crate::syntax::lexer::{self, Kind};
@@ -39,13 +38,10 @@ impl<'a> Places<'a> {
 
     /// The errors in a log of gcc, clang or rustc.
     fn errors(&self, log: &str) -> Vec<(Place<'a>, String)> {
-        static ERROR: LazyLock<[Regex; 2]> = LazyLock::new(|| {
-            [
-                r"(?m)^(?<file>\S.*?):(?<line>\d+):(?:\d+:)? (?:fatal )?error: (?<text>.*)",
-                r"(?m)^error(?:\[\w+\])?: (?<text>.*)\n *--> (?<file>.*?):(?<line>\d+)",
-            ]
-            .map(|pattern| Regex::new(pattern).expect("a built-in pattern is well formed"))
-        });
+        let forms = [
+            regex!(r"(?m)^(?<file>\S.*?):(?<line>\d+):(?:\d+:)? (?:fatal )?error: (?<text>.*)"),
+            regex!(r"(?m)^error(?:\[\w+\])?: (?<text>.*)\n *--> (?<file>.*?):(?<line>\d+)"),
+        ];
         let placed = |error: regex::Captures| {
             // A compiler names a file from the folder that it ran in.
             let ending = format!("/{}", error["file"].trim_start_matches(['.', '/']));
@@ -53,7 +49,7 @@ impl<'a> Places<'a> {
             let source = self.sources.iter().filter(is_named).min_by_key(|s| s.path.len())?;
             Some(((source.path.as_str(), error["line"].parse().ok()?), error["text"].to_owned()))
         };
-        ERROR.iter().flat_map(|pattern| pattern.captures_iter(log)).filter_map(placed).collect()
+        forms.iter().flat_map(|form| form.captures_iter(log)).filter_map(placed).collect()
     }
 
     /// The one line whose string is in the first wrong line of output, and not in the right one.
@@ -70,11 +66,8 @@ impl<'a> Places<'a> {
         let pieces = self.pieces.get_or_init(|| self.sources.iter().flat_map(pieces).collect());
         let fitting = || pieces.iter().filter(|(p, _)| wrong.contains(p) && !right.contains(p));
         let (longest, place) = fitting().max_by_key(|(piece, _)| piece.len())?;
-        let message = format!(
-            "This seems to print “{}”, where “{}” is expected.",
-            wrong.trim(),
-            wanted.trim()
-        );
+        let (printed, wanted) = (wrong.trim(), wanted.trim());
+        let message = format!("This seems to print “{printed}”, where “{wanted}” is expected.");
         fitting()
             .all(|(piece, other)| other == place || piece.len() < longest.len())
             .then_some((*place, message))
@@ -82,14 +75,11 @@ impl<'a> Places<'a> {
 }
 
 fn pieces(source: &Source) -> impl Iterator<Item = (&str, Place<'_>)> {
-    static GAP: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"^[^"]*"|"[^"]*$|\\.|%[-+ #0-9.*lhz]*[a-zA-Z%]|\{[^{}]*\}"#)
-            .expect("a built-in pattern is well formed")
-    });
+    let gap = regex!(r#"^[^"]*"|"[^"]*$|\\.|%[-+ #0-9.*lhz]*[a-zA-Z%]|\{[^{}]*\}"#);
     let language = Language::of_path(&source.path).unwrap_or(Language::Cpp);
     lexer::tokens(&source.text, language)
         .filter(|token| token.kind == Kind::Text)
-        .flat_map(|token| GAP.split(token.text).map(move |piece| (piece, token.line)))
+        .flat_map(|token| gap.split(token.text).map(move |piece| (piece, token.line)))
         .filter(|(piece, _)| piece.len() >= SHORTEST_PIECE && piece.contains(char::is_alphabetic))
         .map(|(piece, line)| (piece, (source.path.as_str(), line)))
 }

@@ -1,7 +1,7 @@
 //! GitHub Actions: a log with annotations, and a step summary.
 
 use super::{clipped, details, headline, verdict};
-use crate::model::{Criterion, Finding, Points, Report, Status};
+use crate::model::{Criterion, Finding, Points, Report, Row, Status};
 use crate::report::outline::{self, Kind};
 use crate::report::terminal;
 use crate::text::{harmless, shorten};
@@ -27,10 +27,7 @@ pub fn log(report: &Report, in_repository: impl Fn(&str) -> String) -> String {
         // Every topic's first finding comes before any one's second.
         let nth = |n| topics.iter().filter_map(move |t| Some((t.criterion, *t.findings.get(n)?)));
         let chosen = (0..ANNOTATIONS).flat_map(nth).take(ANNOTATIONS);
-        lines.extend(
-            chosen
-                .map(|(criterion, finding)| annotation(level, criterion, finding, &in_repository)),
-        );
+        lines.extend(chosen.map(|(of, finding)| annotation(level, of, finding, &in_repository)));
     }
     lines.push(format!("::notice title=Score::{}\n", headline(report)));
     lines.join("\n")
@@ -56,9 +53,8 @@ fn annotation(
 /// Markdown, for the file that `GITHUB_STEP_SUMMARY` names.
 pub fn summary(report: &Report) -> String {
     let mut page = format!("## {}: {}\n\n", literal(&report.title), headline(report));
-    for notice in
-        report.notices.iter().chain(report.build.iter().flat_map(|build| &build.repairs)).take(20)
-    {
+    let repairs = report.build.iter().flat_map(|build| &build.repairs);
+    for notice in report.notices.iter().chain(repairs).take(20) {
         page += &format!("> {}\n\n", literal(notice));
     }
     page += "| Criterion | Result | Points |\n|---|---|--:|\n";
@@ -73,29 +69,18 @@ pub fn summary(report: &Report) -> String {
             Points::ZERO => String::new(),
             most => format!("{} / {most}", criterion.score),
         };
-        page += &format!(
-            "| {} | {sign} {} | {points} |\n",
-            literal(&criterion.title),
-            verdict(criterion)
-        );
+        let title = literal(&criterion.title);
+        page += &format!("| {title} | {sign} {} | {points} |\n", verdict(criterion));
     }
-    for row in &report.rows {
-        let band = literal(row.band.as_deref().unwrap_or_default());
-        page += &format!(
-            "| **{}** | {band} | {} / {} |\n",
-            literal(&row.name),
-            row.score,
-            row.max_score
-        );
+    for Row { name, band, score, max_score, .. } in &report.rows {
+        let (name, band) = (literal(name), literal(band.as_deref().unwrap_or_default()));
+        page += &format!("| **{name}** | {band} | {score} / {max_score} |\n");
     }
     for (criterion, detail) in details(report, SUMMARY_DETAIL_BYTES) {
         if !criterion.findings.is_empty() {
             // An indented block has no fence that its text could close.
-            page += &format!(
-                "\n### {}\n\n{}\n",
-                literal(&criterion.title),
-                textwrap::indent(&detail, "    ")
-            );
+            let block = textwrap::indent(&detail, "    ");
+            page += &format!("\n### {}\n\n{block}\n", literal(&criterion.title));
         }
     }
     page

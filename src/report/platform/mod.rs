@@ -33,11 +33,8 @@ fn details(report: &Report, budget: usize) -> impl Iterator<Item = (&Criterion, 
     let explained = |criterion: &Criterion| criterion.status != Status::Pass;
     let share = budget / report.criteria.iter().filter(|c| explained(c)).count().max(1);
     report.criteria.iter().map(move |criterion| {
-        let text = if explained(criterion) {
-            terminal::plain(&terminal::criterion(criterion))
-        } else {
-            String::new()
-        };
+        let text = explained(criterion).then(|| terminal::criterion(criterion));
+        let text = terminal::plain(&text.unwrap_or_default());
         (criterion, clipped(&harmless(text.trim_end()), share))
     })
 }
@@ -46,12 +43,7 @@ fn clipped(text: &str, bytes: usize) -> String {
     if text.len() <= bytes {
         return text.to_owned();
     }
-    let room = bytes.saturating_sub(CUT.len());
-    text.char_indices()
-        .take_while(|(at, c)| at + c.len_utf8() <= room)
-        .map(|(_, c)| c)
-        .chain(CUT.chars())
-        .collect()
+    text[..text.floor_char_boundary(bytes.saturating_sub(CUT.len()))].to_owned() + CUT
 }
 
 /// The result in a word or two.

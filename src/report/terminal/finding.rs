@@ -2,8 +2,8 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{BOLD, DIM, GREEN, RED, TYPED, paint, paragraph};
-use crate::model::{Diff, DiffLine, Finding, Playback, Turn};
+use super::{BOLD, DIM, GREEN, RED, TYPED, paint, paragraph, ruled};
+use crate::model::{Diff, DiffLine, Finding, Location, Playback, Turn};
 use crate::text::{counted, harmless, shorten};
 
 /// The turn before the failing one is shown from this many lines above its end.
@@ -16,23 +16,17 @@ pub fn finding(finding: &Finding) -> String {
     let part = finding.part.as_ref().map(|part| format!("[{part}] ")).unwrap_or_default();
     let times = finding.times.map(|times| format!(" (Seen {times} times.)")).unwrap_or_default();
     let mut out = paragraph("  ", &format!("{part}{}{times}", finding.message));
-    if let Some(location) = &finding.location {
-        out += &format!(
-            "    {} {}\n",
-            paint(DIM, &format!("{}:{}:", location.file, location.line)),
-            harmless(location.text.trim())
-        );
+    if let Some(Location { file, line, text }) = &finding.location {
+        out +=
+            &format!("    {} {}\n", paint(DIM, &format!("{file}:{line}:")), harmless(text.trim()));
     }
     if let Some(log) = &finding.log {
         out.extend(log.lines().map(|line| format!("    {}\n", harmless(line))));
     }
     if let Some(earlier) = &finding.earlier {
         let place = if earlier.replay.is_some() { "In another run" } else { "Earlier" };
-        out += &format!(
-            "  {place}, after {}:\n{}",
-            counted(earlier.turn.number, "input"),
-            framed(std::slice::from_ref(&earlier.turn))
-        );
+        out += &format!("  {place}, after {}:\n", counted(earlier.turn.number, "input"));
+        out += &framed(std::slice::from_ref(&earlier.turn));
     }
     if let Some(run) = &finding.run {
         out += &typed(run);
@@ -72,25 +66,15 @@ fn typed(run: &Playback) -> String {
     };
     let words: Vec<String> = run.typed.chunk_by(|a, b| a == b).flat_map(word).collect();
     let left_out = words.len().saturating_sub(MOST_TYPED);
-    paragraph(
-        "  ",
-        &format!(
-            "Typed: {}{}",
-            if left_out > 0 { "…, " } else { "" },
-            words[left_out..].join(", ")
-        ),
-    )
+    let cut = if left_out > 0 { "…, " } else { "" };
+    paragraph("  ", &format!("Typed: {cut}{}", words[left_out..].join(", ")))
 }
 
 /// Turns as the screen showed them, with the typed text picked out.
 pub fn screen(turns: &[Turn]) -> String {
     let turn = |turn: &Turn| {
-        let typed = turn
-            .typed
-            .as_ref()
-            .map(|typed| format!("{}\n", paint(TYPED, typed)))
-            .unwrap_or_default();
-        typed + &harmless(&turn.printed)
+        let typed = turn.typed.as_ref().map(|typed| paint(TYPED, typed) + "\n");
+        typed.unwrap_or_default() + &harmless(&turn.printed)
     };
     turns.iter().map(turn).collect()
 }
@@ -103,54 +87,36 @@ fn framed(turns: &[Turn]) -> String {
     if lines.is_empty() {
         return "  Nothing was printed.\n".to_owned();
     }
-    let row = |line: &str| format!("    {} {line}", paint(DIM, "│")).trim_end().to_owned() + "\n";
+    let repeats = |more| ruled(&paint(DIM, &format!("⋮ (the same line {more} more times)")));
     let stretch = |same: &[&str]| match same.len() {
-        count @ ..=MOST_REPEATS => row(same[0]).repeat(count),
-        count => {
-            row(same[0]) + &row(&paint(DIM, &format!("⋮ (the same line {} more times)", count - 1)))
-        }
+        count @ ..=MOST_REPEATS => ruled(same[0]).repeat(count),
+        count => ruled(same[0]) + &repeats(count - 1),
     };
     lines.chunk_by(|a, b| a == b).map(stretch).collect()
 }
 
 fn diff(diff: &Diff) -> String {
-    let mut out = String::new();
-    for (row, line) in diff.lines.iter().enumerate() {
+    let rule = paint(DIM, "│");
+    let gap = |count: usize, noun| {
+        format!("    {}\n", paint(DIM, &format!("{:8} ⋮ {}", "", counted(count, noun))))
+    };
+    let draw = |(row, line): (usize, &DiffLine)| {
         let (label, style, text, typed) = match line {
             DiffLine::Same { text, typed } => ("", anstyle::Style::new(), text, typed),
             DiffLine::Expected { text, typed } => ("expected", GREEN, text, typed),
             DiffLine::Printed { text, typed } => ("printed", RED, text, typed),
-            DiffLine::Folded { count } | DiffLine::Cut { count } => {
-                let noun = if matches!(line, DiffLine::Folded { .. }) {
-                    "matching line"
-                } else {
-                    "more line"
-                };
-                out += &format!(
-                    "    {}\n",
-                    paint(DIM, &format!("{:8} ⋮ {}", "", counted(*count, noun)))
-                );
-                continue;
-            }
+            DiffLine::Folded { count } => return gap(*count, "matching line"),
+            DiffLine::Cut { count } => return gap(*count, "more line"),
         };
-        let blank = (text.is_empty() && !label.is_empty()).then(|| paint(DIM, "(a blank line)"));
+        let blank = (text.is_empty() && line.differs()).then(|| paint(DIM, "(a blank line)"));
         let typed = typed.as_ref().map(|typed| paint(TYPED, typed)).or(blank).unwrap_or_default();
-        out += &format!(
-            "    {} {} {}{typed}\n",
-            paint(style, &format!("{label:>8}")),
-            paint(DIM, "│"),
-            paint(style, text)
-        );
+        let label = paint(style, &format!("{label:>8}"));
+        let mut out = format!("    {label} {rule} {}{typed}\n", paint(style, text));
         if let Some(pointer) = diff.pointer.filter(|pointer| pointer.row == row) {
-            let before: String = text.chars().take(pointer.offset).collect();
-            out += &format!(
-                "    {:8} {} {}{}\n",
-                "",
-                paint(DIM, "│"),
-                " ".repeat(before.width()),
-                paint(BOLD, "^")
-            );
+            let indent = text.chars().take(pointer.offset).collect::<String>().width();
+            out += &format!("{:12} {rule} {:indent$}{}\n", "", "", paint(BOLD, "^"));
         }
-    }
-    out
+        out
+    };
+    diff.lines.iter().enumerate().map(draw).collect()
 }

@@ -12,7 +12,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::headline;
 use super::outline::{self, Topic};
-use crate::model::{Criterion, Points, Report, Status};
+use crate::model::{Criterion, Points, Report, Row, Status};
 use crate::text::harmless;
 pub use changes::changes;
 pub use finding::{finding, screen};
@@ -29,6 +29,20 @@ pub const TYPED: Style = AnsiColor::Cyan.on_default().bold().underline();
 /// The text, made harmless, in a style.
 pub fn paint(style: Style, text: &str) -> String {
     format!("{style}{}{style:#}", harmless(text))
+}
+
+/// The sign of something that held, or did not.
+pub fn tick(held: bool) -> String {
+    if held { paint(GREEN, "✓") } else { paint(RED, "✗") }
+}
+
+pub fn ended_with(code: i32) -> String {
+    format!("The program ended, with exit code {code}.")
+}
+
+/// A line of a screen or a stream, behind a rule.
+fn ruled(line: &str) -> String {
+    format!("    {} {line}", paint(DIM, "│")).trim_end().to_owned() + "\n"
 }
 
 /// Prose, made harmless and wrapped, with a line break at its end.
@@ -51,23 +65,16 @@ pub fn render(report: &Report) -> String {
     let mut out = format!("{}\n", paint(BOLD, &report.title));
     if let Some(build) = &report.build {
         let compiler = report.provenance.compiler.as_deref().unwrap_or_default();
-        out += &paragraph(
-            "",
-            &format!("{} with {compiler}: {}", build.language, build.files.join(", ")),
-        );
-        out.extend(
-            build.repairs.iter().map(|repair| paragraph("  ", &format!("Repair: {repair}"))),
-        );
+        let built = format!("{} with {compiler}: {}", build.language, build.files.join(", "));
+        out += &paragraph("", &built);
+        out.extend(build.repairs.iter().map(|it| paragraph("  ", &format!("Repair: {it}"))));
     }
     let topics = outline::topics(report);
     out.extend(topics.iter().filter(|topic| !topic.findings.is_empty()).map(topic::topic));
-    out += &format!("\n{}", table(report, &topics));
-    out.extend(
-        report
-            .notices
-            .iter()
-            .map(|notice| format!("\n{YELLOW}{}{YELLOW:#}", paragraph("", notice))),
-    );
+    out += &format!("\n{}{}", table(report, &topics), rows(report));
+    for notice in &report.notices {
+        out += &format!("\n{YELLOW}{}{YELLOW:#}", paragraph("", notice));
+    }
     out + &total(report, &topics)
 }
 
@@ -77,6 +84,11 @@ pub fn criterion(criterion: &Criterion) -> String {
         + &hint(criterion)
 }
 
+/// The same, under the criterion's heading.
+pub fn headed(of: &Criterion) -> String {
+    format!("{}\n{}", heading(of), criterion(of))
+}
+
 fn hint(criterion: &Criterion) -> String {
     let hint = criterion.hint.as_ref().filter(|_| criterion.status == Status::Fail);
     hint.map(|hint| paragraph("  ", &format!("Hint: {hint}"))).unwrap_or_default()
@@ -84,12 +96,8 @@ fn hint(criterion: &Criterion) -> String {
 
 pub fn heading(criterion: &Criterion) -> String {
     let (sign, style) = sign(criterion);
-    let heading = format!(
-        "{}  {}",
-        paint(style.bold(), &format!("{sign} {}: {}", criterion.id, criterion.title)),
-        marks(criterion)
-    );
-    heading.trim_end().to_owned()
+    let title = paint(style.bold(), &format!("{sign} {}: {}", criterion.id, criterion.title));
+    format!("{title}  {}", marks(criterion)).trim_end().to_owned()
 }
 
 fn sign(criterion: &Criterion) -> (char, Style) {
@@ -136,39 +144,29 @@ fn table(report: &Report, topics: &[Topic]) -> String {
             _ => String::new(),
         };
         let id = paint(style, &format!("{sign} {:id_width$}", criterion.id));
-        out += &format!(
-            "{id}  {:>marks_width$}  {}{remark}\n",
-            marks(criterion),
-            harmless(&criterion.title)
-        );
+        let (marks, title) = (marks(criterion), harmless(&criterion.title));
+        out += &format!("{id}  {marks:>marks_width$}  {title}{remark}\n");
         // Evidence for a marker belongs on the marker's page.
-        for note in criterion
-            .notes
-            .iter()
-            .filter(|note| criterion.status != Status::Manual && note.location.is_none())
-        {
-            out += &format!(
-                "{DIM}{}{DIM:#}",
-                paragraph(&" ".repeat(id_width + marks_width + 6), &note.message)
-            );
+        let notes = criterion.notes.iter().filter(|_| criterion.status != Status::Manual);
+        for note in notes.filter(|note| note.location.is_none()) {
+            let indent = " ".repeat(id_width + marks_width + 6);
+            out += &format!("{DIM}{}{DIM:#}", paragraph(&indent, &note.message));
         }
     }
-    let name_width = report.rows.iter().map(|row| row.name.width()).max().unwrap_or(0);
-    let rows: String = report
-        .rows
-        .iter()
-        .filter(|row| row.max_score > Points::ZERO)
-        .map(|row| {
-            let line = format!(
-                "  {:name_width$}  {:>10}  {}",
-                row.name,
-                headline::row_marks(report, row),
-                row.band.as_deref().unwrap_or_default()
-            );
-            format!("{}\n", harmless(line.trim_end()))
-        })
-        .collect();
-    if rows.is_empty() { out } else { format!("{out}\n{rows}") }
+    out
+}
+
+/// The rows of the handout's marking table.
+fn rows(report: &Report) -> String {
+    let width = report.rows.iter().map(|row| row.name.width()).max().unwrap_or(0);
+    let line = |row: &Row| {
+        let (marks, band) = (headline::row_marks(report, row), row.band.as_deref().unwrap_or(""));
+        let line = format!("  {:width$}  {marks:>10}  {band}", row.name);
+        format!("{}\n", harmless(line.trim_end()))
+    };
+    let rows: String =
+        report.rows.iter().filter(|it| it.max_score > Points::ZERO).map(line).collect();
+    if rows.is_empty() { rows } else { format!("\n{rows}") }
 }
 
 fn total(report: &Report, topics: &[Topic]) -> String {

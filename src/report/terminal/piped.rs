@@ -1,6 +1,6 @@
 //! A piped run, for a terminal.
 
-use super::{DIM, paint};
+use super::ruled;
 use crate::model::PipedRun;
 use crate::text::{harmless, shell_word, shorten};
 
@@ -11,9 +11,9 @@ pub fn given(run: &PipedRun) -> String {
         let words: Vec<_> = run.args.iter().map(|arg| shell_word(arg)).collect();
         out += &format!("  Arguments: {}\n", harmless(&shorten(&words.join(" "), 400)));
     }
-    out.extend(
-        run.files.iter().map(|(name, text)| block(&format!("The file {}", harmless(name)), text)),
-    );
+    for (name, text) in &run.files {
+        out += &block(&format!("The file {}", harmless(name)), text);
+    }
     out + &block("Input", &run.input)
 }
 
@@ -24,10 +24,6 @@ pub fn printed(run: &PipedRun) -> String {
 }
 
 fn block(title: &str, text: &str) -> String {
-    let line =
-        |line| format!("    {} {}", paint(DIM, "│"), harmless(line)).trim_end().to_owned() + "\n";
-    match text {
-        "" => String::new(),
-        _ => format!("  {title}:\n{}", text.split('\n').map(line).collect::<String>()),
-    }
+    let lines: String = harmless(text).split('\n').map(ruled).collect();
+    if text.is_empty() { String::new() } else { format!("  {title}:\n{lines}") }
 }

@@ -9,7 +9,7 @@ use crate::spec::Spec;
 pub fn to_html(spec: &Spec) -> Option<String> {
     let files = spec.files();
     let picture = |name: &str| {
-        let kind = match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
+        let kind = match crate::model::path::extension(name).as_str() {
             "png" => "png",
             "jpg" | "jpeg" => "jpeg",
             "gif" => "gif",
@@ -20,7 +20,7 @@ pub fn to_html(spec: &Spec) -> Option<String> {
         let bytes = base64::engine::general_purpose::STANDARD.encode(&file.bytes);
         Some(format!("data:image/{kind};base64,{bytes}"))
     };
-    let starter = downloads::starter_files(spec);
+    let starter = spec.folder("starter");
     let download = |name: &str| {
         let file = starter.iter().find(|file| file.path == name.trim_start_matches("starter/"))?;
         Some(downloads::starter_address(spec, &file.path))
@@ -114,11 +114,8 @@ mod tests {
 
     #[test]
     fn html_stays_text_and_comments_are_dropped() {
-        let html = render(
-            "# Task\n\nUse vector<int>.\n\n<!--\nthe answer\n-->\n\nGo.",
-            |_| None,
-            |_| None,
-        );
+        let markdown = "# Task\n\nUse vector<int>.\n\n<!--\nthe answer\n-->\n\nGo.";
+        let html = render(markdown, |_| None, |_| None);
         assert_eq!(html, "<h2>Task</h2>\n<p>Use vector&lt;int&gt;.</p>\n\n<p>Go.</p>\n");
     }
 

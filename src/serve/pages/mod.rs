@@ -4,23 +4,25 @@ mod handout;
 
 use std::sync::LazyLock;
 
-use axum::http::header::CONTENT_SECURITY_POLICY;
-use axum::response::{Html, IntoResponse, Response};
+use axum::response::Response;
+use minijinja::context;
+use minijinja::value::Serde;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::refusal::Refusal;
 use super::reply::Refused;
 use super::scheduler::Stage;
-use super::store::{Attempt, Checked, Id};
+use super::store::{Attempt, Checked};
 use super::work::lab_programs;
 use super::{Server, downloads, in_words};
 use crate::check::Progress;
+use crate::http::{self, Id};
 use crate::model::Language;
 use crate::report::html::{Link, Page, View};
 use crate::spec::{Answers, Spec};
 use crate::submission::litter;
-use crate::text::counted;
+use crate::text::{counted, in_address};
 
 const STYLE: &str = include_str!("serve.css");
 
@@ -28,16 +30,10 @@ fn with_form(template: &'static str) -> Page {
     Page::served(template, STYLE, concat!(include_str!("send.js"), include_str!("form.js")))
 }
 
-pub fn respond(page: &Page, context: impl Serialize) -> Response {
-    // Only a header can forbid framing.
-    let policy = format!("{}; frame-ancestors 'none'", page.policy());
-    ([(CONTENT_SECURITY_POLICY, policy)], Html(page.render(context))).into_response()
-}
-
 pub fn assignments(server: &Server) -> Response {
     static PAGE: LazyLock<Page> =
         LazyLock::new(|| Page::served(include_str!("assignments.html"), STYLE, ""));
-    respond(&PAGE, json!({ "specs": server.specs.iter().map(summary).collect::<Value>() }))
+    http::page(&PAGE, json!({ "specs": server.specs.iter().map(summary).collect::<Value>() }))
 }
 
 pub fn assignment(server: &Server, spec: &Spec) -> Response {
@@ -54,8 +50,9 @@ pub fn assignment(server: &Server, spec: &Spec) -> Response {
             "row": row.map(|row| &row.name),
         })
     });
-    let starter = (downloads::starter_files(spec).into_iter())
-        .map(|file| json!({ "address": downloads::starter_address(spec, &file.path), "path": file.path }));
+    let starter = spec.folder("starter").into_iter().map(
+        |file| json!({ "address": downloads::starter_address(spec, &file.path), "path": file.path }),
+    );
     let context = json!({
         "spec": summary(spec),
         "several": server.specs.len() > 1,
@@ -65,20 +62,13 @@ pub fn assignment(server: &Server, spec: &Spec) -> Response {
         "starter": starter.collect::<Value>(),
         "form": form(server, spec, ""),
     });
-    respond(&PAGE, context)
+    http::page(&PAGE, context)
 }
 
 pub fn result(server: &Server, id: Id, checked: &Checked, attempt: &Attempt) -> Response {
     static PAGE: LazyLock<Page> = LazyLock::new(|| {
         with_form(concat!(include_str!("result.html"), include_str!("form.html")))
     });
-    #[derive(Serialize)]
-    struct Context<'a> {
-        #[serde(flatten)]
-        view: View<'a>,
-        #[serde(flatten)]
-        around: Value,
-    }
     let Checked { report, sources, changes } = checked;
     // Absent once the server no longer offers the assignment.
     let spec = server.spec(&report.spec);
@@ -87,8 +77,7 @@ pub fn result(server: &Server, id: Id, checked: &Checked, attempt: &Attempt) -> 
     });
     let mut built = report.build.iter().flat_map(|build| &build.files);
     let answers = Answers::parse("answers", attempt.answers.as_bytes()).unwrap_or_default();
-    let findings = report.criteria.iter().flat_map(|criterion| &criterion.findings);
-    let tried = (findings.filter_map(|finding| finding.question.as_deref()))
+    let tried = (report.findings().filter_map(|finding| finding.question.as_deref()))
         .filter_map(|question| Some((question, *answers.to(question, question).last()?)));
     let around = json!({
         "id": id.to_string(),
@@ -101,7 +90,7 @@ pub fn result(server: &Server, id: Id, checked: &Checked, attempt: &Attempt) -> 
         "program": built.find(|file| attempt.programs.contains(file)),
     });
     let view = View::new(report, sources).with_links(links(server, spec, "../")).without_commands();
-    respond(&PAGE, Context { view, around })
+    http::page(&PAGE, context! { ..Serde(view), ..Serde(around) })
 }
 
 /// Back to an assignment, and to the others.
@@ -113,7 +102,7 @@ fn links(server: &Server, spec: Option<&Spec>, root: &str) -> Vec<Link> {
 }
 
 fn assignment_address(spec: &Spec, root: &str) -> String {
-    format!("./{root}?spec={}", downloads::encoded(&spec.name))
+    format!("./{root}?spec={}", in_address(&spec.name))
 }
 
 /// What a student is told while an upload is unfinished.
@@ -135,18 +124,14 @@ impl From<Stage> for Waiting {
                     0 => String::new(),
                     _ => format!(", with {} under way", counted(running, "check")),
                 };
-                (
-                    0,
-                    Some(place),
-                    format!("You are number {place} in the queue{behind}. Expect about {wait}."),
-                )
+                let told = format!("You are number {place} in the queue{behind}.");
+                (0, Some(place), format!("{told} Expect about {wait}."))
             }
             Stage::Checking(Progress::Building) => (1, None, "Building your program.".into()),
-            Stage::Checking(Progress::Playing { runs }) => (
-                2,
-                None,
-                format!("Playing your program: {} so far.", counted(runs as usize, "run")),
-            ),
+            Stage::Checking(Progress::Playing { runs }) => {
+                let runs = counted(runs as usize, "run");
+                (2, None, format!("Playing your program: {runs} so far."))
+            }
         };
         Self { message, place, step }
     }
@@ -156,7 +141,7 @@ pub fn waiting(id: Id, waiting: &Waiting) -> Response {
     static PAGE: LazyLock<Page> = LazyLock::new(|| {
         Page::served(include_str!("waiting.html"), STYLE, include_str!("waiting.js"))
     });
-    respond(&PAGE, json!({ "id": id.to_string(), "waiting": waiting }))
+    http::page(&PAGE, json!({ "id": id.to_string(), "waiting": waiting }))
 }
 
 static NOTICE: LazyLock<Page> =
@@ -164,7 +149,7 @@ static NOTICE: LazyLock<Page> =
 
 /// Asks for the class code.
 pub fn code() -> Response {
-    respond(&NOTICE, json!({ "heading": "Check your program", "asks_code": true }))
+    http::page(&NOTICE, json!({ "heading": "Check your program", "asks_code": true }))
 }
 
 /// It may be shown without the class code, so it tells nothing of the assignment.
@@ -186,7 +171,7 @@ pub fn refused(server: &Server, refused: &Refused, root: &str) -> Response {
         "entered": entered,
         "form": form,
     });
-    respond(&NOTICE, context)
+    http::page(&NOTICE, context)
 }
 
 fn summary(spec: &Spec) -> Value {
@@ -202,7 +187,7 @@ fn form(server: &Server, spec: &Spec, root: &str) -> Value {
     json!({
         "root": root,
         "spec": spec.name,
-        "address": downloads::encoded(&spec.name),
+        "address": in_address(&spec.name),
         "lab_programs": lab_programs(spec),
         "megabytes": server.settings.upload_bytes >> 20,
         "keep": in_words(server.settings.keep),

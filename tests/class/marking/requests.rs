@@ -74,6 +74,20 @@ fn a_mark_survives_a_kill_and_is_one_with_the_sheets() {
 }
 
 #[test]
+fn the_index_is_served_with_the_latest_marks_and_only_under_the_key() {
+    let course = graded_course();
+    let server = Server::start(&course);
+    let (root, key) = server.url.split_once("?key=").unwrap();
+    assert!(curl(&[&server.url]).1.contains(&format!("href=\"results/{key}/index.html\"")));
+    server.marker("pat").mark("ann", "style", json!({ "points": "7" }));
+    let get = |key: &str, file| curl(&[&format!("{root}results/{key}/{file}")]);
+    assert!(get(key, "index.html").1.contains("10 → 17 (style +7): mark"));
+    let files = ["staff/ann.html", "similarity.html", "grades.csv", ".ttygrade/marking.json"];
+    assert_eq!(files.map(|file| get(key, file).0), [200, 200, 200, 404]);
+    assert_eq!(get(&key[1..], "index.html").0, 403);
+}
+
+#[test]
 fn two_markers_are_dealt_different_students_and_cannot_overwrite_each_other_unseen() {
     let course = graded_course();
     let server = Server::start(&course);

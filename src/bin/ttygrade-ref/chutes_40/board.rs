@@ -45,12 +45,8 @@ pub fn print_board(players: &[Player]) {
     for row in 0..ROWS {
         for square in row * COLUMNS..(row + 1) * COLUMNS {
             let piece = players.iter().find(|player| player.square == Some(square));
-            text.extend([
-                '|',
-                ' ',
-                piece.map_or_else(|| square_symbol(square), |player| player.letter),
-                ' ',
-            ]);
+            let symbol = piece.map_or_else(|| square_symbol(square), |player| player.letter);
+            text.extend(['|', ' ', symbol, ' ']);
         }
         text.push_str("|\n");
     }

@@ -41,14 +41,11 @@ fn play_to_the_end() -> Option<char> {
         }
         let roll = get_roll(mode, &mut generator)?;
         let target = r#move(square, roll, &mut generator);
-        match players
-            .iter()
-            .find(|other| other.letter != letter && target.is_some() && other.square == target)
-        {
-            Some(other) => say(&format!(
-                "You would have landed on player {}, so you lose this turn.",
-                other.letter
-            )),
+        let blocks = |it: &&Player| it.letter != letter && target.is_some() && it.square == target;
+        match players.iter().find(blocks).map(|other| other.letter) {
+            Some(other) => {
+                say(&format!("You would have landed on player {other}, so you lose this turn."));
+            }
             None => players[current].square = target,
         }
         if players[current].square == Some(LAST_SQUARE) {

@@ -32,18 +32,12 @@ pub fn save_new(kind: &str, text: &str) -> io::Result<String> {
 
 /// The saved games and then the saved boards, oldest first.
 pub fn saves() -> Vec<String> {
-    let names = fs::read_dir(".")
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter_map(|entry| entry.file_name().into_string().ok());
+    let entries = fs::read_dir(".").into_iter().flatten().flatten();
+    let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
     let numbered = |name: String| {
         let (kind, number) = name.strip_prefix(PREFIX)?.strip_suffix(".txt")?.split_once('-')?;
-        Some((
-            ["game", "board"].iter().position(|known| *known == kind)?,
-            number.parse::<u64>().ok()?,
-            name,
-        ))
+        let kind = ["game", "board"].iter().position(|known| *known == kind)?;
+        Some((kind, number.parse::<u64>().ok()?, name))
     };
     let mut found: Vec<_> = names.filter_map(numbered).collect();
     found.sort();
@@ -81,11 +75,8 @@ pub fn winners() -> io::Result<Vec<Win>> {
     let win = |line: &str| {
         let mut words = line.split_whitespace();
         let (turns, size) = (words.next()?.parse().ok()?, words.next()?.parse().ok()?);
-        Some(Win {
-            turns,
-            size,
-            name: super::game::tidy_name(&words.collect::<Vec<_>>().join(" "))?,
-        })
+        let name = super::game::tidy_name(&words.collect::<Vec<_>>().join(" "))?;
+        Some(Win { turns, size, name })
     };
     let damaged = |number| io::Error::other(format!("line {number} of {WINNERS} is damaged"));
     let mut wins = lines

@@ -55,14 +55,11 @@ fn fresh_rng() -> fastrand::Rng {
 }
 
 fn ask_number(question: &str, range: RangeInclusive<usize>) -> Option<usize> {
+    let (least, most) = (range.start(), range.end());
     loop {
-        match ask(&format!("{question} ({}-{}): ", range.start(), range.end()))?.parse() {
+        match ask(&format!("{question} ({least}-{most}): "))?.parse() {
             Ok(number) if range.contains(&number) => return Some(number),
-            _ => say(&format!(
-                "Please type a whole number from {} to {}.",
-                range.start(),
-                range.end()
-            )),
+            _ => say(&format!("Please type a whole number from {least} to {most}.")),
         }
     }
 }
@@ -112,11 +109,8 @@ fn load() -> Option<()> {
     if answer.is_empty() {
         return Some(());
     }
-    let name = answer
-        .parse::<usize>()
-        .ok()
-        .and_then(|number| saves.get(number.checked_sub(1)?))
-        .unwrap_or(&answer);
+    let listed = answer.parse::<usize>().ok().and_then(|number| saves.get(number.checked_sub(1)?));
+    let name = listed.unwrap_or(&answer);
     let text = files::read(name).map_err(|error| error.to_string());
     match text.and_then(|text| save_file::parse(&text).map_err(|damage| damage.to_string())) {
         Ok(Saved::Game(game)) => table::play(game)?,
@@ -132,12 +126,8 @@ fn show_winners() {
         Ok(wins) => {
             say("\nTurns  Board  Winner");
             for win in wins.iter().take(WINNERS_SHOWN) {
-                say(&format!(
-                    "{:>5}  {:>5}  {}",
-                    win.turns,
-                    format!("{0}x{0}", win.size),
-                    win.name
-                ));
+                let board = format!("{0}x{0}", win.size);
+                say(&format!("{:>5}  {board:>5}  {}", win.turns, win.name));
             }
         }
         Err(error) => say(&format!("Cannot show the winners: {error}.")),

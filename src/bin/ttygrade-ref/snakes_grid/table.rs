@@ -71,18 +71,10 @@ fn save(kind: &str, text: &str) {
 
 fn celebrate(game: &Game) {
     let Some(winner) = game.winner() else { return };
-    show(&format!(
-        "\n{} wins in {} turn{}!\n",
-        winner.name,
-        winner.turns,
-        if winner.turns == 1 { "" } else { "s" }
-    ));
+    let (name, turns) = (winner.name.clone(), winner.turns);
+    say(&format!("\n{name} wins in {turns} turn{}!", if turns == 1 { "" } else { "s" }));
     save("board", &save_file::board_text(&game.board));
-    if let Err(error) = files::record(&Win {
-        turns: winner.turns,
-        size: game.board.size(),
-        name: winner.name.clone(),
-    }) {
+    if let Err(error) = files::record(&Win { turns, size: game.board.size(), name }) {
         say(&format!("The win could not be recorded: {error}."));
     }
 }

@@ -9,7 +9,7 @@ use super::Who;
 use crate::class::Class;
 use crate::class::register::Heading;
 use crate::class::standing::Standing;
-use crate::model::{BUILD, COMPLETES, Criterion, Finding, FindingCode, Report, Status};
+use crate::model::{BUILD, COMPLETES, Criterion, Finding, FindingCode, Status};
 use crate::report::outline::{self, Kind};
 
 const BARS: usize = 10;
@@ -37,17 +37,13 @@ pub struct PassRate<'a> {
 /// By the checks alone: a marker's 9 of 10 is no failure.
 pub fn pass_rates<'a>(class: &'a Class, standings: &[Standing]) -> Vec<PassRate<'a>> {
     let rate = |heading: &'a Heading| {
+        // A program that does not build has not crashed, nor broken any rule.
         let reports = standings.iter().filter_map(Standing::raw);
-        let criteria = reports
-            .filter(|raw| heading.id != COMPLETES || builds(raw))
-            .flat_map(|raw| &raw.criteria);
-        let verdicts = criteria.filter(|criterion| {
-            // A program that does not build has not crashed, nor broken any rule.
-            criterion.id == heading.id
-                && criterion.findings.iter().all(|found| found.code != FindingCode::NotBuilt)
-        });
-        let count =
-            |status| verdicts.clone().filter(|criterion| criterion.status == status).count();
+        let verdicts = reports
+            .filter(|raw| heading.id != COMPLETES || !raw.has_failed(BUILD))
+            .filter_map(|raw| raw.criterion(&heading.id))
+            .filter(|it| it.findings.iter().all(|found| found.code != FindingCode::NotBuilt));
+        let count = |status| verdicts.clone().filter(|it| it.status == status).count();
         let passed = count(Status::Pass);
         PassRate {
             heading,
@@ -58,13 +54,6 @@ pub fn pass_rates<'a>(class: &'a Class, standings: &[Standing]) -> Vec<PassRate<
         }
     };
     class.register.assignment.rubric.iter().map(rate).collect()
-}
-
-fn builds(report: &Report) -> bool {
-    report
-        .criteria
-        .iter()
-        .all(|criterion| criterion.id != BUILD || criterion.status != Status::Fail)
 }
 
 #[derive(Serialize)]
@@ -97,14 +86,9 @@ pub fn mistakes_of<'a>(standing: &'a Standing) -> Vec<(&'a Criterion, &'a Findin
     let Some(raw) = standing.raw().filter(|_| !standing.report.overridden) else {
         return Vec::new();
     };
-    let still_fails = |criterion: &Criterion| {
-        let mut now = standing.report.criteria.iter();
-        now.any(|now| now.id == criterion.id && now.status == Status::Fail)
-    };
     let mut topics = outline::topics(raw);
-    topics.retain(|topic| {
-        matches!(topic.kind, Kind::Mistake | Kind::Advice) && still_fails(topic.criterion)
-    });
+    topics.retain(|topic| matches!(topic.kind, Kind::Mistake | Kind::Advice));
+    topics.retain(|topic| standing.report.has_failed(&topic.criterion.id));
     let mut seen = BTreeSet::new();
     topics
         .into_iter()

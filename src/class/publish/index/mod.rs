@@ -5,12 +5,11 @@ mod figures;
 use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::tables::HISTORY;
-use super::{Overview, pages, similar};
+use super::{Overview, pages};
 use crate::class::ledger::Similar;
 use crate::class::marks::{Item, is_unjudged};
 use crate::class::register::Heading;
@@ -18,14 +17,12 @@ use crate::class::standing::{Standing, State};
 use crate::class::{Class, answers};
 use crate::model::{Criterion, Points, Status};
 use crate::report::html::Page;
-use crate::text::shell_word;
+use crate::text::{in_address, shell_word};
 
 /// The marking page has the evidence for the rest.
 const EVIDENCE_SHOWN: usize = 30;
 /// No more are shown of a note's run.
 const TURNS_SHOWN: usize = 3;
-const ESCAPED_IN_LINKS: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 pub fn render(class: &Class, overview: &Overview, similar: &Similar) -> String {
     static PAGE: LazyLock<Page> = LazyLock::new(|| {
@@ -72,7 +69,7 @@ pub fn render(class: &Class, overview: &Overview, similar: &Similar) -> String {
         "missing": overview.missing(),
         "moves": moves.collect::<Value>(),
         "uploads": uploads.collect::<Vec<_>>(),
-        "similarity": (!similar.stamp.is_empty()).then_some(similar::PAGE),
+        "similarity": (!similar.stamp.is_empty()).then_some(super::SIMILARITY),
         "closest": similar.closest,
     }))
 }
@@ -87,11 +84,8 @@ struct Who {
 impl Who {
     fn is(standing: &Standing) -> Self {
         let key = &standing.student.key;
-        let page = pages::has_report(standing).then(|| pages::staff_page(key));
-        Self {
-            key: key.clone(),
-            link: page.map(|page| utf8_percent_encode(&page, ESCAPED_IN_LINKS).to_string()),
-        }
+        let link = pages::has_report(standing).then(|| in_address(&pages::staff_page(key)));
+        Self { key: key.clone(), link }
     }
 }
 
@@ -102,7 +96,6 @@ fn table_row(class: &Class, standing: &Standing) -> Value {
         let some = mistakes.iter().filter(|(criterion, _)| criterion.advice == advice);
         some.map(|(criterion, finding)| figures::name(criterion, finding)).collect()
     };
-    let submitter = student.submitter.as_ref().and_then(|key| class.register.submitters.get(key));
     json!({
         "who": Who::is(standing),
         "name": Some(&student.name).filter(|name| !student.key.contains(*name)),
@@ -115,7 +108,7 @@ fn table_row(class: &Class, standing: &Standing) -> Value {
         "status": standing.state.word(),
         "flagged": !standing.flags.is_empty(),
         "late": standing.lateness.to_string(),
-        "attempts": submitter.map_or(0, |submitter| submitter.attempt_count()),
+        "attempts": class.submitter(student).map_or(0, |submitter| submitter.attempt_count()),
         "mistakes": named(false),
         "found_by": mistakes.iter().map(|(criterion, _)| criterion.id.clone()).chain(named(true)).collect::<Vec<_>>(),
         "overridden": report.overridden,
@@ -129,12 +122,7 @@ fn decisions(class: &Class, standing: &Standing) -> Vec<Value> {
     let own_rows =
         standing.rows.iter().filter(|row| row.entry.gives_points() && row.entry.file.is_empty());
     for row in own_rows.filter(|row| seen.insert(row.item.name())) {
-        let checked = standing
-            .unmarked_report()
-            .criteria
-            .iter()
-            .find(|criterion| criterion.id == row.item.name());
-        let what = match (&row.item, checked) {
+        let what = match (&row.item, row.item.criterion(standing.unmarked_report())) {
             (Item::Criterion(id), Some(Criterion { title, score, pending, .. })) => {
                 match adjustments.criteria.get(id) {
                     Some(given) if pending.value() == 0.0 => {
@@ -171,13 +159,8 @@ fn pieces_of_work<'a>(standings: &'a [Standing<'a>]) -> impl Iterator<Item = &'a
 
 fn play_command(class: &Class, standing: &Standing) -> Option<String> {
     let files = class.folder.path(&pages::files_folder(&standing.student.key));
-    shlex::try_join([
-        "ttygrade",
-        "play",
-        &class.register.assignment.argument,
-        &files.to_string_lossy(),
-    ])
-    .ok()
+    let (spec, files) = (&class.register.assignment.argument, files.to_string_lossy());
+    shlex::try_join(["ttygrade", "play", spec, &files]).ok()
 }
 
 /// Every piece of work that waits for a mark on a manual criterion, the first with their evidence.
@@ -220,8 +203,5 @@ fn unjudged(class: &Class, standings: &[Standing]) -> Vec<Value> {
             })
         })
     };
-    pieces_of_work(standings)
-        .filter(|standing| standing.stuck_at().is_none())
-        .filter_map(item)
-        .collect()
+    pieces_of_work(standings).filter(|it| it.stuck_at().is_none()).filter_map(item).collect()
 }

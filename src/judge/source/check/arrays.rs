@@ -46,10 +46,8 @@ fn exists(code: &Code, search: &Search, candidates: &[&Array]) -> Verdict {
         return code.lacks(Some(series[0].place), message);
     }
     if candidates.is_empty() {
-        return code.lacks(
-            None,
-            format!("Keep {of} in an array. The program uses none that could hold {of}."),
-        );
+        let message = format!("Keep {of} in an array. The program uses none that could hold {of}.");
+        return code.lacks(None, message);
     }
     Verdict::Holds
 }
@@ -82,10 +80,9 @@ fn held_by(code: &Code, search: &Search, holder: &str, mut candidates: Vec<&Arra
         return Verdict::Holds;
     }
     candidates.first().map_or(Verdict::Holds, |array| {
-        let message = format!(
-            "`{holder}` should hold {}, but `{}` is declared outside it.",
-            search.rule.of, array.name
-        );
+        let (data, name) = (&search.rule.of, &array.name);
+        let message =
+            format!("`{holder}` should hold {data}, but `{name}` is declared outside it.");
         code.lacks(Some(array.place), message)
     })
 }
@@ -139,12 +136,8 @@ impl<'a> Search<'a> {
                 && rule.max_size.is_some_and(|max| least_size(&array.dimensions) > max)
         };
         let oversized = facts.arrays.iter().filter(is_oversized).count();
-        Self {
-            facts,
-            rule,
-            with_arrays: facts.arrays.iter().filter_map(class).collect(),
-            oversized,
-        }
+        let with_arrays = facts.arrays.iter().filter_map(class).collect();
+        Self { facts, rule, with_arrays, oversized }
     }
 
     fn is_named(&self, name: &str) -> bool {
@@ -152,11 +145,8 @@ impl<'a> Search<'a> {
     }
 
     fn uses_of(&self, array: &Array) -> Uses {
-        array
-            .scope
-            .as_ref()
-            .map(|scope| self.facts.uses_of(&scope.binding(&array.name)))
-            .unwrap_or_default()
+        let binding = array.scope.as_ref().map(|scope| scope.binding(&array.name));
+        binding.map(|binding| self.facts.uses_of(&binding)).unwrap_or_default()
     }
 
     /// The dimensions that hold data. Those of a text's letters count only if it is indexed so deep.
@@ -219,10 +209,8 @@ impl<'a> Search<'a> {
                 && self.facts.is_read(variable.place)
         };
         let members: Vec<_> = self.facts.variables.iter().filter(changes).collect();
-        let by_name: HashMap<_, _> = members
-            .iter()
-            .map(|variable| ((&variable.scope, variable.name.clone()), *variable))
-            .collect();
+        let by_name: HashMap<_, _> =
+            members.iter().map(|it| ((&it.scope, it.name.clone()), *it)).collect();
         let mut found = Vec::new();
         for (first, marks) in members.iter().flat_map(|first| COUNTING.map(|marks| (first, marks)))
         {

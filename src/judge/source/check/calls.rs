@@ -73,11 +73,8 @@ impl<'a> Calls<'a> {
         if callers.iter().any(|caller| self.facts.functions[*caller].is_main()) {
             pending.push(None);
         }
-        let mut handed_on = self
-            .facts
-            .mentions
-            .iter()
-            .filter(|mention| mention.role == Role::Value || mention.in_lambda);
+        let is_handed_on = |it: &&Mention| it.role == Role::Value || it.in_lambda;
+        let mut handed_on = self.facts.mentions.iter().filter(is_handed_on);
         while let Some(caller) = pending.pop() {
             let mut mentions = self.by_caller.get(&caller).cloned().unwrap_or_default();
             if caller.is_some_and(|caller| self.facts.indirect_callers.contains(&caller)) {

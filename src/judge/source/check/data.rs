@@ -12,12 +12,8 @@ use crate::text;
 
 pub fn globals(code: &Code, rule: &GlobalsRule) -> Verdict {
     let facts = &code.facts;
-    let read = || {
-        facts
-            .variables
-            .iter()
-            .filter(|variable| facts.is_read(variable.place) && !variable.name.is_empty())
-    };
+    let read =
+        || facts.variables.iter().filter(|it| facts.is_read(it.place) && !it.name.is_empty());
     // C may declare one variable twice.
     let mut seen = HashSet::new();
     let globals: Vec<_> = read()
@@ -31,18 +27,12 @@ pub fn globals(code: &Code, rule: &GlobalsRule) -> Verdict {
     };
 
     // Any name in an unread part may be a variable.
-    let names = |gap: &Gap| {
-        gap.words
-            .iter()
-            .filter(|word| word.starts_with(|c: char| c.is_alphabetic() || c == '_'))
-            .count()
-    };
+    let is_name = |word: &&String| word.starts_with(|c: char| c.is_alphabetic() || c == '_');
+    let names = |gap: &Gap| gap.words.iter().filter(is_name).count();
     if allows(globals.len(), locals) {
         let hidden: usize = facts.gaps.iter().filter(|gap| gap.outer).map(names).sum();
-        return code.unless(
-            facts.outer_gap().filter(|_| !allows(globals.len() + hidden, locals)),
-            Verdict::Holds,
-        );
+        let doubt = facts.outer_gap().filter(|_| !allows(globals.len() + hidden, locals));
+        return code.unless(doubt, Verdict::Holds);
     }
     let hidden: usize = facts.gaps.iter().map(names).sum();
     let doubt = facts.gaps.first().filter(|_| allows(globals.len(), locals + hidden));
@@ -61,10 +51,8 @@ pub fn globals(code: &Code, rule: &GlobalsRule) -> Verdict {
             "Make it a constant, or a local variable that is passed to the functions that need it.";
         (variable.place, format!("`{}` is a global variable. {advice}", variable.name))
     });
-    let findings = summary
-        .map(|text| Finding::new(FindingCode::BrokenSourceRule, text))
-        .into_iter()
-        .chain(code.findings(each.collect()));
+    let summary = summary.map(|text| Finding::new(FindingCode::BrokenSourceRule, text));
+    let findings = summary.into_iter().chain(code.findings(each.collect()));
     code.unless(doubt, Verdict::Broken(findings.collect()))
 }
 
@@ -80,12 +68,8 @@ pub fn constants(code: &Code, rule: &ConstantsRule) -> Verdict {
     let facts = &code.facts;
     let is_constant = |value: &i64| facts.constant_numbers.contains(value);
     // Source has no negative literals, only a minus before one.
-    let wanted: HashSet<_> = rule
-        .values
-        .iter()
-        .map(|value| value.saturating_abs())
-        .filter(|value| !is_constant(value))
-        .collect();
+    let wanted = rule.values.iter().map(|value| value.saturating_abs());
+    let wanted: HashSet<_> = wanted.filter(|value| !is_constant(value)).collect();
     let mut loose = BTreeMap::new();
     for (value, place) in facts.loose_numbers.iter().filter(|(value, _)| wanted.contains(value)) {
         loose.entry(*value).or_insert(*place);
@@ -95,16 +79,10 @@ pub fn constants(code: &Code, rule: &ConstantsRule) -> Verdict {
     loose.retain(|value, _| unread(value).is_none());
     if loose.len() <= rule.tolerate {
         let doubt = doubtful.iter().copied().min_by_key(|gap| gap.place());
-        return code.unless(
-            doubt.filter(|_| loose.len() + doubtful.len() > rule.tolerate),
-            Verdict::Holds,
-        );
+        let could_exceed = loose.len() + doubtful.len() > rule.tolerate;
+        return code.unless(doubt.filter(|_| could_exceed), Verdict::Holds);
     }
-    let numbers: Vec<_> = loose.keys().map(i64::to_string).collect();
-    let message = format!(
-        "Make {} named constants. These are in no constant: {}.",
-        rule.of,
-        numbers.join(", ")
-    );
+    let numbers = loose.keys().map(i64::to_string).collect::<Vec<_>>().join(", ");
+    let message = format!("Make {} named constants. These are in no constant: {numbers}.", rule.of);
     code.lacks(loose.into_values().min(), message)
 }

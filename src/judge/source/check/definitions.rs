@@ -15,10 +15,8 @@ pub fn file(code: &Code, rule: &FileRule) -> Verdict {
     if rule.matcher().is_ok_and(|matcher| code.paths.iter().any(|path| matcher.is_match(path))) {
         return Verdict::Holds;
     }
-    Verdict::Broken(vec![Finding::new(
-        FindingCode::MissingInSource,
-        format!("No file named `{}` was handed in.", rule.name),
-    )])
+    let message = format!("No file named `{}` was handed in.", rule.name);
+    Verdict::Broken(vec![Finding::new(FindingCode::MissingInSource, message)])
 }
 
 pub fn function(code: &Code, rule: &FunctionRule) -> Verdict {
@@ -85,19 +83,13 @@ fn missing_function(code: &Code, name: &str) -> Verdict {
 
 pub fn function_count(code: &Code, rule: &FunctionCountRule) -> Verdict {
     let functions = code.facts.functions.iter();
-    let count = functions
-        .filter(|function| {
-            function.kind != FunctionKind::Macro && !function.name.is_empty() && !function.is_main()
-        })
-        .count();
+    let named = functions.filter(|it| it.kind != FunctionKind::Macro && !it.name.is_empty());
+    let count = named.filter(|function| !function.is_main()).count();
     if count >= rule.min {
         return Verdict::Holds;
     }
-    let message = format!(
-        "The program has {} besides `main`, and needs at least {}.",
-        text::counted(count, "function"),
-        rule.min
-    );
+    let (count, min) = (text::counted(count, "function"), rule.min);
+    let message = format!("The program has {count} besides `main`, and needs at least {min}.");
     code.unless(code.facts.outer_gap(), code.lacks(None, message))
 }
 
@@ -118,11 +110,8 @@ pub fn class(code: &Code, rule: &ClassRule) -> Verdict {
     }
 
     let in_header = |file: usize| is_header(&code.sources[file].path);
-    let declared: HashMap<_, _> = classes
-        .iter()
-        .filter(|class| in_header(class.place.file))
-        .map(|class| (&class.name, class.place))
-        .collect();
+    let declared = classes.iter().filter(|class| in_header(class.place.file));
+    let declared: HashMap<_, _> = declared.map(|class| (&class.name, class.place)).collect();
     let main_file =
         facts.functions.iter().find(|function| function.is_main()).map(|main| main.place.file);
     let implemented = facts.functions.iter().any(|method| {
@@ -133,20 +122,15 @@ pub fn class(code: &Code, rule: &ClassRule) -> Verdict {
     if implemented {
         return Verdict::Holds;
     }
+    const OWN_FILE: &str = "in a .cpp file of their own";
+    let (name, place) = (&first.name, first.place);
     let (place, message) = match declared.into_iter().min_by_key(|(_, place)| *place) {
-        Some((name, place)) => (
-            place,
-            format!(
-                "The methods of `{name}` must be in a .cpp file of their own, apart from `main`."
-            ),
-        ),
-        None => (
-            first.place,
-            format!(
-                "`{}` must be declared in a header, with its methods in a .cpp file of their own.",
-                first.name
-            ),
-        ),
+        Some((name, place)) => {
+            (place, format!("The methods of `{name}` must be {OWN_FILE}, apart from `main`."))
+        }
+        None => {
+            (place, format!("`{name}` must be declared in a header, with its methods {OWN_FILE}."))
+        }
     };
     code.unless(doubt, code.lacks(Some(place), message))
 }

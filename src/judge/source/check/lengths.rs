@@ -22,25 +22,17 @@ pub fn length(code: &Code, rule: &LengthRule) -> Verdict {
     };
     let named =
         |names: &[String], function: &Function| names.iter().any(|name| function.answers_to(name));
-    let measured: Vec<_> = facts
-        .functions
-        .iter()
-        .filter(|function| {
-            if rule.only.is_empty() { function.is_outermost() } else { named(&rule.only, function) }
-        })
-        .filter(|function| {
-            !named(&rule.except, function)
-                && !facts.gap_at(function.place).is_some_and(|gap| gap.outer)
-        })
-        .map(|function| (function, function.last_line + 1 - function.place.line))
-        .collect();
-
-    let too_long = measured.iter().filter(|(_, lines)| *lines > limit).map(|(function, lines)| {
-        (
-            function.place,
-            format!("`{}` has {lines} lines. It may have at most {limit}{reason}.", function.name),
-        )
+    let is_measured = |it: &&Function| {
+        (if rule.only.is_empty() { it.is_outermost() } else { named(&rule.only, it) })
+            && !named(&rule.except, it)
+            && !facts.gap_at(it.place).is_some_and(|gap| gap.outer)
+    };
+    let measured = facts.functions.iter().filter(is_measured);
+    let measured: Vec<_> = measured.map(|it| (it, it.last_line + 1 - it.place.line)).collect();
+    let too_long = measured.iter().filter(|(_, lines)| *lines > limit).map(|(it, lines)| {
+        (it.place, format!("`{}` has {lines} lines. It may have at most {limit}{reason}.", it.name))
     });
+
     // An unread part may hold a long function, or the one that takes an array.
     let strictest = rule.max_if_arrays_passed.map_or(limit, |other| other.min(limit));
     let hangs_on_arrays = measured.iter().any(|(_, lines)| *lines > strictest);
@@ -56,10 +48,7 @@ pub fn length(code: &Code, rule: &LengthRule) -> Verdict {
 /// The first function that takes an array. One value by its address, `argv` and a C string are none.
 fn array_taker(facts: &Facts) -> Option<&Function> {
     let passing = Passing::of(facts);
-    let candidates = facts
-        .functions
-        .iter()
-        .filter(|function| !function.is_main() && facts.is_read(function.place));
+    let candidates = facts.functions.iter().filter(|it| !it.is_main() && facts.is_read(it.place));
     candidates.filter(|function| function.is_outermost()).find(|function| {
         let mut parameters = function.parameters.iter().enumerate();
         parameters.any(|(position, id)| passing.is_array(function, position, &facts.variables[*id]))

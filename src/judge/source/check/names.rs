@@ -15,10 +15,8 @@ pub fn forbid(code: &Code, names: &Names) -> Verdict {
     for found in search(code, names) {
         let message =
             format!("This {}, which is not allowed.", found.deed("includes", "uses", "calls"));
-        let read = found
-            .places
-            .iter()
-            .filter(|place| found.doubt.is_none() || code.facts.is_read(**place));
+        let is_sure = |place: &&Place| found.doubt.is_none() || code.facts.is_read(**place);
+        let read = found.places.iter().filter(is_sure);
         faults.extend(read.map(|place| (*place, message.clone())));
         doubt = doubt.or(found.doubt);
     }
@@ -73,42 +71,25 @@ fn search<'a>(code: &'a Code, names: &'a Names) -> Vec<Found<'a>> {
 
     let lists =
         [(Sort::Header, &names.headers), (Sort::Type, &names.types), (Sort::Call, &names.calls)];
-    let listed = lists
+    let find = |sort, name: &'a String| {
+        let (scope, word) = split_name(name.trim_start_matches('.').trim_end_matches('!'));
+        let namesakes = facts.mentions.iter().filter(|it| it.name == word && is_in(scope, it));
+        let places_of = |fits: &dyn Fn(&Mention) -> bool| {
+            namesakes.clone().filter(counts).filter(|it| fits(it)).map(|it| it.place).collect()
+        };
+        let headers = facts.headers.iter().filter(|(header, _)| is_header(header, name));
+        let places = match sort {
+            Sort::Header => headers.map(|(_, place)| *place).collect(),
+            Sort::Type => places_of(&|it| is_library_type(&calls, facts, it)),
+            Sort::Call => places_of(&|it| is_library_call(&calls, facts, it, name)),
+        };
+        // An `#include` is read without the parser.
+        let needs_parser = !matches!(sort, Sort::Header) || code.language == Language::Rust;
+        Found { sort, name, places, doubt: facts.gap_mentioning(&[word]).filter(|_| needs_parser) }
+    };
+    lists
         .into_iter()
-        .flat_map(|(sort, list)| list.iter().map(move |name| (sort, name.as_str())));
-    listed
-        .map(|(sort, name)| {
-            let (scope, word) = split_name(name.trim_start_matches('.').trim_end_matches('!'));
-            let namesakes = facts
-                .mentions
-                .iter()
-                .filter(|mention| mention.name == word && is_in(scope, mention))
-                .filter(counts);
-            let places = match sort {
-                Sort::Header => facts
-                    .headers
-                    .iter()
-                    .filter(|(header, _)| is_header(header, name))
-                    .map(|(_, place)| *place)
-                    .collect(),
-                Sort::Type => namesakes
-                    .filter(|mention| is_library_type(&calls, facts, mention))
-                    .map(|mention| mention.place)
-                    .collect(),
-                Sort::Call => namesakes
-                    .filter(|mention| is_library_call(&calls, facts, mention, name))
-                    .map(|mention| mention.place)
-                    .collect(),
-            };
-            // An `#include` is read without the parser.
-            let needs_parser = !matches!(sort, Sort::Header) || code.language == Language::Rust;
-            Found {
-                sort,
-                name,
-                places,
-                doubt: facts.gap_mentioning(&[word]).filter(|_| needs_parser),
-            }
-        })
+        .flat_map(|(sort, list)| list.iter().map(move |name| find(sort, name)))
         .collect()
 }
 
