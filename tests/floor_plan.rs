@@ -5,12 +5,11 @@ use std::path::Path;
 
 use regex::Regex;
 
-/// From the bottom up. A module may use those that stand before it.
-const ORDER: &str = "text jobs testing model files run syntax submission spec play build judge report \
-                     check http export author class serve mark cli";
-
+/// The place of a module in the table, from the bottom up. It may use those of a lower rank.
 fn rank(module: &str) -> Option<usize> {
-    ORDER.split_whitespace().position(|known| known == module)
+    let (table, _) = include_str!("../ARCHITECTURE.md").split_once("| outside `src/` |").unwrap();
+    let mut modules = table.lines().rev().filter_map(|row| row.strip_prefix("| `")?.split('`').next());
+    modules.position(|known| known == module)
 }
 
 /// The top-level modules that a file names.
@@ -54,10 +53,18 @@ fn no_import_runs_upward() {
     assert!(upward.is_empty(), "{upward:#?}");
 }
 
-/// Modules are taken away for as long as one uses none of the others. A circle would be left.
 #[test]
-fn no_modules_of_run_import_each_other() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/run");
+fn the_modules_of_a_folder_do_not_import_each_other() {
+    assert_no_circle("run", ("runner", "supervisor"));
+    assert_no_circle("judge/rules", ("interpreter", "state"));
+    assert_no_circle("judge/source", ("check", "verdict"));
+}
+
+/// Modules are taken away for as long as one uses none of the others. A circle would be left.
+/// One import that is known shows that they were read.
+fn assert_no_circle(folder: &str, (user, used): (&str, &str)) {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(folder);
+    let own = format!("crate::{}::", folder.replace('/', "::"));
     let mut uses = std::collections::BTreeMap::<String, BTreeSet<String>>::new();
     for entry in walkdir::WalkDir::new(&root) {
         let file = entry.unwrap().into_path();
@@ -65,7 +72,7 @@ fn no_modules_of_run_import_each_other() {
         let Some(inside) = inside.strip_suffix(".rs").filter(|name| *name != "mod") else {
             continue;
         };
-        let mut source = std::fs::read_to_string(&file).unwrap().replace("crate::run::", "@");
+        let mut source = std::fs::read_to_string(&file).unwrap().replace(&own, "@");
         if !inside.trim_end_matches("/mod").contains('/') {
             source = source.replace("super::", "@");
         }
@@ -73,7 +80,7 @@ fn no_modules_of_run_import_each_other() {
         let used = used_by(&source.replace("crate::", "").replace('@', "crate::"));
         uses.entry(module.into()).or_default().extend(used.into_iter().filter(|it| it != module));
     }
-    assert!(uses["runner"].contains("supervisor"));
+    assert!(uses[user].contains(used));
     let is_free =
         |used: &BTreeSet<String>, left: &[String]| left.iter().all(|it| !used.contains(it));
     let mut left = Vec::from_iter(uses.keys().cloned());
