@@ -8,7 +8,8 @@ use regex::Regex;
 /// The place of a module in the table, from the bottom up. It may use those of a lower rank.
 fn rank(module: &str) -> Option<usize> {
     let (table, _) = include_str!("../ARCHITECTURE.md").split_once("| outside `src/` |").unwrap();
-    let mut modules = table.lines().rev().filter_map(|row| row.strip_prefix("| `")?.split('`').next());
+    let mut modules =
+        table.lines().rev().filter_map(|row| row.strip_prefix("| `")?.split('`').next());
     modules.position(|known| known == module)
 }
 

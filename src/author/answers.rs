@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::check::calls::Bench;
+use crate::check::calls::BuiltCalls;
 use crate::judge::calls;
 use crate::judge::cases::compare;
 use crate::judge::cases::{Answer, Judge, Wrong};
@@ -64,10 +64,10 @@ impl NewAnswers {
     }
 
     /// Makes a call on the model.
-    pub fn add_call(&mut self, spec: &Spec, bench: &Bench, id: PartId) -> Result<Outcome> {
-        let made = spec.part(id).1.basis.trial().zip(bench.attempt_alone(spec, id)?);
+    pub fn add_call(&mut self, spec: &Spec, built: &BuiltCalls, id: PartId) -> Result<Outcome> {
+        let made = spec.part(id).1.basis.trial().zip(built.attempt_alone(spec, id)?);
         let Some((trial, attempt)) = made else { return Ok(Ok(())) };
-        let told = |wrong| Ok(Err(bench.finding(trial, wrong, None).message));
+        let told = |wrong| Ok(Err(built.finding(trial, wrong, None).message));
         let outcome = match &attempt.outcome {
             Ok(outcome) => outcome,
             Err(wrong) => return told(wrong),

@@ -20,7 +20,7 @@ use crate::spec::{Basis, Memory, PartId, Spec};
 
 /// All the drivers for one program.
 #[derive(Default)]
-pub struct Bench {
+pub struct BuiltCalls {
     groups: Vec<Group>,
     signatures: Signatures,
 }
@@ -44,7 +44,7 @@ fn trial(spec: &Spec, id: PartId) -> Option<&Trial> {
     spec.part(id).1.basis.trial()
 }
 
-impl Bench {
+impl BuiltCalls {
     pub fn new<'a>(
         spec: &'a Spec,
         request: Request,

@@ -7,7 +7,7 @@ use crate::model::{Criterion, Points, Result, Status};
 use crate::play::disguise::Disguise;
 use crate::spec::{Extra, Spec};
 
-pub struct Fitting {
+pub struct Disguised {
     pub number: u64,
     pub extras: Vec<Extra>,
     /// The criteria that failed, or had no verdict.
@@ -15,13 +15,13 @@ pub struct Fitting {
 }
 
 /// Plays one solution in each of these disguises. It is built once.
-pub fn fittings(
+pub fn in_disguises(
     spec: &Spec,
     case: &Case,
     numbers: &[u64],
     options: &Options,
     progress: &(dyn Fn() + Sync),
-) -> Result<Vec<Fitting>> {
+) -> Result<Vec<Disguised>> {
     let may_fail = spec.freedoms.as_ref().map_or(&[][..], |freedoms| &freedoms.may_fail);
     // A transcript is exact, and a disguise leaves source and memory as they are.
     let refereed = spec.criteria.iter().filter(|criterion| {
@@ -34,7 +34,7 @@ pub fn fittings(
     case.with_candidate(|candidate: Candidate| {
         let prepared =
             Prepared::all(spec, candidate, &Options { only: only.clone(), ..options.clone() })?;
-        let fit = |number: &u64| {
+        let play = |number: &u64| {
             let extras = Disguise::of(spec, *number)?.extras;
             let jobs = options.jobs.div_ceil(numbers.len());
             let options =
@@ -43,8 +43,8 @@ pub fn fittings(
             progress();
             let mut lost = report.criteria;
             lost.retain(|criterion| matches!(criterion.status, Status::Fail | Status::Unjudged));
-            Ok(Fitting { number: *number, extras, lost })
+            Ok(Disguised { number: *number, extras, lost })
         };
-        jobs::try_map(numbers, options.jobs, fit)
+        jobs::try_map(numbers, options.jobs, play)
     })
 }

@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, OnceLock};
 
-use super::piped::{Bank, Placed};
+use super::piped::{PipedParts, Placed};
 use super::{Candidate, Options, Prepared, Scope, distinct, tidiness};
 use crate::jobs;
 use crate::judge::evidence::{Evidence, Examples, Risk, Tally};
@@ -67,7 +67,7 @@ pub fn evidence(
         evidence.merge(gatherer.pipe_sanitized(part, memory)?);
         if let Some(request) = prepared.request() {
             let code = (request, prepared.sources());
-            evidence.merge(prepared.bench.play_sanitized(spec, code, (part, memory), runs)?);
+            evidence.merge(prepared.calls.play_sanitized(spec, code, (part, memory), runs)?);
         }
     }
     gatherer.excuse_damage(&mut evidence)?;
@@ -127,11 +127,12 @@ impl<'a> Gatherer<'a> {
     fn pipe(&self) -> Result<Evidence> {
         let Some(program) = self.prepared.program() else { return Ok(Evidence::default()) };
         let feeder = || Feeder::new(self.spec, program.clone(), &[], self.runs.clone());
-        Bank::new(self.spec, self.parts(), self.options.seed)?.play(&feeder, self.options.jobs)
+        PipedParts::new(self.spec, self.parts(), self.options.seed)?
+            .play(&feeder, self.options.jobs)
     }
 
     fn calls(&self) -> Result<Evidence> {
-        self.prepared.bench.play(self.spec, |id| self.scope.has(self.spec.part(id).0), self.runs)
+        self.prepared.calls.play(self.spec, |id| self.scope.has(self.spec.part(id).0), self.runs)
     }
 
     fn tidiness(&self) -> Result<Evidence> {
@@ -160,7 +161,7 @@ impl<'a> Gatherer<'a> {
         let mut feeder = Feeder::new(spec, program, self.prepared.sources(), self.runs.clone())?;
         let all = self.prepared.scope(&[]);
         let parts = spec.parts().filter(|(_, criterion, part)| all.has_part(criterion, part));
-        Bank::new(spec, parts, self.options.seed)?.play_sanitized(&mut feeder, part, memory)
+        PipedParts::new(spec, parts, self.options.seed)?.play_sanitized(&mut feeder, part, memory)
     }
 
     fn referee(&self, script: &str, stage: Arc<Stage>, memory: Option<PartId>) -> Result<Evidence> {

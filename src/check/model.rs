@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock, Mutex};
 
-use super::calls::Bench;
+use super::calls::BuiltCalls;
 use super::stored::StoredAnswers;
 use super::{Candidate, Prepared};
 use crate::build::Build;
@@ -32,7 +32,7 @@ pub struct Model {
     stored: Option<StoredAnswers>,
     builds: Mutex<BTreeMap<Option<String>, Arc<Build>>>,
     /// By the ids of the criteria that each serves.
-    benches: Mutex<BTreeMap<Vec<String>, Arc<Bench>>>,
+    calls: Mutex<BTreeMap<Vec<String>, Arc<BuiltCalls>>>,
     answers: Mutex<HashMap<String, Slot<Answered>>>,
     kept: AtomicUsize,
 }
@@ -49,7 +49,7 @@ impl Model {
             spec: spec.clone(),
             stored: StoredAnswers::of(spec)?,
             builds: Mutex::default(),
-            benches: Mutex::default(),
+            calls: Mutex::default(),
             answers: Mutex::default(),
             kept: AtomicUsize::new(0),
         });
@@ -82,7 +82,7 @@ impl Model {
         let span = part.basis.trial().map(|trial| trial.span.clone()).unwrap_or_default();
         let key = format!("call:{}/{}", criterion.id, part.id);
         let answer =
-            || self.bench(id).map_err(|it| self.blame(span.clone(), it))?.answer(&self.spec, id);
+            || self.calls(id).map_err(|it| self.blame(span.clone(), it))?.answer(&self.spec, id);
         self.remembered(key, answer)?.map_err(|reason| {
             let message = format!("`{}` does not work with the model solution", part.id);
             self.spec.mistake(span.clone(), message).help(reason).into()
@@ -90,7 +90,7 @@ impl Model {
     }
 
     /// The calls that are written in spec.toml share their drivers, as they do for a student.
-    fn bench(&self, id: PartId) -> Result<Arc<Bench>> {
+    fn calls(&self, id: PartId) -> Result<Arc<BuiltCalls>> {
         let (spec, own) = (&self.spec, self.spec.part(id).0);
         let has_only_calls = |it: &Criterion| it.trials().all(|trial| trial.call().is_some());
         let shares = |other: &&Criterion| {
@@ -99,14 +99,14 @@ impl Model {
                     && (&other.program, &other.languages) == (&own.program, &own.languages)
         };
         let ids: Vec<_> = spec.criteria.iter().filter(shares).map(|it| it.id.clone()).collect();
-        let mut benches = lock(&self.benches);
-        if let Some(bench) = benches.get(&ids) {
-            return Ok(bench.clone());
+        let mut calls = lock(&self.calls);
+        if let Some(calls) = calls.get(&ids) {
+            return Ok(calls.clone());
         }
         let model =
             Submission::from_files(spec.solution(spec.solution_for(id).unwrap_or_default()))?;
-        let bench = Prepared::for_calls(spec, &model, own.program.as_deref(), ids.clone())?;
-        Ok(benches.entry(ids).or_insert(Arc::new(bench)).clone())
+        let built = Prepared::for_calls(spec, &model, own.program.as_deref(), ids.clone())?;
+        Ok(calls.entry(ids).or_insert(Arc::new(built)).clone())
     }
 
     /// All the answers that were asked for, for a spec that goes without its model.

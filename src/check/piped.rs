@@ -28,14 +28,14 @@ const LONGEST_REPLAYED: usize = 1000;
 pub type Placed<'a> = (PartId, &'a Criterion, &'a Part);
 
 /// The piped parts of one program.
-pub struct Bank<'a> {
+pub struct PipedParts<'a> {
     spec: &'a Spec,
     model: Arc<Model>,
     parts: Vec<Placed<'a>>,
     seed: u64,
 }
 
-impl<'a> Bank<'a> {
+impl<'a> PipedParts<'a> {
     pub fn new(spec: &'a Spec, parts: impl Iterator<Item = Placed<'a>>, seed: u64) -> Result<Self> {
         let model = Model::of(spec)?;
         let parts = parts.filter(|(.., part)| part.basis.is_piped()).collect();
@@ -163,12 +163,12 @@ fn sanitize(feeder: &mut Feeder, placed: &Placed, case: &Case, memory: &mut Tall
 /// The answers that students need for these criteria, if they need any of the model's.
 pub fn stored_answers(spec: &Spec, wanted: impl Fn(&Criterion) -> bool) -> Result<Option<File>> {
     let parts = || spec.parts().filter(|(_, criterion, _)| wanted(criterion));
-    let bank = Bank::new(spec, parts(), super::DEFAULT_SEED)?;
-    bank.ask_model()?;
+    let piped = PipedParts::new(spec, parts(), super::DEFAULT_SEED)?;
+    piped.ask_model()?;
     for (id, ..) in parts().filter(|(.., it)| it.basis.trial().is_some_and(Trial::needs_model)) {
-        bank.model.answer_to_call(id)?;
+        piped.model.answer_to_call(id)?;
     }
-    Ok(bank.model.export(super::DEFAULT_SEED).file())
+    Ok(piped.model.export(super::DEFAULT_SEED).file())
 }
 
 fn subject(part: &Part) -> String {

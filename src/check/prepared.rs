@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::calls::Bench;
+use super::calls::BuiltCalls;
 use super::lab::{self, Found};
 use super::{Candidate, Options, Scope};
 use crate::build::{self, Build, Failure, Request};
@@ -27,7 +27,7 @@ pub struct Prepared<'a> {
     is_library: bool,
     /// Absent for a ready-made program.
     pub build: Option<Build>,
-    pub bench: Bench,
+    pub calls: BuiltCalls,
 }
 
 impl<'a> Prepared<'a> {
@@ -77,7 +77,7 @@ impl<'a> Prepared<'a> {
         let mut prepared =
             Self { is_library, ..Self::located(spec, candidate, name, options.main.as_deref()) };
         prepared.build_with(if is_library { without_program } else { build::build })?;
-        prepared.add_bench(options)?;
+        prepared.build_calls(options)?;
         Ok(prepared)
     }
 
@@ -87,11 +87,11 @@ impl<'a> Prepared<'a> {
         submission: &'a Submission,
         name: Option<&'a str>,
         only: Vec<String>,
-    ) -> Result<Bench> {
+    ) -> Result<BuiltCalls> {
         let mut prepared = Self::located(spec, Candidate::Submission(submission), name, None);
         prepared.build_with(without_program)?;
-        prepared.add_bench(&Options { only, ..Options::default() })?;
-        Ok(prepared.bench)
+        prepared.build_calls(&Options { only, ..Options::default() })?;
+        Ok(prepared.calls)
     }
 
     fn located(
@@ -110,8 +110,8 @@ impl<'a> Prepared<'a> {
             }
             _ => (main.map(str::to_owned), None),
         };
-        let (build, bench) = (None, Bench::default());
-        Self { spec, candidate, name, main, narrowed, supplied, is_library: false, build, bench }
+        let (build, calls) = (None, BuiltCalls::default());
+        Self { spec, candidate, name, main, narrowed, supplied, is_library: false, build, calls }
     }
 
     /// In a lab, a program that is missing or unclear fails by itself.
@@ -147,7 +147,7 @@ impl<'a> Prepared<'a> {
         Ok(())
     }
 
-    fn add_bench(&mut self, options: &Options) -> Result<()> {
+    fn build_calls(&mut self, options: &Options) -> Result<()> {
         // No compiler has seen a program that is missing, nor can.
         let built = self.build.as_ref().filter(|build| !build.compiler.is_empty());
         let Some((request, build)) = self.request().zip(built) else { return Ok(()) };
@@ -158,9 +158,9 @@ impl<'a> Prepared<'a> {
         let scope = if needs_all { self.scope(&[]) } else { scope };
         let parts =
             self.spec.parts().filter(|(_, criterion, part)| scope.has_part(criterion, part));
-        self.bench = Bench::new(self.spec, request, build.language, parts, options.jobs)?;
+        self.calls = BuiltCalls::new(self.spec, request, build.language, parts, options.jobs)?;
         if let Some(build) = self.build.as_mut().filter(|_| self.is_library) {
-            (build.outcome, build.repairs) = (self.bench.outcome(), self.bench.repairs());
+            (build.outcome, build.repairs) = (self.calls.outcome(), self.calls.repairs());
         }
         Ok(())
     }

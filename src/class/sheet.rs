@@ -1,7 +1,5 @@
 //! Tables as spreadsheets really save them, and tables that are safe to open in one.
 
-use std::io::Read;
-
 use unicode_normalization::UnicodeNormalization;
 
 use super::workbook;

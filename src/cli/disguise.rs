@@ -3,7 +3,7 @@
 use super::args::PlayArgs;
 use super::output;
 use super::verify::{case_options, paths};
-use crate::check::disguise::{Fitting, fittings};
+use crate::check::disguise::{Disguised, in_disguises};
 use crate::check::verify::Case;
 use crate::model::{Criterion, Points, Result};
 use crate::report::terminal::{self, BOLD, DIM, RED, paint};
@@ -22,22 +22,22 @@ pub fn run(spec: &Spec, solutions: &[Case], count: usize, play: &PlayArgs) -> Re
         let dealt = (index..count).step_by(solutions.len());
         let numbers: Vec<u64> = dealt.map(|step| first.wrapping_add(step as u64)).collect();
         let options = case_options(spec, case, play.seed, play.jobs());
-        let fitted = fittings(spec, case, &numbers, &options, &|| bar.inc(1))?;
-        held.extend(fitted.iter().map(|fitting| fitting.lost.is_empty()));
-        let worn: Vec<_> = fitted.iter().filter(|fitting| !fitting.lost.is_empty()).collect();
-        if worn.is_empty() {
-            let tried = counted(fitted.len(), "disguise");
-            told += &format!("  {} {}: {tried}\n", terminal::tick(true), harmless(&case.name));
+        let tried = in_disguises(spec, case, &numbers, &options, &|| bar.inc(1))?;
+        held.extend(tried.iter().map(|disguised| disguised.lost.is_empty()));
+        let wronged: Vec<_> = tried.iter().filter(|disguised| !disguised.lost.is_empty()).collect();
+        if wronged.is_empty() {
+            let count = counted(tried.len(), "disguise");
+            told += &format!("  {} {}: {count}\n", terminal::tick(true), harmless(&case.name));
         }
-        told.extend(worn.into_iter().map(|fitting| describe(spec, case, fitting, play)));
+        told.extend(wronged.into_iter().map(|disguised| describe(spec, case, disguised, play)));
     }
     drop(bar);
     output::styled(&format!("{}\n{told}", paint(BOLD, &spec.name)))?;
     Ok(held)
 }
 
-fn describe(spec: &Spec, case: &Case, fitting: &Fitting, play: &PlayArgs) -> String {
-    let Fitting { number, extras, lost } = fitting;
+fn describe(spec: &Spec, case: &Case, disguised: &Disguised, play: &PlayArgs) -> String {
+    let Disguised { number, extras, lost } = disguised;
     let extras: Vec<String> = extras.iter().map(ToString::to_string).collect();
     let points: Points = lost.iter().map(|criterion| criterion.max_score - criterion.score).sum();
     let told = |it: &Criterion| match it.findings.iter().all(|finding| finding.cause.is_some()) {

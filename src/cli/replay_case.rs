@@ -83,11 +83,11 @@ fn make_call(
         let leak_check = sanitized && spec.counts_leaks() && trial.frees_all();
         Feeder::new(spec, Program { leak_check, ..program }, prepared.sources(), Default::default())
     };
-    let Some(Attempt { fed, outcome }) = prepared.bench.attempt(spec, id, feeder)? else {
+    let Some(Attempt { fed, outcome }) = prepared.calls.attempt(spec, id, feeder)? else {
         return Err(Error::Usage("a call needs source code in its own language".to_owned()));
     };
     let finding = match &outcome {
-        Err(wrong) => prepared.bench.finding(trial, wrong, fed.as_ref()),
+        Err(wrong) => prepared.calls.finding(trial, wrong, fed.as_ref()),
         Ok(answer) => {
             let mut finding =
                 Finding { message: calls::account(trial, answer).join(" "), ..Finding::default() };

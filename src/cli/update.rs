@@ -66,7 +66,7 @@ pub fn run(args: Args) -> Result<Exit> {
                     let mut feeder = Feeder::new(&spec, program, &[], Default::default())?;
                     answers.add(&spec, &mut feeder, case)?
                 }
-                _ => answers.add_call(&spec, &prepared.bench, id)?,
+                _ => answers.add_call(&spec, &prepared.calls, id)?,
             };
             let told =
                 |reason| format!("{}/{} must be changed by hand. {reason}", criterion.id, part.id);

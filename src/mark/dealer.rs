@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use serde::Deserialize;
 
-use super::roll::Line;
+use super::list::Line;
 
 /// A browser lets a tab in the background speak only once a minute.
 const HELD_FOR: Duration = Duration::from_secs(150);

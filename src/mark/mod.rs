@@ -1,18 +1,18 @@
 //! The marking page.
 //!
-//! A request passes `access` and `routes`. The `desk` holds the class in memory, reads it again when its
+//! A request passes `access` and `routes`. A `Marking` holds the class in memory, reads it again when its
 //! files change, and writes each mark to a sheet before it answers. What takes long, or runs a program,
-//! works beside the desk (`play`, `runs`), so that marking goes on meanwhile.
+//! works without its lock (`play`, `runs`), so that other markers go on meanwhile.
 
 mod access;
 mod dealer;
-mod desk;
 mod downloads;
+mod list;
+mod marking;
 mod marks;
 mod mask;
 mod play;
 mod refusal;
-mod roll;
 mod routes;
 mod runs;
 mod save;
@@ -28,7 +28,7 @@ use crate::jobs::lock;
 use crate::model::{Error, Result};
 use crate::spec::Spec;
 use access::Access;
-use desk::Desk;
+use marking::Marking;
 use play::Games;
 use refusal::Refusal;
 
@@ -54,16 +54,16 @@ struct Server {
     results: PathBuf,
     settings: Settings,
     access: Access,
-    desk: Mutex<Desk>,
+    marking: Mutex<Marking>,
     games: Games,
 }
 
 impl Server {
-    /// The desk, up to date with the folder.
-    fn desk(&self) -> Result<MutexGuard<'_, Desk>, Refusal> {
-        let mut desk = lock(&self.desk);
-        desk.catch_up().map_err(Refusal::Unreadable)?;
-        Ok(desk)
+    /// The class and its markers, up to date with the folder.
+    fn marking(&self) -> Result<MutexGuard<'_, Marking>, Refusal> {
+        let mut marking = lock(&self.marking);
+        marking.catch_up().map_err(Refusal::Unreadable)?;
+        Ok(marking)
     }
 
     /// The spec, for running a student's program.
@@ -86,18 +86,18 @@ pub fn serve(
     settings: Settings,
     ready: impl FnOnce(&str, &Address) -> Result<()>,
 ) -> Result<bool> {
-    let desk = Desk::open(folder.clone())?;
+    let marking = Marking::open(folder.clone())?;
     let runtime = http::runtime(THREADS)?;
     let changed = runtime.block_on(async {
         let told_to_stop = http::told_to_stop();
         let (access, listener) = Access::listen(&folder, settings.listen)?;
-        ready(&desk.class.register.assignment.title, &access.address())?;
+        ready(&marking.class.register.assignment.title, &access.address())?;
 
         let server = Arc::new(Server {
             results: folder.root().to_owned(),
             settings,
             access,
-            desk: Mutex::new(desk),
+            marking: Mutex::new(marking),
             games: Games::default(),
         });
         tokio::select! {
@@ -105,7 +105,7 @@ pub fn serve(
             _ = told_to_stop => {}
         }
         server.access.retire(&folder)?;
-        Ok(lock(&server.desk).has_unpublished_changes)
+        Ok(lock(&server.marking).has_unpublished_changes)
     });
     runtime.shutdown_background();
     changed

@@ -129,8 +129,8 @@ impl Games {
 impl Server {
     pub fn start_game(&self, visitor: &Visitor, start: &Start) -> Result<Played, Refusal> {
         self.games.stop(visitor);
-        let desk = self.desk()?;
-        let (class, standing) = (&desk.class, desk.standing(desk.find(&start.student)?));
+        let marking = self.marking()?;
+        let (class, standing) = (&marking.class, marking.standing(marking.find(&start.student)?));
         let (spec, submission) = (self.spec(class)?, class.files_of(&standing)?);
         let main = standing.graded.as_ref().and_then(|(key, _)| key.main.clone());
         let criteria = class.whole_report(&standing)?.criteria;
@@ -141,7 +141,7 @@ impl Server {
         let mask = Mask::of(&standing, visitor.anonymous);
         let seed = start.seed.unwrap_or(class.register.assignment.seed);
         drop(standing);
-        drop(desk);
+        drop(marking);
 
         let about = stuck_on.as_ref().filter(|_| start.seed.is_none()).or(start.item.as_ref());
         let main = program_of_lab(&spec, about).or(main.as_deref());

@@ -74,26 +74,26 @@ fn act(server: Arc<Server>, action: &str, who: &Visitor, asked: &Value) -> Resul
     match action {
         "poll" => {
             server.games.sweep();
-            Ok(server.desk()?.poll(who, &read(asked)?))
+            Ok(server.marking()?.poll(who, &read(asked)?))
         }
         "student" => {
-            let mut desk = server.desk()?;
-            let student = desk.find(field("student"))?;
-            Ok(desk.show(who, student)?)
+            let mut marking = server.marking()?;
+            let student = marking.find(field("student"))?;
+            Ok(marking.show(who, student)?)
         }
         "file" => {
-            let desk = server.desk()?;
-            let standing = desk.standing(desk.find(field("student"))?);
-            Ok(work::source(&desk.class, &standing, field("file"))?.text.into())
+            let marking = server.marking()?;
+            let standing = marking.standing(marking.find(field("student"))?);
+            Ok(work::source(&marking.class, &standing, field("file"))?.text.into())
         }
         "leave" => {
-            lock(&server.desk).dealer.release(who);
+            lock(&server.marking).dealer.release(who);
             server.games.stop(who);
             Ok(Value::Null)
         }
-        "next" => Ok(server.desk()?.next(who, field("after"), asked["item"].as_str())?),
-        "mark" => server.desk()?.save_mark(who, read(asked)?),
-        "item" => server.desk()?.save_item(who, read(asked)?),
+        "next" => Ok(server.marking()?.next(who, field("after"), asked["item"].as_str())?),
+        "mark" => server.marking()?.save_mark(who, read(asked)?),
+        "item" => server.marking()?.save_item(who, read(asked)?),
         "play" => server.start_game(who, &read(asked)?).map(|played| json!(played)),
         "type" => server.games.type_in(who, read(asked)?).map(|played| json!(played)),
         "answer" => server.answer(&read(asked)?),
@@ -123,12 +123,12 @@ async fn page(State(server): Shared) -> Reply {
         Page::served(include_str!("page/page.html"), include_str!("page/page.css"), script)
     });
     on_a_thread(move || {
-        let desk = lock(&server.desk);
+        let marking = lock(&server.marking);
         let context = json!({
-            "title": desk.class.register.assignment.title,
-            "folder": desk.identity(),
+            "title": marking.class.register.assignment.title,
+            "folder": marking.identity(),
             "index": format!("results/{}/{INDEX}", server.access.key),
-            "markers": desk.class.settings.markers,
+            "markers": marking.class.settings.markers,
             "longest": LONGEST_TEXT,
         });
         Ok(http::page(&PAGE, context))
@@ -139,13 +139,13 @@ async fn page(State(server): Shared) -> Reply {
 /// One of the results. The index is first written again, if marks have been given since.
 async fn file(State(server): Shared, Parameters { file, .. }: Parameters) -> Reply {
     on_a_thread(move || {
-        if file == INDEX && lock(&server.desk).has_unpublished_changes {
+        if file == INDEX && lock(&server.marking).has_unpublished_changes {
             server.publish(false, false)?;
         }
-        let desk = server.desk()?;
-        let students: Vec<_> = desk.class.students.iter().map(|one| one.key.clone()).collect();
-        let folder = desk.class.folder.clone();
-        drop(desk);
+        let marking = server.marking()?;
+        let students: Vec<_> = marking.class.students.iter().map(|one| one.key.clone()).collect();
+        let folder = marking.class.folder.clone();
+        drop(marking);
         let bytes = downloads::read(&folder, &students, &file)?;
         let is_page = file.ends_with(".html");
         Ok(if is_page { http::stored_page(bytes) } else { http::download(&file, bytes) })

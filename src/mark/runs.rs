@@ -39,34 +39,34 @@ impl Server {
     /// Waits for any other run on the folder.
     fn take_turn(&self) -> Result<Class> {
         let class = Class::read(Folder::open(&self.results, || {})?)?;
-        lock(&self.desk).has_unpublished_changes = true;
+        lock(&self.marking).has_unpublished_changes = true;
         Ok(class)
     }
 
     fn key_of(&self, id: &str) -> Result<String, Refusal> {
-        let desk = self.desk()?;
-        Ok(desk.class.students[desk.find(id)?].key.clone())
+        let marking = self.marking()?;
+        Ok(marking.class.students[marking.find(id)?].key.clone())
     }
 
     /// Grades the student again now, and then the others who are stuck on the same question.
     pub fn answer(self: Arc<Self>, given: &Answer) -> Result<Value, Refusal> {
         within_limit(&[&given.answer])?;
-        let desk = self.desk()?;
-        let question = desk.roll.lines[desk.find(&given.student)?].question.clone();
+        let marking = self.marking()?;
+        let question = marking.list.lines[marking.find(&given.student)?].question.clone();
         let question = question.ok_or(Refusal::Unknown("open question"))?;
-        drop(desk);
+        drop(marking);
         let answers = answers::set(&self.take_turn()?.folder, &question, &given.answer)?;
         self.grade_again(&given.student).map_err(|why| {
             Error::Usage(format!("The answer is kept, but the student was not graded again. {why}"))
         })?;
 
-        let desk = self.desk()?;
-        let others = desk.roll.lines.iter().filter(|line| {
+        let marking = self.marking()?;
+        let others = marking.list.lines.iter().filter(|line| {
             let is_answered = |asked: &String| !answers.to(asked, asked).is_empty();
             line.id != given.student && line.question.as_ref().is_some_and(is_answered)
         });
         let others: Vec<String> = others.map(|line| line.id.clone()).collect();
-        drop(desk);
+        drop(marking);
         let reply = json!({ "others": others.len() });
         tokio::task::spawn_blocking(move || {
             // Whoever is not graded now stays stuck, where a marker sees it.
@@ -79,8 +79,8 @@ impl Server {
         let (key, class) = (self.key_of(id)?, self.take_turn()?);
         let spec = self.spec(&class)?;
         grader(&spec, &class)?.grade_student(&class, &class.students[place(&class, &key)?])?;
-        let desk = &mut *self.desk()?;
-        desk.roll.refresh_student(&desk.class, desk.find(id)?);
+        let marking = &mut *self.marking()?;
+        marking.list.refresh_student(&marking.class, marking.find(id)?);
         Ok(())
     }
 
@@ -122,13 +122,13 @@ impl Server {
     pub fn publish(&self, anonymous: bool, include_pending: bool) -> Result<Value, Refusal> {
         let folder = Folder::open(&self.results, || {})?;
         // A mark that comes from here on may miss this run.
-        lock(&self.desk).has_unpublished_changes = false;
+        lock(&self.marking).has_unpublished_changes = false;
         let published = Class::read(folder).and_then(|class| {
             let standings = class.standings(jobs::cores());
             let overview = class.publish(&standings, jobs::cores(), include_pending)?;
             Ok(downloads::offer(&class, &overview, anonymous))
         });
-        Ok(published.inspect_err(|_| lock(&self.desk).has_unpublished_changes = true)?)
+        Ok(published.inspect_err(|_| lock(&self.marking).has_unpublished_changes = true)?)
     }
 }
 

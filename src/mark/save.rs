@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::dealer::Visitor;
-use super::desk::Desk;
+use super::marking::Marking;
 use super::marks::{Said, needs_reason};
 use super::{Refusal, work};
 use crate::class::marks::{Draft, Entry, Item, RubricItem};
@@ -38,7 +38,7 @@ pub fn within_limit(texts: &[&str]) -> Result<(), Refusal> {
     if texts.iter().any(is_long) { Err(Refusal::TooLong) } else { Ok(()) }
 }
 
-impl Desk {
+impl Marking {
     pub fn save_mark(&mut self, visitor: &Visitor, change: MarkChange) -> Result<Value, Refusal> {
         let MarkChange { student, seen, line, mut draft } = change;
         within_limit(&[&draft.reason, &draft.confirmed, &draft.marker, &draft.points])?;
@@ -70,7 +70,7 @@ impl Desk {
             }
             self.class.write_mark(student, &draft)?;
             self.note_own_write()?;
-            self.roll.refresh_student(&self.class, student);
+            self.list.refresh_student(&self.class, student);
         }
         let standing = self.standing(student);
         let seen = Said::by(standing.rows_about(&item, draft.place.as_ref())).seen;
@@ -88,7 +88,7 @@ impl Desk {
             }
             self.class.write_rubric_item(&id, after)?;
             self.note_own_write()?;
-            self.roll.refresh(&self.class, |line| line.rubric_items.contains(&id));
+            self.list.refresh(&self.class, |line| line.rubric_items.contains(&id));
         }
         Ok(json!({ "marks": self.show_marks(visitor, self.find(&student)?) }))
     }

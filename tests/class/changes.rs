@@ -147,7 +147,7 @@ fn workbooks_and_comments_are_read_and_litter_is_not() {
 #[test]
 fn a_gradebook_with_a_worksheet_for_each_section_gives_everyone_their_own_mark() {
     let course = Course::new();
-    let header = ["Username", "Lab Points Grade <Numeric MaxPoints:10>", "End-of-Line Indicator"];
+    let header = ["Username", "Lab Points Grade MaxPoints:10", "End-of-Line Indicator"];
     let sections: [&[&[&str]]; 2] =
         [&[&header, &["ann", "-", "#"]], &[&header, &["bob", "-", "#"]]];
     course.write("class/ann.c", right()).write("class/bob.c", wrong_greeting());

@@ -6,7 +6,7 @@ use std::io::{BufRead, Read, Write};
 const LONGEST_LINE: u64 = 4096;
 
 /// Prints the text as it is, at once.
-pub fn show(text: &str) {
+fn show(text: &str) {
     let mut out = std::io::stdout().lock();
     if out.write_all(text.as_bytes()).and_then(|()| out.flush()).is_err() {
         std::process::exit(0);

@@ -1,7 +1,6 @@
 //! A class's folder or archive, as a list of top-level items that are read only when asked for.
 
 use std::collections::BTreeMap;
-use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 

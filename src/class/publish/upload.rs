@@ -1,7 +1,5 @@
 //! The files to upload to the LMS.
 
-use std::io::Write;
-
 use clap::ValueEnum;
 
 use super::{feedback, pages};

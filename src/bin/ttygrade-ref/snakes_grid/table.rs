@@ -6,7 +6,7 @@ use super::files::{self, Win};
 use super::forecast::expected_turns;
 use super::game::{DOUBLE_SIX, Game, Step, dice_from};
 use super::{fresh_rng, save_file};
-use crate::console::{ask, say, show};
+use crate::console::{ask, say};
 
 /// Plays until somebody wins or the players leave. `None` is the end of input.
 pub fn play(mut game: Game) -> Option<()> {

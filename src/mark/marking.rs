@@ -7,8 +7,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::dealer::{Dealer, Visitor};
+use super::list::{ClassList, Line};
 use super::mask::Mask;
-use super::roll::{Line, Roll};
 use super::{Refusal, marks, work};
 use crate::class::{Class, Folder, Standing, fingerprint, marks as sheets};
 use crate::model::Result;
@@ -16,9 +16,9 @@ use crate::model::Result;
 /// Each watched file's inode, length and time of change.
 type Stamps = BTreeMap<String, (u64, u64, i64, i64)>;
 
-pub struct Desk {
+pub struct Marking {
     pub class: Class,
-    pub roll: Roll,
+    pub list: ClassList,
     pub dealer: Dealer,
     pub has_unpublished_changes: bool,
     stamps: Stamps,
@@ -27,16 +27,16 @@ pub struct Desk {
 /// What an open page asks every few seconds.
 #[derive(Deserialize)]
 pub struct Poll {
-    /// The revision of the roll that it has.
+    /// The revision of the list that it has.
     since: i64,
     student: Option<String>,
 }
 
-impl Desk {
+impl Marking {
     pub fn open(folder: Folder) -> Result<Self> {
         let (stamps, class) = (stamps(&folder)?, Class::read(folder)?);
-        let (roll, dealer) = (Roll::of(&class, 0), Dealer::default());
-        Ok(Self { class, roll, dealer, has_unpublished_changes: false, stamps })
+        let (list, dealer) = (ClassList::of(&class, 0), Dealer::default());
+        Ok(Self { class, list, dealer, has_unpublished_changes: false, stamps })
     }
 
     /// Reads the class again if a person or a run has changed what it was read from.
@@ -44,7 +44,7 @@ impl Desk {
         let now = stamps(&self.class.folder)?;
         if now != self.stamps {
             self.class = Class::read(self.class.folder.clone())?;
-            self.roll = Roll::of(&self.class, self.roll.revision);
+            self.list = ClassList::of(&self.class, self.list.revision);
             self.stamps = now;
         }
         Ok(())
@@ -61,7 +61,7 @@ impl Desk {
 
     /// The place in the class of the student with this id.
     pub fn find(&self, id: &str) -> Result<usize, Refusal> {
-        self.roll.lines.iter().position(|line| line.id == id).ok_or(Refusal::Unknown("student"))
+        self.list.lines.iter().position(|line| line.id == id).ok_or(Refusal::Unknown("student"))
     }
 
     pub fn standing(&self, student: usize) -> Standing<'_> {
@@ -77,16 +77,16 @@ impl Desk {
     /// What has changed in the class. The visitor keeps the student whom they have open.
     pub fn poll(&mut self, visitor: &Visitor, poll: &Poll) -> Value {
         let open = poll.student.as_ref().and_then(|id| self.find(id).ok());
-        let open = open.map(|at| &self.roll.lines[at]);
+        let open = open.map(|at| &self.list.lines[at]);
         open.inspect(|line| self.dealer.hold(visitor, line));
-        let is_whole = !(self.roll.began..=self.roll.revision).contains(&poll.since);
+        let is_whole = !(self.list.began..=self.list.revision).contains(&poll.since);
         let mut lines: Vec<&Line> =
-            self.roll.lines.iter().filter(|line| is_whole || line.revision > poll.since).collect();
+            self.list.lines.iter().filter(|line| is_whole || line.revision > poll.since).collect();
         if visitor.anonymous {
             lines.sort_by_key(|line| &line.id);
         }
         json!({
-            "revision": self.roll.revision,
+            "revision": self.list.revision,
             "whole": is_whole,
             "students": lines.iter().map(|line| line.shown(visitor.anonymous)).collect::<Value>(),
             "rubric": self.class.marks.items,
@@ -96,13 +96,13 @@ impl Desk {
 
     /// All that the page shows of a student, who is the visitor's from now on.
     pub fn show(&mut self, visitor: &Visitor, student: usize) -> Result<Value> {
-        self.dealer.hold(visitor, &self.roll.lines[student]);
+        self.dealer.hold(visitor, &self.list.lines[student]);
         let standing = self.standing(student);
         let mask = Mask::of(&standing, visitor.anonymous);
         Ok(json!({
             "work": work::shown(&self.class, &standing, &mask)?,
             "marks": self.marks(visitor, student, &standing, &mask),
-            "also_with": self.dealer.other_holder(visitor, &self.roll.lines[student]),
+            "also_with": self.dealer.other_holder(visitor, &self.list.lines[student]),
         }))
     }
 
@@ -114,7 +114,7 @@ impl Desk {
 
     fn marks(&self, visitor: &Visitor, student: usize, standing: &Standing, mask: &Mask) -> Value {
         json!({
-            "student": self.roll.lines[student].shown(visitor.anonymous),
+            "student": self.list.lines[student].shown(visitor.anonymous),
             "max_score": standing.report.max_score,
             "remarks": standing.remarks().iter().map(|text| mask.text(text)).collect::<Vec<_>>(),
             "late": standing.lateness.to_string(),
@@ -133,7 +133,7 @@ impl Desk {
         let is_mine = |line: &Line| {
             !has_sheet || self.class.marker_of(&line.marked_as).is_none_or(is_visitor)
         };
-        let lines = &self.roll.lines;
+        let lines = &self.list.lines;
         let Some((student, item)) = self.dealer.deal(visitor, lines, current, item, is_mine) else {
             let with_others = lines.iter().filter(|line| !line.to_do.is_empty()).count();
             return Ok(json!({ "with_others": with_others }));

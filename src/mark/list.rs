@@ -7,7 +7,7 @@ use crate::class::{Class, Standing, fingerprint};
 use crate::jobs;
 use crate::model::{Points, Status};
 
-pub struct Roll {
+pub struct ClassList {
     /// In the order of the class's students.
     pub lines: Vec<Line>,
     /// Grows with every change, and from one server to the next.
@@ -35,8 +35,8 @@ pub struct Line {
     pub revision: i64,
 }
 
-impl Roll {
-    /// `after` is the revision of the roll that this one replaces.
+impl ClassList {
+    /// `after` is the revision of the list that this one replaces.
     pub fn of(class: &Class, after: i64) -> Self {
         let revision = chrono::Utc::now().timestamp_millis().max(after + 1);
         let line = |student: &_| Line::of(class, &class.standing(student), revision);
