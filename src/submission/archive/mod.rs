@@ -146,8 +146,9 @@ impl Archive {
             return Err(Reason::TooLarge(options.most_bytes));
         }
 
-        let entries: Vec<_> =
-            listing.into_iter().map(|entry| entry.checked(options.code_page)).collect();
+        let guess = || names::code_page(listing.iter().map(|entry| &entry.name[..]));
+        let code_page = options.code_page.or_else(guess);
+        let entries: Vec<_> = listing.into_iter().map(|entry| entry.checked(code_page)).collect();
         let by_path = entries.iter().enumerate().map(|(at, e)| (e.path.clone(), at)).collect();
         Ok(Self { name: name.to_owned(), entries, by_path, store: Mutex::new(store) })
     }
