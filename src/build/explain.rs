@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::project::{FileId, Tree};
-use crate::syntax::lexer::Token;
+use crate::syntax::lexer::{Kind, Token};
 use crate::text::{enumerated, harmless, listed, shorten};
 
 /// In the error of gcc and clang for headers that include each other without end.
@@ -17,14 +17,18 @@ const UNKNOWN: [&str; 9] = [
 ];
 /// and that a statement has not ended.
 #[rustfmt::skip]
-const UNENDED: [&str; 6] = [
+const UNENDED: [&str; 7] = [
     "expected ';'", "expected ',' or ';'", "expected initializer before", "';', 'asm' or",
-    "expected `;`", "`;`, `?`",
+    "expected `;`", "`;`, `?`", "',', ';', '}' or",
 ];
+/// C takes what follows an unended prototype for its parameters, and says this much later.
+const IN_PARAMETERS: [&str; 4] =
+    ["';', 'asm' or", "for parameter", "expected declaration specifiers", "expected '{' at end"];
 
 #[derive(Debug, PartialEq)]
 pub enum Slip {
     Semicolon,
+    SpareSemicolon,
     UnclosedBrace,
     SpareBrace,
     UnclosedQuote,
@@ -67,8 +71,19 @@ pub fn explain(tree: &Tree, error: &At<&str>) -> Option<At<Slip>> {
         circle(tree, file, false)
     } else if let Some(brace) = tree.closure([file]).into_iter().find_map(|it| brace(tree, it)) {
         Some(brace)
+    } else if says(&IN_PARAMETERS)
+        && let Some(found) =
+            tree.closure([file]).into_iter().find_map(|it| unended_prototype(tree, it))
+    {
+        Some(found)
     } else if says(&UNENDED) {
-        unended_line(tree, error).map(|line| At { what: Slip::Semicolon, file, line })
+        let in_file =
+            || unended_line(tree, error).map(|line| At { what: Slip::Semicolon, file, line });
+        unended_header(tree, error).or_else(in_file)
+    } else if says(&["expected unqualified-id", "expected identifier or '('"]) {
+        let code = code_of(tree, file);
+        let is_spare = |three: &&[Token]| texts(three).eq([")", ";", "{"]) && three[2].line == line;
+        Some(At { what: Slip::SpareSemicolon, file, line: code.windows(3).find(is_spare)?[1].line })
     } else if says(&UNKNOWN) {
         let defines = |other: &FileId| *other != file && defines_type(tree, *other, message);
         let circle = tree.closure([file]).iter().any(defines).then(|| circle(tree, file, true));
@@ -93,6 +108,45 @@ pub fn explain(tree: &Tree, error: &At<&str>) -> Option<At<Slip>> {
         ];
         here(by_phrase.into_iter().find(|(phrases, _)| says(phrases))?.1)
     }
+}
+
+fn code_of(tree: &Tree, file: FileId) -> Vec<Token<'_>> {
+    tree.tokens(file).filter(|token| !token.in_directive).collect()
+}
+
+fn texts<'a>(tokens: &[Token<'a>]) -> impl Iterator<Item = &'a str> {
+    tokens.iter().map(|token| token.text)
+}
+
+/// Outside all braces, a list of parameters that ends its line, with neither `;` nor a body after it.
+fn unended_prototype(tree: &Tree, file: FileId) -> Option<At<Slip>> {
+    let code = code_of(tree, file);
+    let (mut depth, mut open) = (0, 0);
+    let (_, close) = code.iter().enumerate().find(|(at, token)| {
+        match token.text {
+            "(" | "{" => (open, depth) = (if depth == 0 { *at } else { open }, depth + 1),
+            ")" | "}" => depth -= 1,
+            _ => {}
+        }
+        let is_last =
+            code.get(at + 1).is_none_or(|next| next.opens_line && next.kind == Kind::Word);
+        // Macros, and the definitions of old C, list bare names.
+        let has_types = |list: &[Token]| {
+            list.split(|it| it.text == ",").all(|one| one.len() != 1 || one[0].text == "void")
+        };
+        token.text == ")" && depth == 0 && is_last && code.get(open + 1..*at).is_some_and(has_types)
+    })?;
+    Some(At { what: Slip::Semicolon, file, line: close.line })
+}
+
+/// An error at the first word of a file may come from the end of a header that it includes.
+fn unended_header(tree: &Tree, error: &At<&str>) -> Option<At<Slip>> {
+    code_of(tree, error.file).first().filter(|first| {
+        first.line == error.line && error.what.contains(&format!("before '{}'", first.text))
+    })?;
+    let file = tree.code(error.file).includes().filter_map(|(_, target)| target.file()).last()?;
+    let last = code_of(tree, file).pop().filter(|last| last.text != ";")?;
+    Some(At { what: Slip::Semicolon, file, line: last.line })
 }
 
 /// A compiler often notices a missing semicolon only at the word after it, on a later line.
@@ -180,6 +234,7 @@ impl fmt::Display for Slip {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let sentence = match self {
             Self::Semicolon => "a semicolon is missing at the end of the line",
+            Self::SpareSemicolon => "this semicolon cuts the function off from its body; remove it",
             Self::UnclosedBrace => "the `{` that opens here has no `}` to close it",
             Self::SpareBrace => {
                 "this `}` has no `{` to close; a `{` is missing above it, or the `}` is one too many"
@@ -261,6 +316,22 @@ mod tests {
         );
         let inner = "int main() {\n  for (a = 0 a < 1;) {\n  }\n}";
         assert_eq!(in_main(inner, 2, "expected ';' before 'a'"), None);
+    }
+
+    #[test]
+    fn a_semicolon_is_missed_or_spare_outside_functions_too() {
+        let parameters = "expected '=', ',', ';', 'asm' or '__attribute__' before '{' token";
+        let prototype = "f(a)\nint a; {}\nvoid g(int a)\nint main() {}";
+        assert_eq!(in_main(prototype, 4, parameters), Some((Slip::Semicolon, 3)));
+        for (header, message) in [
+            ("\nint f(void)", parameters),
+            ("struct A {\n}", "expected ';', identifier or '(' before 'int'"),
+        ] {
+            let files = [("main.c", "#include \"a.h\"\nint main() {}"), ("a.h", header)];
+            assert_eq!(slip(&files, 2, message), Some((Slip::Semicolon, "a.h".into(), 2)));
+        }
+        let cut_off = in_main("int f();\n{\n}", 2, "expected unqualified-id before '{' token");
+        assert_eq!(cut_off, Some((Slip::SpareSemicolon, 1)));
     }
 
     #[test]
