@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread::ScopedJoinHandle;
 
 /// The number of cores that this process may use.
 pub fn cores() -> usize {
@@ -29,6 +30,23 @@ pub fn try_map<T: Sync, R: Send, E: Send>(
     map(items, jobs, work).into_iter().collect()
 }
 
+/// Does the second piece of work beside the first, given a job to spare, and otherwise after it.
+pub fn join<A, B: Send>(
+    jobs: usize,
+    first: impl FnOnce() -> A,
+    second: impl Fn() -> B + Sync,
+) -> (A, B) {
+    std::thread::scope(|scope| {
+        let helper =
+            (jobs > 1).then(|| std::thread::Builder::new().spawn_scoped(scope, &second).ok());
+        (first(), helper.flatten().map_or_else(&second, result_of))
+    })
+}
+
+fn result_of<T>(helper: ScopedJoinHandle<T>) -> T {
+    helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
 /// It is not generic, so that the code for threads is compiled once.
 fn share_out(count: usize, jobs: usize, work: &(dyn Fn(usize) + Sync)) {
     let next = AtomicUsize::new(0);
@@ -40,8 +58,6 @@ fn share_out(count: usize, jobs: usize, work: &(dyn Fn(usize) + Sync)) {
             .filter_map(|_| std::thread::Builder::new().spawn_scoped(scope, drain).ok())
             .collect();
         drain();
-        for helper in helpers {
-            helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        }
+        helpers.into_iter().for_each(result_of);
     });
 }

@@ -147,3 +147,18 @@ fn an_access_just_before_a_global_names_that_global() {
     ];
     under_both("main.c", "string.h", &cases);
 }
+
+#[test]
+fn a_repaired_program_that_hangs_gets_the_same_report_with_both_builds_side_by_side() {
+    let criterion = "[[criteria]]\nid = 'memory'\npoints = 1\nmemory = { script = 'memory.lua' }";
+    let assignment = Assignment::with("[limits]\ncpu_seconds = 0.1", criterion)
+        .prints("n? [[1]]\nok\n")
+        .has("memory.lua", "start():type('1')\nstart():type('3')");
+    let submission =
+        common::folder(&[("main.c", program("conio.h", "while (n == 1) {} board[n] = 1;"))]);
+    let [alone, beside] = ["--jobs=1", "--jobs=2"]
+        .map(|jobs| Checked::by(assignment.command(submission.path()).arg(jobs)));
+    is_told(&beside, "main.c", "uses index 3");
+    beside.fails("completes", "stuck in a loop");
+    assert_eq!(alone.0["criteria"], beside.0["criteria"]);
+}

@@ -218,7 +218,7 @@ impl<'a> LinkErrors<'a> {
     }
 }
 
-fn find(tree: &Tree, folder: &str, file: &str) -> Option<FileId> {
+pub fn find(tree: &Tree, folder: &str, file: &str) -> Option<FileId> {
     [folder, ""].iter().find_map(|from| tree.find(&path::resolve(from, file)?))
 }
 

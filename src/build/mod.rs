@@ -63,6 +63,7 @@ pub struct Build {
     /// Absent where nothing was compiled.
     made: Option<(Project, Method)>,
     workspaces: Mutex<Vec<Workspace>>,
+    head_start: Mutex<Option<native::HeadStart>>,
 }
 
 /// Why the student's code gave no program.
@@ -128,6 +129,13 @@ pub fn build(request: Request) -> Result<Build> {
     finish(built, request)
 }
 
+/// The same, while a second core makes a start on the sanitized program.
+pub fn build_ahead(request: Request) -> Result<Build> {
+    let head_start = || native::HeadStart::new(&Project::new(request).ok()?, request);
+    let (built, head_start) = crate::jobs::join(2, || build(request), head_start);
+    Ok(Build { head_start: Mutex::new(head_start), ..built? })
+}
+
 fn finish(
     (project, workspace, attempt): (Project, Workspace, Attempt),
     request: Request,
@@ -140,6 +148,7 @@ fn finish(
             path,
             files: data::files(&project.tree, project.entry, &attempt.files)?,
             windows_console: request.settings.repairs,
+            windows_clock: matches!(&attempt.method, Method::Native(plan) if plan.edits.windows_clock),
             code_page: match project.edits.as_utf8 {
                 true => Default::default(),
                 false => encoding::code_page(&project.tree, &attempt.files),
@@ -159,6 +168,7 @@ fn finish(
         outcome,
         made: Some((project, attempt.method)),
         workspaces: Mutex::new(vec![workspace]),
+        head_start: Mutex::default(),
     })
 }
 
@@ -184,8 +194,8 @@ fn compiler_version(settings: &BuildSettings, language: Language) -> Result<Stri
 impl Build {
     /// One that no compiler had a part in.
     pub fn described(language: Language, outcome: Outcome<Program>) -> Self {
-        let (sources, compiler, repairs, workspaces) = Default::default();
-        Self { language, sources, compiler, repairs, outcome, made: None, workspaces }
+        let (sources, compiler, repairs, workspaces, head_start) = Default::default();
+        Self { language, sources, compiler, repairs, outcome, made: None, workspaces, head_start }
     }
 
     /// The same program with sanitizers, or why this submission cannot have them. It may be called
@@ -196,9 +206,15 @@ impl Build {
             (Ok(_), None) => return Ok(Err(Failure::new("There is no whole program."))),
             (Err(failure), _) => return Ok(Err(failure.clone())),
         };
-        let workspace = Workspace::new()?;
+        let (workspace, compiled) =
+            match self.head_start.lock().unwrap_or_else(PoisonError::into_inner).take() {
+                Some(native::HeadStart { workspace, compiled }) => (workspace, compiled),
+                None => (Workspace::new()?, native::Plan::default()),
+            };
         let executable = match method {
-            Method::Native(plan) => native::sanitized(project, &workspace, request, plan)?,
+            Method::Native(plan) => {
+                native::sanitized(project, &workspace, request, plan, &compiled)?
+            }
             Method::Custom if self.language != Language::Rust => {
                 custom::sanitized(project, &workspace, request)?
             }

@@ -26,6 +26,8 @@ pub enum Repair {
     IntegerSuffix,
     SizePrefix,
     WideFormat,
+    LongInFormat,
+    WindowsClock,
     WideMain,
     ForEach,
     OldLoops,
@@ -75,6 +77,10 @@ impl fmt::Display for Repair {
             }
             Self::SizePrefix => "Read `%I64d` and its kin in formats as Windows does.".to_owned(),
             Self::WideFormat => "Read `%s` and `%c` in wide formats as wide text.".to_owned(),
+            Self::LongInFormat => {
+                "Let `%d` and `%ld` stand for each other, as on Windows.".to_owned()
+            }
+            Self::WindowsClock => "Had `clock` count milliseconds, as on Windows.".to_owned(),
             Self::ForEach => "Accepted Microsoft's `for each`.".to_owned(),
             Self::OldLoops => "Let the variable of a `for` live on after its loop.".to_owned(),
             Self::WideMain => "Started the program at `wmain`.".to_owned(),

@@ -22,8 +22,6 @@ use crate::syntax::Code;
 const DEFAULT_SPREAD: usize = 12;
 
 enum Task<'a> {
-    /// Builds with sanitizers.
-    Sanitize,
     Script(&'a str),
     Transcript(&'a str),
     /// Plays all the cases, one after another.
@@ -59,8 +57,13 @@ pub fn evidence(
         |program: &Program| Stage::disguised(spec, program.clone(), &[], runs.clone(), disguise);
     let (stage, sanitized) = (prepared.program().map(stage).transpose()?, OnceLock::new());
     let gatherer = Gatherer { spec, prepared, scope, options, runs, stage, sanitized };
-    let mut evidence = gatherer.perform_all(&gatherer.tasks())?;
-    evidence.merge(gatherer.play_memory_scripts()?);
+    let plain_runs = prepared.program().map(|program| program.history.expect_plain_runs());
+    let play_plain = || {
+        let _until_played = plain_runs;
+        gatherer.perform_all(&gatherer.tasks())
+    };
+    let (plain, sanitized) = jobs::join(options.jobs, play_plain, || gatherer.sanitize());
+    let mut evidence = Evidence::merged([plain?, sanitized?]);
     let played = std::mem::take(&mut evidence.runs);
     for (part, _, memory) in gatherer.memory_parts().filter(|(.., it)| it.script.is_none()) {
         evidence.merge(gatherer.play_spread(part, memory, &played)?);
@@ -98,7 +101,6 @@ impl<'a> Gatherer<'a> {
             let needs_all = has(Part::replays);
             let own = self.spec.criteria.iter().filter(|it| it.judges(self.scope.program));
             let criteria: Vec<_> = own.filter(|it| needs_all || self.scope.has(it)).collect();
-            tasks.extend(self.memory_parts().next().map(|_| Task::Sanitize));
             tasks.extend(plays(self.spec, &criteria));
             tasks.extend(has(|part| part.basis.is_piped()).then_some(Task::Piped));
         }
@@ -113,7 +115,6 @@ impl<'a> Gatherer<'a> {
 
     fn perform(&self, task: &Task) -> Result<Evidence> {
         match (task, &self.stage) {
-            (Task::Sanitize, _) => self.sanitize(),
             (Task::Script(script), Some(stage)) => self.referee(script, stage.clone(), None),
             (Task::Transcript(name), Some(stage)) => self.transcript(name, stage),
             (Task::Piped, _) => self.pipe(),
@@ -248,8 +249,12 @@ impl<'a> Gatherer<'a> {
         evidence
     }
 
+    /// Builds with sanitizers, and plays the scripts that are about memory.
     fn sanitize(&self) -> Result<Evidence> {
         let mut evidence = Evidence::default();
+        if self.stage.is_none() || self.memory_parts().next().is_none() {
+            return Ok(evidence);
+        }
         match self.prepared.sanitized()? {
             Some(Ok(program)) => drop(self.sanitized.set(program)),
             Some(Err(failure)) => {
@@ -259,12 +264,6 @@ impl<'a> Gatherer<'a> {
             }
             None => {}
         }
-        Ok(evidence)
-    }
-
-    /// These come after the plain runs, whose hangs they need not wait out again.
-    fn play_memory_scripts(&self) -> Result<Evidence> {
-        let mut evidence = Evidence::default();
         for (part, _, memory) in self.memory_parts() {
             if let Some(script) = &memory.script
                 && let Some(stage) = self.sanitized_stage(memory)?

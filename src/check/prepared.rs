@@ -8,7 +8,7 @@ use super::{Candidate, Options, Scope};
 use crate::build::{self, Build, Failure, Request};
 use crate::model::{Error, File, Language, Result, Source};
 use crate::run::Program;
-use crate::spec::{Part, Spec};
+use crate::spec::{Basis, Part, Spec};
 use crate::submission::Submission;
 use crate::text::{enumerated, harmless};
 
@@ -76,7 +76,10 @@ impl<'a> Prepared<'a> {
             parts().any(|part| part.basis.trial().is_some()) && !parts().any(Part::needs_main);
         let mut prepared =
             Self { is_library, ..Self::located(spec, candidate, name, options.main.as_deref()) };
-        prepared.build_with(if is_library { without_program } else { build::build })?;
+        let has_memory = parts().any(|part| matches!(part.basis, Basis::Memory(_)));
+        let is_ahead = has_memory && options.only.is_empty() && options.jobs > 1;
+        let whole: fn(Request) -> _ = if is_ahead { build::build_ahead } else { build::build };
+        prepared.build_with(if is_library { without_program } else { whole })?;
         prepared.build_calls(options)?;
         Ok(prepared)
     }

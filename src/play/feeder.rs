@@ -65,6 +65,10 @@ impl Feeder {
         })
     }
 
+    pub fn program(&self) -> &Program {
+        &self.runner.program
+    }
+
     /// Whether the runs so far have used up the time that a submission has.
     pub fn is_spent(&self) -> bool {
         self.spent.as_secs_f64() >= self.limits.total_seconds

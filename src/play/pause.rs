@@ -40,6 +40,14 @@ fn without_request(mut screen: &str) -> &str {
     screen
 }
 
+/// How much of a piped run's output comes before a last request for a key, if it ends in one.
+pub fn before_request(output: &[u8]) -> Option<usize> {
+    const LONGEST: usize = 1 << 10;
+    let end = output[output.len().saturating_sub(LONGEST)..].utf8_chunks().last()?;
+    let request = end.valid().len() - without_request(end.valid()).len();
+    (request > 0 && end.invalid().is_empty()).then(|| output.len() - request)
+}
+
 /// Where a run waits only for a key, and then ends in silence whichever key it gets, it becomes a run
 /// that has ended here. Its request for the key is left out of its screen, unless `fits` wants that.
 pub fn skip(run: &mut Run, fits: impl Fn(&str) -> bool) -> Result<bool> {

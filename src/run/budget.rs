@@ -100,6 +100,19 @@ impl Budget {
         lock(&self.used).loops.iter().find(is_same).cloned()
     }
 
+    /// Whether the program is mostly in code where it has hung before, whichever calls led there.
+    pub fn is_in_known_code(&self, stacks: &Stacks) -> bool {
+        let loops = &lock(&self.used).loops;
+        let known = || loops.iter().flat_map(|known| known.looks.iter());
+        let is_known = |look: &&Vec<u32>| known().any(|known| known.first() == look.first());
+        2 * stacks.looks.iter().filter(is_known).count() > stacks.looks.len()
+    }
+
+    /// Whether a sanitized stretch must wait for the plain runs, whose hangs decide the time that it gets.
+    pub fn needs_plain_runs(&self, computing: Duration) -> bool {
+        self.sanitized && computing > USUAL_TIME && self.history.has_plain_runs()
+    }
+
     /// Whether a stretch has computed for so long that it may be a hang.
     pub fn is_unusual(&self, computing: Duration) -> bool {
         computing > USUAL_TIME.max(self.headroom())
@@ -111,8 +124,8 @@ impl Budget {
         lock(&self.long_turn)
     }
 
-    pub fn is_long_turn_free(&self) -> bool {
-        self.long_turn.try_lock().is_ok()
+    pub fn free_long_turn(&self) -> Option<MutexGuard<'_, ()>> {
+        self.long_turn.try_lock().ok()
     }
 
     pub fn is_spent(&self) -> bool {
@@ -169,6 +182,19 @@ mod tests {
     fn a_program_that_always_hangs_is_soon_given_up_on() {
         assert!(waited(1) < Duration::from_millis(2500), "{:?}", waited(1));
         assert!(waited(1000) <= Duration::from_secs(12), "{:?}", waited(1000));
+    }
+
+    #[test]
+    fn a_loop_is_known_again_under_another_caller() {
+        let budget = Budget::new(Limits::default(), false, Arc::default());
+        budget.hung(Some(&stacks(&[10, 11, 12])), Duration::ZERO);
+        let called_anew = |addresses: [u32; 3]| Stacks {
+            looks: addresses.map(|at| vec![at, 2]).into(),
+            overflowed: false,
+        };
+        assert!(budget.known_loop(&called_anew([10, 11, 13])).is_none());
+        assert!(budget.is_in_known_code(&called_anew([10, 11, 13])));
+        assert!(!budget.is_in_known_code(&called_anew([10, 20, 21])));
     }
 
     #[test]

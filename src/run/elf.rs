@@ -36,8 +36,7 @@ impl Program {
         self.readable.iter().any(|path| names_loader(path, "/ld-musl-"))
     }
 
-    /// Whether it is started by glibc's loader, which reads the world's library before any code of
-    /// the program's runs.
+    /// Whether it is started by glibc's loader, which brings in the world's library.
     pub(super) fn has_usual_loader(&self) -> bool {
         names_loader(&self.path, "/ld-linux-") && !self.needs_musl()
     }

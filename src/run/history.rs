@@ -1,9 +1,9 @@
 //! What the runs of one program have shown, over all its builds.
 
 use std::fmt;
-use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Mutex, PoisonError, RwLock, RwLockReadGuard};
 use std::time::Duration;
 
 use super::lock;
@@ -50,11 +50,27 @@ pub struct History {
     /// These two are of the plain build.
     pub(super) has_hung: AtomicBool,
     most_needed: Mutex<Duration>,
+    /// Held for reading while more plain runs are to come.
+    plain_runs: RwLock<()>,
 }
 
 impl History {
     pub fn note(&self, habit: Habit) {
         self.habits.fetch_or(1 << habit as u64, Relaxed);
+    }
+
+    /// While this is held, a sanitized run that turns slow waits. So it can be played beside the
+    /// plain runs, and gets the same time as if it had come after them.
+    pub fn expect_plain_runs(&self) -> RwLockReadGuard<'_, ()> {
+        self.plain_runs.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn has_plain_runs(&self) -> bool {
+        self.plain_runs.try_write().is_err()
+    }
+
+    pub(super) fn await_plain_runs(&self) {
+        drop(self.plain_runs.write());
     }
 
     pub(super) fn note_from_world(&self, bits: u64) {

@@ -67,7 +67,7 @@ struct Watch<'a> {
     /// All its threads were asleep at the last survey.
     is_blocked: bool,
     turn: Option<MutexGuard<'a, ()>>,
-    /// Those last taken, or those of the known loop that they belong to.
+    /// Those last taken. Once it is given up on, all that is known of its loop.
     stacks: Option<Stacks>,
     next_look: Duration,
     /// How often the world's time has been moved on.
@@ -313,19 +313,28 @@ impl Live {
         let (budget, spent) = (watch.budget, watch.watchdog.spent());
         // It was blocked at an earlier survey, and has woken.
         watch.watchdog.is_in_known_loop &= watch.stacks.is_some();
-        if budget.knows_a_loop() && spent >= watch.next_look.max(budget.time(true)) {
+        if budget.needs_plain_runs(watch.watchdog.computing) {
+            self.stopped_for(|| self.program.history.await_plain_runs());
+        } else if budget.knows_a_loop() && spent >= watch.next_look.max(budget.time(true)) {
             let stacks = self.take_stacks(FEW_STACKS)?;
-            let known = budget.known_loop(&stacks);
-            (watch.watchdog.is_in_known_loop, watch.next_look) = (known.is_some(), spent * 2);
-            watch.stacks = known.or(Some(stacks));
+            watch.watchdog.is_in_known_loop =
+                budget.known_loop(&stacks).is_some() || budget.is_in_known_code(&stacks);
+            (watch.stacks, watch.next_look) = (Some(stacks), spent * 2);
         } else if watch.turn.is_none() && budget.is_unusual(watch.watchdog.computing) {
-            let paused = Pid::from_raw(self.pid as i32).filter(|_| !budget.is_long_turn_free());
-            let signal = |signal| paused.map(|group| kill_process_group(group, signal));
-            signal(Signal::STOP);
-            watch.turn = Some(budget.long_turn());
-            signal(Signal::CONT);
+            let turn = budget.free_long_turn();
+            watch.turn = Some(turn.unwrap_or_else(|| self.stopped_for(|| budget.long_turn())));
         }
         Ok(())
+    }
+
+    /// The program uses no time during this wait.
+    fn stopped_for<T>(&self, wait: impl FnOnce() -> T) -> T {
+        let group = Pid::from_raw(self.pid as i32);
+        let signal = |signal| group.map(|group| kill_process_group(group, signal));
+        signal(Signal::STOP);
+        let result = wait();
+        signal(Signal::CONT);
+        result
     }
 
     /// Looks at the program's stack this often while it runs on.
@@ -348,8 +357,10 @@ impl Live {
         if watch.is_blocked && ending == Ending::Stalled {
             watch.budget.note_blocked();
             watch.stacks = Some(self.take_stacks(1)?);
-        } else if !watch.watchdog.is_in_known_loop || watch.stacks.is_none() {
-            let known = watch.budget.known_loop(&self.take_stacks(FEW_STACKS)?);
+        } else {
+            let taken = watch.stacks.take().filter(|_| watch.watchdog.is_in_known_loop);
+            let few = taken.map_or_else(|| self.take_stacks(FEW_STACKS), Ok)?;
+            let known = watch.budget.known_loop(&few);
             watch.stacks = Some(known.map_or_else(|| self.take_stacks(MOST_STACKS), Ok)?);
         }
         self.stacks = watch.stacks.clone().unwrap_or_default();

@@ -1,6 +1,6 @@
 //! Plays a program under a pseudo-terminal, confined, in a world whose time and chance are ours.
 //!
-//! A `Runner` starts each run through a `supervisor`: a pooled process that forks the program,
+//! A `Runner` starts each run through a `supervisor`: a pooled process that starts the program,
 //! `confine`s it, watches its limits and ends its whole tree. The thread that holds the `Session`
 //! talks to the program directly: through the `terminal`, the `world`'s shared page, and the
 //! kernel's word on when it `wait`s.
@@ -73,6 +73,8 @@ pub struct Program {
     pub forgiving: bool,
     /// It is helped with the habits of Windows programs.
     pub windows_console: bool,
+    /// Its `clock` counts milliseconds, sleep among them, as on Windows.
+    pub windows_clock: bool,
     pub code_page: CodePage,
     /// Shared by all its builds.
     pub history: Arc<History>,

@@ -35,9 +35,11 @@ impl Status {
     }
 
     fn read(id: u32, path: &str) -> Option<Self> {
+        // Read first, so that whatever the process does from here on shows in a later reading.
+        let exact = exact_cpu_time(id);
         let stat = Stat::from_file(path).ok()?;
         let time = |ticks: u64| TICK * u32::try_from(ticks).unwrap_or(u32::MAX);
-        let own = exact_cpu_time(id).unwrap_or(time(stat.utime + stat.stime));
+        let own = exact.unwrap_or(time(stat.utime + stat.stime));
         Some(Self {
             id,
             parent: stat.ppid.try_into().ok()?,
@@ -62,7 +64,7 @@ impl Status {
 }
 
 /// Finer than the ticks of /proc. A thread that does not lead its process has none.
-fn exact_cpu_time(id: u32) -> Option<Duration> {
+pub fn exact_cpu_time(id: u32) -> Option<Duration> {
     let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
     // SAFETY: each call only fills in the variable that it is given.
     let is_read = unsafe {

@@ -116,8 +116,9 @@ impl Runner {
     }
 
     fn begin(&self, ready: &mut Ready, launch: &Launch) -> io::Result<()> {
+        launch.screen.map_or(Ok(()), |size| ready.terminal.fit(size))?;
         ready.world.begin(launch, self.rand, &self.program);
-        launch.screen.map_or(Ok(()), |size| ready.terminal.fit(size))
+        Ok(())
     }
 
     fn take_spare(&self, launch: &Launch) -> Option<Ready> {
@@ -193,8 +194,8 @@ impl Ready {
     }
 }
 
-/// Starting a process is most of a short game's cost, so the next one starts during this one. The
-/// listener holds it at its loader's first read, so its world can still be set when it is taken.
+/// Starting a process is most of a short game's cost, so the next one is loaded during this one.
+/// It then waits, before its `main` and its constructors, for its world to begin.
 #[derive(Default)]
 struct Spares {
     /// Those of the last run, and of all that are ready.

@@ -39,6 +39,43 @@ fn microsofts_size_prefixes_read_and_print() {
 }
 
 #[test]
+fn int_and_long_stand_for_each_other_in_formats() {
+    let main = main_with(
+        r#"long a, b[1]; int c, i = 0;
+        if (scanf("%*s %d" "%i %ld", &a, &b[i++], &c) == 3 && a < 0)
+            printf("%ld %ld %*ld %d\n", a, b[0], 3, c, i);"#,
+    );
+    let (files, screen) = ([("main.c", &main[..])], "[[x -1 -2 -3]]\n-1 -2  -3 1");
+    is_helped(&files, screen, "`%ld`");
+    Assignment::new().prints(screen).check_with_clang(&files).passes();
+    // It would not fit on Windows either.
+    let large = main_with(r#"long n; scanf("%d", &n); printf("%ld\n", n);"#);
+    Assignment::new()
+        .prints("[[5000000000]]\n5000000000")
+        .check(&[("main.c", large)])
+        .failure("prints");
+}
+
+#[test]
+fn clock_counts_milliseconds_in_a_program_with_windows_headers() {
+    let timed = r#"clock_t start = clock(); Sleep(2500);
+        printf("%d %d\n", (int)(clock() - start) / 100, (int)((clock() - start) / CLOCKS_PER_SEC));"#;
+    let main = format!("#include <windows.h>\n#include <time.h>\n{}", main_with(timed));
+    let checked = Assignment::new().prints("25 2").check(&[("main.c", main)]);
+    checked.passes().repaired(&["windows.h", "milliseconds"]);
+}
+
+#[test]
+fn a_last_request_for_a_key_is_free_in_a_piped_case() {
+    let case = "[[criteria]]\nid = 'io'\npoints = 1\ncases = [{ input = '', output = 'ok' }]";
+    let ending = |text| [("main.c", main_with(&format!("printf(\"ok\\n{text}\"); getchar();")))];
+    let pausing = ending("\\nPress any key to exit...");
+    Assignment::with("", case).check(&pausing).passes().repaired(&["last pause"]);
+    Assignment::with(STRICT, case).check(&pausing).failure("io");
+    Assignment::with("", case).check(&ending("Press Enter to play again")).failure("io");
+}
+
+#[test]
 fn a_named_locale_exists_and_wide_text_mixes_with_narrow() {
     let named = main_with(r#"if (setlocale(LC_ALL, "Spanish_Spain.1252")) puts("ok");"#);
     is_helped(&[("main.c", &format!("#include <locale.h>\n{named}"))], "ok", "locale");
@@ -50,6 +87,15 @@ fn a_named_locale_exists_and_wide_text_mixes_with_narrow() {
 fn bytes_draw_the_boxes_of_the_console() {
     let main = main_with(r#"printf("%c%c%c\n", 201, 205, 187);"#);
     is_helped(&[("main.c", &main)], "╔═╗", "code page 437");
+}
+
+#[test]
+fn the_consoles_commands_on_files_are_carried_out() {
+    let main = main_with(
+        r#"system("@echo off & MD out"); system("copy a.txt out\\b.txt >nul"); system("del a.txt");
+        system("type out\\b.txt"); system("echo."); puts(fopen("a.txt", "r") ? "kept" : "gone");"#,
+    );
+    is_helped(&[("main.c", &main), ("a.txt", "7")], "7\ngone", "console commands");
 }
 
 #[test]

@@ -24,6 +24,7 @@ fn every_kind_has_its_place_in_a_terminal_and_through_a_pipe() {
     for (body, sentence, line) in [
         ("n *= 2;\nreturn 7 / n;", "It happened", 4),
         ("char *text = 0;\nreturn sscanf(text, \"%d\", &n);", "It happened", 4),
+        ("int (*next)(int) = 0;\nreturn next(n);", "It happened", 4),
         ("n++;\nreturn act(n) + 1;", "The call that repeats is", 4),
         ("n++;\nwhile (n) {\nfor (int i = 0; i < 3; i++)\nn = 1;\n}", "The loop is", 4),
         ("n++;\nfor (;;)\nputs(\"\");", "The loop is", 4),
@@ -56,4 +57,10 @@ fn the_spec_sets_the_size_of_the_stack() {
     let files = [("main.c", program("char cells[20 << 20];\nreturn cells[n];"))];
     Assignment::new().check(&files).fails("prints", "ran out of stack");
     Assignment::with("[limits]\nstack_mb = 32", "").check(&files).passes();
+}
+
+#[test]
+fn a_small_limit_on_memory_counts_none_of_the_harnesss_own() {
+    let files = [("main.c", program("return n;"))];
+    Assignment::with("[limits]\nmemory_mb = 3", "").check(&files).passes();
 }

@@ -86,6 +86,13 @@ fn void_main_and_precompiled_headers_are_accepted() {
 }
 
 #[test]
+fn void_main_ends_with_the_code_0_in_c_too() {
+    let main = "#include <stdio.h>\nvoid main() { puts(\"ok\"); }";
+    let checked = Assignment::new().prints("+++\nexit = 0\n+++\nok").check(&[("main.c", main)]);
+    checked.passes().repaired(&["`void main`"]);
+}
+
+#[test]
 fn fflush_discards_the_line_and_cls_and_pause_work() {
     let main = r#"#include <stdio.h>
         #include <stdlib.h>
@@ -128,9 +135,11 @@ fn a_console_projects_boilerplate_builds() {
             SetCurrentConsoleFontEx(console, FALSE, &font);
             GetWindowRect(GetConsoleWindow(), &window);
             QueryPerformanceCounter(&now);
+            SetWindowLong(GetConsoleWindow(), GWL_STYLE, ~WS_SIZEBOX);
+            WriteConsoleW(console, L"o", 1, NULL, NULL);
             _strlwr_s(word, sizeof word);
             if (now.QuadPart && GetCurrentProcessId() && !rand_s(&number))
-                WriteConsoleA(console, word, 2 + one(), NULL, NULL);
+                WriteConsoleA(console, word + 1, 1 + one(), NULL, NULL);
             return 0;
         }"#;
     Assignment::new().check(&[("main.c", main)]).passes();

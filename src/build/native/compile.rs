@@ -12,7 +12,7 @@ use crate::build::toolchain::Compiler;
 use crate::build::workspace::{Ran, Workspace};
 use crate::build::{Failure, Request};
 use crate::model::{Language, Result};
-use crate::run::ENGINES;
+use crate::run::{ENGINES, Tool};
 
 /// One build, plain or sanitized.
 pub struct Session<'a> {
@@ -80,7 +80,22 @@ impl<'a> Session<'a> {
         Ok(Precompiled::find(compiler, &self.flags(compiler, unit), &self.project.tree, unit.file))
     }
 
+    /// Has the compiler say which fields of formats do not fit their arguments.
+    pub fn check_formats(&self, unit: &Unit) -> Result<Ran> {
+        const FLAGS: &str =
+            "-fsyntax-only -Wformat -fdiagnostics-parseable-fixits -DTTYGRADE_CHECKS_FORMATS";
+        let header = self.precompiled(unit)?;
+        let mut tool = self.compiler_for(unit, header.as_ref())?;
+        tool.args.retain(|arg| arg != "-w");
+        tool.args.extend(FLAGS.split(' ').map(Into::into));
+        self.workspace.run(&tool)
+    }
+
     pub fn compile_with(&self, unit: &Unit, header: Option<&Precompiled>) -> Result<Ran> {
+        self.workspace.run(&self.compiler_for(unit, header)?)
+    }
+
+    fn compiler_for(&self, unit: &Unit, header: Option<&Precompiled>) -> Result<Tool> {
         let (tree, recipe) = (&self.project.tree, &unit.recipe);
         let compiler = Compiler::of(self.request.settings, recipe.language)?;
         let mut args = self.flags(compiler, unit);
@@ -103,7 +118,7 @@ impl<'a> Session<'a> {
         args.extend(["-c", "-x", language, &source, "-o", &object].map(str::to_owned));
         let mut tool = compiler.tool(self.workspace, args);
         tool.readable.extend(header.map(|header| header.folder().to_owned()));
-        self.workspace.run(&tool)
+        Ok(tool)
     }
 
     /// The flags that a precompiled header must share with the file.

@@ -41,8 +41,8 @@ impl Try {
 
 /// On failure, the unit is the one that came nearest, and the errors are those that it still has.
 pub fn compile(session: &mut Session, file: FileId) -> Result<(Unit, Outcome<()>)> {
-    let language = session.project.tree[file].language.unwrap_or(Language::Cpp);
-    let start = Setup { recipe: Recipe::new(language), edits: session.edits.clone() };
+    let start =
+        Setup { recipe: Recipe::of(&session.project.tree, file), edits: session.edits.clone() };
     let mut mender = Mender { session, file, tried: Vec::new() };
     let mut best = mender.follow(start)?;
     while !best.ran.succeeded() && best.ran.over_limit().is_none() {

@@ -1,5 +1,6 @@
 //! Builds C and C++.
 
+mod assumptions;
 mod compile;
 mod link_failure;
 mod mend;
@@ -24,13 +25,37 @@ use recipe::Recipe;
 use search::Search;
 
 /// All that is needed to build the same program again.
+#[derive(Default)]
 pub struct Plan {
     units: Vec<Unit>,
-    edits: Edits,
+    pub edits: Edits,
+}
+
+/// Files that were compiled with sanitizers as they were submitted, in the hope that they need no repair.
+pub struct HeadStart {
+    pub workspace: Workspace,
+    pub compiled: Plan,
+}
+
+impl HeadStart {
+    /// Whatever goes wrong here is met again by the build that counts.
+    pub fn new(project: &Project, request: Request) -> Option<Self> {
+        if request.settings.command.is_some() || project.language() == Language::Rust {
+            return None;
+        }
+        let (workspace, edits) = (Workspace::new().ok()?, project.edits.clone());
+        let session = Session::new(project, &workspace, request, edits.clone(), true).ok()?;
+        let units = units::likely(&project.tree, project.entry).into_iter();
+        let units = units
+            .map(|file| Unit { file, recipe: Recipe::of(&project.tree, file) })
+            .take_while(|unit| session.compile(unit).is_ok_and(|ran| ran.succeeded()))
+            .collect();
+        Some(Self { workspace, compiled: Plan { units, edits } })
+    }
 }
 
 /// A file to compile, and how.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 struct Unit {
     file: FileId,
     recipe: Recipe,
@@ -49,6 +74,9 @@ pub fn build(project: &Project, workspace: &Workspace, request: Request) -> Resu
             break (search, linked);
         }
     };
+    if let Some(units) = linked.as_ref().ok().filter(|_| request.settings.repairs) {
+        grant_assumptions(&mut session, units)?;
+    }
     let units = linked.clone().unwrap_or_else(|_| search.tried());
     let language = language_of(&units);
     let compiler = Compiler::of(request.settings, language)?;
@@ -72,24 +100,53 @@ pub fn build(project: &Project, workspace: &Workspace, request: Request) -> Resu
     })
 }
 
+/// The workspace holds the objects of `compiled` already.
 pub fn sanitized(
     project: &Project,
     workspace: &Workspace,
     request: Request,
     plan: &Plan,
+    compiled: &Plan,
 ) -> Result<Outcome<PathBuf>> {
     let session = Session::new(project, workspace, request, plan.edits.clone(), true)?;
-    for unit in &plan.units {
+    remake(&session, &plan.units, |unit| {
+        compiled.edits != plan.edits || !compiled.units.contains(unit)
+    })
+}
+
+/// Makes a program that has linked again, as its author's Windows would have it. It stays as it was
+/// if it does not build that way.
+fn grant_assumptions(session: &mut Session, units: &[Unit]) -> Result<()> {
+    let (before, granted) = (session.edits.clone(), assumptions::edits(session, units)?);
+    if granted == before {
+        return Ok(());
+    }
+    for edits in [granted, before] {
+        session.edit(&edits)?;
+        if remake(session, units, |_| true)?.is_ok() {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// Compiles the units that are due, and links them all.
+fn remake(
+    session: &Session,
+    units: &[Unit],
+    is_due: impl Fn(&Unit) -> bool,
+) -> Result<Outcome<PathBuf>> {
+    for unit in units.iter().filter(|unit| is_due(unit)) {
         let ran = session.compile(unit)?;
         if !ran.succeeded() {
             return Ok(Err(session.failure(&ran)));
         }
     }
-    let ran = session.link(&plan.units)?;
+    let ran = session.link(units)?;
     Ok(if ran.succeeded() {
         Ok(session.executable())
     } else {
-        Err(link_failure::of(&session, &plan.units, &ran))
+        Err(link_failure::of(session, units, &ran))
     })
 }
 

@@ -36,10 +36,10 @@ pub struct Recipe {
 }
 
 impl Recipe {
-    pub fn new(language: Language) -> Self {
+    pub fn of(tree: &Tree, file: FileId) -> Self {
         let (headers, names) = Default::default();
         Self {
-            language,
+            language: tree[file].language.unwrap_or(Language::Cpp),
             standard: None,
             headers,
             stand_ins: false,

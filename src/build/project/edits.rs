@@ -23,6 +23,8 @@ pub struct Edits {
     pub odd_spaces: bool,
     pub exception_text: bool,
     pub old_loops: bool,
+    /// `clock` counts milliseconds.
+    pub windows_clock: bool,
     /// Microsoft's forms of numbers, formats and `main` are put into standard ones.
     pub microsoft: bool,
     /// One file has to be compiled as UTF-8, so all are.
@@ -31,6 +33,7 @@ pub struct Edits {
     /// Members that are `static const`, with a value in their class and no definition outside it.
     pub constants: BTreeSet<String>,
     pub cuts: Cuts,
+    pub long_conversions: Cuts,
 }
 
 impl Edits {
@@ -40,6 +43,8 @@ impl Edits {
             (self.odd_spaces, Repair::OddSpaces),
             (self.exception_text, Repair::ExceptionText),
             (self.old_loops, Repair::OldLoops),
+            (self.windows_clock, Repair::WindowsClock),
+            (!self.long_conversions.is_empty(), Repair::LongInFormat),
         ];
         let made = switches.into_iter().filter_map(|(on, repair)| on.then_some(repair));
         let renamed = self.renamed.iter().map(|name| Repair::Renamed(name));
@@ -70,6 +75,7 @@ impl Edits {
         let constants = self.constants.iter().filter_map(|name| static_const(tree, file, name));
         changes.extend(constants.map(|span| (span, "constexpr".to_owned())));
         changes.extend(own_cuts);
+        changes.extend(self.long_conversions.get(&tree[file].path).cloned().unwrap_or_default());
         let edited = cuts::apply(original, changes);
         encoding::for_compiler(tree, file, &edited, self.as_utf8)
     }
@@ -84,6 +90,9 @@ impl Edits {
             match token.text {
                 "RAND_MAX" if self.small_rand_max && !names_macro => {
                     Some(SMALL_RAND_MAX.to_owned())
+                }
+                "CLOCKS_PER_SEC" | "CLK_TCK" if self.windows_clock && !names_macro => {
+                    Some("1000L".to_owned())
                 }
                 _ if self.odd_spaces && token.kind == Kind::OddSpace => Some(" ".to_owned()),
                 name if self.renamed.contains(name) => Some(format!("{name}_own")),
@@ -159,7 +168,8 @@ pub fn wrap_void_main(tree: &Tree, file: FileId) -> Option<Vec<Change>> {
     let calls = tokens.windows(2).filter(|pair| pair[0].text == "main" && pair[1].text == "(");
     let mut changes: Vec<_> = calls.map(|pair| (pair[0].span(), "void_main".to_owned())).collect();
     let end = tree.code(file).text.len();
-    let entry = format!("\n\nint main(int count, char **values) {{ void_main({arguments}); }}\n");
+    let entry =
+        format!("\n\nint main(int count, char **values) {{ void_main({arguments}); return 0; }}\n");
     changes.push((end..end, entry));
     Some(changes)
 }

@@ -1,36 +1,17 @@
 //! What Microsoft's compiler and library read in a way of their own, put into standard C.
 
-use std::sync::LazyLock;
-
-use regex::{Captures, Regex};
-
 use super::cuts::Change;
+use super::formats;
 use super::tree::{FileId, Tree};
 use crate::build::repair::Repair;
 use crate::syntax::lexer::{Kind, Token};
 
-/// A field of `printf` or `scanf`: its flags and width, its size, and its letter.
-static FIELD: LazyLock<Option<Regex>> =
-    LazyLock::new(|| Regex::new(r"%([-+ #0-9.*]*)(I64|I32|I|[hlw]?)([%a-zA-Z\[])").ok());
-
 pub fn changes(tree: &Tree, file: FileId) -> Vec<(Change, Repair)> {
     let tokens: Vec<_> = tree.tokens(file).collect();
-    let is_wide = |at: &usize| *at > 0 && tokens[at - 1].text == "L";
-    let texts = || (0..tokens.len()).filter(|at| tokens[*at].kind == Kind::Text);
-    // In a wide format, `%s` is wide for Microsoft and narrow in the standard. A program that has wide
-    // text, and never asks for it in the standard's way, means Microsoft's.
-    let is_standard =
-        |at: usize| ["%ls", "%lc", "%S"].iter().any(|it| tokens[at].text.contains(it));
-    let widens = tokens.iter().any(|token| matches!(token.text, "wchar_t" | "WCHAR" | "wstring"))
-        && !texts().filter(is_wide).any(is_standard);
-    let formats = texts().filter_map(|at| {
-        // Text for a wide stream is no format.
-        let is_format = is_wide(&at) && matches!(tokens[at.saturating_sub(2)].text, "(" | ",");
-        standard_format(tokens[at], widens && is_format)
-    });
     let numbers = tokens.iter().filter(|token| token.kind == Kind::Number);
     let start = call_wmain(&tokens, tree.code(file).text.len());
-    formats
+    formats::standard_sizes(&tokens)
+        .into_iter()
         .chain(numbers.filter_map(standard_number))
         .chain(start)
         .chain(range_loops(&tokens))
@@ -46,26 +27,6 @@ fn range_loops(tokens: &[Token]) -> Vec<(Change, Repair)> {
         Some([(each.span(), String::new()), (within.span(), ":".to_owned())])
     });
     changes.flatten().map(|change| (change, Repair::ForEach)).collect()
-}
-
-fn standard_format(token: Token, widens: bool) -> Option<(Change, Repair)> {
-    if !widens && !token.text.contains('I') {
-        return None;
-    }
-    let standard = FIELD.as_ref()?.replace_all(token.text, |field: &Captures| {
-        let is_integer = "diouxX".contains(&field[3]);
-        let size = match (&field[2], &field[3]) {
-            ("I64", _) if is_integer => "ll",
-            ("I32", _) if is_integer => "",
-            ("I", _) if is_integer => "z",
-            ("" | "w", "s" | "c" | "[") if widens => "l",
-            (size, _) => size,
-        };
-        format!("%{}{size}{}", &field[1], &field[3])
-    });
-    let has_prefix = standard.matches('I').count() < token.text.matches('I').count();
-    let repair = if has_prefix { Repair::SizePrefix } else { Repair::WideFormat };
-    (standard != token.text).then(|| ((token.span(), standard.into()), repair))
 }
 
 fn standard_number(token: &Token) -> Option<(Change, Repair)> {

@@ -5,6 +5,7 @@ pub mod cuts;
 pub mod data;
 pub mod edits;
 pub mod encoding;
+pub mod formats;
 mod language;
 mod microsoft;
 pub mod names;

@@ -148,7 +148,8 @@ impl Shrinking<'_, '_> {
         if !is_alike {
             return Ok(None);
         }
-        Ok(Some(self.judge.judge(case, &answer, fed)?).filter(|attempt| attempt.wrong.is_some()))
+        Ok(Some(self.judge.judge(self.feeder.program(), case, &answer, fed)?)
+            .filter(|attempt| attempt.wrong.is_some()))
     }
 }
 

@@ -12,6 +12,8 @@ use super::rules::functions;
 use crate::model::{Finding, FindingCode, Result};
 use crate::play::diagnosis::Mishap;
 use crate::play::feeder::{self, Fed, Feeder};
+use crate::play::pause;
+use crate::run::{Habit, Program};
 use crate::spec::Spec;
 use crate::spec::cases::{Case, Content, Wanted};
 use crate::text::{harmless, shorten};
@@ -71,27 +73,41 @@ impl Judge<'_> {
 
     pub fn attempt(&self, feeder: &mut Feeder, case: &Case, answer: &Answer) -> Result<Attempt> {
         let fed = feeder.feed(case, wanted(&case.output, Some(&answer.output)).map(<[u8]>::len))?;
-        self.judge(case, answer, fed)
+        self.judge(feeder.program(), case, answer, fed)
     }
 
-    fn judge(&self, case: &Case, answer: &Answer, fed: Fed) -> Result<Attempt> {
+    fn judge(&self, program: &Program, case: &Case, answer: &Answer, fed: Fed) -> Result<Attempt> {
         let output = wanted(&case.output, Some(&answer.output));
-        let wrong = match (&fed.mishap, &case.checker) {
-            (Some(mishap), _) => Some(Wrong::Mishap(mishap.clone())),
-            (None, Some(script)) => {
-                let expected = output.map(compare::as_saved);
-                let expected = expected.as_deref().map(str::as_bytes);
-                let verdict = functions::check(self.spec, script, case, &fed.output, expected)?;
-                verdict.err().map(Wrong::Rejected)
-            }
-            (None, None) => output
-                .and_then(|output| compare::output(output, &fed.output, case.matching, case.order))
-                .map(Wrong::Output),
+        let mut wrong = match &fed.mishap {
+            Some(mishap) => Some(Wrong::Mishap(mishap.clone())),
+            None => self.wrong_output(case, &fed.output, output)?,
         };
+        if let (Some(_), None, true) = (&wrong, &fed.mishap, program.windows_console)
+            && let Some(length) = pause::before_request(&fed.output)
+            && self.wrong_output(case, &fed.output[..length], output)?.is_none()
+        {
+            program.history.note(Habit::ClosingPause);
+            wrong = None;
+        }
         let wrong = wrong.or_else(|| wrong_exit(case, answer, &fed));
         let wrong = wrong.or_else(|| wrong_file(case, answer, &fed));
         let answer_lines = output.filter(|_| wrong.is_some()).map_or(0, show::line_count);
         Ok(Attempt { case: case.clone(), fed, wrong, answer_lines })
+    }
+
+    fn wrong_output(
+        &self,
+        case: &Case,
+        found: &[u8],
+        wanted: Option<&[u8]>,
+    ) -> Result<Option<Wrong>> {
+        let Some(script) = &case.checker else {
+            let differs = |wanted| compare::output(wanted, found, case.matching, case.order);
+            return Ok(wanted.and_then(differs).map(Wrong::Output));
+        };
+        let expected = wanted.map(compare::as_saved);
+        let expected = expected.as_deref().map(str::as_bytes);
+        Ok(functions::check(self.spec, script, case, found, expected)?.err().map(Wrong::Rejected))
     }
 }
 

@@ -30,7 +30,7 @@ const DEVICES: [&str; 4] = ["/dev/null", "/dev/zero", "/dev/full", "/dev/tty"];
 static SYSTEM_HANDLES: LazyLock<Vec<OwnedFd>> =
     LazyLock::new(|| SYSTEM.split(' ').filter_map(handle).collect());
 
-/// Opens the system's folders, so that the processes forked from this one need not.
+/// Opens the system's folders, so that the processes that this one starts need not.
 pub fn prepare() {
     LazyLock::force(&SYSTEM_HANDLES);
 }

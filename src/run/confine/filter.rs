@@ -13,7 +13,7 @@ const ARCHITECTURE: u32 = 0xc000_00b7;
 /// Calls from `fchmodat2` on are newer than this filter's knowledge, and libraries do without them.
 const FIRST_UNKNOWN: u32 = 452;
 
-const ALLOW: u32 = SECCOMP_RET_ALLOW;
+pub const ALLOW: u32 = SECCOMP_RET_ALLOW;
 pub const NOTIFY: u32 = SECCOMP_RET_USER_NOTIF;
 /// The call does nothing and reports success.
 pub const IGNORE: u32 = fail(0);

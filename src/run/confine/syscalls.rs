@@ -5,7 +5,7 @@ use std::os::fd::OwnedFd;
 
 use libc::*;
 
-use super::filter::{Filter, IGNORE, NOTIFY, fail};
+use super::filter::{ALLOW, Filter, IGNORE, NOTIFY, fail};
 use super::modes;
 use crate::run::listener::{Listener, WATCHED_CALLS};
 use crate::run::process_spec::ProcessSpec;
@@ -43,6 +43,9 @@ const IGNORED_OLD: &[c_long] = &[SYS_utime, SYS_utimes, SYS_futimesat, SYS_chown
 #[cfg(not(target_arch = "x86_64"))]
 const IGNORED_OLD: &[c_long] = &[];
 
+/// glibc's loader reads this many bytes of each library.
+const LOADER_READ: u32 = 832;
+
 const FS_IOC_FSSETXATTR: u32 = 0x401c_5820;
 const REFUSED_IOCTLS: [u32; 5] =
     [TIOCSTI as u32, TIOCSETD as u32, TIOCLINUX as u32, FS_IOC_SETFLAGS as u32, FS_IOC_FSSETXATTR];
@@ -78,6 +81,9 @@ pub fn restrict(process: &ProcessSpec) -> io::Result<Option<OwnedFd>> {
     let mut filter = Filter::new();
     let listens = machine.listener && (process.has_terminal() || process.user.is_none());
     if listens && process.has_terminal() {
+        // The loader's reads go unheard. Any other read that looks the same is found by a survey.
+        filter.when(SYS_read, 0, !0, STDIN_FILENO as u32, NOTIFY);
+        filter.when(SYS_read, 2, !0, LOADER_READ, ALLOW);
         filter.always(WATCHED_CALLS, NOTIFY);
         filter.when(SYS_ioctl, 1, !0, FIONREAD as u32, NOTIFY);
     }

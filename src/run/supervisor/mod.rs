@@ -1,9 +1,10 @@
 //! Supervisors: copies of this program that each start and end one process tree at a time.
 //!
-//! A supervisor is small and has one thread, so it forks quickly and safely. It adopts whatever its
+//! A supervisor is small and has one thread, so it starts processes quickly and safely. It adopts whatever its
 //! program leaves behind, and kills it all when the program ends or the harness's end of its socket closes.
 
 mod serve;
+mod spawn;
 mod usage;
 mod wire;
 

@@ -1,10 +1,8 @@
 //! The supervisor's own side.
 
 use std::io;
-use std::os::fd::{AsFd, AsRawFd, OwnedFd, RawFd};
+use std::os::fd::{AsFd, RawFd};
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
-use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use rustix::fs::Mode;
@@ -13,12 +11,12 @@ use rustix::process::{
 };
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 
-use super::usage;
+use super::spawn::spawn;
+use super::usage::{self, Meter};
 use super::wire::{self, Event, Instruction, Outcome};
 use crate::run::poll::readable;
 use crate::run::process_spec::ProcessSpec;
 use crate::run::remove::remove_tree;
-use crate::run::world::{LIBRARY_FD, PAGE_FD};
 use crate::run::{Ending, confine, processes};
 
 const LOOK_EVERY: Duration = Duration::from_millis(10);
@@ -40,7 +38,7 @@ pub fn serve() -> io::Result<()> {
 
     while let Ok((message, fds)) = wire::receive(&socket) {
         let Instruction::Start(process) = message else { continue };
-        let result = start(&process, &fds, &socket)
+        let result = spawn(&process, &fds, &socket)
             .and_then(|first| Tree::new(first).watch(&process, &socket, &deaths))
             .map_err(|error| error.to_string());
         drop(fds);
@@ -68,38 +66,6 @@ fn start_clean() {
     let _ = set_child_subreaper(Some(getpid()));
 }
 
-fn start(process: &ProcessSpec, fds: &[OwnedFd], socket: &UnixStream) -> io::Result<Pid> {
-    let ([input, output, errors], world) = match fds {
-        [input, output, errors, world @ ..] if process.piped => ([input, output, errors], world),
-        [all, world @ ..] => ([all; 3], world),
-        [] => return Err(io::ErrorKind::InvalidInput.into()),
-    };
-    let (name, args) = process.args.split_first().ok_or(io::ErrorKind::InvalidInput)?;
-    let input = if process.interactive { input.try_clone()?.into() } else { Stdio::null() };
-    let mut command = Command::new(&process.program);
-    command.arg0(name).args(args).env_clear().envs(process.env.iter().cloned());
-    command.current_dir(&process.directory);
-    command.stdin(input).stdout(output.try_clone()?).stderr(errors.try_clone()?);
-
-    let world: Vec<_> =
-        world.iter().map(AsRawFd::as_raw_fd).rev().zip([LIBRARY_FD, PAGE_FD]).collect();
-    let (process, socket) = (process.clone(), socket.try_clone()?);
-    let enter = move || {
-        for (fd, place) in &world {
-            // SAFETY: `fd` is open, and this process has too few descriptors to be using `place`.
-            if unsafe { libc::dup2(*fd, *place) } < 0 {
-                return Err(io::Error::last_os_error());
-            }
-        }
-        let listener = confine::enter(&process)?;
-        let fds: Vec<_> = listener.iter().map(AsFd::as_fd).collect();
-        wire::send(&socket, &Event::Started { pid: std::process::id() }, &fds)
-    };
-    // SAFETY: a supervisor has one thread, so its forked child may run any code.
-    let child = unsafe { command.pre_exec(enter) }.spawn()?;
-    Ok(Pid::from_child(&child))
-}
-
 /// The first process, and all that it starts.
 struct Tree {
     first: Pid,
@@ -125,7 +91,9 @@ impl Tree {
         self.kill();
         // A quick program must not get away with what a slow one would be stopped for.
         let ending = excess?
-            .or_else(|| (self.peak_memory > process.resources.memory).then_some(Ending::OverMemory))
+            .or_else(|| {
+                usage::overfilled_memory(process, self.peak_memory).then_some(Ending::OverMemory)
+            })
             .or_else(|| usage::overfills_disk(process, &[]).then_some(Ending::OverDisk))
             .or(self.ending)
             .unwrap_or(Ending::Signalled(libc::SIGKILL));
@@ -140,6 +108,7 @@ impl Tree {
         deaths: &UnixStream,
     ) -> io::Result<Option<Ending>> {
         let mut next_look = Instant::now() + LOOK_EVERY;
+        let mut meter = Meter::default();
         loop {
             let pause = next_look.saturating_duration_since(Instant::now());
             let [told, died] = readable([Some(socket.as_fd()), Some(deaths.as_fd())], pause)?;
@@ -153,7 +122,7 @@ impl Tree {
             let now = Instant::now();
             if now >= next_look {
                 let before = own_cpu_time();
-                if let Some(excess) = usage::excess(process, self.cpu_time) {
+                if let Some(excess) = meter.excess(process, self.cpu_time) {
                     return Ok(Some(excess));
                 }
                 next_look = now + LOOK_EVERY.max((own_cpu_time() - before) * LOOKING_SHARE);

@@ -13,22 +13,48 @@ use crate::run::processes::{self, Status};
 /// What even an empty file or folder is charged.
 const LEAST_ENTRY: u64 = 4096;
 
-/// The limit that this supervisor's program has passed, if any.
-pub fn excess(process: &ProcessSpec, reaped_cpu_time: Duration) -> Option<Ending> {
-    let all = processes::descendants(std::process::id());
-    let sum = |measure: fn(&Status) -> u64| all.iter().map(measure).sum::<u64>();
-    let cpu_time = reaped_cpu_time + all.iter().map(|found| found.cpu_time).sum::<Duration>();
-    // SAFETY: the call takes no pointer.
-    let page_size = unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as u64;
-    if sum(|found| found.threads) > process.resources.processes {
-        Some(Ending::OverProcesses)
-    } else if sum(|found| found.resident_pages) * page_size > process.resources.memory {
-        Some(Ending::OverMemory)
-    } else if cpu_time > process.resources.cpu_time {
-        Some(Ending::Spun)
-    } else {
-        overfills_disk(process, &all).then_some(Ending::OverDisk)
+/// Looks at one program again and again.
+#[derive(Default)]
+pub struct Meter {
+    /// Its only process at the last look, if it had just one, and the time that this had used.
+    lone: Option<(u32, Duration)>,
+}
+
+impl Meter {
+    /// The limit that this supervisor's program has passed, if any.
+    pub fn excess(&mut self, process: &ProcessSpec, reaped_cpu_time: Duration) -> Option<Ending> {
+        // Most programs spend their lives waiting for us, and one that has not run has taken nothing.
+        if self.lone.is_some_and(|(id, used)| processes::exact_cpu_time(id) == Some(used)) {
+            return None;
+        }
+        let all = processes::descendants(std::process::id());
+        self.lone = match all[..] {
+            [only] if only.is_asleep() && only.threads == 1 => Some((only.id, only.cpu_time)),
+            _ => None,
+        };
+        let sum = |measure: fn(&Status) -> u64| all.iter().map(measure).sum::<u64>();
+        let cpu_time = reaped_cpu_time + all.iter().map(|found| found.cpu_time).sum::<Duration>();
+        if sum(|found| found.threads) > process.resources.processes {
+            Some(Ending::OverProcesses)
+        } else if sum(|found| found.resident_pages) * page_size() > process.resources.memory {
+            Some(Ending::OverMemory)
+        } else if cpu_time > process.resources.cpu_time {
+            Some(Ending::Spun)
+        } else {
+            overfills_disk(process, &all).then_some(Ending::OverDisk)
+        }
     }
+}
+
+fn page_size() -> u64 {
+    // SAFETY: the call takes no pointer.
+    unsafe { libc::sysconf(libc::_SC_PAGESIZE) as u64 }
+}
+
+/// A program starts out in our memory, so a peak of about our own size may not be its doing.
+pub fn overfilled_memory(process: &ProcessSpec, peak: u64) -> bool {
+    let own = || Status::of_process(std::process::id()).map_or(0, |own| own.resident_pages);
+    peak > process.resources.memory && peak > 2 * own() * page_size()
 }
 
 pub fn overfills_disk(process: &ProcessSpec, all: &[Status]) -> bool {

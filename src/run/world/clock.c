@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <semaphore.h>
 #include <sys/time.h>
+#include <sys/timeb.h>
 #include <threads.h>
 #include <time.h>
 #include <unistd.h>
@@ -77,7 +78,16 @@ EXPORT time_t time(time_t *copy) {
     return seconds;
 }
 
-EXPORT clock_t clock(void) { return now(CLOCK_PROCESS_CPUTIME_ID) / (SECOND / CLOCKS_PER_SEC); }
+EXPORT int ftime(struct timeb *time) {
+    uint64_t exact = now(CLOCK_REALTIME);
+    *time = (struct timeb){.time = exact / SECOND, .millitm = exact % SECOND / MILLISECOND};
+    return 0;
+}
+
+EXPORT clock_t clock(void) {
+    uint64_t tick = world()->windows_clock ? MILLISECOND : SECOND / CLOCKS_PER_SEC;
+    return now(CLOCK_PROCESS_CPUTIME_ID) / tick;
+}
 
 static int has_threads;
 
@@ -94,6 +104,7 @@ static int doze(uint64_t time) {
         return result;
     }
     pass_time(time);
+    if (world()->windows_clock) __atomic_add_fetch(&world()->cpu_clock, time, __ATOMIC_RELAXED);
     /* A thread that sleeps in a loop until another is done must leave it the processor. */
     if (world()->recent_sleeps++ > BUSY_WAIT && has_threads) {
         struct timespec nap = {0, MILLISECOND / 5};

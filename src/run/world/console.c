@@ -72,7 +72,7 @@ static bool starts_with_word(const char *command, const char *word) {
 
 /* Does what one command would do in a Windows console, if it is one that we know. */
 static bool act_as_windows(const char *command) {
-    static const char *const invisible[] = {"color", "chcp", "title", "mode", "timeout"};
+    static const char *const invisible[] = {"color", "chcp", "title", "mode", "timeout", "start", "echo off"};
     /* With its output piped, a program has no window to clear or to keep open. */
     bool has_window = isatty(STDOUT_FILENO);
     if (starts_with_word(command, "cls") || starts_with_word(command, "clear")) {
@@ -87,9 +87,24 @@ static bool act_as_windows(const char *command) {
         show(silent ? "" : "\n");
         return true;
     }
+    if (starts_with_word(command, "echo.")) {
+        show("\n");
+        return true;
+    }
     for (size_t i = 0; i < sizeof invisible / sizeof *invisible; i++)
         if (starts_with_word(command, invisible[i])) return true;
     return false;
+}
+
+/* The shell's name for a command on files that only Windows has. */
+static const char *shell_name(const char *command) {
+    static const char *const names[][2] = {
+        {"del", "rm -f"}, {"erase", "rm -f"}, {"copy", "cp"},     {"move", "mv"},
+        {"ren", "mv"},    {"rename", "mv"},   {"md", "mkdir -p"}, {"type", "cat"},
+    };
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (starts_with_word(command, names[i][0])) return names[i][1];
+    return 0;
 }
 
 EXPORT int system(const char *command) {
@@ -101,5 +116,10 @@ EXPORT int system(const char *command) {
         command = strchr(command, '&');
         if (!command) return 0;
     }
-    return NEXT(system)(command);
+    const char *name = command ? shell_name(command) : 0;
+    if (!name || !helps_with(CONSOLE_COMMAND)) return NEXT(system)(command);
+    char translated[strlen(name) + strlen(command) + 1];
+    sprintf(translated, "%s%s", name, command + strcspn(command, " \t"));
+    for (char *backslash = translated; (backslash = strchr(backslash, '\\'));) *backslash = '/';
+    return NEXT(system)(translated);
 }

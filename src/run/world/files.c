@@ -94,6 +94,8 @@ static bool is_windows_text(const unsigned char *bytes, size_t size) {
 static void write_without_returns(int file, const char *text, size_t size) {
     char block[4096];
     size_t used = 0;
+    /* Old editors end a file with Ctrl-Z. */
+    size -= text[size - 1] == '\032';
     for (size_t at = 0; at < size; at++) {
         if (text[at] != '\r' || at + 1 == size || text[at + 1] != '\n') block[used++] = text[at];
         if (used < sizeof block && at + 1 < size) continue;

@@ -6,15 +6,15 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd, RawFd};
 use std::ptr::NonNull;
-use std::sync::atomic::Ordering::{Acquire, Relaxed};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicU64};
 use std::sync::{Arc, OnceLock};
-
 use std::time::{Duration, Instant};
 
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, ftruncate, memfd_create};
 use rustix::mm::{MapFlags, ProtFlags, mmap, munmap};
 use rustix::process::{Pid, Signal, kill_process};
+use rustix::thread::futex;
 
 use super::history::History;
 use super::{Program, Stacks, WorldLog};
@@ -47,8 +47,10 @@ pub const IDLE_ROUNDS: u64 = 200;
 #[repr(C)]
 struct Page {
     pace: Pace,
+    has_begun: AtomicU32,
     flavour: AtomicU64,
     windows_console: AtomicU64,
+    windows_clock: AtomicU64,
     has_listener: AtomicU64,
     pid: AtomicU64,
     wall_clock: AtomicU64,
@@ -123,7 +125,7 @@ impl World {
         })
     }
 
-    /// Sets time and chance, before any code of the program's has run.
+    /// Sets time and chance. A program that has been loaded already waits for this.
     pub fn begin(&mut self, launch: &Launch, rand: Rand, program: &Program) {
         self.history = Some(program.history.clone());
         self.wide_clock = launch.wide_clock;
@@ -137,11 +139,14 @@ impl World {
         let page = self.page();
         page.flavour.store(rand as u64, Relaxed);
         page.windows_console.store(program.windows_console.into(), Relaxed);
+        page.windows_clock.store(program.windows_clock.into(), Relaxed);
         page.has_listener.store(super::probe::machine().listener.into(), Relaxed);
         page.pid.store(pid, Relaxed);
         page.steady_clock.store(uptime, Relaxed);
         page.cpu_clock.store(cpu, Relaxed);
         self.restart_rand(launch.rand.unwrap_or(1));
+        page.has_begun.store(1, Release);
+        let _ = futex::wake(&page.has_begun, futex::Flags::empty(), i32::MAX as u32);
     }
 
     fn page(&self) -> &Page {

@@ -31,13 +31,17 @@ long kernel(long number, long a, long b, long c, long d, long e, long f) {
 #endif
 }
 
-/* Mapped on first use, because a sanitizer asks the time before any constructor has run. */
+/* Mapped on first use, because a sanitizer asks the time before any constructor has run. A run that
+   was started ahead of need waits here. */
 struct page *world(void) {
-    static struct page *page, unshared = {.restart_rand = 1, .rand_seed = 1};
+    static struct page *page, unshared = {.has_begun = 1, .restart_rand = 1, .rand_seed = 1};
     if (!page) {
         long mapped =
             kernel(SYS_mmap, 0, sizeof *page, PROT_READ | PROT_WRITE, MAP_SHARED, PAGE_FD, 0);
         page = mapped < 0 ? &unshared : (struct page *)mapped;
+        /* The call is always made, so that a run which has waited is in no way different. */
+        do kernel(SYS_futex, (long)&page->has_begun, FUTEX_WAIT, 0, 0, 0, 0);
+        while (!__atomic_load_n(&page->has_begun, __ATOMIC_ACQUIRE));
     }
     return page;
 }

@@ -68,6 +68,18 @@ static uintptr_t stack_pointer(const ucontext_t *context) {
 #endif
 }
 
+/* Nothing can be unwound from the address 0, so a call through a null pointer is taken back. */
+static void undo_null_call(ucontext_t *context) {
+#if defined(__x86_64__)
+    greg_t *registers = context->uc_mcontext.gregs;
+    if (registers[REG_RIP]) return;
+    registers[REG_RIP] = *(greg_t *)registers[REG_RSP] - 1;
+    registers[REG_RSP] += sizeof(greg_t);
+#else
+    if (!context->uc_mcontext.pc) context->uc_mcontext.pc = context->uc_mcontext.regs[30] - 4;
+#endif
+}
+
 /* Reading a damaged stack can fault again. The program dies of its first signal all the same. */
 static void on_crash(int signal, siginfo_t *cause, void *context) {
     static volatile int first;
@@ -77,6 +89,7 @@ static void on_crash(int signal, siginfo_t *cause, void *context) {
         uintptr_t address = (uintptr_t)cause->si_addr, in_use = stack_pointer(context);
         page->out_of_stack = signal == SIGSEGV && address + HANDLER_STACK >= in_use && address < stack_top;
         page->stacks_wanted = page->stacks_taken = 1;
+        undo_null_call(context);
         take_stack(page->stacks[0]);
     }
     sigaction(first, &(struct sigaction){.sa_handler = SIG_DFL}, 0);

@@ -49,7 +49,9 @@ struct pace {
 
 struct page {
     struct pace pace;
-    uint64_t flavour, windows_console, has_listener, pid;
+    /* Until the harness sets this, nothing else here is set. */
+    uint32_t has_begun, padding;
+    uint64_t flavour, windows_console, windows_clock, has_listener, pid;
     /* Nanoseconds: since 1970, since the machine started, and spent computing. */
     uint64_t wall_clock, steady_clock, cpu_clock;
     /* The states of two generators. */

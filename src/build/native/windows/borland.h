@@ -16,6 +16,7 @@ __attribute__((weak)) int ttygrade_column = 1, ttygrade_row = 1;
 #define ttygrade_randomize ttygrade_sranddev
 #define ttygrade_sound(hertz) ((void)(hertz))
 #define ttygrade_nosound() ((void)0)
+#define ttygrade_textmode(mode) ((void)0)
 #define ttygrade_clreol() fputs("\033[K", stdout)
 #define ttygrade_highvideo() fputs("\033[1m", stdout)
 #define ttygrade_lowvideo() fputs("\033[22m", stdout)

@@ -107,13 +107,20 @@ TTYGRADE_FUNCTION int ttygrade_scan(FILE *file, const char *text, const char *fo
     va_end(given);             \
     return result
 
-TTYGRADE_FUNCTION int ttygrade_scanf_s(const char *format, ...) {
+/* Only while formats are checked, since the compiler takes the sizes for mistakes. */
+#ifdef TTYGRADE_CHECKS_FORMATS
+#define TTYGRADE_SCANS(at) __attribute__((__format__(__scanf__, at, at + 1)))
+#else
+#define TTYGRADE_SCANS(at)
+#endif
+
+TTYGRADE_SCANS(1) TTYGRADE_FUNCTION int ttygrade_scanf_s(const char *format, ...) {
     TTYGRADE_FORWARD(ttygrade_scan(stdin, NULL, format, given));
 }
-TTYGRADE_FUNCTION int ttygrade_fscanf_s(FILE *file, const char *format, ...) {
+TTYGRADE_SCANS(2) TTYGRADE_FUNCTION int ttygrade_fscanf_s(FILE *file, const char *format, ...) {
     TTYGRADE_FORWARD(ttygrade_scan(file, NULL, format, given));
 }
-TTYGRADE_FUNCTION int ttygrade_sscanf_s(const char *text, const char *format, ...) {
+TTYGRADE_SCANS(2) TTYGRADE_FUNCTION int ttygrade_sscanf_s(const char *text, const char *format, ...) {
     TTYGRADE_FORWARD(ttygrade_scan(NULL, text, format, given));
 }
 /* The fields of a wide format that take text have been given their `l` already. */
@@ -196,6 +203,13 @@ TTYGRADE_FUNCTION int ttygrade_freopen_s(FILE **file, const char *name, const ch
     *file = freopen(name, mode, old);
     return *file ? 0 : errno;
 }
+TTYGRADE_FUNCTION FILE *ttygrade_wfopen(const wchar_t *name, const wchar_t *mode) {
+    char narrow_name[1024], narrow_mode[32];
+    if (snprintf(narrow_name, sizeof narrow_name, "%ls", name) < 0) return NULL;
+    snprintf(narrow_mode, sizeof narrow_mode, "%ls", mode);
+    return fopen(narrow_name, narrow_mode);
+}
+#define ttygrade_wfopen_s(file, name, mode) ((*(file) = ttygrade_wfopen(name, mode)) ? 0 : errno)
 #define ttygrade_fread_s(to, room, size, count, file) fread(to, size, count, file)
 #define ttygrade_gmtime_s(parts, time) (ttygrade_gmtime_r(time, parts) ? 0 : EINVAL)
 #define ttygrade_asctime_s(text, size, parts) (ttygrade_strftime(text, size, "%a %b %e %T %Y\n", parts) ? 0 : EINVAL)

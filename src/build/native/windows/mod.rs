@@ -47,7 +47,7 @@ const FUNCTIONS: &str = "scanf_s sscanf_s fscanf_s sprintf_s _snprintf_s strcpy_
     strtok_s strnlen_s _flushall _CrtDumpMemoryLeaks _strupr_s _strlwr_s rand_s _getpid \
     memmove_s fread_s freopen_s gmtime_s asctime_s _strdate _strtime _i64toa wscanf_s wcscpy_s \
     wcscat_s _wsetlocale _wtoi strlcpy strlcat sranddev srandomdev strset _strset strnset _strnset \
-    _fcloseall _ltoa ultoa _ultoa _strdate_s _strtime_s strerror_s";
+    _fcloseall _ltoa ultoa _ultoa _strdate_s _strtime_s strerror_s _wfopen _wfopen_s";
 
 /// Microsoft writes these with an underscore in front.
 const UNDERSCORED: &str = "_access _chdir _fdopen _gcvt _getcwd _isatty _popen _pclose _putenv _rmdir \
@@ -56,7 +56,8 @@ const UNDERSCORED: &str = "_access _chdir _fdopen _gcvt _getcwd _isatty _popen _
 /// The same for borland.h. These are everyday words, so only a program that includes one of the
 /// stand-ins gets them.
 const BORLAND: &str = "clrscr clreol gotoxy wherex wherey textcolor textbackground textattr \
-    highvideo lowvideo normvideo cputs cscanf _setcursortype delay sound nosound randomize random";
+    highvideo lowvideo normvideo cputs cscanf _setcursortype delay sound nosound randomize random \
+    textmode";
 /// Each stands for its place in the list.
 const COLOURS: &str = "BLACK BLUE GREEN CYAN RED MAGENTA BROWN LIGHTGRAY DARKGRAY LIGHTBLUE \
     LIGHTGREEN LIGHTCYAN LIGHTRED LIGHTMAGENTA YELLOW WHITE";
@@ -67,7 +68,14 @@ const MATHS: &str = "acosf asinf atanf atan2f ceilf cosf coshf expf fabsf floorf
     coshl expl fabsl floorl fmodl frexpl ldexpl logl log10l modfl powl sinl sinhl sqrtl tanl tanhl";
 
 /// Names that only need another name.
-const ALIASES: [(&str, &str); 38] = [
+const ALIASES: &[(&str, &str)] = &[
+    ("_copysign", "__builtin_copysign"),
+    ("_fseeki64", "fseek"),
+    ("_ftelli64", "ftell"),
+    ("_time64", "ttygrade_now"),
+    ("__time64_t", "long"),
+    ("_localtime64_s", "ttygrade_localtime_s"),
+    ("CLK_TCK", "CLOCKS_PER_SEC"),
     ("wprintf_s", "wprintf"),
     ("swprintf_s", "swprintf"),
     ("_putws(text)", "wprintf(L\"%ls\\n\", text)"),
@@ -122,6 +130,7 @@ pub fn name(name: &str, recipe: &Recipe) -> Option<&'static str> {
     let lists = [
         (FUNCTIONS, true),
         (UNDERSCORED, true),
+        ("_ftime _ftime_s", true),
         ("min max", recipe.language == Language::C || recipe.stand_ins),
         (BORLAND, recipe.stand_ins),
         (COLOURS, recipe.stand_ins),
@@ -180,6 +189,9 @@ fn definition(name: &str, language: Language) -> String {
         (_, "min" | "max") if language == Language::Cpp => format!("TTYGRADE_CHOICE({name})\n"),
         (_, "min" | "max") => format!("#define {name}(a, b) ttygrade_{name}(a, b)\n"),
         (_, FINE_CLOCK) => format!("#include <chrono>\n#define {name} steady_clock\n"),
+        (_, "_ftime" | "_ftime_s") => {
+            format!("#include <sys/timeb.h>\n#define _timeb timeb\n#define {name} ftime\n")
+        }
         // The library's own `random` has to be declared before the name is taken.
         (_, "random") => "#include <stdlib.h>\n#define random(n) ((n) ? rand() % (n) : 0)\n".into(),
         _ if listed(UNDERSCORED, name) => {

@@ -9,29 +9,31 @@
 #include <string.h>
 #include <ttygrade-keys.h>
 
-typedef int BOOL, INT, LONG;
-typedef char CHAR, TCHAR, *LPSTR;
+typedef int BOOL, INT, LONG, INT32, HRESULT;
+typedef char CHAR, TCHAR, *LPSTR, *LPTSTR;
 typedef const char *LPCSTR, *LPCTSTR;
-typedef short SHORT;
+typedef short SHORT, INT16;
 typedef unsigned char BYTE, BOOLEAN;
 typedef unsigned short WORD;
 typedef unsigned UINT;
-typedef unsigned long DWORD, *LPDWORD;
+typedef unsigned long DWORD, *LPDWORD, SIZE_T, DWORD_PTR, ULONG_PTR;
 typedef unsigned long long ULONGLONG;
 typedef long long LONGLONG, INT64;
 typedef unsigned long long UINT64, DWORD64;
-typedef unsigned ULONG, UINT32;
-typedef unsigned short USHORT;
-typedef unsigned char UCHAR;
+typedef unsigned ULONG, UINT32, COLORREF;
+typedef unsigned short USHORT, UINT16;
+typedef unsigned char UCHAR, UINT8;
 typedef float FLOAT;
 typedef wchar_t WCHAR, *LPWSTR;
 typedef const wchar_t *LPCWSTR;
-typedef void *HANDLE, *HWND, *LPVOID;
+typedef void *HANDLE, *HWND, *LPVOID, *PVOID;
 #ifndef WIN32_LEAN_AND_MEAN
 typedef unsigned char boolean;
 #endif
 typedef union _LARGE_INTEGER { struct { UINT LowPart; LONG HighPart; }; LONGLONG QuadPart; } LARGE_INTEGER;
 typedef struct tagRECT { LONG left, top, right, bottom; } RECT;
+typedef struct tagPOINT { LONG x, y; } POINT;
+typedef struct _FILETIME { DWORD dwLowDateTime, dwHighDateTime; } FILETIME;
 typedef struct _SYSTEMTIME {
     WORD wYear, wMonth, wDayOfWeek, wDay, wHour, wMinute, wSecond, wMilliseconds;
 } SYSTEMTIME, *LPSYSTEMTIME;
@@ -69,6 +71,12 @@ typedef struct _CONSOLE_FONT_INFOEX {
 #define STD_OUTPUT_HANDLE ((DWORD)-11)
 #define STD_ERROR_HANDLE ((DWORD)-12)
 #define CP_UTF8 65001
+#define RGB(red, green, blue) ((COLORREF)((red) | (green) << 8 | (blue) << 16))
+#define GWL_STYLE (-16)
+#define WS_MAXIMIZEBOX 0x10000
+#define WS_MINIMIZEBOX 0x20000
+#define WS_SIZEBOX 0x40000
+#define SW_SHOW 5
 #define SW_MAXIMIZE 3
 #define SW_SHOWMAXIMIZED 3
 #define CP_ACP 0
@@ -76,11 +84,15 @@ typedef struct _CONSOLE_FONT_INFOEX {
 #define MB_ICONERROR 0x10
 #define MB_ICONWARNING 0x30
 #define MB_ICONINFORMATION 0x40
+#define VK_LBUTTON 0x01
+#define VK_RBUTTON 0x02
 #define VK_BACK 0x08
 #define VK_TAB 0x09
 #define VK_RETURN 0x0D
 #define VK_SHIFT 0x10
 #define VK_CONTROL 0x11
+#define VK_MENU 0x12
+#define VK_CAPITAL 0x14
 #define VK_ESCAPE 0x1B
 #define VK_SPACE 0x20
 #define VK_PRIOR 0x21
@@ -93,6 +105,9 @@ typedef struct _CONSOLE_FONT_INFOEX {
 #define VK_DOWN 0x28
 #define VK_INSERT 0x2D
 #define VK_DELETE 0x2E
+enum { VK_LSHIFT = 0xA0, VK_RSHIFT, VK_LCONTROL, VK_RCONTROL };
+enum { VK_NUMPAD0 = 0x60, VK_NUMPAD1, VK_NUMPAD2, VK_NUMPAD3, VK_NUMPAD4 };
+enum { VK_NUMPAD5 = 0x65, VK_NUMPAD6, VK_NUMPAD7, VK_NUMPAD8, VK_NUMPAD9 };
 enum { VK_F1 = 0x70, VK_F2, VK_F3, VK_F4, VK_F5, VK_F6, VK_F7, VK_F8, VK_F9, VK_F10, VK_F11, VK_F12 };
 #define FF_DONTCARE 0
 #define FW_NORMAL 400
@@ -157,6 +172,12 @@ static __inline__ void GetSystemTime(SYSTEMTIME *time) {
 }
 #define GetLocalTime GetSystemTime
 
+/* In tenths of a microsecond since 1601. */
+static __inline__ void GetSystemTimeAsFileTime(FILETIME *time) {
+    ULONGLONG ticks = (GetTickCount64() + 11644473600000ull) * 10000;
+    time->dwLowDateTime = (unsigned)ticks, time->dwHighDateTime = ticks >> 32;
+}
+
 #include <ttygrade-events.h>
 
 #define ExitProcess exit
@@ -170,6 +191,15 @@ static __inline__ BOOL WriteConsoleA(HANDLE console, const void *text, DWORD cou
     return fwrite(text, 1, count, stdout) == count;
 }
 #define WriteConsole WriteConsoleA
+
+int ttygrade_putwchar(wchar_t) __asm__("putwchar");
+static __inline__ BOOL WriteConsoleW(HANDLE console, const void *text, DWORD count, LPDWORD written,
+                                     void *reserved) {
+    DWORD at;
+    if (written) *written = count;
+    for (at = 0; at < count; at++) ttygrade_putwchar(((const wchar_t *)text)[at]);
+    return TRUE;
+}
 
 static __inline__ BOOL SetConsoleTextAttribute(HANDLE console, WORD colours) {
     fputs("\033[0m", stdout);
@@ -262,6 +292,12 @@ TTYGRADE_IGNORED(SetConsoleScreenBufferSize, (HANDLE a, COORD b))
 TTYGRADE_IGNORED(SetConsoleWindowInfo, (HANDLE a, BOOL b, const SMALL_RECT *c))
 TTYGRADE_IGNORED(FlushConsoleInputBuffer, (HANDLE a))
 TTYGRADE_IGNORED(ShowWindow, (HWND a, int b))
+TTYGRADE_IGNORED(GetWindowLong, (HWND a, int b))
+TTYGRADE_IGNORED(SetWindowLong, (HWND a, int b, LONG c))
+TTYGRADE_IGNORED(SetConsoleCtrlHandler, (BOOL (*a)(DWORD), BOOL b))
+TTYGRADE_IGNORED(OutputDebugString, (const void *a))
+#define OutputDebugStringA OutputDebugString
+#define OutputDebugStringW OutputDebugString
 TTYGRADE_IGNORED(MoveWindow, (HWND a, int b, int c, int d, int e, BOOL f))
 TTYGRADE_IGNORED(GetWindowRect, (HWND a, RECT *b))
 TTYGRADE_IGNORED(GetCurrentConsoleFontEx, (HANDLE a, BOOL b, CONSOLE_FONT_INFOEX *c))
