@@ -19,8 +19,9 @@ mod workspace;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
+use crate::jobs::{self, lock};
 use crate::model::{File, Finding, FindingCode, Language, Location, Rand, Result, Source};
 use crate::run::Program;
 use crate::spec::BuildSettings;
@@ -132,7 +133,7 @@ pub fn build(request: Request) -> Result<Build> {
 /// The same, while a second core makes a start on the sanitized program.
 pub fn build_ahead(request: Request) -> Result<Build> {
     let head_start = || native::HeadStart::new(&Project::new(request).ok()?, request);
-    let (built, head_start) = crate::jobs::join(2, || build(request), head_start);
+    let (built, head_start) = jobs::join(2, || build(request), head_start);
     Ok(Build { head_start: Mutex::new(head_start), ..built? })
 }
 
@@ -206,11 +207,10 @@ impl Build {
             (Ok(_), None) => return Ok(Err(Failure::new("There is no whole program."))),
             (Err(failure), _) => return Ok(Err(failure.clone())),
         };
-        let (workspace, compiled) =
-            match self.head_start.lock().unwrap_or_else(PoisonError::into_inner).take() {
-                Some(native::HeadStart { workspace, compiled }) => (workspace, compiled),
-                None => (Workspace::new()?, native::Plan::default()),
-            };
+        let (workspace, compiled) = match lock(&self.head_start).take() {
+            Some(native::HeadStart { workspace, compiled }) => (workspace, compiled),
+            None => (Workspace::new()?, native::Plan::default()),
+        };
         let executable = match method {
             Method::Native(plan) => {
                 native::sanitized(project, &workspace, request, plan, &compiled)?
@@ -221,7 +221,7 @@ impl Build {
             // Rust checks every index in any build.
             Method::Rust | Method::Custom => Ok(plain.path.clone()),
         };
-        self.workspaces.lock().unwrap_or_else(PoisonError::into_inner).push(workspace);
+        lock(&self.workspaces).push(workspace);
         Ok(match executable {
             Ok(path) => {
                 Ok(Program { readable: vec![path.clone()], path, sanitized: true, ..plain.clone() })

@@ -2,12 +2,13 @@
 
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
 use super::cache::{self, Cache};
 use super::workspace::Workspace;
+use crate::jobs::lock;
 use crate::model::{Error, Language, Result};
 use crate::run::Tool;
 use crate::spec::{BuildSettings, Family};
@@ -76,7 +77,7 @@ impl Compiler {
         static SEARCH: Mutex<()> = Mutex::new(());
         let found =
             &FOUND[usize::from(language != Language::C)][family.map_or(0, |it| it as usize + 1)];
-        let _alone = SEARCH.lock().unwrap_or_else(PoisonError::into_inner);
+        let _alone = lock(&SEARCH);
         match found.get() {
             Some(compiler) => Ok(compiler),
             None => Self::find(language, family).map(|compiler| found.get_or_init(|| compiler)),

@@ -8,8 +8,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
+use super::Stacks;
 use super::history::History;
-use super::{Stacks, lock};
+use crate::jobs::lock;
 use crate::model::Limits;
 
 /// Once a program has hung, the full time is divided by these.

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Mutex, PoisonError, RwLock, RwLockReadGuard};
 use std::time::Duration;
 
-use super::lock;
+use crate::jobs::lock;
 
 /// Something that works on Windows, and here only with help. The first seven are mirrored in world.h.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -5,7 +5,8 @@ use std::sync::Mutex;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 
-use super::{lock, scratch, stopping, supervisor};
+use super::{scratch, stopping, supervisor};
+use crate::jobs::lock;
 
 const INTERRUPTED: i32 = 130;
 

@@ -18,7 +18,8 @@ use super::session::Session;
 use super::supervisor::Supervisor;
 use super::terminal::Terminal;
 use super::world::{self, LIBRARY_FD, World};
-use super::{Ending, Program, Scratch, Stretch, ceilings, lock};
+use super::{Ending, Program, Scratch, Stretch, ceilings};
+use crate::jobs::lock;
 use crate::model::{Error, Launch, Limits, Rand, Result, megabytes};
 
 /// Sanitizers keep a shadow of memory, and hold freed blocks back.

@@ -9,7 +9,8 @@ use std::sync::Mutex;
 
 use super::probe::machine;
 use super::remove::remove_tree;
-use super::{lock, stopping, supervisor};
+use super::{stopping, supervisor};
+use crate::jobs::lock;
 use crate::model::{Error, Result};
 
 /// The folder that holds all others, and the process that removes it if we are killed outright.

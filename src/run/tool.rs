@@ -14,7 +14,8 @@ use super::probe::machine;
 use super::process_spec::{ProcessSpec, Resources, SYSTEM_PATH};
 use super::reach::Mirror;
 use super::supervisor::Supervisor;
-use super::{Ending, Scratch, ToolOutput, lock, processes, world};
+use super::{Ending, Scratch, ToolOutput, processes, world};
+use crate::jobs::lock;
 use crate::model::{Error, Result};
 
 const GIGABYTE: u64 = 1 << 30;

@@ -1,7 +1,7 @@
 //! Runs a file of tests on the real doctest, Catch2 or GoogleTest, under a `main` of ours.
 
 use std::collections::HashMap;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use super::draft::{Draft, Owner};
 use super::salvage::Salvage;
@@ -11,6 +11,7 @@ use crate::build::diagnostics;
 use crate::build::project::cuts::{self, Change};
 use crate::build::toolchain::Compiler;
 use crate::build::workspace::Workspace;
+use crate::jobs::lock;
 use crate::model::{Error, File, Language, Result, path};
 use crate::spec::BuildSettings;
 use crate::spec::calls::{Framework, Test, TestFile};
@@ -153,7 +154,7 @@ fn compiled_main(
     let key =
         cache::key("tests", &(&compiler.identity, &args, &text, blake3::hash(header), installed));
 
-    let mut made = MADE.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut made = lock(&MADE);
     let cache = Cache::open();
     let stored =
         || std::fs::read(cache.as_ref()?.get(&key)?.folder.join(OBJECT)).ok().map(Arc::from);

@@ -22,7 +22,8 @@ use super::listener::Listener;
 use super::probe::machine;
 use super::process_spec::ProcessSpec;
 use super::remove::remove_tree;
-use super::{lock, stopping};
+use super::stopping;
+use crate::jobs::lock;
 use wire::{Event, Instruction, Outcome};
 
 /// Set for a copy of this program that has a part to play.

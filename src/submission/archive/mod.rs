@@ -8,10 +8,11 @@ mod zip;
 use std::collections::HashMap;
 use std::io::{BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use encoding_rs::Encoding;
 
+use crate::jobs::lock;
 use crate::model::{Reason, Refusal, path};
 use crate::text::listed;
 pub use names::decode as decode_name;
@@ -159,7 +160,7 @@ impl Archive {
 
     /// The size of a tar, with its headers and whatever follows its last entry. A zip has none.
     pub fn length(&self) -> u64 {
-        match &mut *self.store.lock().unwrap_or_else(PoisonError::into_inner) {
+        match &mut *lock(&self.store) {
             Store::Tar(input) => input.seek(SeekFrom::End(0)).unwrap_or(0),
             Store::Zip(_) => 0,
         }
@@ -176,7 +177,7 @@ impl Archive {
     }
 
     pub fn read(&self, entry: &Entry) -> Result<Arc<[u8]>, Refusal> {
-        let mut store = self.store.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut store = lock(&self.store);
         let bytes = match (&entry.kind, &mut *store) {
             (Kind::Refused(reason), _) => return Err(self.refusal(entry, reason.clone())),
             (Kind::Folder | Kind::Link(_), _) => return Err(self.refusal(entry, Reason::Special)),
