@@ -1,14 +1,15 @@
 -- The referee of snakes-grid: find a way in, record games, learn to read them, explain the moves, and judge.
-local Program = require("play.program")
 local boards = require("judge.boards")
+local counts = require("judge.counts")
 local dice = require("judge.dice")
 local display = require("judge.display")
+local finish = require("judge.finish")
 local guide = require("play.guide")
 local limits = require("judge.limits")
 local list = require("referee.list")
-local moves = require("explain.moves")
 local one_die = require("judge.one_die")
 local placement = require("judge.placement")
+local plain = require("play.plain")
 local plan = require("play.plan")
 local sentences = require("judge.sentences")
 local settings = require("play.settings")
@@ -28,8 +29,7 @@ end
 if trial.score == 0 then return unseen.no_game(way, trial) end
 
 settings.find(way, trial)
-local program = Program.new(way)
-program:survey()
+local program = plain.survey(way, trial)
 if not program.games[1] then return unseen.no_moves(program, trial) end
 note("extra", "The end of a game, where an extra feature may show.", { at = program.games[1].at })
 if not program.explanation.understood then
@@ -47,19 +47,26 @@ if any_wanted("jumps-shown", "jump-messages", "new-board", "counts", "placement"
 end
 if wanted("double-six") then plan.sixes(program) end
 if any_wanted("shared-square", "display", "players") then plan.crowds(program) end
-program.explanation = moves.explain(program:moves())
+local first, second
+if any_wanted("new-board", "one-die") then
+  first, second = plan.second_game(program)
+end
+if wanted("two-dice") then dice.sample(program) end
+program:explain()
 
 -- Task 1 and task 2.
 local has_two_dice = dice.judge(program)
 if has_two_dice and not program.has_strays and wanted("one-die") then
   one_die.sample(program)
+  program:explain()
   one_die.judge(program)
 end
+finish.judge(program)
 if not program.has_strays then turns.judge(program, has_two_dice) end
 
 -- The grid.
 display.judge_alignment(program)
-if not program.has_strays then display.judge_pieces(program) end
+if display.judge_presence(program) and not program.has_strays then display.judge_pieces(program) end
 display.judge_marks(program)
 
 -- Task 3.
@@ -68,10 +75,10 @@ placement.judge(program)
 if way.unexplored then
   unseen.settings(way.unexplored)
 else
-  boards.judge_counts(program)
+  counts.judge(program)
   boards.judge_size(program)
   if wanted("input-limits") then limits.judge(program) end
 end
-if wanted("new-board") then boards.judge_new(program, launches) end
+boards.judge_new(launches, first, second)
 
 unseen.rest(program)

@@ -8,11 +8,12 @@ local text = require("referee.text")
 ---What the marks of one form, such as `S#`, have turned out to mean.
 ---@class Lesson
 ---@field landings table<string, integer> How often a snake, a ladder or "none" started on one.
+---@field meaning? Kind|"none" What it is believed to mean.
 ---@field numbered integer|false How often its number was where the jump led. False once it was not.
 ---@field paired integer|false The same for the mark of the form `partner` with the same label.
 ---@field partner? string
 
----@alias Legend table<string, Lesson>
+---@alias Legend { lessons: table<string, Lesson>, landings: integer } It is shared by all of a program's boards.
 
 ---@class Known
 ---@field jumps Jump[]
@@ -28,8 +29,12 @@ local text = require("referee.text")
 ---@field game Game The first that was played on it.
 ---@field marks? table<integer, string> For each square, "" where it has none.
 ---@field landed table<integer, Jump|false>
----@field private squares table<string, integer[]> By their marks.
+---@field private doubted table<integer, true> Squares on which an extra may have kept a jump from being taken.
+---@field private squares table<string, integer|false> The square with each mark, or false where several have it.
 ---@field private legend Legend
+---@field private lessons Lesson[] For each square.
+---@field private known? Known
+---@field private known_at? integer After how many of the legend's landings that was worked out.
 ---@field private heard table<Record, integer>
 local Board = {}
 Board.__index = Board
@@ -43,36 +48,25 @@ local form_of = text.remembering(function(mark) return (mark:gsub("%d+", "#")) e
 ---@param legend Legend
 ---@return Board
 function Board.new(game, legend)
-  local self = setmetatable({ size = game.record.size, game = game, landed = {}, legend = legend, heard = {} }, Board)
-  self:read_marks()
+  local self = { size = game.record.size, game = game, landed = {}, legend = legend, lessons = {}, heard = {} }
+  self.doubted = {}
+  setmetatable(self, Board):read_marks()
   return self
 end
 
 ---Is called again after play, when the pieces have left the squares that they hid.
 function Board:read_marks()
-  local record = self.game.record
+  local record, lessons = self.game.record, self.legend.lessons
   if not record.board then return end
   if record.looks[1] then record:pieces(record.looks[#record.looks].drawing) end
-  self.marks = list.map(record.bare, function(bare, square) return cell.mark(bare, square) end)
-  self.squares = list.grouped(list.range(1, #self.marks), function(square) return self.marks[square] end)
-end
-
----@private
----@param mark string
----@return Lesson
-function Board:lesson(mark)
-  local form = form_of(mark)
-  self.legend[form] = self.legend[form] or { landings = {}, numbered = 0, paired = 0 }
-  return self.legend[form]
-end
-
----@param square integer
----@return Kind|"none"|nil
-function Board:meaning(square)
-  local mark = self.marks and self.marks[square]
-  local landings = mark and self:lesson(mark).landings or {}
-  local kind, times = next(landings)
-  return kind and not next(landings, kind) and times >= (mark == "" and BELIEVED_BLANK or BELIEVED) and kind or nil
+  self.marks, self.squares, self.known = {}, {}, nil
+  for square, bare in ipairs(record.bare) do
+    local mark = cell.mark(bare, square)
+    local form = mark == "" and mark or form_of(mark)
+    lessons[form] = lessons[form] or { landings = {}, numbered = 0, paired = 0 }
+    self.marks[square], self.lessons[square] = mark, lessons[form]
+    self.squares[mark] = self.squares[mark] == nil and square
+  end
 end
 
 ---The one square with this form of mark and the same label, if the mark itself is unique too.
@@ -83,8 +77,7 @@ end
 function Board:partner(square, form)
   local own = self.marks[square]
   local wanted = form:gsub("#", own:match("%d+") or "#")
-  local found = wanted ~= own and self.squares[wanted] or {}
-  return #found == 1 and #self.squares[own] == 1 and found[1] or nil
+  return wanted ~= own and self.squares[own] and self.squares[wanted] or nil
 end
 
 ---@private
@@ -93,10 +86,12 @@ end
 function Board:land(square, jump)
   local known, mark = self.landed[square], self.marks and self.marks[square]
   if known and (known.to or not jump) or known == jump then return end
-  self.landed[square] = jump
+  self.landed[square], self.legend.landings = jump, self.legend.landings + 1
   if not mark then return end
-  local lesson, kind = self:lesson(mark), jump and jump.kind or "none"
+  local lesson, kind = self.lessons[square], jump and jump.kind or "none"
   lesson.landings[kind] = (lesson.landings[kind] or 0) + 1
+  local is_steady = not next(lesson.landings, (next(lesson.landings)))
+  lesson.meaning = is_steady and lesson.landings[kind] >= (mark == "" and BELIEVED_BLANK or BELIEVED) and kind or nil
   if not (jump and jump.to and self.marks[jump.to]) then return end
   lesson.numbered = lesson.numbered and tonumber(mark:match("(%d+)%D*$")) == jump.to and lesson.numbered + 1
   local form = form_of(self.marks[jump.to])
@@ -118,6 +113,9 @@ function Board:hear(record, account, is_final)
     for _, jump in ipairs(told and told.jumps or {}) do
       self:land(jump.from, jump)
     end
+    if next(move.asides) and not move.sentences[1] and move.from then
+      self.doubted[move.from + (moves.length(move) or 0)], self.known = true, nil
+    end
     -- A piece that bounces back need not take a jump.
     local is_plain = told and told.landing and not move.sentences[1] and not told.mistake and move.told
     local is_direct = move.from and (move.from < move.last - 11 or roll and move.from + roll == move.to)
@@ -132,33 +130,39 @@ end
 ---@param kind Kind
 ---@return Jump
 function Board:drawn(square, kind)
-  local mark, lesson = self.marks[square], self:lesson(self.marks[square])
+  local mark, lesson = self.marks[square], self.lessons[square]
   local to = (lesson.numbered or 0) > BELIEVED and tonumber(mark:match("(%d+)%D*$"))
     or (lesson.paired or 0) >= BELIEVED and self:partner(square, lesson.partner)
   return { kind = kind, from = square, to = to or nil, at = self.game.record.board.at, is_drawn = true }
 end
 
----@return Known
+---@return Known known It is kept until more is learnt, so it must not be changed.
 function Board:layout()
-  local layout = { jumps = {}, leads = {}, open = {}, unseen = 0, covered = {}, count = { snake = 0, ladder = 0 } }
-  local unreached = (self.game.record.reading.start or 1) + 1
+  if self.known and self.known_at == self.legend.landings then return self.known end
+  local known = { jumps = {}, leads = {}, open = {}, unseen = 0, covered = {}, count = { snake = 0, ladder = 0 } }
+  local unreached, landed, lessons = (self.game.record.reading.start or 1) + 1, self.landed, self.lessons
+  local blank = self.legend.lessons[""]
   for square = 1, self.size * self.size do
-    local jump = self.landed[square]
-    local meaning = jump == nil and self:meaning(square)
-    if (meaning == "snake" or meaning == "ladder") and square > 1 then
-      jump = self:drawn(square, meaning --[[@as Kind]])
+    local jump, lesson = landed[square], lessons[square]
+    if jump == nil and not (lesson and lesson == blank and lesson.meaning == "none") then
+      local meaning = lesson and (square > 1 or lesson.meaning == "none") and lesson.meaning
+      jump = meaning and meaning ~= "none" and self:drawn(square, meaning --[[@as Kind]])
+      if square > unreached then
+        known.open[square] = not self.doubted[square] and (not meaning or jump and not jump.to) or nil
+        known.covered[square], known.unseen = meaning and true or nil, known.unseen + (meaning and 0 or 1)
+      else
+        known.below = known.below or not meaning
+      end
+    elseif jump == false and self.doubted[square] and lesson and lesson ~= blank and not lesson.meaning then
+      known.unseen = known.unseen + 1
     end
     if jump then
-      layout.jumps[#layout.jumps + 1], layout.leads[square] = jump, jump.to
-      layout.count[jump.kind] = layout.count[jump.kind] + 1
+      known.jumps[#known.jumps + 1], known.leads[square] = jump, jump.to
+      known.count[jump.kind] = known.count[jump.kind] + 1
     end
-    local is_unseen = meaning == nil or square == 1 and meaning ~= "none" and meaning ~= false
-    layout.open[square] = square > unreached and (is_unseen or jump and jump.is_drawn and not jump.to) or nil
-    layout.covered[square] = square > unreached and meaning and self.marks[square] ~= "" or nil
-    layout.unseen = layout.unseen + (is_unseen and square > unreached and 1 or 0)
-    layout.below = layout.below or is_unseen and square <= unreached
   end
-  return layout
+  self.known, self.known_at = known, self.legend.landings
+  return known
 end
 
 ---What two boards have in common.

@@ -21,6 +21,8 @@ local moves = {}
 ---@field push? Push What the dice were given.
 ---@field fields table<string, integer> The numbers that were printed before it.
 ---@field cue? string The player who was named last before it.
+---@field asides table<string, true> The shapes of the lines around it that most moves do not have.
+---@field is_disturbed? boolean A rule of the program's own has touched it.
 ---@field at Mark
 
 ---@alias Jump { kind: Kind, from: integer, to?: integer, at: Mark, is_drawn?: boolean }
@@ -30,6 +32,52 @@ local moves = {}
 ---@field landing? integer Where the roll took the piece.
 ---@field jumps Jump[]
 ---@field mistake? string
+
+---@param move Move
+---@return integer? squares The roll, or else how far the piece seems to have gone before any jump.
+function moves.length(move)
+  local landing = move.sentences[1] and move.sentences[1].from or move.said
+  return move.total or landing and (move.from and landing - move.from or math.min(landing, 12))
+end
+
+---@param move Move
+---@return boolean
+function moves.is_twelve(move) return moves.length(move) == 12 end
+
+---Whether a move shows its roll. Where jumps are misreported, one that follows a jump may start anywhere.
+---@param move Move
+---@param made table<string, true>
+---@return boolean
+function moves.is_sure(move, made)
+  return not move.is_disturbed
+    and (move.total ~= nil or not (move.previous and move.previous.sentences[1] and next(made)))
+end
+
+---@param game Move[]
+---@return table<string, string> successors Who mostly takes over from each player.
+function moves.successors(game)
+  local followers, successors = {}, {}
+  for index = 2, #game do
+    local who, before = game[index].who, game[index - 1].who
+    followers[before] = followers[before] or {}
+    if who ~= before then table.insert(followers[before], who) end
+  end
+  for who, all in pairs(followers) do
+    successors[who] = list.commonest(all)
+  end
+  return successors
+end
+
+---A sentence that is there in some moves is not missing from others.
+---@param all Move[]
+---@return table<string, true> mistakes A silent jump, for each kind that has no sentence at all.
+function moves.unsaid(all)
+  local silent = { ["silent ladder"] = true, ["silent snake"] = true }
+  for _, move in ipairs(all) do
+    silent["silent " .. (move.sentences[1] and move.sentences[1].kind or "")] = nil
+  end
+  return silent
+end
 
 ---Whether the roll can have taken the piece to this square. What an overshoot does is free.
 ---@param move Move
@@ -74,6 +122,7 @@ end
 local function unannounced(move, made)
   if moves.reaches(move, move.to, made) then return { landing = move.to, jumps = {} } end
   local landing = landing_of(move)
+  if made["no finish"] and landing == move.last and move.to == move.from then return { jumps = {} } end
   local mistake = move.to < (landing or move.from + 1) and "silent snake" or "silent ladder"
   local is_possible = made[mistake] and move.to <= move.last and moves.reaches(move, landing, made)
   return is_possible and jumping(move, landing, move.to, mistake) or nil
@@ -113,16 +162,15 @@ end
 ---@return Explanation
 function moves.explain(all)
   undo_rare_revisions(all)
+  all = list.filter(all, function(move) return not move.is_disturbed end)
   local misfits = list.count(all, function(move) return not moves.account(move, {}) end)
-  local mistakes = { "swapped", "stays", "false start", "false end" }
-  -- A sentence that is there in some moves is not missing from others, and most moves take no jump.
-  for _, kind in ipairs({ "ladder", "snake" }) do
-    local is_said = list.find(all, function(move) return move.sentences[1] and move.sentences[1].kind == kind end)
-    if not is_said and misfits < 0.45 * #all then table.insert(mistakes, 1, "silent " .. kind) end
-  end
+  local mistakes = { "swapped", "stays", "false start", "false end", "no finish" }
+  -- Most moves take no jump.
+  mistakes = list.joined(misfits < 0.45 * #all and list.keys(moves.unsaid(all)) or {}, mistakes)
   -- A piece that goes astray does so in ordinary moves too.
   local plain = list.filter(all, function(move) return not move.sentences[1] end)
-  local astray = list.count(plain, function(move) return not moves.account(move, {}) end)
+  local others = list.set(mistakes)
+  local astray = list.count(plain, function(move) return not moves.account(move, others) end)
   list.extend(mistakes, { "range", astray >= 0.15 * #plain and "misstep" or nil })
   return explain.fewest(all, mistakes, moves.account, { most = 4, support = 3, share = 0.88 })
 end

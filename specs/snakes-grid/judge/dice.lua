@@ -2,6 +2,7 @@
 local Aim = require("play.aim")
 local Program = require("play.program")
 local list = require("referee.list")
+local moves = require("explain.moves")
 local stats = require("referee.stats")
 local verdict = require("referee.verdict")
 
@@ -22,9 +23,8 @@ local function fair_rolls(program)
   for _, game in ipairs(program.games) do
     local own = list.map(game.record.moves, function(move)
       local step = Aim.open_step(move, made)
-      local is_sure = move.total or not (move.previous and move.previous.sentences[1] and next(made))
       local is_fair = not program.aim or move.push and not move.push.total
-      return step and is_sure and is_fair and { total = move.total or step, move = move } or nil
+      return step and is_fair and { total = move.total or step, move = move } or nil
     end)
     local totals = table.concat(list.map(own, function(roll) return roll.total end), " ")
     local opening = table.concat(list.map(list.slice(own, 3, 12), function(roll) return roll.total end), " ")
@@ -97,10 +97,12 @@ local function details_of(move) return { at = move.at, earlier = move.previous a
 local function judge_moves(program)
   local explanation, count = program.explanation, #program:moves()
   local rolled = list.filter(explanation.strays, function(move) return move.total and not move.sentences[1] end)
-  local _, doubles = list.commonest(
-    list.map(rolled, function(move) return move.faces and move.faces[1] == move.faces[2] and "double" or move.total end)
+  -- Strays that go with the doubles come from the rule for a double six, and from no extra.
+  local doubles = list.filter(
+    rolled,
+    function(move) return move.total == 12 or move.faces and move.faces[1] == move.faces[2] end
   )
-  local wrong = (explanation.witnesses.misstep or doubles >= 4 and doubles == #rolled and rolled or {})[1]
+  local wrong = (explanation.witnesses.misstep or #doubles >= math.max(4, 0.7 * #rolled) and doubles or {})[1]
   if wrong then
     local message = "%s was on square %d and rolled %d, but went to square %d."
     local landing = wrong.sentences[1] and wrong.sentences[1].from or wrong.to
@@ -120,8 +122,7 @@ end
 function dice.judge(program)
   local rolls = fair_rolls(program)
   if #rolls < FEWEST then return true end
-  local odd, at = oddest(rolls), { at = rolls[#rolls].move.at }
-  local is_odd = stats.is_implausible(odd.hits, odd.tries, odd.chance)
+  local at = { at = rolls[#rolls].move.at }
   local totals = list.distinct(rolls, function(roll) return roll.total end)
   local is_one = #totals > 3
     and not list.find(rolls, function(roll) return roll.total > 6 or (roll.move.faces or {})[2] end)
@@ -130,26 +131,30 @@ function dice.judge(program)
     verdict.block({ "two-dice", "double-six", "one-die" }, "two-dice", "It cannot be tried until two dice are rolled.")
     return false
   end
+  -- A double six and the roll that it earns may be made as one long move. Then no move is 12 or 13.
+  local long = list.filter(program:moves(), function(move) return not move.faces and (moves.length(move) or 0) > 13 end)
+  if
+    long[2]
+    and #long < #program:moves() / 10
+    and not list.find(rolls, function(roll) return roll.total // 2 == 6 end)
+  then
+    verdict.doubt("double-six.again", "A double six seems to be added to the next roll.", details_of(long[1]))
+    rolls = list.filter(rolls, function(roll) return roll.total < 12 end)
+  end
+  local odd = oddest(rolls)
   local outside = list.filter(rolls, function(roll)
     local faces = roll.move.faces or {}
     return roll.total < 2 or roll.total > 12 or list.find(faces, function(face) return face < 1 or face > 6 end)
   end)
-  -- Where the dice are not printed, a roll and its extra roll may show as one long move.
-  local merged = list.filter(
-    program.explanation.strays,
-    function(move) return not move.total and move.to > move.from + 13 end
-  )
   if #outside >= 3 then
     local roll = outside[1]
     local shown = table.concat(roll.move.faces or { roll.total }, " and ")
     verdict.fail("two-dice.range", ("A roll came to %s. Each die shows 1 to 6."):format(shown), details_of(roll.move))
     verdict.block({ "two-dice.spread" }, "two-dice", "The spread counts once each die shows 1 to 6.")
-  elseif is_odd and #merged > 2 then
-    verdict.pass("two-dice.range")
-    verdict.doubt("two-dice.spread", "Some moves seem to hold more than one roll.", details_of(merged[1]))
   else
     verdict.pass("two-dice.range")
     message = "In %d rolls there were %d with %s. Two dice give about %.0f."
+    local is_odd = stats.is_implausible(odd.hits, odd.tries, odd.chance)
     verdict.check(not is_odd, "two-dice.spread", at, message, odd.tries, odd.hits, odd.what, odd.tries * odd.chance)
   end
   judge_moves(program)

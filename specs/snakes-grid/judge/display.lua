@@ -1,4 +1,5 @@
 -- The grid: it lines up, marks the jumps (task 3.1), and shows every player, also on a shared square (task 2.2).
+local Grid = require("read.grid")
 local cell = require("read.cell")
 local line = require("read.line")
 local list = require("referee.list")
@@ -38,7 +39,50 @@ function display.judge_alignment(program)
     if game.record.looks[1] then
       verdict.check(not look, "display.aligned", { at = look and look.at }, message, look and look.drawing.crooked)
     end
+    local looks = game.record.looks
+    local lacks = looks[WITNESSES]
+      and list.all(looks, function(one) return one.drawing.lacks end)
+      and looks[1].drawing.lacks
+    if lacks then
+      message = ("The grid lacks the row of squares %d to %d."):format(lacks, lacks + game.record.size - 1)
+      verdict.fail("display.aligned", message, { at = looks[1].at, kind = "row" })
+    end
   end
+end
+
+---The grid must be drawn, and drawn again as the pieces move.
+---@param program Program
+---@return boolean is_drawn
+function display.judge_presence(program)
+  local records = list.map(program.games, function(game) return game.record end)
+  local function shows_play(look) return look and look.moves > 1 end
+  local twofold = list.find(records, function(record) return record.other_grid end)
+  if twofold then
+    local message = "Two different grids are drawn, and it is not clear which is the game's."
+    verdict.leave({ "display", "shared-square", "jumps-shown" }, message, { at = twofold.other_grid })
+    return false
+  end
+  if list.find(records, function(record) return list.find(record.looks, shows_play) end) then return true end
+  local once = list.find(records, function(record) return record.board end)
+  local unread = list.find(
+    records,
+    function(record) return record.picture and (not once or shows_play(record.picture)) end
+  )
+  local at = { at = program.games[1].at }
+  if unread then
+    local message = "No grid of numbered squares could be read on the screen."
+    verdict.leave(
+      { "display", "shared-square", not once and "jumps-shown" or nil },
+      message,
+      { at = unread.picture.at }
+    )
+  elseif once then
+    verdict.fail("display.players", "The grid is drawn only at the start, so it never shows where the players are.", at)
+  else
+    verdict.fail("display.aligned", "No grid is ever drawn.", at)
+    verdict.block({ "display", "shared-square", "jumps-shown" }, "display", "It cannot be seen until a grid is drawn.")
+  end
+  return false
 end
 
 ---@param program Program
@@ -54,6 +98,7 @@ function display.judge_marks(program)
       end
     end
     local look = coloured(program)
+    if not verdict.open({ part })[1] then return end
     if #bare < WITNESSES or #bare < marked / 20 then
       if marked >= WITNESSES then verdict.pass(part) end
     elseif look and #bare > marked then
@@ -75,8 +120,21 @@ end
 ---@return View[]
 local function views_of(program, record, habit)
   local views, squares, done, last = {}, {}, 0, record.size * record.size
+  -- A piece that is on the first drawing hides what its square looks like when it is empty.
+  local hidden = list.set(
+    list.map(
+      record.board and record.moves or {},
+      function(move, index)
+        return index <= record.board.moves + 1 and move.at.inputs <= record.board.at.inputs and move.to or nil
+      end
+    )
+  )
+  local function is_seen(square) return not hidden[square] and record.bare[square] ~= Grid.UNDRAWN end
   local function rest(move)
-    return program:account(move) and (move.told or not next(program.explanation.made)) and move.to
+    return not move.is_disturbed
+      and program:account(move)
+      and (move.told or not next(program.explanation.made))
+      and move.to
   end
   for index, look in ipairs(record.looks) do
     for at = done + 1, look.moves do
@@ -85,13 +143,14 @@ local function views_of(program, record, habit)
     done = look.moves
     local latest, coming = record.moves[done], record.moves[done + 1]
     local is_known = not list.find(record.players, function(who) return squares[who] == false end)
-    if latest and coming and is_known and (record.looks[index + 1] or {}).moves ~= done then
+    if latest and coming and is_known and not coming.is_disturbed and (record.looks[index + 1] or {}).moves ~= done then
       local pieces, shown = record:pieces(look.drawing)
+      shown = list.filter(shown, is_seen)
       local function moment(move, square)
         local on, missing = {}, 0
         for _, who in ipairs(record.players) do
           local at = who == move.who and square or squares[who]
-          if at and at > 1 and at <= last then
+          if at and at > 1 and at <= last and is_seen(at) then
             on[at], missing = list.extend(on[at] or {}, { who }), missing + (pieces[at] and 0 or 1)
           end
         end

@@ -1,5 +1,6 @@
 -- Task 1.3: one die near the finish, and only there. Each move is weighed: is it likelier with one die, or with two?
 local list = require("referee.list")
+local moves = require("explain.moves")
 local plan = require("play.plan")
 local stats = require("referee.stats")
 local verdict = require("referee.verdict")
@@ -69,8 +70,8 @@ local function zones_of(program)
     local is_due = move.from
       and move.from < move.last
       and (move.from >= move.last - 12 or move.from > 57 or has_fallen_back(move))
-    local is_sure = move.total or not (move.previous and move.previous.sentences[1] and next(made))
-    local account = is_due and is_sure and not move.guessed and (move.told or move.total) and program:account(move)
+    local is_shown = not move.guessed and (move.told or move.total) and moves.is_sure(move, made)
+    local account = is_due and is_shown and program:account(move)
     return account
         and account.landing
         and (move.total or account.landing >= move.from)

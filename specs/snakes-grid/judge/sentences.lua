@@ -65,7 +65,7 @@ end
 function sentences.judge(program)
   local all, taken = program:moves(), {}
   for _, move in ipairs(all) do
-    local account = program:account(move)
+    local account = not move.is_disturbed and program:account(move)
     if account and (move.sentences[1] or account.mistake) then
       judge_wording(move, account)
       judge_truth(move, account)

@@ -1,6 +1,7 @@
 -- Tasks 1.2 and 2.1: three players take turns, and only a double six earns another.
 local Aim = require("play.aim")
 local list = require("referee.list")
+local moves = require("explain.moves")
 local text = require("referee.text")
 local verdict = require("referee.verdict")
 
@@ -15,12 +16,10 @@ local WITNESSES = 2
 ---@param move Move
 ---@return boolean?
 local function is_double_six(program, move)
-  local made, faces = program.explanation.made, move.faces
-  if faces then return faces[1] == 6 and faces[2] == 6 end
-  local is_sure = not (move.previous and move.previous.sentences[1] and next(made))
-  local total = move.total or is_sure and Aim.open_step(move, made)
+  if move.faces then return move.faces[1] == 6 and move.faces[2] == 6 end
+  local total = move.total or Aim.open_step(move, program.explanation.made)
   if not total or verdict.failed("two-dice.range") and total >= 10 then return nil end
-  return total == 12
+  if total <= 12 then return total == 12 end
 end
 
 ---@param program Program
@@ -38,8 +37,7 @@ local function handovers(program, record)
     )
     if
       is_clear
-      and not move.guessed
-      and not following.guessed
+      and not (move.guessed or following.guessed or following.is_disturbed)
       and program:account(move)
       and program:account(following)
     then
@@ -81,15 +79,14 @@ local function judge_order(program, by_game)
   local wrong, passed = {}, 0
   for index, all in ipairs(by_game) do
     local changes = list.filter(all, function(one) return one.next.who ~= one.move.who end)
+    local game = program.games[index]
+    local successors = moves.successors(game.record.moves)
     for _, one in ipairs(changes) do
-      local usual = list.commonest(
-        list.map(changes, function(other) return other.move.who == one.move.who and other.next.who or nil end)
-      )
+      local usual = successors[one.move.who]
       local message = "After %s, the turn went to %s. At other times it went to %s."
       wrong[#wrong + 1] = usual ~= one.next.who and { message:format(one.move.who, one.next.who, usual), one.next.at }
         or nil
     end
-    local game = program.games[index]
     local asked, moved = game.given.players, #game.record.players
     if
       asked

@@ -7,24 +7,8 @@ local way_in = require("referee.way_in")
 
 local unseen = {}
 
-local SCORED = {
-  "two-dice",
-  "double-six",
-  "one-die",
-  "players",
-  "shared-square",
-  "jumps-shown",
-  "jump-messages",
-  "new-board",
-  "board-size",
-  "counts",
-  "placement",
-  "input-limits",
-  "display",
-}
-local OF_THE_GRID = { "shared-square", "jumps-shown", "display" }
 local OF_THE_JUMPS = { "jump-messages", "jumps-shown", "placement", "counts", "new-board" }
----Each fault, with the criteria that it can keep out of reach.
+---Each fault, with the criteria that it can keep out of reach. A wrong size can hide any.
 local HIDES = {
   { "jump-messages", OF_THE_JUMPS },
   { "counts", OF_THE_JUMPS },
@@ -35,7 +19,7 @@ local HIDES = {
   { "two-dice", { "two-dice", "double-six", "one-die", "shared-square", "new-board" } },
   { "double-six", { "players", "shared-square" } },
   { "one-die", { "one-die", "new-board" } },
-  { "board-size", SCORED },
+  { "board-size" },
 }
 local BROKEN = "The program crashes or hangs before this can be tried. Mend that first."
 
@@ -54,33 +38,33 @@ function unseen.no_game(way, trial)
       "The program ended without reading anything, and played no game.",
       { at = session.reply.mark }
     )
-    return verdict.block(SCORED, "players", "The program plays no game.")
+    return verdict.block(nil, "players", "The program plays no game.")
   end
   -- An answer that the handout itself asks for is no guess, so the program pays for breaking on it.
   local is_due = step and (step.try.role and step.try.source == "hint" or step.asked.pauses)
   if ending and ending ~= "exit" and (is_due or not step) then
     if step then way.survived[step.asked.id .. step.try.key] = true end
-    local game <close> = Game.open(way, Program.wish(8, 4, 2), { seed = 1 })
+    local game <close> = Game.open(way, Program.wish(8, 4, 2), { launch = { seed = 1 } })
     game:explore(5)
-    if is_broken(game) then return verdict.block(SCORED, "completes", BROKEN) end
+    if is_broken(game) then return verdict.block(nil, "completes", BROKEN) end
   end
   local message, details = way_in.obstacle(session)
-  verdict.leave(SCORED, message or "No move of a game could be seen.", details or { at = session.reply.mark })
+  verdict.leave(nil, message or "No move of a game could be seen.", details or { at = session.reply.mark })
 end
 
 ---@param program Program
 ---@param trial Trial
 function unseen.no_moves(program, trial)
-  if list.all(program.failed, is_broken) then return verdict.block(SCORED, "completes", BROKEN) end
+  if list.all(program.failed, is_broken) then return verdict.block(nil, "completes", BROKEN) end
   local message = "The moves could not be followed: there is no line like the starter's, and no piece on the grid."
-  verdict.leave(SCORED, message, { at = trial.session.reply.mark })
+  verdict.leave(nil, message, { at = trial.session.reply.mark })
 end
 
 ---@param program Program
 function unseen.misread(program)
   local move = program.explanation.strays[1]
   local message = "The moves could not be followed: many of them, such as this one, fit no roll of the dice."
-  verdict.leave(SCORED, message, { at = move.at, earlier = move.previous and move.previous.at })
+  verdict.leave(nil, message, { at = move.at, earlier = move.previous and move.previous.at })
 end
 
 ---@param menu Step
@@ -91,20 +75,15 @@ end
 
 ---@param program Program
 function unseen.rest(program)
-  local first = program.games[1]
-  if not list.find(program.games, function(game) return game.record.board end) then
-    local at = first.record.moves[1].at
-    verdict.leave(OF_THE_GRID, "No grid of numbered squares could be read on the screen.", { at = at })
-  end
   if list.count(list.joined(program.games, program.failed), is_broken) > 0 then
-    verdict.block(SCORED, "completes", BROKEN)
+    verdict.block(nil, "completes", BROKEN)
   end
   for _, hides in ipairs(HIDES) do
     if verdict.failed(hides[1]) then
       verdict.block(hides[2], hides[1]:match("[^.]*"), "Another mistake keeps this from being tried. Mend that first.")
     end
   end
-  verdict.leave(SCORED, "No game that could be played showed this.", { at = first.at })
+  verdict.leave(nil, "No game that could be played showed this.", { at = program.games[1].at })
 end
 
 return unseen

@@ -16,7 +16,8 @@ function Aim.new() return setmetatable({ steers = {}, used = 0 }, Aim) end
 ---@param made table<string, true>
 ---@return integer?
 function Aim.open_step(move, made)
-  local account = move.from and move.from < math.min(move.last - 12, 88) and moves.account(move, made)
+  local is_open = move.from and move.from < math.min(move.last - 12, 88) and moves.is_sure(move, made)
+  local account = is_open and moves.account(move, made)
   return account and account.landing and account.landing - move.from or nil
 end
 
@@ -53,17 +54,17 @@ end
 function Aim:route(from, last, wanted, leads)
   local queue, first, steers = { from }, { [from] = 0 }, self.steers
   for _, square in ipairs(queue) do
-    for total = 1, square < last - 6 and math.min(12, last - square) or 0 do
-      local landing, opening = square + total, square == from and total or first[square]
-      if steers[total] and wanted[landing] then return opening end
-    end
-    -- A double six would keep the turn, and leave the other players behind.
-    for total = square < last - 6 and math.min(11, last - square) or 0, 1, -1 do
-      local rest = leads[square + total] or square + total
-      if steers[total] and not first[rest] then
-        queue[#queue + 1], first[rest] = rest, square == from and total or first[square]
+    local opening, nearest = square ~= from and first[square], nil
+    for total = square < last - 6 and math.min(12, last - square) or 0, 1, -1 do
+      local landing = square + total
+      if wanted[landing] then
+        nearest = steers[total] and (opening or total) or nearest
+      -- A double six would keep the turn, and leave the other players behind.
+      elseif not first[leads[landing] or landing] and steers[total] and total < 12 then
+        queue[#queue + 1], first[leads[landing] or landing] = leads[landing] or landing, opening or total
       end
     end
+    if nearest then return nearest end
   end
 end
 

@@ -17,14 +17,14 @@ local steer = require("referee.steer")
 ---@field at Mark Its last screen.
 ---@field ending? string As `run.ending`.
 ---@field is_over? boolean The program itself has ended the game.
----@field is_steered? boolean
+---@field is_endless? boolean The winner goes on taking turns.
 ---@field session Session Until the game is closed.
 ---@field private grid Grid
 ---@field private reading? Reading
 local Game = {}
 Game.__index = Game
 
-local MOST_IDLE = 12
+local MOST_IDLE, MOST_OVERTIME = 12, 400
 
 ---@private
 ---@param session Session
@@ -42,14 +42,14 @@ end
 
 ---@param way Way
 ---@param wish Wish
----@param launch StartOptions
----@param reading? Reading
----@param risk? string|false
+---@param options { launch: StartOptions, reading?: Reading, risk?: string|false, habits?: table } The habits are
+---those of earlier games with this wish, which saves working out the answers again.
 ---@return Game
-function Game.open(way, wish, launch, reading, risk)
-  local values =
-    { size = wish.size, players = wish.players, snakes = wish.snakes, ladders = wish.ladders, bad = wish.bad }
-  return Game.new(Session.open(guide, way, { launch = launch, values = values, risk = risk }), wish, launch, reading)
+function Game.open(way, wish, options)
+  local wishing = setmetatable({ wish = wish, opens_alike = true }, { __index = guide })
+  way.habits = options.habits
+  local session = Session.open(wishing, way, { launch = options.launch, risk = options.risk })
+  return Game.new(session, wish, options.launch, options.reading)
 end
 
 ---@param screen Screen
@@ -78,7 +78,9 @@ function Game:listen(push)
     end
   end
   self.ending = not session.derailed and session.run.ending or nil
-  self.is_over = seat.over or self.ending == "exit"
+  self.is_over = seat.over
+    or self.ending == "exit"
+    or session.run.ending == "exit" and self.record and self.record.finished
   return screens
 end
 
@@ -91,7 +93,7 @@ end
 
 ---Plays with fair dice, before anything is known of how the program reports.
 ---@param most integer
----@return integer moves About how many were seen.
+---@return Seen
 function Game:explore(most)
   local count = guide.counter(self.wish.size)
   local seen = count(self.tape.screens)
@@ -99,7 +101,7 @@ function Game:explore(most)
     if seen.moves >= most or not guide.goes_on(self.session) then break end
     count(self:step(seen.moves > 1 and { steer = steer.fair() } or nil))
   end
-  return seen.moves
+  return seen
 end
 
 ---Plays on until somebody finishes. The first move is left to the launch, as the board may be made just before it.
@@ -111,7 +113,6 @@ function Game:play(most, choose)
     local moves = #record.moves
     local push = moves > 0 and choose and choose(record)
     if push == false and moves > 0 and choose then break end
-    self.is_steered = self.is_steered or push and true
     self:step(push or moves > 0 and { steer = steer.fair() } or nil)
     idle = #record.moves > moves and 0 or idle + 1
   end
@@ -121,15 +122,27 @@ end
 ---Plays to the program's own end of the game, and asks for another.
 ---@return Game?
 function Game:again()
-  for _ = 1, 400 do
+  local record, overtime = self.record, 0
+  local winner = record and record.finished and record.moves[#record.moves]
+  for _ = 1, MOST_OVERTIME do
     if not guide.goes_on(self.session) then break end
-    self:step({ steer = steer.fair() })
+    for _, screen in ipairs(self:step({ steer = steer.fair() })) do
+      -- Play for second place may list the winner among the others, and a new game takes every piece back.
+      local told = list.filter(screen.items, function(item) return item.square end)
+      if winner and told[1] and list.all(told, function(item) return (item.who or item.subject) == winner.who end) then
+        overtime = told[1].square >= winner.last and overtime + 1 or 0
+      end
+    end
   end
+  self.is_endless = overtime >= 10 and guide.goes_on(self.session)
   local seat = guide.seat(self.session)
   if not (seat.over and self.session:waits()) then return nil end
   seat.over, seat.started, seat.has_moved, seat.turns = false, false, false, 0
   return Game.new(self.session, self.wish, self.launch, self.reading)
 end
+
+---@return Mark # The screen that shows its board.
+function Game:shown() return self.record.board and self.record.board.at or self.at end
 
 function Game:close()
   self.session:close()

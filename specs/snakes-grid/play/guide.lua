@@ -1,11 +1,12 @@
 -- The way in. The handout names no key, so even the roll is a question of the program's own: the way answers
 -- everything, and hands back to the referee whenever the game has shown something new.
-local Grid = require("read.grid")
 local line = require("read.line")
 local list = require("referee.list")
+local locate = require("read.locate")
 local menu = require("play.menu")
 local question = require("referee.question")
 local steer = require("referee.steer")
+local text = require("referee.text")
 
 ---@alias Given { value: integer, step: Step, is_guess: boolean, is_shared?: boolean }
 
@@ -17,7 +18,6 @@ local steer = require("referee.steer")
 ---@field roles table<string, Role[]> What each question was taken to ask for.
 ---@field set_up table<string, true> The questions that were answered before the game.
 ---@field bad? Step The impossible answer, once it has been typed.
----@field refused? Step A setting that was refused in every form.
 ---@field started? boolean A grid or a move has been shown.
 ---@field has_moved? boolean
 ---@field over? boolean The program is about to set up another game.
@@ -26,12 +26,13 @@ local steer = require("referee.steer")
 ---@field lines string[] The last screen.
 ---@field before? string[] The one before it.
 ---@field is_resuming? boolean
-
----@class GridGuide: Guide
-local guide = { launch = steer.launch }
+---@field has_redrawn? boolean The grid has been asked for at this turn.
 
 local TRIAL = { size = 8, players = 3, snakes = 4, ladders = 2 }
 local ENOUGH_MOVES, MOST_STEPS = 13, 60
+
+---@class GridGuide: Guide
+local guide = { launch = steer.launch, wish = TRIAL }
 
 ---@type table<Session, Seat>
 local seats = setmetatable({}, { __mode = "k" })
@@ -44,7 +45,7 @@ local habits = setmetatable({}, { __mode = "k" })
 function guide.seat(session)
   local seat, run = seats[session], session.run
   if not seat then
-    local wish = session.values.size and session.values or TRIAL
+    local wish = (session.guide --[[@as GridGuide]]).wish
     seat = { wish = wish, screens = {}, given = {}, roles = {}, set_up = {}, turns = 0, inputs = -1, lines = {} }
     seats[session], habits[session.way] = seat, habits[session.way] or {}
   end
@@ -56,7 +57,7 @@ function guide.seat(session)
       local square = line.read(said).square
       seat.started, seat.has_moved = seat.started or square ~= nil, seat.has_moved or (square or 0) > 1
     end
-    seat.started = seat.started or Grid.find(lines, 1, seat.wish.size) ~= nil
+    seat.started = seat.started or locate.grid(lines, 1, seat.wish.size) ~= nil
   end
   return seat
 end
@@ -116,6 +117,14 @@ function guide.ready(screen, session)
     or last ~= nil and last.asked.pauses and habits[session.way][prompt_of(seat.lines)] ~= nil
 end
 
+---A game may play itself, and end without waiting once.
+---@param session Session
+---@return boolean
+function guide.over(session)
+  local lines = session.run.waiting and {} or session.run.lines
+  return list.count(lines, function(said) return line.read(said).square end) > ENOUGH_MOVES
+end
+
 ---@param asked Question
 ---@param offered Try[]
 ---@param session Session
@@ -129,7 +138,7 @@ function guide.answering(step, session)
   for role, given in pairs(not try.sets and seat.given or {}) do
     -- The question came again, and took something else: what was set is no longer known.
     if given.step == session.steps[#session.steps - 1] and given.step.asked.id == step.asked.id then
-      seat.given[role], seat.refused = nil, given.step
+      seat.given[role] = nil
     end
   end
   if not try.sets then return end
@@ -153,7 +162,14 @@ end
 function guide.step(session, chance)
   local seat = guide.seat(session)
   local known, prompt, steps = habits[session.way], prompt_of(seat.lines), #session.steps
-  local was_playing = seat.started
+  local was_playing, redraw = seat.started, (session.way --[[@as GridWay]]).redraw
+  if redraw and redraw.prompt == text.shape((question.last_line(session.run.text))) then
+    seat.has_redrawn = not seat.has_redrawn
+    if seat.has_redrawn then
+      session:type(redraw.key)
+      return
+    end
+  end
   if known[prompt] and seat.started and seat.turns > 0 then
     session:type(known[prompt], chance)
   else
@@ -169,11 +185,29 @@ function guide.step(session, chance)
   end
 end
 
+---The questions that a trial answered, each once.
+---@param trial Trial
+---@return Step[] set_up
+---@return Step[] turns Those whose answers have moved the game on.
+function guide.questions(trial)
+  local steps = list.distinct(trial.answers, function(step) return step.asked.id end)
+  local function is_turn(step) return habits[trial.way][prompt_of(text.lines(step.asked.screen))] ~= nil end
+  return list.filter(steps, function(step) return step.reply <= 2 and not is_turn(step) end),
+    list.filter(steps, is_turn)
+end
+
 ---@param session Session
 ---@return boolean
 function guide.goes_on(session) return session:waits() and not guide.seat(session).over end
 
----@alias Seen { moves: integer, size?: integer, farthest: integer, players: table<string, true>, has_lines?: boolean }
+---What shows of a game before it can be read.
+---@class Seen
+---@field moves integer
+---@field farthest integer
+---@field players string[]
+---@field size? integer
+---@field signs? integer How many the first grid has, besides digits.
+---@field has_lines? boolean
 
 ---Counts the screens that show a move, by the starter's line or by a grid that has changed.
 ---@param size integer
@@ -182,28 +216,32 @@ function guide.counter(size)
   local seen, shown, named = { moves = 0, farthest = 0, players = {} }, {}, {}
   return function(screens)
     for _, screen in ipairs(screens) do
-      local block, state = Grid.find(screen.lines, 1, seen.size or size), {}
-      local who, is_told
-      local top, bottom = Grid.span(block)
+      local block, state = locate.grid(screen.lines, 1, seen.size or size), {}
+      local who, told = nil, 0
+      local top, bottom = locate.span(block)
       for at, said in ipairs(screen.lines) do
         local read = (at < top or at > bottom) and line.read(said)
         state[#state + 1] = (not read or read.square or at == top - 1 or at == bottom + 1) and said or nil
-        who, is_told = read and read.who or who, is_told or read and read.square
+        who = read and read.who or who
         local mover = read and read.square and (read.who or read.subject)
         if mover and not seen.has_lines then
           seen.players, seen.has_lines = {}, true
         end
         mover = mover or not seen.has_lines and who
-        seen.players[mover or ""] = mover and true or nil
+        if mover and not list.has(seen.players, mover) then table.insert(seen.players, mover) end
+        told = told + (read and read.square and 1 or 0)
         seen.farthest = math.max(seen.farthest, read and read.square or 0)
       end
       local key = table.concat(state, "\n")
       named[who or ""] = who and true
       if key ~= "" and not shown[key] then
         -- A grid that is drawn once a round shows a move for each player who was called meanwhile.
-        seen.moves, shown[key], named = seen.moves + (is_told and 1 or math.max(1, #list.keys(named))), true, {}
+        local moves = told > ENOUGH_MOVES and told or told > 0 and 1 or math.max(1, #list.keys(named))
+        seen.moves, shown[key], named = seen.moves + moves, true, {}
       end
       seen.size = block and block.size or seen.size
+      seen.signs = seen.signs
+        or block and #table.concat(list.slice(screen.lines, top - 2, bottom + 2)):gsub("[%d%s]", "")
     end
     return seen
   end
@@ -222,7 +260,7 @@ function guide.trial(session)
     guide.step(session)
     count(seat.screens)
   end
-  local players = #list.keys(seen.players)
+  local players = #seen.players
   local play = seen.farthest > 52 and seen.moves > 5 and 1 or math.min(1, math.max(seen.moves - 1, 0) / ENOUGH_MOVES)
   local is_sized = not seat.given.size or (seen.size or TRIAL.size) == TRIAL.size
   return play

@@ -1,6 +1,7 @@
 -- What to try at a program's menu: each setting, in each of the forms in which programs take it.
 local line = require("read.line")
 local list = require("referee.list")
+local question = require("referee.question")
 local topics = require("read.topics")
 
 local menu = {}
@@ -62,8 +63,6 @@ local FORMS = {
   },
   { name = "by", role = "size", write = function(_, _, value) return value .. "x" .. value end },
   { name = "twice", role = "size", write = function(_, _, value) return value .. " " .. value end },
-  { name = "squares", role = "size", write = function(_, _, value) return tostring(value * value) end },
-  { name = "number", role = "size", write = function(_, _, value) return tostring((value - 6) // 2) end },
 }
 
 ---A count that is refused is tried lower and lower.
@@ -195,11 +194,14 @@ function menu.tries(asked, offered, session, seat)
     function(try) return try.source ~= "person" and (roles[1] or try.source == "guess") end
   )
   -- A question that nothing names gets a 3 first: that is enough players, and neither too many snakes nor none.
-  local three = is_number
-    and (asked.low or 3) <= 3
-    and (asked.high or 3) >= 3
-    and { key = "=3", text = "3", source = "guess" }
-  local found = roles[1] and settings(asked, roles, seat, way) or { three or nil }
+  -- Where that is refused, it may want the size.
+  local found = roles[1] and settings(asked, roles, seat, way)
+    or list.map(
+      is_number and { "3", "8" } or {},
+      function(typed)
+        return question.allows(asked, typed) and { key = "=" .. typed, text = typed, source = "guess" } or nil
+      end
+    )
   return list.joined(list.slice(others, 1, (place or #others + 1) - 1), found, list.slice(others, place or #others + 1))
 end
 

@@ -30,23 +30,22 @@ end
 ---@param program Program
 ---@param record Record
 ---@param board Board
----@param wanted fun(known: Known): table<integer, any>
+---@param wanted fun(board: Board): integer[]
 ---@return Push|false|nil
 local function sweeping(program, record, board, wanted)
-  local known = board:layout()
-  local squares = wanted(known)
+  local squares = list.set(wanted(board))
   if not next(squares) then return false end
   if not program.aim then return nil end
+  -- The last move has not been studied yet.
   squares[record.moves[#record.moves].to or 0] = nil
-  return towards(program.aim, record, squares, known.leads)
+  return towards(program.aim, record, squares, board:layout().leads)
 end
 
 ---@param board Board
----@param known Known
 ---@return boolean
-local function has_as_asked(board, known)
-  local snakes, ladders = board.game.given.snakes, board.game.given.ladders
-  return snakes and ladders and known.count.snake == snakes.value and known.count.ladder == ladders.value or false
+local function has_as_asked(board)
+  local snakes, ladders, found = board.game.given.snakes, board.game.given.ladders, board:layout().count
+  return snakes and ladders and found.snake == snakes.value and found.ladder == ladders.value or false
 end
 
 ---Plays a new board until all its jumps are known, by their marks or by landing on them.
@@ -56,22 +55,20 @@ end
 ---@return Board?
 local function examine(program, wish, is_thorough)
   local board
-  local function wanted(on, known)
-    local is_whole = list.all(known.jumps, function(jump) return jump.to end)
-    if has_as_asked(on, known) then return (is_thorough or not is_whole) and known.open or {} end
-    -- One mark may lie over another, so a count that seems wrong is checked on every marked square.
-    for square in next, is_thorough and known.covered or {} do
-      known.open[square] = true
+  local function wanted(on)
+    local known = on:layout()
+    if not has_as_asked(on) then
+      -- One mark may lie over another, so a count that seems wrong is checked on every marked square.
+      return list.joined(list.keys(known.open), is_thorough and list.keys(known.covered) or {})
     end
-    return known.open
+    return (is_thorough or list.find(known.jumps, function(jump) return not jump.to end)) and list.keys(known.open)
+      or {}
   end
-  local function choose(record, on)
-    return sweeping(program, record, on, function(known) return wanted(on, known) end)
-  end
+  local function choose(record, on) return sweeping(program, record, on, wanted) end
   for _ = 1, program.aim and MOST_REPLAYS or 1 do
     local landed = board and #list.keys(board.landed)
     board = program:play(wish, 150, choose, board)
-    if not board or not next(wanted(board, board:layout())) or #list.keys(board.landed) == landed then break end
+    if not board or not wanted(board)[1] or #list.keys(board.landed) == landed then break end
   end
   return board
 end
@@ -82,7 +79,7 @@ end
 ---@param squares integer[]
 function plan.visit(program, board, squares)
   local function left()
-    return list.set(list.filter(squares, function(square) return board.landed[square] == nil end))
+    return list.filter(squares, function(square) return board.landed[square] == nil end)
   end
   program:play(board.game.wish, 150, function(record, on) return sweeping(program, record, on, left) end, board)
 end
@@ -103,7 +100,7 @@ function plan.boards(program, count)
     wish = program:can_play(wish) and wish or Program.wish(size, 4, 4)
     local games = #program.games
     local board = examine(program, wish, checked < MOST_CHECKED)
-    checked = checked + (board and (index < 3 or not has_as_asked(board, board:layout())) and 1 or 0)
+    checked = checked + (board and (index < 3 or not has_as_asked(board)) and 1 or 0)
     launches[#launches + 1] = index <= 3 and board or nil
     is_fixed = is_fixed or #launches == 2 and launches[1]:repeats(launches[2]) and true or false
     for _, game in ipairs(list.slice(program.games, games + 1)) do
@@ -120,7 +117,7 @@ function plan.sparse_boards(program)
   local exact = 0
   for index = 1, program.aim and 3 or 16 do
     local board = examine(program, Program.wish(8, 1 + index % 2, 3 - index % 2 - (index > 2 and 1 or 0)), index < 3)
-    exact = exact + (board and has_as_asked(board, board:layout()) and 1 or 0)
+    exact = exact + (board and has_as_asked(board) and 1 or 0)
     if exact >= 2 then break end
   end
 end
@@ -147,13 +144,29 @@ end
 ---@param distances integer[] One for each player.
 function plan.ending(program, size, distances)
   local aim = program.aim
-  program:play(Program.wish(size, 2, 3), aim and 80 or 120, aim and function(record, board)
-    local last, from, who = record.size * record.size, Aim.mover(record)
-    local _, index = list.find(record.players, function(player) return player == who end)
-    local goal = last - distances[((index or 1) - 1) % #distances + 1]
-    local total = from < goal and aim:route(from, last, { [goal] = true }, board:layout().leads)
-    return aim:push(total or math.max(aim:totals()[1], 2) + (last - from > 5 and #record.moves % 2 or 0))
-  end)
+  -- The ladders of a board that is known shorten the way.
+  local known = aim
+    and list.find(program.boards, function(board)
+      local layout = board.size == size and board:layout()
+      local function is_taken(distance) return layout.leads[size * size - distance] end
+      return layout
+        and layout.count.ladder >= size
+        and not next(layout.open)
+        and not list.find({ 3, 4, 5, 6, 7 }, is_taken)
+    end)
+  program:play(
+    known and known.game.wish or Program.wish(size, 1 + #program.games % 2, 3),
+    aim and 80 or 120,
+    aim
+      and function(record, board)
+        local last, from, who = record.size * record.size, Aim.mover(record)
+        local _, index = list.find(record.players, function(player) return player == who end)
+        local goal = last - distances[((index or 1) - 1) % #distances + 1]
+        local total = from < goal and aim:route(from, last, { [goal] = true }, board:layout().leads)
+        return aim:push(total or math.max(aim:totals()[1], 2) + (last - from > 5 and #record.moves % 2 or 0))
+      end,
+    known
+  )
 end
 
 ---Walks the first player from near the finish into a snake that leads far back, and rolls on from there.
@@ -219,7 +232,10 @@ function plan.second_game(program)
     end)
     program:study(first, game, true)
     local other, second = game:again(), nil
-    if other then
+    if game.is_endless then
+      program.endless = game.at
+      return nil
+    elseif other then
       other:play(1)
       second = #other.record.moves > 0 and program:board_of(other) or nil
     end

@@ -3,6 +3,7 @@ local Aim = require("play.aim")
 local Board = require("explain.board")
 local Game = require("play.game")
 local Record = require("read.record")
+local extras = require("explain.extras")
 local learn = require("read.learn")
 local list = require("referee.list")
 local moves = require("explain.moves")
@@ -20,9 +21,11 @@ local steer = require("referee.steer")
 ---@field mixes_sentences? boolean It has one sentence for both kinds, or each for the other.
 ---@field has_strays? boolean Too many moves fit no roll for the others to be trusted.
 ---@field is_swapped? boolean The question that was taken for the snakes' is the ladders'.
+---@field endless? Mark The winner is still taking turns here.
 ---@field idle? Kind A kind of jump that is drawn, but never taken.
 ---@field private legend Legend
 ---@field private launches integer
+---@field private habits table<string, table> By wish.
 local Program = {}
 Program.__index = Program
 
@@ -33,10 +36,9 @@ local SURVEY_MOVES, LONGEST_GAME, MOST_KEPT, MOST_STALLS = 220, 110, 150, 2
 ---@param way Way
 ---@return Program
 function Program.new(way)
-  return setmetatable(
-    { way = way, games = {}, failed = {}, boards = {}, legend = {}, launches = 0, stalls = 0 },
-    Program
-  )
+  local self = { way = way, games = {}, failed = {}, boards = {}, habits = {}, launches = 0, stalls = 0 }
+  self.legend = { lessons = {}, landings = 0 }
+  return setmetatable(self, Program)
 end
 
 ---@param size integer
@@ -47,11 +49,14 @@ function Program.wish(size, snakes, ladders) return { size = size, players = 3, 
 
 ---@param wish Wish
 ---@param launch? StartOptions That of an earlier game, to have its board again.
----@param risk? string
+---@param risk? string|false
 ---@return Game
 function Program:open(wish, launch, risk)
   self.launches = self.launches + 1
-  return Game.open(self.way, wish, launch or steer.launch(self.launches), self.reading, risk)
+  launch = launch or steer.launch(self.launches)
+  local name = table.concat({ wish.size, wish.players, wish.snakes, wish.ladders, wish.bad and self.launches }, " ")
+  self.habits[name] = self.habits[name] or {}
+  return Game.open(self.way, wish, { launch = launch, reading = self.reading, risk = risk, habits = self.habits[name] })
 end
 
 ---@param move Move
@@ -67,6 +72,25 @@ end
 ---@return Move[]
 function Program:moves()
   return list.flat(self.games, function(game) return game.record.moves end)
+end
+
+---@private
+---@return Move[][]
+function Program:moves_by_game()
+  return list.map(self.games, function(game) return game.record.moves end)
+end
+
+---Explains all the moves so far.
+function Program:explain()
+  extras.excuse(self:moves_by_game())
+  self.explanation = moves.explain(self:moves())
+end
+
+---@return integer odd How many moves the handout's game does not have.
+---@return integer all
+function Program:oddness()
+  local odd, all = extras.oddities(self:moves_by_game()), self:moves()
+  return list.count(all, function(move) return odd[move] end), #all
 end
 
 ---Whether more games like this can be risked.
@@ -144,12 +168,14 @@ local function mixes_sentences(all)
 end
 
 ---Plays whole games with fair dice, and learns from them how to read the program.
-function Program:survey()
+---@param risk? false Nobody pays for a crash.
+---@return Program self
+function Program:survey(risk)
   local games, seen = {}, 0
   for index, asked in ipairs(SURVEY) do
     if index > 3 and seen >= SURVEY_MOVES or self.stalls >= MOST_STALLS then break end
-    local game <close> = self:open(Program.wish(table.unpack(asked)))
-    games[index], seen = game, seen + game:explore(LONGEST_GAME)
+    local game <close> = self:open(Program.wish(table.unpack(asked)), nil, risk)
+    games[index], seen = game, seen + game:explore(LONGEST_GAME).moves
     self.stalls = self.stalls + (game.ending == "hang" and 1 or 0)
   end
   local tapes = list.map(games, function(game) return game.tape end)
@@ -163,11 +189,13 @@ function Program:survey()
     game.record:flush()
     game.tape = nil
   end
-  local all = list.flat(games, function(game) return game.record.moves end)
-  self.explanation, self.mixes_sentences = moves.explain(all), mixes_sentences(all)
+  self.games = games
+  self:explain()
+  self.mixes_sentences, self.games = mixes_sentences(self:moves()), {}
   for _, game in ipairs(games) do
     self:keep(game)
   end
+  return self
 end
 
 ---Uses states of chance again, in other places. They steer the dice if nearly all give the same totals.
@@ -176,15 +204,8 @@ function Program:find_aim()
   aim:learn(self:moves(), made)
   local totals = aim:totals()
   if #totals < 5 then return end
-  local board = self:play(
-    Program.wish(12, 2, 2),
-    13,
-    function(record) return aim:push(totals[#record.moves % #totals + 1]) end
-  ) or self:play(
-    Program.wish(10, 2, 2),
-    13,
-    function(record) return aim:push(totals[#record.moves % #totals + 1]) end
-  )
+  local function choose(record) return aim:push(totals[#record.moves % #totals + 1]) end
+  local board = self:play(Program.wish(12, 2, 2), 13, choose) or self:play(Program.wish(10, 2, 2), 13, choose)
   local pushed = list.filter(board and board.game.record.moves or {}, function(move) return move.push end)
   local steps = list.map(pushed, function(move)
     local step = Aim.open_step(move, made)

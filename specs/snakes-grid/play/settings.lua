@@ -1,189 +1,176 @@
 -- Names the questions that no word has named, in any language: one answer is changed, and the game shows what it set.
 local Game = require("play.game")
-local Grid = require("read.grid")
 local guide = require("play.guide")
 local list = require("referee.list")
+local locate = require("read.locate")
+local question = require("referee.question")
 local text = require("referee.text")
 local topics = require("read.topics")
 
 local settings = {}
 
-local MOST_WORDS = 24
+local MOST_WORDS, TWINS = 24, 0.6
+local WORD = regex([[[\p{L}\p{N}]+]])
 
 ---@class GridWay: Way
 ---@field roles? table<string, Role[]> What experiments have shown each question to ask for.
----@field size_names? table<integer, string> What to type for each size, where that is none of the usual forms.
+---@field size_names? table<integer, string> What to type for each size.
+---@field redraw? { prompt: string, key: string } How to ask for a grid that is not drawn unasked.
 ---@field is_unsure? boolean A question was taken for a count only because nothing else was left.
 ---@field unexplored? Step A question that may have settings behind an answer that was not found.
 
----@alias Effect { try: Try, size?: integer, players: integer, marks: integer, draws: integer }
+---@alias Effect { tries: Try[], seen: Seen, draws: integer }
 
----@param screens Screen[]
----@return integer signs How many the first grid has, besides digits.
-local function marks_in(screens)
-  for _, screen in ipairs(screens) do
-    local top, bottom = Grid.span(Grid.find(screen.lines, 1))
-    if top > 0 then return #table.concat(list.slice(screen.lines, top - 2, bottom + 2)):gsub("[%d%s]", "") end
-  end
-  return 0
-end
-
----The start of a game in which this question is taken to ask for this role.
+---The start of a game in which one question is answered in another way.
 ---@param way GridWay
 ---@param id string
----@param role Role
----@param value integer
+---@param key string A role, or `=` and what to type.
+---@param value? integer The role's.
 ---@return Effect? effect Nothing, where no game began.
-local function effect_of(way, id, role, value)
+local function effect_of(way, id, key, value)
   local first, wish = way.first[id], { size = 8, players = 3, snakes = 3, ladders = 3 }
-  way.first[id], way.roles[id], wish[role] = role, { role }, value
-  local game <close> = Game.open(way, wish, { seed = 1 }, nil, false)
-  local draws, has_begun = game.session.run:world().draws, game:explore(role == "size" and 2 or 9) > 1
+  way.first[id], way.roles[id], wish[key] = key, { value and key }, value
+  local game <close> = Game.open(way, wish, { launch = { seed = 1 }, risk = false })
+  local draws, seen = game.session.run:world().draws, game:explore(value and 9 or 2)
   way.first[id], way.roles[id] = first, nil
-  local seen = guide.counter(wish.size)(game.tape.screens)
-  local steps = list.filter(game.session.steps, function(step) return step.asked.id == id end)
-  local try = has_begun and steps[1] and steps[#steps].try
-  local marks = marks_in(game.tape.screens)
-  return try
-      and try.role == role
-      and { try = try, size = seen.size, players = #list.keys(seen.players), marks = marks, draws = draws }
-    or nil
+  local tries = list.map(game.session.steps, function(step) return step.asked.id == id and step.try or nil end)
+  return seen.moves > 1 and tries[1] and { tries = tries, seen = seen, draws = draws } or nil
 end
 
----@param way GridWay
----@param id string
----@param roles Role[]
----@param try Try
-local function assign(way, id, roles, try)
-  way.roles[id], way.first[id] = roles, try.key:gsub("^%a+", roles[1])
+---@param asked Question
+---@return string[]
+local function words_of(asked)
+  local words = list.map(WORD:all(asked.screen), function(word) return word[0] end)
+  return list.slice(words, #words - MOST_WORDS)
 end
 
+---@param asked Question
+---@return string[]
+local function keys_of(asked)
+  return list.joined(list.map(asked.choices, function(choice) return choice.key end), asked.options)
+end
+
+---The size's question is the one whose answers give different grids: its keys, the usual numbers, or else its words.
 ---@param way GridWay
 ---@param open Step[]
----@return boolean found
 local function find_size(way, open)
-  for index, step in ipairs(open) do
-    local small = effect_of(way, step.asked.id, "size", 8)
-    local larger = small and effect_of(way, step.asked.id, "size", 10)
-    if small and larger and small.size and larger.size and small.size ~= larger.size then
-      table.remove(open, index)
-      assign(way, step.asked.id, { "size" }, small.try)
-      return true
+  local function usual(asked) return keys_of(asked)[1] and keys_of(asked) or { "8", "10", "12", "1", "2", "3" } end
+  for _, answers_to in ipairs({ usual, words_of }) do
+    for _, step in ipairs(open) do
+      local asked, names = step.asked, {}
+      for _, answer in ipairs(list.distinct(answers_to(asked))) do
+        local is_due = question.allows(asked, answer) and not (names[8] and names[10] and names[12])
+        local effect = is_due and effect_of(way, asked.id, "=" .. answer)
+        local size = effect and not effect.tries[2] and effect.seen.size
+        if size then names[size] = names[size] or answer end
+      end
+      if #list.keys(names) > 1 then
+        way.size_names, way.roles[asked.id], way.first[asked.id] = names, { "size" }, "size named"
+        return
+      end
     end
   end
-  return false
 end
 
----The size of the grid after this answer, if the question takes it.
----@param way GridWay
----@param id string
----@param answer string
----@return integer?
-local function size_after(way, id, answer)
-  local first = way.first[id]
-  way.first[id], way.roles[id] = "=" .. answer, {}
-  local game <close> = Game.open(way, { size = 8, players = 3, snakes = 3, ladders = 3 }, { seed = 1 }, nil, false)
-  local is_taken = list.count(game.session.steps, function(step) return step.asked.id == id end) == 1
-  local size = is_taken and game:explore(2) > 1 and guide.counter(8)(game.tape.screens).size or nil
-  way.first[id], way.roles[id] = first, nil
-  return size
-end
-
----Sizes may have names, in any language. Each word and key of a question is typed, and the grid shows what it means.
----@param way GridWay
----@param step Step
----@return boolean found
-local function find_named_sizes(way, step)
-  local asked, names = step.asked, {}
-  local keys, words = list.map(asked.choices, function(choice) return choice.key end), text.words(asked.screen)
-  for _, answer in ipairs(list.distinct(list.joined(keys, asked.options, list.slice(words, #words - MOST_WORDS)))) do
-    local size = size_after(way, asked.id, answer) or 0
-    names[size] = names[size] or answer
-  end
-  names[0] = nil
-  if #list.keys(names) < 2 then return false end
-  way.size_names, way.roles[asked.id], way.first[asked.id] = names, { "size" }, "size named"
-  return true
-end
-
----@param fewer Effect
----@param more Effect
----@return boolean
-local function sets_players(fewer, more)
-  local added = more.try.value - fewer.try.value
-  return added ~= 0 and more.players - fewer.players == added and more.players >= more.try.value
-end
-
----One more player shows in the turns. One more snake or ladder shows on the grid, or at least takes more draws.
+---One more player shows in the turns. One more snake or ladder takes more draws, or shows on the grid.
 ---@param way GridWay
 ---@param open Step[]
 ---@param given table<Role, Given>
 local function find_counts(way, open, given)
   local counts, has_players = {}, given.players ~= nil
+  local function assign(asked, roles, try)
+    way.roles[asked.id], way.first[asked.id] = roles, try.key:gsub("^%a+", roles[1])
+  end
   for _, step in ipairs(open) do
-    local id, high = step.asked.id, step.asked.high or 4
+    local asked, high = step.asked, math.min(step.asked.high or 4, 4)
     -- The question is asked as for a count that no other question has, so that its value alone changes.
     local role = has_players and (given.snakes and "ladders" or "snakes") or "players"
-    local fewer = high > 2 and effect_of(way, id, role, math.min(high, 4) - 1)
-    local more = fewer and effect_of(way, id, role, math.min(high, 4))
-    more = fewer and more and more.try.value == fewer.try.value and effect_of(way, id, role, 2) or more
-    if fewer and more and not has_players and sets_players(fewer, more) then
+    local effects = list.map(high > 2 and { high - 1, high } or {}, function(value)
+      local effect = effect_of(way, asked.id, role, value)
+      return effect and effect.tries[#effect.tries].role == role and effect or nil
+    end)
+    local function value(effect) return effect.tries[#effect.tries].value end
+    local one, other = effects[1], effects[2]
+    other = other and value(other) == value(one) and effect_of(way, asked.id, role, 2) or other
+    local added = other and (value(other) or value(one)) - value(one) or 0
+    if added ~= 0 and not has_players and #other.seen.players - #one.seen.players == added then
       has_players = true
-      assign(way, id, { "players" }, more.try)
-    elseif fewer and more and more.try.value ~= fewer.try.value then
-      local evidence = more.marks ~= fewer.marks and 2 or more.draws ~= fewer.draws and 1 or 0
-      counts[#counts + 1] = { id = id, try = more.try, evidence = evidence, is_menu = step.asked.choices[2] }
+      assign(asked, { "players" }, other.tries[#other.tries])
+    elseif added ~= 0 then
+      local evidence = (other.draws ~= one.draws and 2 or 0) + (other.seen.signs ~= one.seen.signs and 1 or 0)
+      counts[#counts + 1] = { asked = asked, try = other.tries[#other.tries], evidence = evidence }
     end
   end
   local roles = list.filter({ "snakes", "ladders" }, function(role) return not given[role] end)
-  counts = list.filter(counts, function(count) return count.evidence > 0 or not count.is_menu and #roles == 2 end)
+  counts = list.filter(counts, function(count) return count.evidence > 0 or not count.asked.choices[2] and roles[2] end)
   while #counts > #roles do
     table.remove(counts, (list.best(list.range(1, #counts), function(index) return -counts[index].evidence end)))
   end
+  -- An answer that changes nothing is surely a count if it is asked for just as the other is.
+  local are_twins = counts[2] and likeness(counts[1].asked.said, counts[2].asked.said) >= TWINS
   for index, count in ipairs(counts) do
-    assign(way, count.id, #counts == 1 and roles or { roles[index] }, count.try)
-    way.is_unsure = way.is_unsure or count.evidence == 0
+    assign(count.asked, #counts == 1 and roles or { roles[index] }, count.try)
+    way.is_unsure = way.is_unsure or count.evidence == 0 and not are_twins
   end
+end
+
+---Where play shows no grid, one of the keys that a turn offers may draw it.
+---@param way GridWay
+---@param turns Step[]
+local function find_redraw(way, turns)
+  local function draws()
+    local game <close> = Game.open(way, guide.wish, { launch = { seed = 1 }, risk = false })
+    game:explore(9)
+    local late = list.slice(game.tape.screens, #game.tape.screens - 4)
+    return list.find(late, function(screen) return locate.grid(screen.lines, 1) end)
+  end
+  local keys = list.flat(turns, function(step)
+    local letters = list.filter(words_of(step.asked), function(word) return word:find("^%a$") end)
+    return list.map(
+      list.distinct(list.joined(keys_of(step.asked), letters)),
+      function(key) return key ~= step.try.text and { prompt = text.shape(step.asked.line), key = key } or nil end
+    )
+  end)
+  for _, redraw in ipairs(keys[1] and not draws() and keys or {}) do
+    way.redraw = redraw
+    if draws() then return end
+  end
+  way.redraw = nil
 end
 
 ---@param way GridWay
 ---@param trial Trial
 function settings.find(way, trial)
-  local given, last = guide.seat(trial.session).given, {}
-  way.roles = {}
+  local given, last, steps, turns = guide.seat(trial.session).given, {}, guide.questions(trial)
   for _, step in ipairs(trial.answers) do
-    last[step.asked.id] = step
+    last[step.asked.id] = step.try
   end
-  local asked = list.distinct(trial.answers, function(step) return step.asked.id end)
-  local open = list.filter(asked, function(step)
-    local try = last[step.asked.id].try
-    local is_number = tonumber(try.text or "") or step.asked.choices[2] and not step.asked.pauses
-    return step.reply <= 2 and not try.role and try.source ~= "person" and try.source ~= "hint" and is_number
+  local function open()
+    return list.filter(steps, function(step)
+      local try = last[step.asked.id]
+      local is_guess = not try.role and try.source ~= "person" and try.source ~= "hint"
+      return is_guess and not step.asked.pauses and not way.roles[step.asked.id]
+    end)
+  end
+  way.roles = {}
+  if not given.size then find_size(way, open()) end
+  if not (given.snakes and given.ladders and given.players) then
+    local function is_number(step) return tonumber(last[step.asked.id].text) or step.asked.choices[2] end
+    find_counts(way, list.filter(open(), is_number), given)
+  end
+  find_redraw(way, turns)
+  -- A setting that was not made may be behind a question that names it, or behind any menu if none was.
+  local made =
+    list.set(list.joined(list.keys(given), list.flat(list.keys(way.roles), function(id) return way.roles[id] end)))
+  way.unexplored = list.find(steps, function(step)
+    local asked, try = step.asked, last[step.asked.id]
+    if step.reply > 1 or asked.pauses then return false end
+    if asked.choices[3] and not (made.size or made.snakes or made.ladders) then return true end
+    local role = try.source ~= "hint" and topics.of(asked)[1]
+    -- A size that is taken and changes nothing has been explored.
+    local is_ignored = role == "size" and (tonumber(try.text) or asked.choices[2])
+    return role and role ~= "players" and not made[role] and not is_ignored
   end)
-  local unnamed = list.filter(
-    asked,
-    function(step) return step.reply == 1 and not last[step.asked.id].try.role and not step.asked.pauses end
-  )
-  local has_size = given.size
-    or find_size(way, open)
-    or list.find(unnamed, function(step) return find_named_sizes(way, step) end)
-  open = list.filter(open, function(step) return not way.roles[step.asked.id] end)
-  if not (given.snakes and given.ladders) or not given.players then find_counts(way, open, given) end
-  local refused = guide.seat(trial.session).refused
-    or not has_size
-      and list.find(
-        unnamed,
-        function(step)
-          return not tonumber(last[step.asked.id].try.text)
-            and not step.asked.choices[2]
-            and topics.of(step.asked)[1] == "size"
-        end
-      )
-  if refused and not way.roles[refused.asked.id] then
-    way.unexplored = refused
-  elseif not (next(way.roles) or given.size or given.snakes or given.ladders) then
-    way.unexplored = list.find(asked, function(step) return step.reply == 1 and step.asked.choices[3] end)
-  end
 end
 
 return settings

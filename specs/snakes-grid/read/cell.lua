@@ -47,6 +47,7 @@ function cell.added(shown, bare) return added(shown .. "\n" .. bare) end
 ---@param square integer
 ---@return string
 function cell.mark(bare, square)
+  if tonumber(bare) == square then return "" end
   local rest, count = (" " .. bare):gsub(" 0*" .. square .. "%f[%D]", "", 1)
   return ((count > 0 and rest or bare:gsub("%f[%d]0*" .. square .. "%f[%D]", "", 1)):gsub(" ", ""))
 end
@@ -59,8 +60,11 @@ function cell.differing(drawing, other)
   local squares = {}
   for index, row in ipairs(drawing.rows) do
     local old = other.rows[index]
-    for square = (index - 1) * drawing.size + 1, row ~= old and index * drawing.size or 0 do
-      squares[#squares + 1] = row.cells[square] ~= old.cells[square] and square or nil
+    if row ~= old then
+      local cells, olds = row.cells, old.cells
+      for square = (index - 1) * drawing.size + 1, index * drawing.size do
+        if cells[square] ~= olds[square] then squares[#squares + 1] = square end
+      end
     end
   end
   return squares

@@ -1,5 +1,6 @@
 -- Names the dice among a program's numbers. Whatever their words, they are what adds up to the length of the move.
 local list = require("referee.list")
+local moves = require("explain.moves")
 
 local dice = {}
 
@@ -17,13 +18,6 @@ local MOST_FORMULAS, FEWEST_HITS, SHARE = 6, 3, 0.6
 function dice.total(formula, fields)
   local a, b = fields[formula[1]], formula[2] and fields[formula[2]]
   return a and (formula[2] and b and a + b or not formula[2] and a) or nil
-end
-
----@param move Move
----@return integer? step
-local function step_of(move)
-  local landing = move.sentences[1] and move.sentences[1].from or move.said
-  return move.from and landing and landing - move.from
 end
 
 ---@param all Move[]
@@ -46,7 +40,7 @@ local function candidates(all)
     known[name].hits = known[name].hits + 1
   end
   for _, move in ipairs(all) do
-    local step, fields = step_of(move), move.fields
+    local step, fields = moves.length(move), move.fields
     local small = list.filter(list.keys(fields), function(field) return fields[field] >= 0 and fields[field] <= 14 end)
     for index, a in ipairs(small) do
       if fields[a] == step then hit(a) end
@@ -92,7 +86,7 @@ end
 ---@return Formula[] formulas The first whose fields a move has gives its roll.
 ---@return table<string, "first"|"second"> shapes
 function dice.name(all)
-  local formulas, shapes, left = {}, {}, list.filter(all, step_of)
+  local formulas, shapes, left = {}, {}, list.filter(all, function(move) return move.from and moves.length(move) end)
   local formula = best_formula(left)
   formula = not (formula and formula[2]) and idle_pair(left) or formula
   while formula and #formulas < MOST_FORMULAS do

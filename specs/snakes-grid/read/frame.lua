@@ -54,22 +54,26 @@ local function bars_in(flat)
   return bars
 end
 
----The numbers of a row that a line shows, without those that are a label, as in `P1`, or that come twice.
----@param flat string
----@param row integer From 0.
----@param size integer
----@return Spot[]
-local function spots_in(flat, row, size)
+---The numbers that a line shows, without those that are a label, as in `P1`, or that come twice.
+---@type fun(flat: string): Spot[]
+local numbers_in = text.remembering(function(flat)
   local spots, times = {}, {}
-  for from, digits, after in flat:gmatch("()(%d+)()") do
-    local value = #digits < 4 and tonumber(digits) or 0
-    if (value - 1) // size == row and not flat:find("^%a", math.max(from - 1, 1)) then
-      local is_alone = not (flat:sub(from - 1, from - 1) .. flat:sub(after, after)):find("%w")
-      spots[#spots + 1] = { value = value, from = from, to = after - 1, is_alone = is_alone }
+  for before, from, digits, after in flat:gmatch("(%a?)()(%d+)()") do
+    if before == "" and #digits < 4 then
+      local value = tonumber(digits) or 0
+      spots[#spots + 1] = { value = value, from = from, to = after - 1, is_alone = not flat:find("^%a", after) }
       times[value] = (times[value] or 0) + 1
     end
   end
   return list.filter(spots, function(spot) return times[spot.value] == 1 end)
+end)
+
+---@param flat string
+---@param row integer From 0.
+---@param size integer
+---@return Spot[] spots Those of the row's squares.
+local function spots_in(flat, row, size)
+  return list.filter(numbers_in(flat), function(spot) return (spot.value - 1) // size == row end)
 end
 
 ---@param square integer
@@ -96,7 +100,13 @@ function Frame:fit_bars(flats, spots)
       return list.count(bars, function(bar) return bar < spot.from end) - self.stride * self:place(spot.value)
     end)
   end))
+  -- Where more than space stands between one cell and the next, the bars are inside the cells.
+  local function has_gap_filled(flat)
+    local left = self.skip + 1
+    return self.bars[left + 1] and flat:sub(self.bars[left] + 1, self.bars[left + 1] - 1):find("%S")
+  end
   return self.skip ~= nil
+    and (self.stride == 1 or fewest <= 2 * self.size + 2 and self.skip > 0 and not list.find(flats, has_gap_filled))
 end
 
 ---@private
@@ -144,7 +154,10 @@ end
 ---@return string[] cells
 ---@return boolean is_straight
 function Frame:cut_at_bars(flat)
-  local is_straight = list.all(self.bars, function(column) return flat:byte(column) == 124 end)
+  local is_straight = true
+  for _, column in ipairs(self.bars) do
+    is_straight = is_straight and flat:byte(column) == 124
+  end
   local bars, cells = is_straight and self.bars or bars_in(flat), {}
   if #bars < self.size - 1 then return cells, true end
   for place = 0, self.size - 1 do
@@ -161,26 +174,24 @@ end
 ---@return string[] cells
 ---@return boolean is_straight
 function Frame:cut_at_pitch(flat, spots)
-  local starts, own, is_straight = {}, {}, true
+  local pitch, lead, own, is_straight = self.pitch or 0, self.lead, {}, true
   for _, spot in ipairs(spots) do
-    local anchor = self.anchor + self.pitch * self:place(spot.value)
-    local start = anchor - 1 - self.lead
-    local rest = flat:sub(math.max(start, 1), spot.from - 1) .. flat:sub(spot.to + 1, start + self.pitch - 1)
-    local is_in_line = spot.to == anchor or spot.from == anchor - 1
-    is_straight = is_straight and (is_in_line or rest:find("%S") ~= nil)
-    own[self:place(spot.value) + 1] = spot.to - 1 - self.lead
-  end
-  for place = 1, self.size + 1 do
-    starts[place] = not is_straight and own[place]
-      or (starts[place - 1] or self.anchor - 1 - self.lead - self.pitch) + self.pitch
-  end
-  return list.map(
-    list.range(1, self.size),
-    function(place)
-      return flat:sub(math.max(starts[place], self.edge and #self.edge + 1 or 1), math.max(starts[place + 1] - 1, 0))
+    local place = self:place(spot.value)
+    local anchor = self.anchor + pitch * place
+    if spot.to ~= anchor and spot.from ~= anchor - 1 then
+      local start = anchor - 1 - lead
+      local rest = flat:sub(math.max(start, 1), spot.from - 1) .. flat:sub(spot.to + 1, start + pitch - 1)
+      is_straight = is_straight and rest:find("%S") ~= nil
     end
-  ),
-    is_straight
+    own[place + 1] = spot.to - 1 - lead
+  end
+  local cells, first = {}, self.edge and #self.edge + 1 or 1
+  local start = not is_straight and own[1] or self.anchor - 1 - lead
+  for place = 1, self.size do
+    local following = not is_straight and own[place + 1] or start + pitch
+    cells[place], start = flat:sub(start > first and start or first, following > 0 and following - 1 or 0), following
+  end
+  return cells, is_straight
 end
 
 ---@param flat string

@@ -1,14 +1,18 @@
--- Finds the drawings of the board by their numbers, and reads the text of each square.
+-- Reads the text of each square in the drawings of the board.
 local Frame = require("read.frame")
 local list = require("referee.list")
+local locate = require("read.locate")
 local text = require("referee.text")
 
 ---What one drawing cannot tell. `learn` finds it by trying.
 ---@class Style
 ---@field above? integer How many lines of a cell stand above its number. Without it, a ruled line decides.
 ---@field lead? integer As in a Frame.
+---@field cutters? table<integer, Cutter> By size, those with bars, which serve for the next game too.
 
----@alias Block { origin: integer, step: integer, size: integer } Row r has its numbers on line origin + r * step.
+---How the lines of a grid are cut into cells.
+---@alias Cutter { frame: Frame, filler: table<string, string>, cleaned: fun(raw: string): string }
+
 ---@alias Row { cells: table<integer, string>, crooked?: string, torn: integer } Drawings that have it alike share it.
 
 ---@class Drawing
@@ -18,6 +22,7 @@ local text = require("referee.text")
 ---@field last integer
 ---@field height integer Lines a row.
 ---@field pitch? integer The width of a cell, where no bars show it.
+---@field lacks? integer The first square of a row that is not drawn.
 ---@field extra_row boolean The numbers go on past the last square.
 ---@field crooked? string A line that is out of line.
 
@@ -25,117 +30,33 @@ local text = require("referee.text")
 ---@class Grid
 ---@field private style Style
 ---@field private size? integer
----@field private frame? Frame
----@field private filler table<string, string>
+---@field private cutter? Cutter
+---@field private block? Block Where the last drawing stood.
+---@field private numbered table<string, integer> The row that each line has been seen to number.
 ---@field private rows table<string, Row>
 local Grid = {}
 Grid.__index = Grid
 
-local SIZES = { 10, 8, 12, 9, 11, 7, 6, 5, 13, 14, 15, 16, 20 }
-local TALLEST_ROW = 6
-
----For each size, the row that a line has most numbers of, and how clearly. A label, as in `S1`, counts for little.
----@type fun(line: string): table<integer, { row: integer, weight: number }>|false
-local rows_shown = text.remembering(function(line)
-  local values, weights = {}, {}
-  for letter, digits in line:gmatch("(%a?)(%d+)") do
-    local value = #digits < 4 and tonumber(digits) or 0
-    values[#values + 1] = not weights[value] and value or nil
-    weights[value] = math.max(weights[value] or 0, letter == "" and 1 or 0.3)
-  end
-  return #values > 1
-    and setmetatable({}, {
-      __index = function(known, size)
-        local sums, best = {}, { row = -1, weight = 0 }
-        for _, value in ipairs(values) do
-          local row = (value - 1) // size
-          sums[row] = (sums[row] or 0) + weights[value]
-          if sums[row] > best.weight then
-            best.row, best.weight = row, sums[row]
-          end
-        end
-        known[size] = best
-        return best
-      end,
-    })
-end)
-
----@param lines string[]
----@param block Block
----@param row integer
----@return number weight
-local function weight_of(lines, block, row)
-  local line = lines[block.origin + block.step * row]
-  local shown = line and rows_shown(line)
-  return shown and shown[block.size].row == row and shown[block.size].weight or 0
-end
-
----@param lines string[]
----@param block Block
----@param from integer
----@return boolean
-local function is_whole(lines, block, from)
-  local clear, numbers = 0, 0
-  for row = 0, block.size - 1 do
-    local at = block.origin + block.step * row
-    if at < from or not lines[at] or lines[at] == "" then return false end
-    local weight = weight_of(lines, block, row)
-    clear, numbers = clear + (weight >= 2 and 1 or 0), numbers + weight
-  end
-  -- Marks and pieces may stand in place of half the numbers. With fewer, only the margins are numbered.
-  -- A part of a larger grid can look like a small one, so that needs more.
-  return clear >= 0.65 * block.size and numbers >= (block.size < 8 and 0.7 or 0.36) * block.size ^ 2
-end
-
----The first grid from this line on. Any two clear rows say where all the others must be.
----@param lines string[]
----@param from integer
----@param size? integer The likeliest size.
----@return Block?
-function Grid.find(lines, from, size)
-  for index = size and 0 or 1, #lines - from >= 4 and #SIZES or -1 do
-    local tried, clear, numbered = SIZES[index] or size, {}, 0
-    for at = from, #lines do
-      local shown = rows_shown(lines[at])
-      numbered = numbered + (shown and 1 or 0)
-      if shown and shown[tried].weight >= 3 then
-        local row = shown[tried].row
-        for earlier = #clear, math.max(1, #clear - 2), -1 do
-          local apart, rows = at - clear[earlier].at, row - clear[earlier].row
-          if rows ~= 0 and apart % rows == 0 and apart // math.abs(rows) <= TALLEST_ROW then
-            local block = { origin = at - apart // rows * row, step = apart // rows, size = tried }
-            if is_whole(lines, block, from) then return block end
-          end
-        end
-        clear[#clear + 1] = { at = at, row = row }
-      end
-    end
-    if numbered < 4 then break end
-  end
-end
-
----@param block? Block
----@return integer top The first line with a row's numbers.
----@return integer bottom
-function Grid.span(block)
-  local near, far = block and block.origin or -1, block and block.origin + block.step * (block.size - 1) or -1
-  return math.min(near, far), math.max(near, far)
-end
-
----Whether a line is a border: mostly one sign, again and again, with no wide gaps as between cells.
----@type fun(line: string): boolean
-local is_rule = text.remembering(function(line)
-  local signs = {}
-  for sign in ((line:find("%w") or line:find("[^%s|]  +[^%s|]")) and "" or Frame.flat(line)):gmatch("[^%s|]") do
-    signs[#signs + 1] = sign
-  end
-  return select(2, list.commonest(signs)) > math.max(10, 0.4 * #Frame.flat(line))
-end)
+---The text of a square that is not drawn.
+Grid.UNDRAWN = "?"
 
 ---@param style Style
 ---@param size? integer The size that was asked for.
 ---@return Grid
-function Grid.new(style, size) return setmetatable({ style = style, size = size, rows = {}, filler = {} }, Grid) end
+function Grid.new(style, size)
+  style.cutters = style.cutters or {}
+  return setmetatable({ style = style, size = size, cutter = style.cutters[size], rows = {}, numbered = {} }, Grid)
+end
+
+---@param frame Frame
+---@param filler table<string, string> Signs that are part of the frame, each with a space to stand for it.
+---@return Cutter
+local function cutter_of(frame, filler)
+  local cleaned = text.remembering(
+    function(raw) return Frame.restored(text.trim((raw:gsub("[^%w ]", filler):gsub("  +", " ")))) end
+  )
+  return { frame = frame, filler = filler, cleaned = cleaned }
+end
 
 ---@private
 ---@param parts string[] The row's lines, from the top.
@@ -143,24 +64,49 @@ function Grid.new(style, size) return setmetatable({ style = style, size = size,
 ---@param index integer From 0.
 ---@return Row
 function Grid:cut_row(parts, numbered, index)
-  local frame, row, texts = self.frame, { cells = {}, torn = 0 }, {}
-  ---@cast frame -?
+  local frame, filler, cleaned = self.cutter.frame, self.cutter.filler, self.cutter.cleaned
+  local row, texts = { cells = {}, torn = 0 }, {}
+  local function is_ink(sign) return sign ~= "" and sign ~= " " and not filler[sign] end
   for _, line in ipairs(parts) do
     local cells, is_straight = frame:cut(Frame.flat(line), line == numbered and index or nil)
     -- Terminals disagree on the width of a picture that is made of several characters.
     if not is_straight and not line:find("\u{FE0F}") and not line:find("\u{200D}") then row.crooked = line end
-    for place, cell in ipairs(cells) do
-      cells[place] = next(self.filler) and cell:gsub("[^%w ]", self.filler) or cell
-      texts[place] = (texts[place] or "") .. " " .. cells[place]
-      local is_torn = not frame.bars and cells[place]:find("^%S") and (cells[place - 1] or ""):find("%S$")
-      row.torn = row.torn + (is_torn and 1 or 0)
+    for place = 1, #cells do
+      local cell = cells[place]
+      texts[place] = texts[place] and texts[place] .. " " .. cell or cell
+      if frame.pitch and place > 1 and cells[place - 1]:byte(-1) ~= 32 then
+        row.torn = row.torn + (is_ink(cell:sub(1, 1)) and is_ink(cells[place - 1]:sub(-1)) and 1 or 0)
+      end
     end
   end
-  for square = index * frame.size + 1, (index + 1) * frame.size do
-    local cell = (texts[frame:place(square) + 1] or ""):gsub("  +", " ")
-    row.cells[square] = Frame.restored(text.trim(cell))
+  local size, rises = frame.size, frame.rises[index % 2]
+  for along = 1, size do
+    row.cells[index * size + along] =
+      cleaned(texts[rises and along or size + 1 - along] or parts[1] and "" or Grid.UNDRAWN)
   end
+  if parts[1] then self.numbered[numbered] = index end
   return row
+end
+
+---The lines of a row. What stands where an outermost row has nothing to show is no part of the grid.
+---@private
+---@param lines string[]
+---@param block Block
+---@param index integer From 0.
+---@param above integer
+---@return integer[] places
+function Grid:lines_of(lines, block, index, above)
+  local at, bars = block.origin + block.step * index, self.cutter.frame.bars
+  if locate.is_left_out(lines, block, index) then return {} end
+  local inwards = index == 0 and block.step or index == block.size - 1 and -block.step
+  return list.filter(list.range(at - above, at - above + math.abs(block.step) - 1), function(place)
+    local line = lines[place]
+    if place == at or not line then return line end
+    if not bars and locate.is_rule(line) then return false end
+    if not inwards or bars and line:find("[|\226]") then return true end
+    local is_like_inner = #line > 4 * block.size and #line == #(lines[place + inwards] or "")
+    return is_like_inner or not line:find("%l%l%l+[ :]+%w") and not line:find(" = ")
+  end)
 end
 
 ---@private
@@ -168,40 +114,34 @@ end
 ---@param block Block
 ---@return Drawing
 function Grid:cut(lines, block)
-  local size, height, frame = block.size, math.abs(block.step), self.frame
-  ---@cast frame -?
+  local size, height, frame = block.size, math.abs(block.step), self.cutter.frame
   local above, rule = 0, nil
   for up = 1, height - 1 do
     local line = lines[block.origin + 2 * block.step - up]
-    if not rule and is_rule(line) then
+    if not rule and locate.is_rule(line) then
       above, rule = up - 1, line
     end
   end
   above = math.min(self.style.above or above, height - 1)
-  local drawing = { size = size, rows = {}, first = block.origin, last = block.origin, height = height }
+  local top, bottom = locate.span(block)
+  local drawing = { size = size, rows = {}, first = top + height, last = bottom - height, height = height }
   for index = 0, size - 1 do
-    local at, parts = block.origin + block.step * index, {}
-    for line_at = at - above, at - above + height - 1 do
-      ---@type string|false, boolean
-      local line, is_outer = lines[line_at], index == 0 or index == size - 1
-      -- What stands where the outermost row has nothing to show is no part of the grid.
-      if line and line_at ~= at and is_outer then
-        local inner = lines[line_at + (index == 0 and block.step or -block.step)] or ""
-        local is_like_inner = frame.bars and line:find("[|\226]") or #line > 4 * size and #line == #inner
-        line = (is_like_inner or not line:find("%l%l%l+[ :]+%w") and not line:find(" = ")) and line
-      end
-      if line and (frame.bars or not is_rule(line)) then
-        parts[#parts + 1] = line
-        drawing.first, drawing.last = math.min(drawing.first, line_at), math.max(drawing.last, line_at)
-      end
+    local at, is_outer = block.origin + block.step * index, index == 0 or index == size - 1
+    local key = not is_outer and table.concat(lines, "\n", at - above, at - above + height - 1)
+    if not self.rows[key] then
+      local places = self:lines_of(lines, block, index, above)
+      local parts = list.map(places, function(place) return lines[place] end)
+      key = key or index .. table.concat(parts, "\n")
+      self.rows[key] = self.rows[key] or self:cut_row(parts, lines[at] or "", index)
+      drawing.first, drawing.last =
+        math.min(drawing.first, places[1] or #lines), math.max(drawing.last, places[#places] or 1)
+      drawing.lacks = drawing.lacks or not parts[1] and index * size + 1 or nil
     end
-    local key = index .. table.concat(parts, "\n")
-    self.rows[key] = self.rows[key] or self:cut_row(parts, lines[at], index)
     drawing.rows[index + 1], drawing.crooked = self.rows[key], drawing.crooked or self.rows[key].crooked
   end
   local width = frame.bars and frame.bars[#frame.bars]
   if rule and width and math.abs(#Frame.flat(rule) - width) > 1.5 * width / size then drawing.crooked = rule end
-  drawing.pitch, drawing.extra_row = frame.pitch, weight_of(lines, block, size) >= 0.8 * size
+  drawing.pitch, drawing.extra_row = frame.pitch, locate.has_extra_row(lines, block)
   return drawing
 end
 
@@ -213,38 +153,60 @@ end
 function Grid:fit(lines, block)
   local flats = list.map(
     list.range(0, block.size - 1),
-    function(row) return Frame.flat(lines[block.origin + block.step * row]) end
+    function(row) return Frame.flat(lines[block.origin + block.step * row] or "") end
   )
-  local frame, old = Frame.fit(flats, self.style.lead or 0), self.frame
+  local frame, old = Frame.fit(flats, self.style.lead or 0), self.cutter and self.cutter.frame
   local function where(of) return table.concat(of.bars or { of.anchor, of.pitch }, " ") end
   if not frame or old and old.size == frame.size and where(old) == where(frame) then return nil end
-  self.frame, self.rows, self.filler = frame, {}, {}
-  local signs = {}
+  self.cutter, self.rows = cutter_of(frame, {}), {}
+  local signs, filler = {}, {}
   for _, row in ipairs(self:cut(lines, block).rows) do
     for _, cell in next, row.cells do
       local own = {}
       for sign in Frame.flat(cell):gmatch("[^%w ]") do
         signs[sign], own[sign] = (signs[sign] or 0) + (own[sign] and 0 or 1), true
-        self.filler[sign] = signs[sign] > 0.8 * block.size ^ 2 and " " or nil
+        filler[sign] = signs[sign] > 0.8 * block.size ^ 2 and " " or nil
       end
     end
   end
-  self.rows = next(self.filler) and {} or self.rows
+  if next(filler) then
+    self.cutter, self.rows = cutter_of(frame, filler), {}
+  end
+  self.style.cutters[block.size] = frame.bars and self.cutter
   return self:cut(lines, block)
+end
+
+---Most lines of a drawing were in the one before, which saves searching for it.
+---@private
+---@param lines string[]
+---@param from integer
+---@return Block?
+function Grid:recall(lines, from)
+  local numbered, last = self.numbered, self.block
+  for at = from, last and #lines or 0 do
+    if last and numbered[lines[at]] then
+      local block, known = { origin = at - last.step * numbered[lines[at]], step = last.step, size = last.size }, 0
+      for row = 0, last.size - 1 do
+        known = known + (numbered[lines[block.origin + last.step * row]] == row and 1 or 0)
+      end
+      local top, bottom = locate.span(block)
+      return known > last.size / 2 and top >= from and bottom <= #lines and block or nil
+    end
+  end
 end
 
 ---@param lines string[]
 ---@return Drawing[]
 function Grid:drawings(lines)
-  local drawings, block = {}, Grid.find(lines, 1, self.size)
-  while block do
-    local drawing = self.frame and self.frame.size == block.size and self:cut(lines, block) or nil
+  local drawings, from = {}, 1
+  while true do
+    local block = self:recall(lines, from) or locate.grid(lines, from, self.size)
+    local drawing = block and self.cutter and self.cutter.frame.size == block.size and self:cut(lines, block)
     -- All the cells may have grown together, which is still a straight grid.
-    drawing = (not drawing or drawing.crooked) and self:fit(lines, block) or drawing
-    drawings[#drawings + 1], self.size = drawing, block.size
-    block = drawing and Grid.find(lines, drawing.last + 1, self.size)
+    drawing = block and (not drawing or drawing.crooked) and self:fit(lines, block) or drawing
+    if not drawing then return drawings end
+    drawings[#drawings + 1], self.block, self.size, from = drawing, block, drawing.size, drawing.last + 1
   end
-  return drawings
 end
 
 ---@param drawing Drawing

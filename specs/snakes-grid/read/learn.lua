@@ -23,6 +23,7 @@ local learn = {}
 ---@field announcing table<string, { kind?: Kind }> The shapes of the program's own lines for a jump.
 ---@field whose table<string|false, string> Whose move follows the naming of a player, where that can be trusted.
 ---@field start? integer
+---@field usual? table<string, boolean> The shapes of the lines that many moves have.
 ---@field is_final? boolean
 
 ---@alias Tape { size: integer, screens: Screen[] } One game, as it was printed.
@@ -205,6 +206,7 @@ local function with_sentences(best, tapes, lines)
       return not read.sentence and not read.square and times[read.shape] >= 2 and times[read.shape] < 0.3 * #best.moves
     end
   )
+  local is_lacking = next(moves.unsaid(best.moves))
   for _, read in ipairs(list.slice(rare, 1, 24)) do
     if best.misfits < 2 then break end
     local kinds = list.filter(line.KINDS, function(kind) return read.text:lower():find(kind) end)
@@ -212,7 +214,9 @@ local function with_sentences(best, tapes, lines)
       { [read.shape] = { kind = #kinds == 1 and kinds[1] or nil } },
       { __index = best.reading.announcing }
     )
-    local tried = (kinds[1] or read.numbers[2]) and attempt(with(best.reading, { announcing = announcing }), tapes)
+    -- Beside both of the handout's sentences, a line that names neither kind is an extra's, such as a portal's.
+    local is_due = kinds[1] or read.numbers[2] and is_lacking
+    local tried = is_due and attempt(with(best.reading, { announcing = announcing }), tapes)
     if tried and best.misfits - tried.misfits >= math.max(2, times[read.shape] / 3) then best = tried end
   end
   return best
@@ -276,7 +280,11 @@ function learn.reading(tapes)
     other = other and with_sentences(other, tapes, numbered)
     best = other and other.worth > best.worth and other or best
   end
-  return with(best.reading, { is_final = true, dice = best.reading.dice or {} })
+  local usual = list.tally(list.map(lines, function(read) return read.shape end))
+  for shape, times in pairs(usual) do
+    usual[shape] = times > #best.moves / 4
+  end
+  return with(best.reading, { is_final = true, usual = usual, dice = best.reading.dice or {} })
 end
 
 return learn

@@ -2,6 +2,7 @@
 local Grid = require("read.grid")
 local cell = require("read.cell")
 local list = require("referee.list")
+local locate = require("read.locate")
 local moves = require("explain.moves")
 
 ---@alias Push { steer: Steer, total?: integer } The state of chance at an input, and the total that it gives.
@@ -11,6 +12,7 @@ local moves = require("explain.moves")
 ---@class Throw
 ---@field fields table<string, integer>
 ---@field sentences Sentence[]
+---@field asides table<string, true>
 ---@field cue? string
 ---@field push? Push
 ---@field screen Screen
@@ -25,6 +27,8 @@ local moves = require("explain.moves")
 ---@field squares table<string, integer|false> Where each player is, or false where that was lost sight of.
 ---@field bare table<integer, string> The text of each square when it is empty.
 ---@field board? Look The drawing that play began on.
+---@field other_grid? Mark A screen with two grids that differ, such as one of the jumps and one of the pieces.
+---@field picture? { at: Mark, moves: integer } The last screen that may have had a grid that could not be read.
 ---@field finished? boolean Somebody has reached the last square.
 ---@field beyond? Mark That player moved on all the same.
 ---@field private cue? string The player who was named last.
@@ -37,6 +41,8 @@ local moves = require("explain.moves")
 ---@field private drawn_after? integer
 local Record = {}
 Record.__index = Record
+
+local is_twelve = moves.is_twelve
 
 ---@param reading Reading
 ---@param size integer What was asked for. A drawing corrects it.
@@ -59,14 +65,6 @@ local function roll_in(reading, fields)
   end
 end
 
----@param move Move
----@return boolean
-local function is_twelve(move)
-  local landing = move.sentences[1] and move.sentences[1].from or move.said
-  if move.total then return move.total == 12 end
-  return landing ~= nil and (move.from and landing - move.from == 12 or not move.from and landing >= 12)
-end
-
 ---Who seems to be next: the player who was named, where that can be trusted, or else the next in turn.
 ---@param cue? string
 ---@return string? who Nothing, for one who has not moved yet.
@@ -81,7 +79,7 @@ end
 ---@return Throw
 function Record:open()
   self.throw = self.throw
-    or { fields = {}, sentences = {}, cue = self.called, push = self.screen.push, screen = self.screen }
+    or { fields = {}, sentences = {}, asides = {}, cue = self.called, push = self.screen.push, screen = self.screen }
   return self.throw
 end
 
@@ -90,7 +88,13 @@ end
 ---@param landing? integer
 local function settle_start(move, landing)
   local previous = move.previous
-  if not (previous and previous.maybe) or moves.reaches(move, landing, {}) then return end
+  if
+    not (previous and previous.maybe)
+    or previous.sentences[1] and next(move.asides)
+    or moves.reaches(move, landing, {})
+  then
+    return
+  end
   for _, square in ipairs(previous.maybe) do
     move.from = square
     if moves.reaches(move, landing, {}) then
@@ -121,7 +125,7 @@ function Record:close(who, square)
   local throw, reading, from = self:open(), self.reading, self.squares[who]
   local move = { who = who, from = from or from == nil and reading.start or nil, last = self.size * self.size }
   move.sentences, move.fields, move.cue, move.at = throw.sentences, throw.fields, throw.cue, self.screen.mark
-  move.total, move.faces = roll_in(reading, throw.fields)
+  move.asides, move.total, move.faces = throw.asides, roll_in(reading, throw.fields)
   local push = (move.total or move.sentences[1]) and throw.push or self.screen.push
   move.push, move.previous = push ~= self.spent and push or nil, self.latest[who]
   settle_start(move, move.sentences[1] and move.sentences[1].from or square)
@@ -143,7 +147,8 @@ function Record:flush()
     elseif sentence or landing and (landing >= last or total == 12) or self.reading.in_rounds then
       local move = self:close(who)
       move.guessed, move.at = not self.reading.whose[throw.cue or false], throw.screen.mark
-      move.maybe = landing and landing > last and { 2 * last - landing } or nil
+      -- A roll that is too high may bounce, and a double six may be thrown away.
+      move.maybe = landing and { landing > last and 2 * last - landing or from }
       self:rest(move, sentence and sentence.to or landing and (landing <= last and landing or from))
     end
   end
@@ -171,7 +176,7 @@ function Record:place(who, square)
     self:rest(own, square, true)
   elseif is_same_move and (square == was or own.total or not is_twelve(own)) then
     self:rest(own, square, true)
-  elseif was == nil and square <= 1 then
+  elseif was == nil and square <= 1 and not (sentence and sentence.to == square) then
     self.squares[who] = square
   elseif square ~= was then
     if sentence and throw and throw.screen ~= self.screen and square ~= sentence.to and square ~= sentence.from then
@@ -282,12 +287,21 @@ function Record:see(drawing)
     if self.reading.source == "grid" then self:locate(drawing) end
     if self.reading.source ~= "grid" and #self.looks % 8 == 1 then self:pieces(drawing) end
   end
-  local differing = self.board and drawing.size == self.size and #cell.differing(drawing, self.board.drawing)
-  if not self.board or #self.moves == 0 and (not differing or differing > 4) then
+  local function is_new() return drawing.size ~= self.size or #cell.differing(drawing, self.board.drawing) > 4 end
+  if not self.board or #self.moves == 0 and is_new() then
     self.board, self.size, self.looks = look, drawing.size, {}
     for square = 1, drawing.size * drawing.size do
-      self.bare[square] = Grid.cell(drawing, square)
+      local shown = Grid.cell(drawing, square) or ""
+      self.bare[square] = shown
+      -- A piece that has moved before the first drawing is part of it, until it moves again.
+      if square > 1 and self.reading.source == "grid" and self.reading.keys[cell.mark(shown, square)] then
+        self.squares[cell.mark(shown, square)], self.throw = false, nil
+      end
     end
+  end
+  local before = self.looks[#self.looks]
+  if before and before.at == look.at and before.moves == #self.moves and drawing.size == self.size then
+    self.other_grid = self.other_grid or #cell.differing(drawing, before.drawing) > 6 and look.at or nil
   end
   look.moves = #self.moves
   self.looks[#self.looks + 1] = drawing.size == self.size and not self.finished and look or nil
@@ -313,6 +327,11 @@ function Record:read(line, shape, is_repeat)
   if who then
     self:place(who, square --[[@as integer]])
   end
+  if reading.usual and not (square or sentence or reading.usual[line.shape] or reading.rolling[shape]) then
+    local owner = self:is_thrown() and self.throw or self.moves[#self.moves]
+    if owner and not self.finished then owner.asides[line.shape] = true end
+  end
+  if not tracing then return nil end
   return who and ("%s is on square %d"):format(who, square)
     or sentence and ("a %s to square %d"):format(sentence.kind or "jump", sentence.to)
     or reading.rolling[shape] and "a roll"
@@ -358,6 +377,10 @@ function Record:hear(screen)
     end
     if tracing and reading.is_final and meaning then trace(screen.mark, item.text, meaning) end
   end)
+  local is_drawn = self.looks[1] and self.looks[#self.looks].at == screen.mark
+  if reading.is_final and not is_drawn and not self.finished and locate.is_picture(screen.lines) then
+    self.picture = { at = screen.mark, moves = #self.moves }
+  end
   if not reading.dice and #self.moves > moved and not self:is_thrown() then self.throw = nil end
   if self.throw and self.throw.cue ~= self.cue and next(reading.whose) and (reading.in_rounds or self:is_thrown()) then
     self:flush()

@@ -71,6 +71,20 @@ return {
     local drawing = drawn("numbers-in-border", { lead = 5, above = 0 })
     test.equal({ Grid.cell(drawing, 59):match("Snake"), Grid.cell(drawing, 5):match("Ladder") }, { "Snake", "Ladder" })
   end,
+  ["bars may stand inside the cells"] = function()
+    test.equal(marks(drawn("bars-in-cells", { lead = 2 })), { "S12", "L30", "P1", "" })
+  end,
+  ["text in the place of a row that is left out is no part of the grid"] = function()
+    local drawing = drawn("no-top-row")
+    test.equal({ drawing.size, drawing.lacks, drawing.first }, { 8, 57, 2 })
+  end,
+  ["a first move may end on square 1"] = function()
+    local record = Record.new(learn.reading((games("{a} {b}\n{sentence}\nPlayer {player} is now at square {to}."))), 10)
+    local lines = { "6 3", line.SENTENCES.snake:format(9, 1), "Player 1 is now at square 1." }
+    record:hear({ lines = lines, items = line.items(lines, {}), mark = { inputs = 1 } })
+    test.equal(record.squares, { ["Player 1"] = 1 })
+    test.equal(#record.moves, 1)
+  end,
   ["a sentence may have runs of spaces and a full stop, but no other change"] = function()
     local sentence = line.SENTENCES.snake:format(40, 3)
     local forms = { sentence, sentence:gsub(" ", "  ") .. ".", (sentence:gsub("!", ",")) }
