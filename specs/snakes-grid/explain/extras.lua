@@ -11,20 +11,19 @@ local MOSTLY, MOST_DISTURBED = 0.75, 0.75
 
 ---The moves that the handout's game does not have: a piece goes astray, or the wrong player is next.
 ---@param games Move[][]
----@return table<Move, true>
+---@return table<Move, "surely"|"perhaps">
 function extras.oddities(games)
   local odd, silent = {}, moves.unsaid(list.joined(table.unpack(games)))
   for _, game in ipairs(games) do
     local successor, farthest = moves.successors(game), 0
     for index, move in ipairs(game) do
       local before = game[index - 1]
+      local is_due = not before or move.who == successor[before.who] or moves.is_twelve(before)
       -- Near the finish, a turn that is lost may leave no trace.
       farthest = math.max(farthest, before and before.to or 0)
-      local is_due = not before
-        or farthest >= move.last - 11
-        or move.who == successor[before.who]
-        or moves.is_twelve(before)
-      odd[move] = not is_due or not moves.account(move, silent) or nil
+      odd[move] = not moves.account(move, silent) and "surely"
+        or not is_due and (farthest < move.last - 11 and "surely" or "perhaps")
+        or nil
     end
   end
   return odd

@@ -90,7 +90,7 @@ end
 ---@return integer all
 function Program:oddness()
   local odd, all = extras.oddities(self:moves_by_game()), self:moves()
-  return list.count(all, function(move) return odd[move] end), #all
+  return list.count(all, function(move) return odd[move] == "surely" end), #all
 end
 
 ---Whether more games like this can be risked.
