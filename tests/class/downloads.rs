@@ -26,7 +26,9 @@ fn an_entry_that_cannot_be_graded_is_a_row_that_says_why() {
     course.write("class/ann.c", right()).write("class/bob.zip", "PK\x03\x04 and then nothing");
     course.write("class/cy.pdf", "%PDF").write("class/eve.c", "");
     std::fs::create_dir(course.path("class/dee")).unwrap();
-    assert!(course.grade(&["class"]).contains("bob: bob.zip is a corrupt archive"));
+    assert!(
+        course.grade(&["class"]).contains("bob: bob.zip is a corrupt archive (it is cut short")
+    );
     assert_eq!(
         course.grades(&["student", "status", "pending", "final"]),
         [

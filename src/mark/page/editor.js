@@ -29,7 +29,7 @@ function wordedMark({ points, items, reason }) {
   return [points, ...given, reason && `“${reason}”`].filter(Boolean).join(", ") || "no mark";
 }
 
-const origin = ({ marker, place }) => (marker ? `by ${marker}` : `in ${place}`);
+const origin = ({ marker, place }) => (marker ? `by ${marker}` : place.startsWith("marks/browser.csv") ? "on this page" : `in ${place}`);
 const wordedRow = (row) => `${wordedMark(row)}, ${origin(row)}`;
 
 /** Those that a person marks, or has to see to. The rest are a list away. */

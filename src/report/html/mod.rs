@@ -52,6 +52,13 @@ mod tests {
     }
 
     #[test]
+    fn a_failing_case_is_named_and_unchecked_work_claims_no_check() {
+        let case = json!([{ "message": "Wrong.", "part": "empty", "piped": {} }]);
+        let page = render(&of_criteria(json!([["sums", "fail", 5, case]])), &[]);
+        assert!(page.contains("<strong>empty:</strong> Wrong.") && !page.contains("Checked by"));
+    }
+
+    #[test]
     fn a_quote_cannot_end_an_attribute() {
         let page = Page::new("<a title=\"{{ text }}\">", "", "");
         assert_eq!(page.render(json!({ "text": "\"'/&" })), "<a title=\"&quot;&#x27;/&amp;\">");

@@ -2,6 +2,7 @@
 
 use std::io::Read;
 
+use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
 use super::{Input, Kind, Listed, ListedKind, Options, Reason, corrupt};
@@ -14,7 +15,10 @@ pub(super) fn list(
     input: Box<dyn Input>,
     options: Options,
 ) -> Result<(super::Store, Vec<Listed>), Reason> {
-    let mut store = ZipArchive::new(input).map_err(corrupt)?;
+    let mut store = ZipArchive::new(input).map_err(|error| match error {
+        ZipError::InvalidArchive(_) => corrupt("it is cut short, or its list of files is damaged"),
+        other => corrupt(other),
+    })?;
     if store.len() > options.most_entries {
         return Err(Reason::TooMany(options.most_entries));
     }
