@@ -19,8 +19,6 @@ const LINES_AFTER: usize = 30;
 /// A longer line is shown only around its difference.
 const WIDTH: usize = 120;
 const MOST_LISTED: usize = 8;
-/// Pairing lines up by trial costs the product of their counts.
-const MOST_TRIALS: usize = 4_000_000;
 
 pub enum Difference {
     Lines(Box<Window>),
@@ -162,32 +160,8 @@ fn around(line: &str, at: usize) -> String {
 }
 
 fn in_any_order(expected: &str, printed: &str, matching: Matching) -> Option<Difference> {
-    let sorted = |text| {
-        let mut all: Vec<&str> = lines(text, matching).map(|(_, line)| line).collect();
-        all.sort_by_cached_key(|line| line::plain(line, matching));
-        all.into_iter().peekable()
-    };
-    let (mut wanted, mut shown) = (sorted(expected), sorted(printed));
-    let (mut missing, mut extra) = (Vec::new(), Vec::new());
-    while let Some((a, b)) = wanted.peek().zip(shown.peek()) {
-        match line::plain(a, matching).cmp(&line::plain(b, matching)) {
-            std::cmp::Ordering::Less => missing.extend(wanted.next()),
-            std::cmp::Ordering::Greater => extra.extend(shown.next()),
-            std::cmp::Ordering::Equal => drop((wanted.next(), shown.next())),
-        }
-    }
-    missing.extend(wanted);
-    extra.extend(shown);
-    if matching.has_tolerance() {
-        // Both are sorted, so in long lists a line's partner is near its own place.
-        let reach = (MOST_TRIALS / missing.len().max(1)).max(1);
-        let mut free = VecDeque::from(extra);
-        missing.retain(|line| {
-            let fits = |other: &&str| line::difference(line, other, matching).is_none();
-            free.iter().take(reach).position(fits).and_then(|at| free.remove(at)).is_none()
-        });
-        extra = free.into();
-    }
+    let sides = [expected, printed].map(|text| lines(text, matching).map(|it| it.1).collect());
+    let [missing, extra] = super::pairing::unpaired(sides, matching);
     let listed = |lines: &[&str]| Listed {
         count: lines.len(),
         first: (lines.iter().take(MOST_LISTED))
@@ -315,6 +289,7 @@ mod tests {
         );
         let near = Matching { tolerance: Some(0.02), ..Matching::default() };
         assert!(output(b"10.00\n5.00\n", b"5.01\n9.99\n", near, Order::Any).is_none());
+        assert!(output(b"9.99\n10.00\n", b"10.00\n10.015\n", near, Order::Any).is_none());
     }
 
     #[test]

@@ -3,6 +3,7 @@
 pub mod compare;
 pub mod generated;
 mod line;
+mod pairing;
 pub mod show;
 mod shrink;
 
