@@ -163,10 +163,7 @@ impl Scorer<'_> {
         }
         // A mistake comes before what it keeps out of reach.
         criterion.findings.sort_by_key(|finding| finding.cause.is_some());
-        // A script's runs are hidden from the findings of others, not from those of its own criteria.
-        for finding in criterion.findings.iter_mut().chain(&mut criterion.notes) {
-            finding.hidden = written.hidden || (finding.hidden && written.script.is_none());
-        }
+        criterion.notes.iter_mut().for_each(|note| hide(note, written, false));
         Ok(criterion)
     }
 
@@ -177,6 +174,7 @@ impl Scorer<'_> {
             judged.map_or(Ok((Status::Skipped, Vec::new())), |it| it.verdict(id))?;
         criterion.parts.push(model::Part { id: part.id.clone(), status });
         for mut finding in findings {
+            hide(&mut finding, written, part.replays());
             // A finding that several parts share is told once, and names them all.
             let same = |known: &&mut Finding| {
                 (&known.message, &known.replay, &known.location, &known.piped)
@@ -192,6 +190,13 @@ impl Scorer<'_> {
         }
         Ok(())
     }
+}
+
+/// A script's runs are hidden from the findings of others, not from those of its own criteria. A run
+/// that is played again may be any criterion's.
+fn hide(finding: &mut Finding, written: &spec::Criterion, is_replayed: bool) {
+    let is_own = written.script.is_some() && !is_replayed;
+    finding.hidden = written.hidden || (finding.hidden && !is_own);
 }
 
 /// Sets the criterion's status and points from those of its parts.

@@ -210,3 +210,16 @@ fn memory_plays_the_cases_again() {
     assert_eq!((&report["score"], &finding(&report)["input"]), (&8.into(), &"4".into()));
     assert_eq!(finding(&report)["location"]["line"], 3);
 }
+
+#[test]
+fn a_hidden_case_stays_hidden_where_a_criterion_with_a_script_replays_it() {
+    let criteria = "[[criteria]]\nid = 'secret'\npoints = 1\nhidden = true\n\
+        cases = [{ input = 'SECRET', output = '' }]\n\
+        [[criteria]]\nid = 'robust'\npoints = 2\nscript = 'rules.lua'\nmemory = {}\n";
+    let program = "#include <stdio.h>\n\
+        char a[4], b[64];\nint main(void) { a[getchar() - 'O'] = 1; return 0; }\n";
+    let course = Course::new(criteria, &[("spec/rules.lua", "pass('robust')"), ("a.c", program)]);
+    let report = common::json(&mut course.ttygrade(&["check", "spec", "a.c", "--format=json"]));
+    assert_eq!(common::criterion(&report, "robust")["findings"][0]["code"], "hidden");
+    assert!(!report.to_string().contains("SECRET"));
+}
