@@ -7,7 +7,7 @@ local WORD = regex([[\p{L}[\p{L}\p{M}]*]])
 -- A letter that stands alone is a piece or a type more often than a word.
 local VARYING = regex([[-?[0-9]+|(?-u:\b[A-Za-z]\b)]])
 local ACCENTED = regex([=[[\p{Latin}--a-zA-Z]]=])
-local MOST_REMEMBERED = 4000
+local MOST_REMEMBERED, NONE = 4000, {}
 
 ---Remembers what a pure function gave for each text. Programs print the same lines again and again.
 ---@generic T
@@ -16,13 +16,16 @@ local MOST_REMEMBERED = 4000
 function text.remembering(read)
   local known, count = {}, 0
   return function(line)
-    if known[line] == nil then
+    local found = known[line]
+    if found == nil then
       if count == MOST_REMEMBERED then
         known, count = {}, 0
       end
-      known[line], count = { read(line) }, count + 1
+      found = read(line)
+      known[line], count = found == nil and NONE or found, count + 1
     end
-    return known[line][1]
+    if found == NONE then return nil end
+    return found
   end
 end
 

@@ -73,26 +73,24 @@ local function guesses(trial)
   return list.filter(trial.answers, function(step) return step.try.source == "guess" and tonumber(step.try.text) end)
 end
 
----How like the handout's game the program's is, when its questions are answered as in this trial.
----@param trial Trial
 ---@param samples Sample[]
 ---@param found? Layout
 ---@return number
-local function worth(trial, samples, found)
-  if not found then return 0 end
-  -- A guessed number that shows in nothing else is most likely a count of snakes or ladders.
-  local odd = list.count(guesses(trial), function(step) return step.try.text ~= "3" end)
-  return math.max(0, resemblance(list.map(samples, function(sample) return turns_of(sample, found) end)) - odd / 1000)
+local function likeness_of(samples, found)
+  return found and resemblance(list.map(samples, function(sample) return turns_of(sample, found) end)) or 0
 end
 
 ---@return Program
 function entry.find()
-  local studies, known = {}, nil
+  local studies, likenesses, known = {}, {}, nil
   function guide.worth(_, trial)
     studies[trial] = study(trial)
     -- Learning is slow, and the handout's own line is the same under any set-up.
     known = known and known.standard and known or layout.learn(studies[trial].samples)
-    return worth(trial, studies[trial].samples, known)
+    likenesses[#likenesses + 1] = likeness_of(studies[trial].samples, known)
+    -- A small guessed number that shows in nothing else is most likely a count of snakes or ladders.
+    local odd = list.count(guesses(trial), function(step) return #step.try.text == 1 and step.try.text ~= "3" end)
+    return math.max(0, likenesses[#likenesses] - odd / 1000)
   end
   local way, trial = way_in.find(guide)
   local session, studied = trial.session, studies[trial] or study(trial)
@@ -100,6 +98,9 @@ function entry.find()
   local found = layout.learn(studied.samples)
   local function waits(sample) return found and not turns_of(list.slice(sample, 1, 2), found)[1] end
   local function is_setting(step) return step.try.role and step.try.role ~= "name" end
+  -- Where other numbers gave the very same games, the questions were no settings.
+  local is_moot = found and #likenesses > 1 and #list.distinct(likenesses) == 1
+  local is_guessed = not is_moot and list.find(guesses(trial), is_setting) ~= nil
   return {
     way = way,
     trial = trial,
@@ -107,7 +108,7 @@ function entry.find()
     layout = found,
     warms_up = studied.leads_on and list.all(studied.samples, waits),
     builds_late = session.builds_late,
-    is_guesswork = list.find(guesses(trial), is_setting) ~= nil and worth(trial, studied.samples, found) < LIKE_ENOUGH,
+    is_guesswork = is_guessed and likeness_of(studied.samples, found) < LIKE_ENOUGH,
     chatter = {},
     prompts = {},
     stalls = 0,

@@ -1,6 +1,5 @@
 -- What games have shown of one board.
 local handout = require("handout")
-local list = require("referee.list")
 
 ---@class Board
 ---@field mistakes Mistakes
@@ -10,8 +9,6 @@ local list = require("referee.list")
 ---@field mixed? boolean Two games disagree, so this is not one board.
 local Board = {}
 Board.__index = Board
-
-local VISIBLE = list.range(handout.FIRST + 1, handout.LAST - 1)
 
 ---@param mistakes Mistakes
 ---@param games Game[]
@@ -43,7 +40,11 @@ end
 ---@param kind? string Left out, for the squares that no turn has landed on.
 ---@return integer[] squares From 2 to 29.
 function Board:squares(kind)
-  return list.filter(VISIBLE, function(square) return self.kinds[square] == kind end)
+  local squares = {}
+  for square = handout.FIRST + 1, handout.LAST - 1 do
+    squares[#squares + 1] = self.kinds[square] == kind and square or nil
+  end
+  return squares
 end
 
 ---How many of a kind have yet to be seen. One that showed on the first or the last square counts.

@@ -6,7 +6,7 @@ local texts = {}
 
 ---@alias Said table<string, Sighting> By the text's name.
 
-local LONGEST_LINE = 400
+local LONGEST_LINE, NOTHING = 400, {}
 local RANKS = { words = 1, punctuation = 2, exact = 3 }
 -- A text in other words costs as much as a missing one, so these decide little more than the finding's message.
 local MEANINGS = {
@@ -23,6 +23,8 @@ local NO_WINNER = regex([[(?-u)\b(no|nobody|without|nadie|sin)\b]])
 ---@return string
 local function letters(line) return (line:lower():gsub("%W", "")) end
 
+local letters_of = text.remembering(letters)
+
 ---Whether a text stands in the line with nothing stuck to it. Only the game-over text must start its line.
 ---@param line string
 ---@param wanted string
@@ -37,13 +39,13 @@ end
 
 ---@type fun(line: string): Said
 texts.on = text.remembering(function(line)
+  if #line > LONGEST_LINE or not line:find("%a%A?%a") then return NOTHING end
   local said, lower, bare = {}, line:lower(), letters(line)
-  if #line > LONGEST_LINE or not line:find("%a%A?%a") then return said end
   local player = tonumber(lower:match("player%W*(%d%d?)%W*is") or lower:match("%d%d?") or "")
   for name, template in next, handout.texts do
     local wanted = template:gsub("{}", player or 1)
     local grade = MEANINGS[name]:test(lower) and not (name == "winner" and NO_WINNER:test(lower)) and "words"
-    if bare:find(letters(wanted), 1, true) then grade = stands_in(line, wanted) and "exact" or "punctuation" end
+    if bare:find(letters_of(wanted), 1, true) then grade = stands_in(line, wanted) and "exact" or "punctuation" end
     said[name] = grade and { grade = grade, line = line, values = { player } } or nil
   end
   -- The complaint about a key holds all the words of the menu.
@@ -64,7 +66,7 @@ function texts.among(lines, chatter)
   local said = {}
   for index, line in ipairs(lines) do
     -- The original handout breaks the complaint about a key here.
-    local rest = line:find("turn$") and (lines[index + 1] or ""):match("^%s*(or E to end.*)")
+    local rest = line:sub(-4) == "turn" and (lines[index + 1] or ""):match("^%s*(or E to end.*)")
     for name, seen in next, texts.on(rest and line .. " " .. rest or line) do
       local is_idle = chatter and seen.grade == "words" and name ~= "menu" and chatter[text.shape(line)]
       if not is_idle and RANKS[seen.grade] > (said[name] and RANKS[said[name].grade] or 0) then said[name] = seen end
