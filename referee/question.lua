@@ -31,9 +31,25 @@ local AT_LEAST = regex([[(?i)(?:\bm[ií]n\w*|at least|>=|≥|至少)\D{0,12}([0-
 -- A menu may stand this many lines above its prompt, and have this many.
 local MENU_GAP, MENU_LINES = 3, 12
 
+---Choices that are told apart only by counting, as in `1 yes, 2 no`.
+---@param line string
+---@return { key: string, label: string }[]
+local function counted_out(line)
+  local found = {}
+  for key, label in (line .. ","):gmatch("%f[%w](%d) +([%a\128-\255][^%d,;/)]*)[,;/)]") do
+    found[#found + 1] = { key = key, label = label }
+  end
+  local counts_up = list.all(
+    found,
+    function(choice, index) return tonumber(choice.key) - tonumber(found[1].key) == index - 1 end
+  )
+  return found[2] and counts_up and found[1].key <= "1" and ASKS:test(line) and found or {}
+end
+
 ---@type fun(line: string): { key: string, label: string }[]
 local choices_in = text.remembering(function(line)
   local found, bare = choices(line), NUMBERED:match(line)
+  if #found == 0 then found = counted_out(line) end
   if #found == 0 and bare then return { { key = bare[1] or bare[4], label = bare[2] or bare[3] } } end
   -- A row of a board has numbers and marks, but no words.
   return list.filter(found, function(choice) return #found < 7 and choice.label:find("[^%s%p]") end)

@@ -29,12 +29,11 @@ end
 ---Leaves out refused answers and detours, where the game is seen as well without them.
 ---@param guide Guide
 ---@param best Trial
----@param launch StartOptions
 ---@return Trial
-function refine.shortened(guide, best, launch)
+function refine.shortened(guide, best)
   for _, step in ipairs(trials.questions(best)) do
     for _, key in ipairs(later_keys(best, step)) do
-      local trial = trials.run(guide, trials.way_with(best, key, step), launch)
+      local trial = trials.run(guide, trials.way_with(best, key, step), best.launch)
       best = trial.score >= best.score and #trial.answers < #best.answers and trial or best
     end
   end
@@ -45,14 +44,13 @@ end
 ---A number is tried first, because a letter sends a careless read of a number into an endless loop.
 ---@param guide Guide
 ---@param best Trial
----@param launch StartOptions
 ---@return Trial
-function refine.named(guide, best, launch)
+function refine.named(guide, best)
   ---@param step Step
   ---@param key string
   ---@return Trial?
   local function echoing(step, key)
-    local trial = trials.run(guide, trials.way_with(best, key, step), launch)
+    local trial = trials.run(guide, trials.way_with(best, key, step), best.launch)
     local answer = list.find(trial.answers, function(other) return other.asked.id == step.asked.id end)
     local echoes = answer
       and list.count(
@@ -101,16 +99,15 @@ end
 ---Changes one answer at a time, and keeps each change after which whole games are more like the handout's.
 ---@param guide Guide
 ---@param best Trial
----@param launch StartOptions
 ---@return Trial
-function refine.tuned(guide, best, launch)
+function refine.tuned(guide, best)
   if not (guide.worth and best.answers[1]) then return best end
   local worth, stalls, weighed = guide.worth(trials.settled(best), best), 0, { [typed(best)] = true }
   ---@param key string
   ---@param ... Step
   local function weigh(key, ...)
     if worth >= 1 or stalls >= trials.MOST_STALLS then return end
-    local trial = trials.run(guide, trials.way_with(best, key, ...), launch)
+    local trial = trials.run(guide, trials.way_with(best, key, ...), best.launch)
     local is_fit = trial.score >= trials.DOUBTED * best.score and not weighed[typed(trial)]
     local found = is_fit and guide.worth(trials.settled(trial), trial) or 0
     stalls, weighed[typed(trial)] = stalls + trials.stall(trial), true

@@ -6,6 +6,7 @@ local text = require("referee.text")
 ---One run of the search.
 ---@class Trial
 ---@field way Way
+---@field launch StartOptions
 ---@field score number
 ---@field session Session
 ---@field answers Step[] The steps at which something was typed.
@@ -56,7 +57,7 @@ function trials.run(guide, way, launch)
     return not step.try.text and answered[id] and id or nil
   end))
   score = (session.derailed or session.stuck or #mixed > 0) and score * trials.DOUBTED or score
-  return { way = way, score = score, session = session, answers = answers, mixed = mixed }
+  return { way = way, launch = launch, score = score, session = session, answers = answers, mixed = mixed }
 end
 
 ---The trial's way, with another try first at some of its questions.

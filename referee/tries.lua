@@ -22,7 +22,7 @@ tries.NAMES = { "Ada", "Kim", "Zoe", "Max", "Joy", "Gus", "Ivy", "Rex" }
 
 local SUM = regex([=[([0-9]{1,4})\s*([-+x*×])\s*([0-9]{1,4})\s*[=?？]]=])
 local BETWEEN_ITEMS = regex([[\s*[,;]\s*|\s+(?i:and|y|e|et|und|&)\s+]])
-local MOST_WORDS, MOST_OWN_WORDS, PAUSES_IN_A_ROW, SPREAD = 6, 16, 3, 8
+local MOST_WORDS, MOST_OWN_WORDS, PAUSES_IN_A_ROW, SPREAD, FEWEST_IN_A_ROW = 6, 16, 3, 8, 4
 
 ---@param source "person"|"hint"|"screen"|"guess"
 ---@param texts (string|integer)[]
@@ -66,18 +66,42 @@ function tries.of_role(asked, session, role, source)
   end)
 end
 
+---@type fun(item: string): Hint[]
+local hints_for = text.remembering(function(item) return (select(2, answers_for(item .. ":"))) end)
+
+---The role that each item of a list names, or false.
+---@param items string[]
+---@param session Session
+---@return (string|false)[]
+local function roles_named(items, session)
+  return list.map(#items > 1 and items or {}, function(item)
+    local hint = not item:find("%d") and list.find(hints_for(item), function(hint) return session.values[hint.name] end)
+    return hint and hint.name or false
+  end)
+end
+
+---The roles that a question lists: between commas, or as several words in a row.
+---@param said string
+---@param session Session
+---@return string[]
+local function roles_listed(said, session)
+  local longest, row, words = {}, {}, text.lines((said:gsub("%s+", "\n")))
+  for _, role in ipairs(roles_named(#words >= FEWEST_IN_A_ROW and words or {}, session)) do
+    row = role and not list.has(row, role) and list.joined(row, { role }) or { role or nil }
+    longest = #row > #longest and row or longest
+  end
+  local items = roles_named(text.lines(BETWEEN_ITEMS:replace(said:gsub("%b()", ""), "\n")), session)
+  items = list.filter(items, function(role) return role end)
+  return #longest >= FEWEST_IN_A_ROW and #longest > #items and longest or items
+end
+
 ---One question may want several values, as in `Enter tiles, snakes and turns:`. The later reads are silent.
 ---@param asked Question
 ---@param session Session
 ---@return Try[]
 local function listed(asked, session)
   local said, silences = asked.said:match("^(.-)(\t*)$")
-  local items = text.lines(BETWEEN_ITEMS:replace(said:gsub("%b()", ""), "\n"))
-  local roles = list.map(#items > 1 and items or {}, function(item)
-    local _, hints = answers_for(item .. ":")
-    local hint = not item:find("%d") and list.find(hints, function(hint) return session.values[hint.name] end)
-    return hint and hint.name or nil
-  end)
+  local roles = session.guide.values and roles_listed(said, session) or {}
   local due = #roles > 1 and roles[#silences + 1]
   local found = due and tries.of_role(asked, session, due, "hint") or {}
   for _, try in ipairs(found) do

@@ -20,18 +20,15 @@ local TRUST_IN_HINTS = 6
 ---A program that breaks on one launch in ten must not be searched on that one.
 ---@param guide Guide
 ---@return Trial
----@return StartOptions
 local function first_trial(guide)
-  local best, kept
+  local best
   for seed = 1, LAUNCHES do
     local launch = guide.launch and guide.launch(seed) or { seed = seed }
     local trial = trials.run(guide, trials.fork(), launch)
-    if not best or trial.score > best.score then
-      best, kept = trial, launch
-    end
+    if not best or trial.score > best.score then best = trial end
     if (trial.session.run.ending or "exit") == "exit" or trial.score >= 1 then break end
   end
-  return best, kept
+  return best
 end
 
 ---@param trial Trial
@@ -76,9 +73,8 @@ end
 ---Follows the leads of the best trial so far and, until the game shows at all, of any that met a new question.
 ---@param guide Guide
 ---@param best Trial
----@param launch StartOptions
 ---@return Trial best Where none saw the game, the first of those that got furthest.
-local function search(guide, best, launch)
+local function search(guide, best)
   local met, stalls = {}, 0
   ---@param trial Trial
   ---@return boolean
@@ -95,7 +91,7 @@ local function search(guide, best, launch)
     if best.score >= 1 or #leads == 0 or stalls >= trials.MOST_STALLS then break end
     local cheapest = list.best(list.range(1, #leads), function(index) return -leads[index].cost end)
     local lead = table.remove(leads, cheapest)
-    local trial = trials.run(guide, way_of(lead), launch)
+    local trial = trials.run(guide, way_of(lead), best.launch)
     local is_new = meets_new(trial)
     stalls = stalls + trials.stall(trial)
     if trial.score > best.score then
@@ -122,11 +118,9 @@ end
 ---@return Way way
 ---@return Trial trial The run that went that way. With a score of 0, the game was never seen.
 function way_in.find(guide)
-  local first, launch = first_trial(guide)
-  local best = search(guide, first, launch)
+  local best = search(guide, first_trial(guide))
   if best.score > 0 then
-    best = refine.named(guide, refine.shortened(guide, best, launch), launch)
-    best = refine.tuned(guide, best, launch)
+    best = refine.tuned(guide, refine.named(guide, refine.shortened(guide, best)))
     local shown = list.distinct(best.answers, function(step) return step.asked.id .. step.try.key end)
     local steps = list.map(list.slice(shown, 1, 16), told)
     if #steps > 0 then notice(("The program's questions were answered so: %s."):format(table.concat(steps, "; "))) end

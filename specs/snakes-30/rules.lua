@@ -8,7 +8,6 @@ local dice = require("play.dice")
 local die = require("judge.die")
 local endings = require("read.endings")
 local entry = require("play.entry")
-local guide = require("play.guide")
 local interrupt = require("play.keys")
 local keys = require("judge.keys")
 local list = require("referee.list")
@@ -99,21 +98,10 @@ local function judge_unread(game)
 end
 
 local program = entry.find()
-local trial = program.trial
-local obstacle, details = way_in.obstacle(trial.session)
-if
-  obstacle
-  and not program.layout
-  and (trial.score < 0.5 and not guide.shows_menu(trial.session) or trial.session.stuck)
-then
+local obstacle, details = entry.obstacle(program)
+if obstacle then
   rule.waive({ "seeding" })
   return verdict.leave(nil, obstacle, details)
-end
-
-if program.is_guesswork then
-  local message = "The program asks for numbers, and none of those that were tried sets up the handout's game."
-  rule.waive({ "seeding" })
-  return verdict.leave(nil, message, { at = trial.session.reply.mark, stuck = trial.answers[1].mark })
 end
 
 local played = dice.games(program, program.layout and math.tointeger(params.games) or 1)

@@ -22,7 +22,8 @@ local function story(turn) return ("Player %d is on %d and rolls %d"):format(tur
 local function judge_reaching(endings, mistakes)
   local short = list.flat(endings, function(ending)
     return list.filter(ending.game.turns, function(turn)
-      if turn.to >= LAST or turn.landing + (turn.kind == "L" and handout.JUMP or 0) < LAST then return false end
+      local climbs = turn.kind == "L" and not mistakes.made.unmarked
+      if turn.to >= LAST or turn.landing + (climbs and handout.JUMP or 0) < LAST then return false end
       local is_bitten = (turn.kind == "S" or turn.unprinted.kind or mistakes.made.unmarked)
         and turn.to == LAST - handout.JUMP
       local is_charged = turn.landing < LAST and verdict.failed("jumps.ladders")

@@ -31,16 +31,18 @@ local entry = {}
 ---@field leads_on boolean The first key was followed by a question, or by the menu.
 
 local SAMPLE_GAMES, SAMPLE_KEYS, MOST_STALLS = 8, 40, 2
-local LIKE_ENOUGH = 0.85
+local LIKE_ENOUGH, GLIMPSE = 0.85, 0.5
 -- Every study has the same dice, so that two differ only by their answers.
 local steers = {}
+-- Then every game has the search's own launch, which is known to work.
+local hangs_at_start = false
 
 ---@param trial Trial
 ---@return Study
 local function study(trial)
   local samples, stalls, leads_on = {}, 0, false
   for index = 1, SAMPLE_GAMES do
-    local options = { launch = guide.launch(index), risk = false }
+    local options = { launch = hangs_at_start and trial.launch or guide.launch(index), risk = false }
     local session <close> = Session.open(guide, trial.way, options) --[[@as Sitting]]
     session.key = (trial.session --[[@as Sitting]]).key
     steers[index] = steers[index] or list.map(list.range(1, SAMPLE_KEYS), steer.fair)
@@ -51,6 +53,10 @@ local function study(trial)
       or #first.screens > 1
       or texts.certain(texts.among(first.lines).menu) and not texts.certain(texts.among(samples[index][1]).menu)
     stalls = stalls + ((session.run.ending == "hang" or session.run.ending == "flood") and 1 or 0)
+    if stalls > 0 and not session.replies[2] and not hangs_at_start and trial.score > 0 then
+      hangs_at_start = true
+      return study(trial)
+    end
     if stalls == MOST_STALLS then break end
   end
   return { samples = samples, leads_on = leads_on }
@@ -114,6 +120,24 @@ function entry.find()
     stalls = 0,
     turns_played = 0,
   }
+end
+
+---Why the handout's game was not reached, where that may be for want of the right answer.
+---@param program Program
+---@return string? message
+---@return Details? details
+function entry.obstacle(program)
+  local trial, session = program.trial, program.trial.session
+  local is_outside = not program.layout and trial.score < GLIMPSE and not guide.shows_menu(session)
+  local message, details = way_in.obstacle(session)
+  if message and (is_outside or session.stuck and not program.layout) then return message, details end
+  if is_outside and trial.score == 0 and session.replies[2] and (session.run.ending or "exit") ~= "exit" then
+    message = "The program waits for input before any menu. It breaks down on C, and on all else that was tried."
+    return message, { at = session.reply.mark, stuck = session.replies[1].mark }
+  elseif program.is_guesswork then
+    message = "The program asks for numbers, and none of those that were tried sets up the handout's game."
+    return message, { at = session.reply.mark, stuck = trial.answers[1].mark }
+  end
 end
 
 return entry

@@ -162,7 +162,11 @@ local function standard(rows)
   local varies = list.find(rows, function(row) return row.line.text ~= line.text end)
   if not (varies and is_small(rows, player, HIGHEST_PLAYER) and is_small(rows, die, HIGHEST_DIE)) then return nil end
   link(rows, player)
-  return { player = player, from = from, die = die, to = to, fit = fit(rows, from, die, to) }
+  -- Where one square is counted from 0 and the other from 1, nothing adds up, but always by the same amount.
+  local off, times =
+    list.commonest(list.map(rows, function(row) return row.values[to] - row.values[from] - row.values[die] end))
+  local found = math.max(fit(rows, from, die, to), math.abs(off or 0) == 1 and 2 * times / #rows or 0)
+  return { player = player, from = from, die = die, to = to, fit = found }
 end
 
 ---The best fields around an anchor, which is the die, or else the final square.

@@ -40,6 +40,21 @@ return {
     test.equal({ answers[1], tonumber(answers[2]) >= 30, answers[3] }, { "3", true, "30" })
   end,
 
+  ["values that a question lists without commas are given in its order"] = function()
+    local answers = answers_to(function(say, ask)
+      local mode, limit, last, snakes = ask("Format: <A|M> <turns> <tiles> <snakes> <ladders>\n"), ask(), ask(), ask()
+      if mode == "M" and ask() == "3" then
+        game(say, ask, math.tointeger(last), math.tointeger(snakes), math.tointeger(limit))
+      end
+    end)
+    test.equal(answers, { "M", "100", "30", "3", "3" })
+  end,
+
+  ["a silent set-up that breaks on every try goes to a person"] = function()
+    test.program(function(_, ask) error(ask()) end)
+    assert(entry.obstacle(entry.find()))
+  end,
+
   ["a menu that has a choice c does not take the game's key"] = function()
     local answers = answers_to(function(say, ask)
       say("Mod:\n  a - Scurt\n  b - Mediu\n  c - Lung\n")

@@ -62,6 +62,11 @@ return {
     reads("Turn {number} - Player {player} is on tile {from}\nPlayer {player} rolled a {die}\nType {kind}\nNow on {to}")
   end,
 
+  ["the handout's line stays that when one square is counted from 0"] = function()
+    local function told(turn) return ("{player} %d {die} {kind} {to}"):format(turn.from - 1) end
+    assert(layout.learn((games(told))).standard)
+  end,
+
   ["words that take turns are the players"] = function()
     for _, template in ipairs({ "%s @{from} +{die} <{kind}> @{to}", "%s {from} {die} {kind} {to}" }) do
       assert(reads(function(turn) return template:format(({ "Red", "Blue" })[turn.player]) end).style.names)

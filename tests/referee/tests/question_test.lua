@@ -12,6 +12,11 @@ return {
     test.equal(keys("Jouer ...... 1\nQuitter .... 2\nChoix : "), { "1", "2" })
   end,
 
+  ["choices may be told apart by counting alone"] = function()
+    test.equal(keys("Modo (1 automatico, 2 manual): "), { "1", "2" })
+    test.equal(keys("Player 1 is on 2 now: "), {})
+  end,
+
   ["a number outside the stated limits is not allowed, and a word may be"] = function()
     local asked = question.read("Nombre de joueurs (entre 2 et 5) :")
     local allowed = list.filter({ "8", "8x8", "3", "a" }, function(answer) return question.allows(asked, answer) end)
