@@ -31,19 +31,18 @@ local AT_LEAST = regex([[(?i)(?:\bm[ií]n\w*|at least|>=|≥|至少)\D{0,12}([0-
 -- A menu may stand this many lines above its prompt, and have this many.
 local MENU_GAP, MENU_LINES = 3, 12
 
----Choices that are told apart only by counting, as in `1 yes, 2 no`.
+---Choices that are told apart only by counting, as in `1 yes, 2 no` or `1 pour oui ou 2 pour non`.
 ---@param line string
 ---@return { key: string, label: string }[]
 local function counted_out(line)
-  local found = {}
-  for key, label in (line .. ","):gmatch("%f[%w](%d) +([%a\128-\255][^%d,;/)]*)[,;/)]") do
+  local found, first = {}, tonumber(line:match("%d"))
+  for key, label in line:gmatch("%f[%w](%d) +([%a\128-\255]%D*)") do
+    local last = found[#found]
+    local is_parted = not last or last.label:find("[,;/] *$") or last.label:match("%S+") == label:match("%S+")
+    if first > 1 or tonumber(key) ~= first + #found or not is_parted then return {} end
     found[#found + 1] = { key = key, label = label }
   end
-  local counts_up = list.all(
-    found,
-    function(choice, index) return tonumber(choice.key) - tonumber(found[1].key) == index - 1 end
-  )
-  return found[2] and counts_up and found[1].key <= "1" and ASKS:test(line) and found or {}
+  return found[2] and ASKS:test(line) and found or {}
 end
 
 ---@type fun(line: string): { key: string, label: string }[]

@@ -14,6 +14,7 @@ return {
 
   ["choices may be told apart by counting alone"] = function()
     test.equal(keys("Modo (1 automatico, 2 manual): "), { "1", "2" })
+    test.equal(keys("Tapez 0 pour non ou 1 pour oui : "), { "0", "1" })
     test.equal(keys("Player 1 is on 2 now: "), {})
   end,
 
