@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Grading against compiling. Arguments: ttygrade, then `check`, `hang` or `grade`."""
+"""Grading against compiling. Arguments: ttygrade, then `check`, `hang`, `grade` or `crates`."""
 
 import csv
 import itertools
@@ -18,7 +18,14 @@ from measure import row, run, seconds, side_by_side
 ROOT = Path(__file__).parent.parent
 EXAMPLE = ROOT / "examples/submission/main.cpp"
 GREETING = '#include <iostream>\nint main() { std::cout << "Hello" << std::endl; }\n'
+DICE_SPEC = """format = 1
+name = "dice"
+build.crates = ["rand"]
+criteria = [{ id = "roll", points = 1, transcripts = ["roll"] }]
+"""
+DICE_PROGRAM = 'use rand::Rng;\nfn main() { println!("{}", rand::thread_rng().gen_range(1..=6) < 7); }\n'
 STUDENTS = 200
+RUST_STUDENTS = 20
 HANG = 2
 SERIAL = itertools.count()
 
@@ -27,6 +34,11 @@ def make_new(source: Path) -> None:
     """Changes the file, so that no cache has seen it."""
     with source.open("a") as file:
         file.write(f"\nconst int serial_{os.getpid()}_{next(SERIAL)} = 1;\n")
+
+
+def scores(results: Path) -> list[float]:
+    with (results / "grades.csv").open(encoding="utf-8-sig") as sheet:
+        return [float(line["score"]) for line in csv.DictReader(sheet)]
 
 
 def compile_plainly(source: Path) -> None:
@@ -88,8 +100,7 @@ def whole_class(ttygrade: str, work: Path) -> bool:
     grade = partial(run, ttygrade, "grade", "chutes-40", work / "class", "--out", work / "results", "--jobs", jobs)
     first = seconds(grade)
     (again,) = side_by_side([grade], rounds=5)
-    with (work / "results/grades.csv").open(encoding="utf-8-sig") as sheet:
-        assert [float(line["score"]) for line in csv.DictReader(sheet)] == [100] * STUDENTS
+    assert scores(work / "results") == [100] * STUDENTS
     with ThreadPoolExecutor(jobs) as pool:
         plain = seconds(lambda: list(pool.map(compile_plainly, sources)))
     return all(
@@ -100,7 +111,32 @@ def whole_class(ttygrade: str, work: Path) -> bool:
     )
 
 
+def class_with_crates(ttygrade: str, work: Path) -> bool:
+    """Cargo projects that all use `rand`, graded from an empty cache, against building each."""
+    files = {"spec/spec.toml": DICE_SPEC, "spec/transcripts/roll.txt": "true\n"}
+    projects = [work / f"class/student{number}" for number in range(RUST_STUDENTS)]
+    for project in projects:
+        package = f"package = {{ name = '{project.name}', edition = '2021' }}"
+        files[f"{project}/Cargo.toml"] = f"{package}\ndependencies.rand = '0.8'\n"
+        files[f"{project}/src/main.rs"] = DICE_PROGRAM
+    for name, text in files.items():
+        (work / name).parent.mkdir(parents=True, exist_ok=True)
+        (work / name).write_text(text)
+
+    def cargo(project: Path, *words: str) -> None:
+        run("cargo", *words, "--quiet", "--manifest-path", project / "Cargo.toml")
+
+    jobs = len(os.sched_getaffinity(0))
+    cargo(projects[0], "fetch")
+    os.environ["TTYGRADE_CACHE"] = str(work / "cache")
+    ours = seconds(partial(run, ttygrade, "grade", work / "spec", work / "class", "--out", work / "results"))
+    assert scores(work / "results") == [1] * RUST_STUDENTS
+    with ThreadPoolExecutor(jobs) as pool:
+        plain = seconds(lambda: list(pool.map(lambda project: cargo(project, "build", "--offline"), projects)))
+    return row(f"grade {RUST_STUDENTS} Rust programs that use rand", ours, "cargo build on all", plain, 1 / 3)
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        bench = {"check": checks, "hang": hangs, "grade": whole_class}[sys.argv[2]]
+        bench = {"check": checks, "hang": hangs, "grade": whole_class, "crates": class_with_crates}[sys.argv[2]]
         sys.exit(0 if bench(sys.argv[1], Path(scratch)) else 1)

@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
 # Builds ttygrade, installs its peers from their registries, and runs the benchmarks.
-# With arguments, runs only those: engine, check, hang, grade, cases, scale, serve, mark.
+# With arguments, runs only those: engine, check, hang, grade, crates, cases, scale, serve, mark.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 work=target/bench
-wanted=" ${*:-engine check hang grade cases scale serve mark} "
+wanted=" ${*:-engine check hang grade crates cases scale serve mark} "
 
 cargo build --release --locked
 if [[ $wanted == *" engine "* ]]; then
@@ -20,7 +20,7 @@ status=0
 for name in $wanted; do
   case $name in
     engine) python3 benches/engine.py target/release/ttygrade "$work/venv/bin/python" "$work/release/rexpect-peer" ;;
-    check | hang | grade) python3 benches/grading.py target/release/ttygrade "$name" ;;
+    check | hang | grade | crates) python3 benches/grading.py target/release/ttygrade "$name" ;;
     cases) python3 benches/cases.py target/release/ttygrade ;;
     scale) python3 benches/class_scale.py target/release/ttygrade ;;
     serve) python3 benches/serve_load.py target/release/ttygrade ;;

@@ -145,14 +145,27 @@ impl Cache {
     /// Counts a wish for an entry that is not there. Once there have been `wishes` of them, one
     /// caller at a time gets the right to make it, for as long as it holds the result.
     pub fn claim(&self, key: &str, wishes: u64) -> Option<fs::File> {
-        // Keys share 4,096 counters, which bounds their number.
-        let counter = self.root.join("claims").join(&blake3::hash(key.as_bytes()).to_hex()[..3]);
-        let mut counter = fs::File::options().append(true).create(true).open(counter).ok()?;
+        let mut counter = self.counter(key)?;
         counter.write_all(b".").ok()?;
         (counter.metadata().ok()?.len() >= wishes).then_some(())?;
         counter.try_lock().ok()?;
         counter.set_len(0).ok()?;
         Some(counter)
+    }
+
+    /// Callers that lack the same entry take turns, so that only the first has to make it.
+    pub fn get_or_make(&self, key: &str, make: impl FnOnce() -> Option<Entry>) -> Option<Entry> {
+        self.get(key).or_else(|| {
+            let turn = self.counter(key)?;
+            turn.lock().ok()?;
+            self.get(key).or_else(make)
+        })
+    }
+
+    /// Keys share 4,096 counters, which bounds their number.
+    fn counter(&self, key: &str) -> Option<fs::File> {
+        let counter = self.root.join("claims").join(&blake3::hash(key.as_bytes()).to_hex()[..3]);
+        fs::File::options().append(true).create(true).open(counter).ok()
     }
 }
 

@@ -73,15 +73,15 @@ fn run(
     if let Some(stale) = &settings.program {
         std::fs::remove_file(tool.directory.join(stale)).ok();
     }
-    let equipped = match project.language() {
-        Language::Rust => rust::equip(&mut tool, project, workspace, request)?.map(Some),
-        _ => Ok(wrap_compilers(&mut tool, workspace, request, sanitized).map(|()| None)?),
+    let ran = if project.language() == Language::Rust {
+        match rust::run_command(tool, project, workspace, request)? {
+            Ok(ran) => ran,
+            Err(failure) => return Ok(Err(failure)),
+        }
+    } else {
+        wrap_compilers(&mut tool, workspace, request, sanitized)?;
+        workspace.run(&tool)?
     };
-    let _in_use = match equipped {
-        Ok(equipment) => equipment,
-        Err(failure) => return Ok(Err(failure)),
-    };
-    let ran = workspace.run(&tool)?;
     if !ran.succeeded() {
         missing_tool(command, &ran)?;
         let read = if project.language() == Language::Rust {
@@ -95,9 +95,9 @@ fn run(
         return Ok(Err(ran.over_limit().unwrap_or(Failure { message, ..failure })));
     }
     let made = match &settings.program {
-        Some(program) => {
-            workspace.made(&tool.directory.join(program)).ok_or(format!("did not make {program}"))
-        }
+        Some(program) => workspace
+            .made(&workspace.source_folder(folder).join(program))
+            .ok_or(format!("did not make {program}")),
         None => match &programs(&workspace.path(Workspace::SOURCE))[..] {
             [program] => Ok(program.clone()),
             [] => Err("made no program".to_owned()),

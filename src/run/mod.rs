@@ -163,6 +163,11 @@ pub struct Gap {
     pub remedy: &'static str,
 }
 
+/// Whether tools get copies of the private files that they may read, at other paths.
+pub fn mirrors_files() -> bool {
+    probe::machine().needs_mirrors()
+}
+
 /// Called first in `main`, before any thread starts. Returns an exit code where this process was
 /// started as a supervisor and has done that job.
 pub fn init() -> Option<ExitCode> {

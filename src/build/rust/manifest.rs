@@ -2,7 +2,7 @@
 
 use toml::{Table, Value};
 
-use super::crates::Wanted;
+use super::crates::{self, Wanted};
 use crate::build::project::{FileId, Project};
 use crate::build::repair::Repair;
 use crate::build::workspace::Workspace;
@@ -57,13 +57,8 @@ impl Manifests {
         let is_beside_root = |file: &FileId| path::folder(&tree[*file].path) == path::folder(root);
         let lock = tree.named("cargo.lock").find(is_beside_root);
         manifests.locked =
-            lock.and_then(|file| locked(&parse(project, file).ok()?)).unwrap_or_default();
+            lock.and_then(|file| crates::locked(&parse(project, file).ok()?)).unwrap_or_default();
         manifests.crates.sort();
-        manifests.crates.dedup_by(|a, b| {
-            let same = (&a.name, &a.version) == (&b.name, &b.version);
-            b.features.extend(a.features.iter().filter(|_| same).cloned());
-            same
-        });
         Ok(manifests)
     }
 
@@ -78,8 +73,7 @@ impl Manifests {
         };
         let guess = |rand_version: &&str| {
             let wanted = |name: &&String| {
-                let version = if *name == "rand" { rand_version } else { "*" };
-                Wanted { name: name.to_string(), version: version.to_owned(), features: Vec::new() }
+                Wanted::new(name, if *name == "rand" { rand_version } else { "*" })
             };
             let crates: Vec<_> = used.iter().map(wanted).collect();
             let listed: Table =
@@ -133,20 +127,15 @@ impl Manifests {
         request: Request,
     ) -> Outcome<()> {
         section.remove("dev-dependencies");
-        for list in ["dependencies", "build-dependencies"] {
-            let Some(Value::Table(list)) = section.get_mut(list) else { continue };
+        for heading in ["dependencies", "build-dependencies"] {
+            let Some(Value::Table(list)) = section.get_mut(heading) else { continue };
             for (key, dependency) in list.clone() {
                 let field = |name| dependency.get(name).and_then(Value::as_str);
                 let name = field("package").unwrap_or(&key);
                 if field("path").is_some() || dependency.get("workspace").is_some() {
                     continue;
                 } else if request.settings.crates.iter().any(|allowed| allowed == name) {
-                    let version =
-                        dependency.as_str().or(field("version")).unwrap_or("*").to_owned();
-                    let features =
-                        dependency.get("features").and_then(Value::as_array).into_iter().flatten();
-                    let features = features.filter_map(Value::as_str).map(str::to_owned).collect();
-                    self.crates.push(Wanted { name: name.to_owned(), version, features });
+                    self.crates.push(Wanted::from_manifest(name, heading, &dependency));
                 } else if request.settings.repairs && !is_used(project, &key) {
                     list.remove(&key);
                     self.repairs.push(Repair::UnusedCrate(key));
@@ -187,14 +176,6 @@ fn parse(project: &Project, file: FileId) -> Outcome<Table> {
         log: diagnostics::excerpt(error.to_string().lines()),
         ..Failure::new(format!("{} is not valid TOML.", harmless(&node.path)))
     })
-}
-
-fn locked(lock: &Table) -> Option<Vec<(String, String)>> {
-    let packages = lock.get("package")?.as_array()?.iter().filter_map(|package| {
-        let field = |name| package.get(name).and_then(Value::as_str).map(str::to_owned);
-        field("name").zip(field("version")).filter(|_| package.get("checksum").is_some())
-    });
-    Some(packages.collect())
 }
 
 fn is_used(project: &Project, name: &str) -> bool {

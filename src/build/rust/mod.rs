@@ -1,18 +1,20 @@
 //! Builds Rust: a Cargo project with Cargo, and loose files with rustc.
 
+mod cargo;
+mod compiled;
 mod crates;
 mod manifest;
 mod toolchain;
 
 use std::path::PathBuf;
 
-use super::cache::Entry;
 use super::project::{Project, units};
 use super::repair::Repair;
 use super::workspace::{Ran, Workspace};
 use super::{Attempt, Failure, Method, Outcome, Request, diagnostics};
-use crate::model::{Error, Language, Result};
+use crate::model::{Language, Result};
 use crate::run::Tool;
+use cargo::{Cargo, Profile};
 use manifest::Manifests;
 pub use toolchain::Toolchain;
 
@@ -92,15 +94,13 @@ impl Builder<'_> {
     fn with_cargo(&mut self, manifests: &Manifests) -> Result<Outcome<PathBuf>> {
         let (workspace, output) = (self.workspace, self.workspace.path(Workspace::OUTPUT));
         self.repairs.extend(manifests.repairs.clone());
-        let args = ["build", "--quiet", &format!("--bin={}", manifests.binary)];
-        let mut tool = workspace.tool(&self.toolchain.program("cargo"), args);
+        let binary = format!("--bin={}", manifests.binary);
+        let mut tool = Cargo::build_tool(self.toolchain, workspace, &binary);
         tool.directory = workspace.source_folder(&manifests.folder);
-        tool.env.push(("CARGO_TARGET_DIR".into(), output.clone().into()));
-        let _in_use = match equip_cargo(&mut tool, workspace, self.request, manifests)? {
-            Ok(crates) => crates,
+        let ran = match cargo::run(tool, Profile::Dev, manifests, workspace, self.request)? {
+            Ok(ran) => ran,
             Err(failure) => return Ok(Err(failure)),
         };
-        let ran = workspace.run(&tool)?;
         let made = workspace.made(&output.join("debug").join(&manifests.binary));
         Ok(made.filter(|_| ran.succeeded()).ok_or_else(|| self.failure(&manifests.folder, &ran)))
     }
@@ -111,59 +111,17 @@ impl Builder<'_> {
     }
 }
 
-/// Sets up a spec's own command so that it can run rustc, and Cargo offline. The result keeps the
-/// crates in the cache.
-pub fn equip(
-    tool: &mut Tool,
+/// Runs the spec's own command, which can then call rustc, and Cargo offline.
+pub fn run_command(
+    tool: Tool,
     project: &Project,
     workspace: &Workspace,
     request: Request,
-) -> Result<Outcome<Option<Entry>>> {
+) -> Result<Outcome<Ran>> {
+    let profile = Profile::of_command(request.settings.command.as_deref().unwrap_or_default());
     let manifests = project.nearest("cargo.toml").map(|_| Manifests::read(project, request));
     match manifests.unwrap_or_else(|| Ok(Manifests::default())) {
-        Ok(manifests) => equip_cargo(tool, workspace, request, &manifests),
+        Ok(manifests) => cargo::run(tool, profile, &manifests, workspace, request),
         Err(failure) => Ok(Err(failure)),
     }
-}
-
-fn equip_cargo(
-    tool: &mut Tool,
-    workspace: &Workspace,
-    request: Request,
-    manifests: &Manifests,
-) -> Result<Outcome<Option<Entry>>> {
-    let toolchain = Toolchain::find()?;
-    if !toolchain.program("cargo").is_file() {
-        return Err(Error::Fault("cargo is not installed beside rustc".into()));
-    }
-    manifests.write(workspace)?;
-    let mut flags =
-        [toolchain.equip(tool, workspace)?, request.settings.rust_flags.clone()].concat();
-    let mut in_use = None;
-    if !manifests.crates.is_empty() {
-        let (folder, entry) =
-            match crates::fetch(toolchain, workspace, &manifests.crates, &manifests.locked)? {
-                Ok(fetched) => fetched,
-                Err(failure) => return Ok(Err(failure)),
-            };
-        let place = toml::Value::from(folder.display().to_string());
-        let config =
-            format!("[source]\ncrates-io.replace-with = 'allowed'\nallowed.directory = {place}\n");
-        workspace.write("cargo/config.toml", config.as_bytes())?;
-        flags.push(format!("--remap-path-prefix={}=crates", folder.display()));
-        tool.readable.push(folder);
-        in_use = entry;
-    }
-    let env = [
-        ("PATH", Workspace::search_path(&toolchain.program(""))),
-        ("CARGO_HOME", workspace.path("cargo").display().to_string()),
-        ("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f")),
-        ("CARGO_PROFILE_DEV_DEBUG", "false".to_owned()),
-        ("CARGO_PROFILE_DEV_STRIP", "false".to_owned()),
-        ("CARGO_NET_OFFLINE", "true".to_owned()),
-        ("CARGO_INCREMENTAL", "0".to_owned()),
-        ("CARGO_BUILD_JOBS", "2".to_owned()),
-    ];
-    tool.env.extend(env.map(|(name, value)| (name.into(), value.into())));
-    Ok(Ok(in_use))
 }

@@ -48,22 +48,26 @@ impl Toolchain {
     }
 
     /// Lets a tool use the toolchain, and gives the flags for rustc.
-    pub fn equip(&self, tool: &mut Tool, workspace: &Workspace) -> Result<Vec<String>> {
+    pub fn equip(&self, tool: &mut Tool) -> Result<Vec<String>> {
         let linker = Compiler::usual(Language::C)?;
         let mut command = linker.command().into_iter();
         let mut flags = vec!["-Awarnings".to_owned(), "-Cdebuginfo=line-tables-only".to_owned()];
         flags.extend(command.next().map(|program| format!("-Clinker={program}")));
         flags.extend(command.map(|argument| format!("-Clink-arg={argument}")));
-        flags.push(format!("--remap-path-prefix={}=", workspace.path(Workspace::SOURCE).display()));
         tool.readable.extend(linker.installation().into_iter().chain([self.sysroot.clone()]));
         Ok(flags)
     }
 
+    /// Keeps the workspace's path out of the program and its messages.
+    pub fn hiding_flag(workspace: &Workspace) -> String {
+        format!("--remap-path-prefix={}=", workspace.path(Workspace::SOURCE).display())
+    }
+
     pub fn rustc(&self, workspace: &Workspace, args: Vec<String>) -> Result<Ran> {
         let mut tool = workspace.tool(&self.program("rustc"), args);
-        let flags = self.equip(&mut tool, workspace)?;
+        let flags = self.equip(&mut tool)?.into_iter().chain([Self::hiding_flag(workspace)]);
         // These come first, so that the spec's own decide.
-        tool.args.splice(..0, flags.into_iter().map(Into::into));
+        tool.args.splice(..0, flags.map(Into::into));
         workspace.run(&tool)
     }
 
