@@ -1,44 +1,67 @@
 #!/usr/bin/env bash
-# Installs ttygrade from its `cargo package` file, then checks, verifies and grades outside the
-# checkout. With --git, it installs the last commit from a local git URL instead.
-# With --built, it compares the package with the checkout and copies the test build, which compiles nothing.
+# Installs ttygrade outside the checkout, and checks, verifies and grades there with no Rust on PATH.
+#
+# Usage: scripts/test-install.sh [--git | --archive FILE | --built]
+#   (none)          Installs the file that `cargo package` makes.
+#   --git           Installs the last commit from a local git URL.
+#   --archive FILE  Unpacks a release archive.
+#   --built         Compiles nothing: compares the package with the checkout, and archives the test build.
 #
 # It builds in the checkout's target folder, where only ttygrade itself is compiled again.
 set -euo pipefail
 
+archive=${2:+$(realpath "$2")}
 cd "$(dirname "$0")/.."
-checkout=$PWD
 target=$(realpath --canonicalize-missing "${CARGO_TARGET_DIR:-target}")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
+mkdir "$scratch"/{package,installed,system}
 
-if [[ ${1:-} == --git ]]; then
-    origin=(--git "file://$checkout" ttygrade)
-else
+unpack_package() {
     cargo package --locked --no-verify --allow-dirty
-    version=$(cargo pkgid | sed 's/.*[#@]//')
-    tar --extract --directory "$scratch" --file "$target/package/ttygrade-$version.crate"
+    tar --extract --strip-components=1 --directory "$scratch/package" \
+        --file "$target/package/ttygrade-$(cargo pkgid | sed 's/.*[#@]//').crate"
     # Cargo silently leaves out any folder that holds a Cargo.toml, such as a solution in Rust.
     for embedded in specs transcripts referee src; do
-        diff --recursive --brief "$embedded" "$scratch/ttygrade-$version/$embedded"
+        diff --recursive --brief "$embedded" "$scratch/package/$embedded"
     done
-    origin=(--path "$scratch/ttygrade-$version")
-fi
-if [[ ${1:-} == --built ]]; then
-    install -D --target-directory "$scratch/installed/bin" "$target/debug/ttygrade" "$target/debug/ttygrade-ref"
-else
-    cargo install --locked --debug --target-dir "$target" --root "$scratch/installed" "${origin[@]}"
-fi
-rm -rf "$scratch"/ttygrade-*
+}
+
+unpack_archive() {
+    tar --extract --strip-components=1 --directory "$scratch/installed" --file "$1"
+}
+
+cargo_install() {
+    cargo install --locked --debug --target-dir "$target" --root "$scratch/installed" "$@"
+}
+
+case ${1:-} in
+    "")
+        unpack_package
+        cargo_install --path "$scratch/package"
+        ;;
+    --git) cargo_install --git "file://$PWD" ttygrade ;;
+    --archive) unpack_archive "${archive:?name the archive}" ;;
+    --built)
+        unpack_package
+        archive=$(CARGO_TARGET_DIR=$scratch scripts/release.sh "$target/debug" | tail -1)
+        unpack_archive "$archive"
+        ;;
+    *) echo "there is no option $1" >&2 && exit 2 ;;
+esac
+rm -rf "$scratch/package"
 
 cd "$scratch"
-export PATH=$scratch/installed/bin:$PATH
+find /usr/bin/ -mindepth 1 -maxdepth 1 ! -name 'rust*' ! -name 'cargo*' -exec ln --symbolic --target-directory system {} +
+ttygrade() {
+    env --ignore-environment HOME="$scratch" PATH="$scratch/installed:$scratch/installed/bin:$scratch/system" ttygrade "$@"
+}
 mkdir -p spec/transcripts spec/solutions/model class/right class/wrong
 cat >spec/spec.toml <<'TOML'
 format = 1
 name = "double"
 title = "Double a number"
-languages = ["c"]
+languages = ["c", "rust"]
 criteria = [{ id = "sample", title = "The sample", points = 10, transcripts = ["sample"] }]
 TOML
 printf 'Number? [[4]]\n8\n' >spec/transcripts/sample.txt
@@ -60,4 +83,10 @@ with open("results/grades.csv", encoding="utf-8-sig") as grades:
     scores = {row["student"]: float(row["score"]) for row in csv.DictReader(grades)}
 assert scores == {"right": 10, "wrong": 0}, scores
 PYTHON
-echo "The installed binaries check, verify and grade."
+# Only a Rust submission needs Rust, and its lack is the machine's fault.
+echo 'fn main() {}' >main.rs
+status=0
+ttygrade check spec main.rs 2>complaint || status=$?
+((status == 3))
+grep --quiet 'there is no Rust compiler' complaint
+echo "The installed binaries check, verify and grade, with no Rust on PATH."

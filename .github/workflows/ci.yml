@@ -41,6 +41,7 @@ jobs:
         with:
           persist-credentials: false
       - run: scripts/release.sh
+      - run: scripts/test-install.sh --archive target/dist/*.tar.gz
       - uses: actions/upload-artifact@v4
         with:
           name: ttygrade-x86_64-linux
