@@ -18,6 +18,7 @@ const IN_A_NEW_LOOP: u32 = 4;
 const SANITIZED_IN_A_NEW_LOOP: u32 = 25;
 /// And by the number of its hangs too.
 const IN_A_KNOWN_LOOP: u32 = 32;
+const SANITIZED_IN_A_KNOWN_LOOP: u32 = 256;
 const SHORTEST: Duration = Duration::from_millis(3);
 /// It always gets this many times the most that it has been seen to need.
 const HEADROOM: u32 = 4;
@@ -63,9 +64,11 @@ impl Budget {
     /// The time that a stretch may take now.
     pub fn time(&self, is_in_known_loop: bool) -> Duration {
         let hangs = lock(&self.used).hangs;
+        let repeats_hangs = self.sanitized && self.history.has_hung.load(Relaxed);
         let divisor = match (hangs, is_in_known_loop) {
+            (1.., true) if repeats_hangs => SANITIZED_IN_A_KNOWN_LOOP * hangs,
             (1.., true) => IN_A_KNOWN_LOOP * hangs,
-            _ if self.sanitized && self.history.has_hung.load(Relaxed) => SANITIZED_IN_A_NEW_LOOP,
+            _ if repeats_hangs => SANITIZED_IN_A_NEW_LOOP,
             (1.., false) => IN_A_NEW_LOOP,
             (0, _) => 1,
         };
@@ -183,6 +186,18 @@ mod tests {
     fn a_program_that_always_hangs_is_soon_given_up_on() {
         assert!(waited(1) < Duration::from_millis(2500), "{:?}", waited(1));
         assert!(waited(1000) <= Duration::from_secs(12), "{:?}", waited(1000));
+    }
+
+    #[test]
+    fn sanitized_runs_do_not_wait_out_the_hangs_of_plain_ones_again() {
+        let history = Arc::<History>::default();
+        let [plain, sanitized] =
+            [false, true].map(|it| Budget::new(Limits::default(), it, history.clone()));
+        assert_eq!(sanitized.time(false), Duration::from_secs(4));
+        for budget in [&plain, &sanitized] {
+            budget.hung(Some(&stacks(&[10])), Duration::ZERO);
+        }
+        assert_eq!([true, false].map(|it| sanitized.time(it).as_millis()), [15, 160]);
     }
 
     #[test]

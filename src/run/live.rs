@@ -30,6 +30,9 @@ const FEW_STACKS: usize = 16;
 
 /// The terminal holds about twice this before the program must wait for us to read.
 const USUAL_OUTPUT: usize = 6 << 10;
+/// After less output than this, more is left to gather for a moment, so that not every line wakes us.
+const TRICKLE: usize = 1 << 10;
+const GATHERING: Duration = Duration::from_micros(200);
 /// A stretch of a full-screen run may print at most this many times the usual limit.
 const MOST_SCREEN_LIMITS: usize = 32;
 /// A program that reads this often after the end of input will never stop.
@@ -227,17 +230,20 @@ impl Live {
         let mut next_survey = Instant::now() + pause;
         // The terminal holds what a usual stretch prints, so at first output need not wake us.
         let mut follows_output = self.prints_much;
+        let mut trickles = false;
         loop {
-            let screen = follows_output.then(|| self.terminal.screen());
+            let screen = (follows_output && !trickles).then(|| self.terminal.screen());
             let until_survey = next_survey.saturating_duration_since(Instant::now());
             let fds = [self.reads.fd(), Some(self.supervisor.socket()), screen];
-            let [calls, ended, output] = poll(fds, until_survey)?;
+            let [calls, ended, output] =
+                poll(fds, if trickles { until_survey.min(GATHERING) } else { until_survey })?;
             if ended != 0 {
                 return self.ended_by_itself().map(Stop::Ended);
             }
-            if output != 0 {
-                self.terminal.drain()?;
-            }
+            let before = self.terminal.printed().len();
+            trickles = output != 0
+                && self.terminal.drain()?
+                && self.terminal.printed().len() - before < TRICKLE;
             let heard = self.reads.hear(
                 calls,
                 &mut self.terminal,
