@@ -170,20 +170,27 @@ function Record:place(who, square)
   local last, own, was, throw = self.moves[#self.moves], self.latest[who], self.squares[who], self.throw
   local sentence = throw and throw.sentences[#throw.sentences]
   local is_same_move = own and own == last and own.at == self.screen.mark and not self:is_thrown()
+  ---Whether the line is surely about the one who threw, and no list of all the players.
+  local function is_thrower()
+    if not (throw and self:is_thrown() and throw.screen == self.screen) then return false end
+    local function tells(item) return item.square and (item.who or item.subject) or nil end
+    local told = list.distinct(list.map(self.screen.items, tells))
+    return #told == 1 and told[1] == who
+  end
   if self.finished and not is_same_move then
     self.beyond = self.beyond or was and own == last and square > was and self.screen.mark or nil
   elseif self.reading.in_rounds and own and list.has(list.slice(self.moves, (self.drawn_after or 0) + 1), own) then
     self:rest(own, square, true)
   elseif is_same_move and (square == was or own.total or not is_twelve(own)) then
     self:rest(own, square, true)
-  elseif was == nil and square <= 1 and not (sentence and sentence.to == square) then
+  elseif was == nil and square <= 1 and not (sentence and sentence.to == square or is_thrower()) then
     self.squares[who] = square
   elseif square ~= was then
     if sentence and throw and throw.screen ~= self.screen and square ~= sentence.to and square ~= sentence.from then
       self:flush()
     end
     self:close(who, square)
-  elseif throw and self:next(throw.cue) == who then
+  elseif throw and (self:next(throw.cue) == who or is_thrower()) then
     local total = roll_in(self.reading, throw.fields)
     local has_stayed = sentence and sentence.to == square or total and (total == 0 or square + total > self.size ^ 2)
     -- Otherwise this may be a list of the players, with the move still to come, or a silent snake that led back here.

@@ -85,6 +85,14 @@ return {
     test.equal(record.squares, { ["Player 1"] = 1 })
     test.equal(#record.moves, 1)
   end,
+  ["a snake may lead back to the same square, out of turn too"] = function()
+    local record = Record.new(learn.reading((games("{a} {b}\n{sentence}\nPlayer {player} is now at square {to}."))), 10)
+    for index, roll in ipairs({ "6 3", "3 2" }) do
+      local lines = { roll, line.SENTENCES.snake:format(9, 4), "Player 1 is now at square 4." }
+      record:hear({ lines = lines, items = line.items(lines, {}), mark = { inputs = index } })
+    end
+    test.equal(list.map(record.moves, function(move) return move.who end), { "Player 1", "Player 1" })
+  end,
   ["a sentence may have runs of spaces and a full stop, but no other change"] = function()
     local sentence = line.SENTENCES.snake:format(40, 3)
     local forms = { sentence, sentence:gsub(" ", "  ") .. ".", (sentence:gsub("!", ",")) }
