@@ -15,14 +15,16 @@ local MOSTLY, MOST_DISTURBED = 0.75, 0.75
 function extras.oddities(games)
   local odd, silent = {}, moves.unsaid(list.joined(table.unpack(games)))
   for _, game in ipairs(games) do
-    local successor, farthest = moves.successors(game), 0
+    -- Once a piece is near the finish, a turn that is lost may leave no trace.
+    local _, near = list.find(game, function(move) return (move.to or 0) >= move.last - 11 end)
+    local early = list.slice(game, 2, near)
+    local successor =
+      moves.successors(list.map(early, function(move, index) return { move = game[index], next = move } end))
     for index, move in ipairs(game) do
       local before = game[index - 1]
       local is_due = not before or move.who == successor[before.who] or moves.is_twelve(before)
-      -- Near the finish, a turn that is lost may leave no trace.
-      farthest = math.max(farthest, before and before.to or 0)
       odd[move] = not moves.account(move, silent) and "surely"
-        or not is_due and (farthest < move.last - 11 and "surely" or "perhaps")
+        or not is_due and (index <= #early + 1 and "surely" or "perhaps")
         or nil
     end
   end
@@ -80,8 +82,10 @@ function extras.excuse(games)
         reaches,
         function(some, index) return not has_oddity(some) and some[#some] ~= own[index].moves[#own[index].moves] end
       )
-      local hits = list.count(reaches, has_oddity)
-      if hits > 0 and hits >= MOSTLY * (hits + calm) and not is_by_the_handout(own, all) then
+      local hits = list.count(reaches, function(some)
+        return list.find(some, function(move) return odd[move] == "surely" end)
+      end)
+      if hits >= math.max(#own / 10, MOSTLY * (hits + calm)) and not is_by_the_handout(own, all) then
         list.extend(disturbed, list.joined(table.unpack(reaches)))
         break
       end

@@ -53,17 +53,12 @@ function moves.is_sure(move, made)
     and (move.total ~= nil or not (move.previous and move.previous.sentences[1] and next(made)))
 end
 
----@param game Move[]
+---@param changes { move: Move, next: Move }[] Moves that follow each other.
 ---@return table<string, string> successors Who mostly takes over from each player.
-function moves.successors(game)
-  local followers, successors = {}, {}
-  for index = 2, #game do
-    local who, before = game[index].who, game[index - 1].who
-    followers[before] = followers[before] or {}
-    if who ~= before then table.insert(followers[before], who) end
-  end
-  for who, all in pairs(followers) do
-    successors[who] = list.commonest(all)
+function moves.successors(changes)
+  local successors = list.grouped(changes, function(one) return one.next.who ~= one.move.who and one.move.who end)
+  for who, own in pairs(successors) do
+    successors[who] = list.commonest(list.map(own, function(one) return one.next.who end))
   end
   return successors
 end

@@ -80,7 +80,7 @@ local function judge_order(program, by_game)
   for index, all in ipairs(by_game) do
     local changes = list.filter(all, function(one) return one.next.who ~= one.move.who end)
     local game = program.games[index]
-    local successors = moves.successors(game.record.moves)
+    local successors = moves.successors(changes)
     for _, one in ipairs(changes) do
       local usual = successors[one.move.who]
       local message = "After %s, the turn went to %s. At other times it went to %s."

@@ -7,6 +7,7 @@ local menu = require("play.menu")
 local question = require("referee.question")
 local steer = require("referee.steer")
 local text = require("referee.text")
+local topics = require("read.topics")
 
 ---@alias Given { value: integer, step: Step, is_guess: boolean, is_shared?: boolean }
 
@@ -137,9 +138,10 @@ function guide.answering(step, session)
   local seat, try = guide.seat(session), step.try --[[@as Setting]]
   for role, given in pairs(not try.sets and seat.given or {}) do
     -- The question came again, and took something else: what was set is no longer known.
-    if given.step == session.steps[#session.steps - 1] and given.step.asked.id == step.asked.id then
-      seat.given[role] = nil
-    end
+    local asked = given.step == session.steps[#session.steps - 1] and given.step.asked
+    local is_again = asked
+      and (asked.id == step.asked.id or asked.line:find(step.asked.line, 1, true) and topics.of(step.asked)[1] == role)
+    if is_again then seat.given[role] = nil end
   end
   if not try.sets then return end
   local is_guess = try.source == "guess"
