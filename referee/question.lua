@@ -113,6 +113,11 @@ function question.read(screen, names)
   local lines = text.said(text.lines(screen))
   local line, is_prompt = question.last_line(screen)
   local above, menu = lines[#lines - 1] or "", nearest_menu(lines)
+  -- A line that spells out other answers has nothing to do with what looks like a menu above it.
+  local spelt = list.set(text.words((line:lower():match("[(%[]%a/%a[)%]]") or "")))
+  if next(spelt) and not list.find(menu, function(choice) return spelt[choice.key:lower()] end) then
+    menu = choices_in(line)
+  end
   local is_bare = #text.words(line) == 0 and not line:find("%d") and #menu < 2
   local said = (is_bare or HEADING:test(above) and not HEADING:test(line)) and text.trim(above .. " " .. line) or line
   local id = said

@@ -183,7 +183,7 @@ function Session:queue(asked, left, is_ready)
   end)
   local _, place = list.find(all, function(try) return try.key == first end)
   if place then return list.joined(list.slice(all, place), list.slice(all, 1, place - 1)) end
-  local literal = first and first:match("^=(.+)")
+  local literal = first and not self.way.barred[asked.id .. first] and first:match("^=(.+)")
   return literal and list.joined({ { key = first, text = literal, source = "guess" } }, all) or all
 end
 

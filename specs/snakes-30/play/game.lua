@@ -83,7 +83,7 @@ function Game:record(role, lines, steer)
   end
   if role == "turn" and not press.turns[1] then
     self.unsure_until = #self.turns + 2
-    press.is_unread = not (self.announced or self.finisher) and guide.moves(press, before)
+    press.is_unread = not (self.announced or self.finisher) and guide.moves(session)
   end
   if press.turns[1] and before and before.role == "turn" and before.turns[1] and next(before.said) then
     for _, line in ipairs(before.turns[#before.turns].to < handout.LAST - 1 and before.lines or {}) do

@@ -57,15 +57,18 @@ function guide.prompt(lines)
 end
 
 ---Whether a reply could tell a move. This needs no layout, so the search for a way in is quick.
----@param reply { lines: string[] }
----@param before? { lines: string[] }
+---@param session Session
+---@param index? integer The last reply, if left out.
 ---@return boolean
-function guide.moves(reply, before)
-  local function numbers(lines)
-    return list.flat(lines, function(line) return Line.of(line).numbers end)
+function guide.moves(session, index)
+  index = index or #session.replies
+  -- A menu that comes round again has numbers too.
+  local opening = list.set(session.replies[1].lines)
+  local function numbers(reply)
+    return list.flat(reply.lines, function(line) return opening[line] and {} or Line.of(line).numbers end)
   end
-  local printed = numbers(reply.lines)
-  local is_new = not before or table.concat(printed, " ") ~= table.concat(numbers(before.lines), " ")
+  local printed = numbers(session.replies[index])
+  local is_new = table.concat(printed, " ") ~= table.concat(numbers(session.replies[math.max(index - 1, 1)]), " ")
   return #printed > 1 and is_new or #printed == 1 and printed[1] > 999
 end
 
@@ -94,7 +97,7 @@ function guide.ready(screen, session)
   -- A set-up that follows the first key need not have the form of a question.
   if #session.replies == 2 and not said.menu and not said.invalid and line:find("%a%a") and not line:find("%d") then
     local _, hints = answers_for(screen)
-    if not guide.moves(session.reply) and hints[1] and session.values[hints[1].name] then return false end
+    if not guide.moves(session) and hints[1] and session.values[hints[1].name] then return false end
   end
 end
 
@@ -123,7 +126,7 @@ end
 ---@return integer? place Nothing, to leave it where it is.
 local function place_of_play(asked, top, session)
   local count, said = #session.replies, texts.on(asked.line)
-  local has_moved = count > 1 and guide.moves(session.reply, count > 2 and session.replies[count - 1] or nil)
+  local has_moved = count > 1 and guide.moves(session)
   local is_offered = top.source == "screen" or top.source == "hint" and not top.role
   if said.menu then return 1 end
   if count > 2 or has_moved or count == 2 and session.way.settled then
@@ -162,9 +165,8 @@ end
 function guide.play(session, most, steers)
   local idle = 0
   while session:waits() and #session.replies <= most and idle < 2 do
-    local before = session.reply
-    local reply = session:type(session.key or "C", steers and steers[#session.replies - 1])
-    idle = guide.moves(reply, before) and 0 or idle + 1
+    session:type(session.key or "C", steers and steers[#session.replies - 1])
+    idle = guide.moves(session) and 0 or idle + 1
     if #session.replies > TELLING_KEYS and guide.over(session) then break end
   end
 end
@@ -175,12 +177,9 @@ end
 local function find_key(session)
   local function plays(key)
     for attempt = 1, 2 do
-      local before = session.reply
       local reply = session:waits() and session:type(key)
       -- A complaint may have numbers too, but then the next is the same.
-      if reply and guide.moves(reply, before) and (attempt == 2 or not texts.among(reply.lines).invalid) then
-        return true
-      end
+      if reply and guide.moves(session) and (attempt == 2 or not texts.among(reply.lines).invalid) then return true end
     end
   end
   local asked = question.read(session.run.text)
@@ -226,7 +225,7 @@ function guide.trial(session)
   -- The numbers of a question before the menu are no move.
   local count = list.count(
     list.range(math.max(idle + 2, menu or 0), idle + 1 + TELLING_KEYS),
-    function(index) return replies[index] and guide.moves(replies[index], index > 2 and replies[index - 1] or nil) end
+    function(index) return replies[index] and guide.moves(session, index) end
   )
   -- A short game is a game. Whether other answers make it longer is for `worth` to say.
   local is_short = session.run.ending == "exit"
@@ -244,10 +243,7 @@ function guide.trial(session)
   local is_swallowed = is_held_up
     or idle == 1 and #first.screens == 1
     or menu and #replies[menu].screens == 1
-    or list.find(
-      list.range(idle + 3, #replies - 2),
-      function(at) return not guide.moves(replies[at], replies[at - 1]) end
-    )
+    or list.find(list.range(idle + 3, #replies - 2), function(at) return not guide.moves(session, at) end)
   local worth = session.key:upper() == "C" and 1 or 0.75
   return count / TELLING_KEYS * worth * (is_refused and 0.8 or 1) * (is_swallowed and 0.8 or 1)
 end

@@ -12,6 +12,11 @@ return {
     test.equal(keys("Jouer ...... 1\nQuitter .... 2\nChoix : "), { "1", "2" })
   end,
 
+  ["a yes or no is not answered from what stands above it"] = function()
+    test.equal(keys("My game (c) 2024\nReady? (j/n): "), {})
+    test.equal(keys("a) 8 by 8\nb) 10 by 10\nSize (a/b): "), { "a", "b" })
+  end,
+
   ["choices may be told apart by counting alone"] = function()
     test.equal(keys("Modo (1 automatico, 2 manual): "), { "1", "2" })
     test.equal(keys("Tapez 0 pour non ou 1 pour oui : "), { "0", "1" })
