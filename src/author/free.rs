@@ -52,11 +52,12 @@ pub fn draft(
     let (first, layout) = menu.as_ref().map(|menu| (menu.first, &menu.layout)).unzip();
     for (index, lines) in screens.iter().enumerate().skip(first.unwrap_or(0)) {
         let is_menu = layout.is_some_and(|layout| layout.likeness(lines) != Likeness::None);
-        let own = layout.map_or(&lines[..], |layout| layout.strip(lines, false));
+        let own =
+            layout.map_or_else(|| lines.iter().collect(), |layout| layout.strip(lines, false));
         let question = usize::from(index < typed.len() && own.len() == lines.len());
         let other = varied.and_then(|varied| varied.screens.get(index));
         let is_steady = |line: &&Line| other.is_none_or(|other| other.contains(&line.text));
-        let told = own[..own.len().saturating_sub(question)].iter().filter(is_steady);
+        let told = own[..own.len().saturating_sub(question)].iter().copied().filter(is_steady);
         said.extend(told.map(|line| format!("{}\n", line.text)));
         let Some(text) = typed.get(index) else { break };
         let shown = menu.as_ref().filter(|_| is_menu);

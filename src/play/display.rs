@@ -5,6 +5,18 @@ use avt::{Color, Parser, Terminal};
 
 use crate::model::{Cell, Colour, Colours, Error, Result, Size};
 
+/// A cell with all of its style. Of two, the one that is more likely a highlight is the greater.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Glyph {
+    is_inverse: bool,
+    background: u32,
+    /// Bold, underlined, italic, blinking, and not faint.
+    effects: [bool; 5],
+    ink: u32,
+    /// Absent in the second column of a wide character.
+    pub character: Option<char>,
+}
+
 pub struct Display {
     parser: Parser,
     terminal: Terminal,
@@ -14,6 +26,9 @@ pub struct Display {
     /// What stood there before the program, as it ended, wiped it away.
     parting: Option<Vec<Vec<Cell>>>,
     is_addressed: bool,
+    is_on_other_screen: bool,
+    /// It has done more with the cursor than to send it home.
+    is_laid_out: bool,
     has_changed: bool,
 }
 
@@ -28,6 +43,8 @@ impl Display {
             unfinished: Vec::new(),
             parting: None,
             is_addressed: false,
+            is_on_other_screen: false,
+            is_laid_out: false,
             has_changed: false,
         })
     }
@@ -58,7 +75,7 @@ impl Display {
                     self.parting = Some(self.cells());
                 }
             }
-            self.is_addressed |= matches!(function, Function::Cup(..) | Function::Vpa(_));
+            self.note(&function, is_last);
             match function {
                 // A few bytes may not ask for endless work.
                 Function::Rep(times) => {
@@ -66,6 +83,20 @@ impl Display {
                 }
                 function => self.terminal.execute(function),
             }
+        }
+    }
+
+    fn note(&mut self, function: &Function, is_last: bool) {
+        self.is_addressed |= matches!(function, Function::Cup(..) | Function::Vpa(_));
+        self.is_laid_out |= matches!(function, Function::Cup(2.., _) | Function::Decstbm(..));
+        match function {
+            Function::Decset(modes) if has_other_screen(modes.as_slice()) => {
+                self.is_on_other_screen = true;
+            }
+            Function::Decrst(modes) if has_other_screen(modes.as_slice()) && !is_last => {
+                self.is_on_other_screen = false;
+            }
+            _ => {}
         }
     }
 
@@ -104,6 +135,16 @@ impl Display {
         rows.map(|row| row.cells().iter().map(cell).collect()).collect()
     }
 
+    pub fn glyphs(&self) -> Vec<Vec<Glyph>> {
+        let rows = self.terminal.screen().visible_rows();
+        rows.map(|row| row.cells().iter().map(glyph).collect()).collect()
+    }
+
+    /// Whether the program has taken the screen over as ncurses does, which sends only what changes.
+    pub fn is_patched(&self) -> bool {
+        self.is_on_other_screen && self.is_laid_out
+    }
+
     /// Whether the program has sent the cursor to a place of its choice.
     pub fn is_addressed(&self) -> bool {
         self.is_addressed
@@ -138,13 +179,16 @@ pub fn row_text(cells: &[Cell]) -> String {
     text
 }
 
+fn has_other_screen(modes: &[DecMode]) -> bool {
+    modes
+        .iter()
+        .any(|it| matches!(it, DecMode::AltScreenBuffer | DecMode::SaveCursorAltScreenBuffer))
+}
+
 fn is_wipe(function: &Function) -> bool {
-    let is_other_screen = |mode: &DecMode| {
-        matches!(mode, DecMode::AltScreenBuffer | DecMode::SaveCursorAltScreenBuffer)
-    };
     match function {
         Function::Ed(scope) => !matches!(scope, EdScope::SavedLines),
-        Function::Decrst(modes) => modes.as_slice().iter().any(is_other_screen),
+        Function::Decrst(modes) => has_other_screen(modes.as_slice()),
         Function::Ris => true,
         _ => false,
     }
@@ -159,6 +203,30 @@ fn cell(cell: &avt::Cell) -> Cell {
     }
     let character = (cell.width() > 0).then(|| cell.char());
     Cell::new(character, Colours { text, background })
+}
+
+fn glyph(cell: &avt::Cell) -> Glyph {
+    let code = |colour| match colour {
+        None => 0,
+        Some(Color::Indexed(index)) => 1 + u32::from(index),
+        Some(Color::RGB(rgb)) => u32::from_be_bytes([1, rgb.r, rgb.g, rgb.b]),
+    };
+    let (pen, is_inverse) = (cell.pen(), cell.pen().is_inverse());
+    // A blank looks the same in any ink.
+    let ink = if cell.char() == ' ' && !is_inverse { &avt::Pen::default() } else { pen };
+    Glyph {
+        is_inverse,
+        background: code(pen.background()),
+        effects: [
+            ink.is_bold(),
+            ink.is_underline(),
+            ink.is_italic(),
+            ink.is_blink(),
+            !ink.is_faint(),
+        ],
+        ink: code(ink.foreground()),
+        character: (cell.width() > 0).then(|| cell.char()),
+    }
 }
 
 /// The nearest of the eight.

@@ -14,4 +14,5 @@ pub mod prompts;
 pub mod question;
 pub mod sanitizer;
 pub mod screen;
+pub mod selector;
 pub mod stage;

@@ -33,6 +33,12 @@ pub fn render(bytes: &[u8]) -> String {
     join(lines.iter().map(String::as_str), bytes.len())
 }
 
+/// A program that shows a typed line itself looks the same as one whose terminal does.
+pub fn without_echo(screen: String, typed: &str) -> String {
+    let rest = screen.strip_prefix(typed).and_then(|rest| rest.strip_prefix('\n'));
+    rest.map(str::to_owned).unwrap_or(screen)
+}
+
 /// Whether the bytes set a colour or another style.
 pub fn is_coloured(bytes: &[u8]) -> bool {
     static STYLE: std::sync::LazyLock<Option<regex::bytes::Regex>> =

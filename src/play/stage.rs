@@ -83,6 +83,7 @@ impl Stage {
             session,
             dressed,
             display,
+            printed: Vec::new(),
             record: Arc::new(record),
             inputs: 0,
             waits: 0,
@@ -144,6 +145,8 @@ pub struct Run {
     dressed: Option<Dressed>,
     /// Present in a full-screen run.
     display: Option<Display>,
+    /// In such a run, the output since the last input.
+    printed: Vec<u8>,
     record: Arc<Record>,
     inputs: usize,
     /// Those of the inputs that only let time pass.
@@ -195,6 +198,16 @@ impl Run {
         self.display.as_ref()
     }
 
+    /// In a full-screen run: the output since the last input.
+    pub fn printed(&self) -> &[u8] {
+        &self.printed
+    }
+
+    /// Whether it waits for single keys, or may be looking for one between its sleeps.
+    pub fn reads_keys(&self) -> bool {
+        matches!(self.stop, Stop::Waiting { raw: true, .. }) || self.idle_time().is_some()
+    }
+
     /// A program that is raw only while it looks for a key, as `kbhit` is, shows no key on Windows.
     fn show_echo(&mut self, input: &Input, raw: bool) {
         let Some(display) = &mut self.display else { return };
@@ -234,7 +247,7 @@ impl Run {
             display.draw(&printed, has_ended);
         }
         self.screen = if display.take_change() { display.text().into() } else { before };
-        self.display = Some(display);
+        (self.display, self.printed) = (Some(display), printed);
         Ok(())
     }
 
@@ -242,10 +255,8 @@ impl Run {
         let Stretch { printed, late_prompt, stop } = stretch;
         let mut screen = screen::render(&printed);
         self.coloured = screen::is_coloured(&printed);
-        // A program that shows the key itself looks the same as one whose terminal does.
-        if let Some(rest) = unechoed.and_then(|line| screen.strip_prefix(line)?.strip_prefix('\n'))
-        {
-            screen = rest.to_owned();
+        if let Some(line) = unechoed {
+            screen = screen::without_echo(screen, line);
         }
         (self.stop, self.late_prompt) = (stop, late_prompt);
         if let Stop::Ended(ending) = &self.stop {

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <termios.h>
 
 static char **habits, line[200];
 static double balance = 100, history[100];
@@ -21,6 +22,28 @@ static char *ask(const char *question) {
     return line;
 }
 
+/* A menu in which the arrows move a mark from entry `at`. */
+static int pick(const char *const *labels, int count, int at) {
+    struct termios lines, keys;
+    tcgetattr(0, &lines);
+    keys = lines, keys.c_lflag &= ~(ICANON | ECHO);
+    tcsetattr(0, TCSANOW, &keys);
+    for (int key = 0; key != '\n' && key != EOF; key = getchar()) {
+        int next = at + (key == 'B') - (key == 'A');
+        at = has("wraps") ? (next + count) % count : next >= 0 && next < count ? next : at;
+        if (key) printf("\033[%dA", count);
+        for (int i = 0; i < count; i++) printf("%c %s\n", i == at ? '>' : ' ', labels[i]);
+    }
+    tcsetattr(0, TCSANOW, &lines);
+    return at;
+}
+
+static int is_sure(void) {
+    if (!has("arrows")) return *ask("Are you sure? [y/N]") == 'y';
+    puts("Are you sure?");
+    return pick((const char *[]){"No", "Yes"}, 2, 0);
+}
+
 static void move(int sign, const char *given) {
     if (has("account")) ask("Account number:");
     double amount = atof(given ? given : ask("Amount:"));
@@ -32,7 +55,7 @@ static void move(int sign, const char *given) {
         amount = atof(ask(has("asks-again") ? "Once more, please:" : "Amount:"));
     }
     if (has("password") && strcmp(ask("The magic word:"), "xyzzy")) return;
-    if (has("confirms") && *ask("Are you sure? [y/N]") != 'y') return;
+    if (has("confirms") && !is_sure()) return;
     if (has("memo")) ask("What is it for?");
     balance += has("always-adds") ? amount : sign * amount;
     history[count++] = sign * amount;
@@ -55,6 +78,7 @@ static int choose(char **given) {
             if (!strncmp(line, words[i], 4)) return has("one-line") && i < 2 && !*given ? -1 : i;
         return -1;
     }
+    if (has("arrows")) return shown = pick(words, 5, has("wraps") ? shown : 0);
     if (has("german")) {
         puts("1 Ende\n2 Verlauf\n3 Abheben\n4 Kontostand\n5 Einzahlen\n6 Hilfe");
         unsigned key = atoi(ask("Auswahl:"));

@@ -43,6 +43,8 @@ fn a_correct_program_passes_with_any_menu_and_any_questions_of_its_own() {
         "words silent",
         "nested",
         "misleading",
+        "arrows confirms",
+        "arrows wraps pauses opening",
         "german leave confirms another pauses opening asks-again",
     ] {
         let report = bank.report(&[], habits);
@@ -58,6 +60,7 @@ fn a_fault_costs_its_own_criterion() {
         ("keeps-one asks-again", &["sums"], "refused-good-input"),
         ("german always-adds", &["sums", "refusals"], "missing-value"),
         ("heading stale", &["sums", "refusals"], "missing-value"),
+        ("arrows takes-zero", &["refusals"], "not-refused"),
         ("crashes", &["refusals"], "crash"),
         ("stays", &["quit"], "still-asking"),
     ] {

@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::Ends;
 use super::parse::{mark_length, unquote};
 use crate::model::{Checked, Document, LONGEST_LINE};
+use crate::text::as_seen;
 
 /// The spec's `[actions]`: for each, words that its entry in a menu may have.
 pub type Actions = BTreeMap<String, Vec<String>>;
@@ -103,11 +104,10 @@ impl Reader<'_> {
         let mut rest = line.trim_start();
         while !rest.is_empty() && !rest.starts_with('#') {
             self.span = start + line.len() - rest.len()..start + line.len();
-            let typed = rest.strip_prefix("[[").and_then(|typed| typed.strip_suffix("]]"));
-            if let Some(typed) = typed {
-                self.steps.push(Step::Type(self.input(typed.to_owned())?));
-                self.owed = None;
-                break;
+            if let Some((typed, after)) = rest.strip_prefix("[[").and_then(split_input) {
+                self.steps.push(Step::Type(self.input(as_seen(typed).into())?));
+                (self.owed, rest) = (None, after);
+                continue;
             }
             let Some(length) = rest.starts_with("{{").then(|| mark_length(rest)).flatten() else {
                 return self.fail(
@@ -197,6 +197,15 @@ impl Reader<'_> {
     fn missing_value<T>(&self) -> Checked<T> {
         self.fail("a value is missing here", "write a number or some text, as in {{shows 150}}")
     }
+}
+
+/// An input, and the steps that follow it on its line. It may itself hold `]]`.
+fn split_input(text: &str) -> Option<(&str, &str)> {
+    text.match_indices(']').find_map(|(at, _)| {
+        let after = text[at..].strip_prefix("]]")?.trim_start();
+        let is_end = after.is_empty() || ["[[", "{{", "#"].iter().any(|it| after.starts_with(it));
+        is_end.then(|| (&text[..at], after))
+    })
 }
 
 fn split_outside_quotes<'a>(text: &'a str, separator: &str) -> Vec<&'a str> {

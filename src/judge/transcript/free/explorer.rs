@@ -7,7 +7,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::shape::{Line, Shapes};
-use crate::model::{Input, Launch, Result, Steer};
+use super::viewer::{View, Viewer};
+use crate::model::{Input, Launch, Result, Size, Steer};
 use crate::play::diagnosis::Mishap;
 use crate::play::question::Question;
 use crate::play::stage::{Mark, Run, Stage};
@@ -16,13 +17,16 @@ use crate::play::stage::{Mark, Run, Stage};
 const MOST_RUNS: usize = 600;
 const MOST_MISHAPS: usize = 12;
 const MOST_BYTES: usize = 32 << 20;
+/// A screen has at least these, so that a long list fits beside a menu.
+const FEWEST_ROWS: u16 = 50;
 
 /// What the program printed after one input, and how it stands.
 pub struct Turn {
     pub mark: Mark,
-    pub screen: String,
+    pub view: View,
     pub lines: Vec<Line>,
     pub is_waiting: bool,
+    pub reads_keys: bool,
     pub mishap: Option<Mishap>,
     pub question: Question,
     /// The same whenever this question is asked, whatever numbers and names are in it.
@@ -49,7 +53,9 @@ impl Turn {
 
 pub struct Explorer<'a> {
     stage: &'a Arc<Stage>,
-    shapes: Shapes,
+    shapes: &'a Shapes,
+    /// Present where the program is played on a screen.
+    viewer: Option<Viewer>,
     roots: Vec<(Launch, Rc<Turn>)>,
     /// The last run, and the turn at which it stands.
     live: Option<(Rc<Turn>, Run)>,
@@ -62,13 +68,19 @@ pub struct Explorer<'a> {
 }
 
 impl<'a> Explorer<'a> {
-    pub fn new(stage: &'a Arc<Stage>, shapes: Shapes) -> Self {
+    pub fn new(stage: &'a Arc<Stage>, shapes: &'a Shapes, viewer: Option<Viewer>) -> Self {
         let (roots, detours) = Default::default();
-        Self { stage, shapes, roots, detours, live: None, runs: 0, mishaps: 0, bytes: 0 }
+        Self { stage, shapes, viewer, roots, detours, live: None, runs: 0, mishaps: 0, bytes: 0 }
+    }
+
+    /// Whether the program has done something that only a screen shows.
+    pub fn needs_screen(&self) -> bool {
+        self.viewer.as_ref().is_some_and(|viewer| viewer.is_needed)
     }
 
     pub fn is_spent(&self) -> bool {
-        self.runs >= MOST_RUNS || self.mishaps >= MOST_MISHAPS || self.bytes >= MOST_BYTES
+        let runs = self.runs + self.viewer.as_ref().map_or(0, |viewer| viewer.runs);
+        runs >= MOST_RUNS || self.mishaps >= MOST_MISHAPS || self.bytes >= MOST_BYTES
     }
 
     pub fn start(&mut self, launch: &Launch) -> Result<Rc<Turn>> {
@@ -76,7 +88,15 @@ impl<'a> Explorer<'a> {
             return Ok(root.clone());
         }
         self.runs += 1;
-        let root = self.keep(self.stage.start(launch.clone())?);
+        let size =
+            Size { rows: self.stage.screen.rows.max(FEWEST_ROWS), ..self.stage.screen.size() };
+        let screen = self.viewer.is_some().then_some(size);
+        let mut run = self.stage.start(Launch { screen, ..launch.clone() })?;
+        let view = match &mut self.viewer {
+            Some(viewer) => viewer.look(&mut run, &View::default(), "")?,
+            None => View::of_lines(run.screen()),
+        };
+        let root = self.keep(run, view);
         self.roots.push((launch.clone(), root.clone()));
         Ok(root)
     }
@@ -85,6 +105,8 @@ impl<'a> Explorer<'a> {
     pub fn after(&mut self, turn: &Rc<Turn>, typed: &str) -> Result<Rc<Turn>> {
         if let Some(known) = turn.next.borrow().get(typed) {
             return Ok(known.clone());
+        } else if !turn.view.takes(typed) {
+            return Ok(turn.clone());
         }
         let mut run = match self.live.take().filter(|(at, _)| Rc::ptr_eq(at, turn)) {
             Some((_, run)) => run,
@@ -93,8 +115,14 @@ impl<'a> Explorer<'a> {
                 self.stage.follow(&turn.mark.plan(), |_, _| {})?
             }
         };
-        run.send(Input::Line(typed.to_owned()), Steer::default())?;
-        let next = self.keep(run);
+        let view = match &mut self.viewer {
+            Some(viewer) => viewer.answer(&mut run, &turn.view, typed)?,
+            None => {
+                run.send(Input::Line(typed.to_owned()), Steer::default())?;
+                View::of_lines(run.screen())
+            }
+        };
+        let next = self.keep(run, view);
         turn.next.borrow_mut().insert(typed.to_owned(), next.clone());
         Ok(next)
     }
@@ -107,21 +135,21 @@ impl<'a> Explorer<'a> {
         }
     }
 
-    fn keep(&mut self, run: Run) -> Rc<Turn> {
-        let screen = run.screen();
-        let question = Question::read(screen);
+    fn keep(&mut self, run: Run, view: View) -> Rc<Turn> {
+        let question = view.question();
+        self.bytes += view.text.len();
         let turn = Rc::new(Turn {
             mark: run.mark(),
-            screen: screen.to_owned(),
-            lines: self.shapes.lines(screen),
+            lines: self.shapes.lines(&view.text),
+            view,
             is_waiting: run.is_waiting(),
+            reads_keys: run.reads_keys(),
             mishap: run.mishap().cloned(),
             id: self.shapes.of(&question.text),
             question,
             next: RefCell::default(),
         });
         self.mishaps += usize::from(turn.mishap.is_some() || run.is_void());
-        self.bytes += screen.len();
         self.live = Some((turn.clone(), run));
         turn
     }

@@ -47,7 +47,7 @@ impl Layout {
     pub fn likeness(&self, lines: &[Line]) -> Likeness {
         // Output that lacks its line break runs into the menu.
         let fits = |line: &Line, own: &Line| line.shape.ends_with(&own.shape);
-        let entries = &self.foot[..self.listed.min(self.foot.len())];
+        let entries = self.entries();
         match common_end(lines, &self.foot, fits) {
             shared if shared == self.foot.len() && self.listed > 0 => Likeness::Same,
             0 if self.listed > 0
@@ -62,20 +62,27 @@ impl Layout {
 
     /// The lines that are no part of the menu. A line of the heading that has changed, such as a
     /// balance, stays if `keeps_news`.
-    pub fn strip<'a>(&self, mut lines: &'a [Line], keeps_news: bool) -> &'a [Line] {
+    pub fn strip<'a>(&self, lines: &'a [Line], keeps_news: bool) -> Vec<&'a Line> {
         let same_shape = |a: &Line, b: &Line| a.shape == b.shape;
-        if self.likeness(lines) == Likeness::Entries {
-            let first = lines.iter().rposition(|line| same_shape(line, &self.foot[0]));
-            lines = &lines[..first.unwrap_or(lines.len())];
-        } else {
-            let shared = common_end(lines, &self.foot, same_shape);
-            lines = &lines[..lines.len() - shared];
-            if shared < self.foot.len() {
-                return lines;
-            }
-        }
+        let rest = &lines[..lines.len() - common_end(lines, &self.foot, same_shape)];
+        let entries = self.entries();
+        let is_listing = |some: &[Line]| common_end(some, entries, same_shape) == entries.len();
+        // A message may stand between the entries and the prompt.
+        let apart =
+            (!entries.is_empty()).then(|| rest.windows(entries.len()).rposition(is_listing));
+        let (above, below) = match apart.flatten() {
+            _ if lines.len() - rest.len() == self.foot.len() => (rest, &[][..]),
+            Some(first) => (&rest[..first], &rest[first + entries.len()..]),
+            None => return rest.iter().collect(),
+        };
         let is_same = |a: &Line, b: &Line| a.text == b.text || (!keeps_news && same_shape(a, b));
-        &lines[..lines.len() - common_end(lines, &self.heading, is_same)]
+        let above = &above[..above.len() - common_end(above, &self.heading, is_same)];
+        let is_message = |line: &&Line| !self.foot.iter().any(|own| own.text == line.text);
+        above.iter().chain(below.iter().filter(is_message)).collect()
+    }
+
+    fn entries(&self) -> &[Line] {
+        &self.foot[..self.listed.min(self.foot.len())]
     }
 }
 

@@ -16,6 +16,7 @@ const MOST_SCREENS: usize = 12;
 const MOST_WORDS: usize = 40;
 const MOST_ENTRIES: usize = 24;
 const MOST_PAUSES: usize = 3;
+const MOST_OPENING_QUESTIONS: usize = 4;
 /// Keys that no menu has.
 const JUNK_NUMBER: &str = "77";
 const JUNK_WORD: &str = "zzz";
@@ -69,11 +70,29 @@ impl Menu {
         Ok(finder.best)
     }
 
+    /// Whether the likeliest answers lead to a read of single keys before a menu that takes lines.
+    pub fn may_need_screen(
+        explorer: &mut Explorer,
+        launch: &Launch,
+        advice: &Advice,
+    ) -> Result<bool> {
+        let mut turn = explorer.start(launch)?;
+        for _ in 0..MOST_OPENING_QUESTIONS {
+            let is_menu = choices::menu(turn.view.asking()).is_some_and(|it| it.choices.len() > 2);
+            let goes_on = turn.is_waiting
+                && !turn.reads_keys
+                && (!is_menu || turn.question.form == Form::Pause);
+            let Some(answer) = advice.tries(&turn).into_iter().find(|_| goes_on) else { break };
+            turn = explorer.after(&turn, &answer)?;
+        }
+        Ok(turn.reads_keys)
+    }
+
     /// The keys of an entry, which may have moved since the menu was first shown.
     pub fn keys(&self, entry: usize, at: &Turn) -> Vec<String> {
         let Entry { keys, label, .. } = &self.entries[entry];
         let has_changed = !at.lines.ends_with(self.layout.foot()) && keys.len() == 1;
-        let shown = has_changed.then(|| choices::menu(&at.screen)).flatten();
+        let shown = has_changed.then(|| choices::menu(at.view.asking())).flatten();
         let moved = shown.and_then(|menu| menu.choices.into_iter().find(|c| c.label == *label));
         moved.map_or_else(|| keys.clone(), |choice| vec![choice.key])
     }
@@ -103,7 +122,7 @@ impl Finder<'_, '_> {
             return Ok(());
         }
         self.met.push((turn.clone(), opening.clone()));
-        if let Some(menu) = choices::menu(&turn.screen) {
+        if let Some(menu) = choices::menu(turn.view.asking()) {
             self.consider(&turn, &opening, menu.choices)?;
         }
         for answer in self.advice.tries(&turn) {
@@ -121,7 +140,7 @@ impl Finder<'_, '_> {
     /// Tries each choice. Where all lead to the same, they are only a numbered list.
     fn consider(&mut self, turn: &Rc<Turn>, opening: &Picks, choices: Vec<Choice>) -> Result<()> {
         let mut menu = Menu {
-            layout: Layout::of(&turn.screen, &turn.lines),
+            layout: Layout::of(turn.view.asking(), &turn.lines),
             entries: Vec::new(),
             is_reprinted: false,
             opening: opening.clone(),
@@ -132,7 +151,7 @@ impl Finder<'_, '_> {
             let next = self.explorer.after(turn, &key)?;
             replies.insert(reply(&next, &key));
             let is_inner = has_too_few && menu.layout.likeness(&next.lines) != Likeness::Same;
-            let inner = is_inner.then(|| choices::menu(&next.screen)).flatten();
+            let inner = is_inner.then(|| choices::menu(next.view.asking())).flatten();
             // Two choices are a question, such as "Really quit?".
             let Some(inner) = inner.filter(|inner| next.is_waiting && inner.choices.len() > 2)
             else {

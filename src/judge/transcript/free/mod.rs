@@ -1,8 +1,9 @@
 //! Holds a program against transcripts with free wording.
 //!
-//! The `explorer` remembers every turn that has been played. The `menu` is found by trying, a `walk`
-//! takes the program through one transcript in one `way`, the `search` looks for the way under which
-//! it does best, and the `verdict` says whether what went wrong there is the program's doing.
+//! The `explorer` remembers every turn that has been played, through a `viewer` if the program needs
+//! a screen. The `menu` is found by trying, a `walk` takes the program through one transcript in one
+//! `way`, the `search` looks for the way under which it does best, and the `verdict` says whether what
+//! went wrong there is the program's doing.
 
 mod explorer;
 mod layout;
@@ -14,6 +15,7 @@ mod shape;
 mod tests;
 mod values;
 mod verdict;
+mod viewer;
 mod walk;
 mod way;
 
@@ -22,7 +24,7 @@ use std::sync::Arc;
 
 use super::Attempt;
 use crate::judge::evidence::Observation;
-use crate::model::{Finding, FindingCode, Result};
+use crate::model::{Finding, FindingCode, Launch, Result};
 use crate::play::prompts;
 use crate::play::stage::Stage;
 use crate::spec::transcript::Transcript;
@@ -35,6 +37,7 @@ use search::{Outcome, Search, chosen};
 pub use shape::{Line, Shapes};
 pub use values::{Miss, Output, numbers, occurrences};
 use verdict::{Judge, Verdict};
+use viewer::Viewer;
 pub use way::Advice;
 use way::distinct;
 
@@ -54,21 +57,46 @@ pub fn play(stage: &Arc<Stage>, spec: &Spec, person: &Answers) -> Result<Played>
         Step::Type(text) | Step::Refuse(text) => Some(text.as_str()),
         Step::Choose(_) | Step::Check(_) => None,
     });
-    let mut player = Player {
-        explorer: Explorer::new(stage, Shapes::new(typed)),
-        advice: Advice { spec, person },
-        played: Played::default(),
-    };
+    let (shapes, advice) = (Shapes::new(typed), Advice { spec, person });
     let (plain, with_menu): (Vec<_>, Vec<_>) = free().partition(|(_, t)| chosen(t).is_empty());
+    let Some((_, first)) = with_menu.iter().chain(&plain).next() else {
+        return Ok(Played::default());
+    };
+    let actions = distinct(with_menu.iter().flat_map(|(_, t)| chosen(t)).collect());
+    let (explorer, menu) = approach(stage, &shapes, &first.launch, &advice, actions.len())?;
+    let mut player = Player { explorer, advice, played: Played::default() };
     player.settle(&plain, None)?;
-    if let Some((_, first)) = with_menu.first() {
-        let actions = distinct(with_menu.iter().flat_map(|(_, t)| chosen(t)).collect());
-        match Menu::find(&mut player.explorer, &first.launch, &player.advice, actions.len())? {
-            Some(menu) => player.settle(&with_menu, Some(&menu))?,
-            None => with_menu.iter().try_for_each(|(name, t)| player.without_menu(name, t))?,
-        }
+    match menu {
+        Some(menu) => player.settle(&with_menu, Some(&menu))?,
+        None => with_menu.iter().try_for_each(|(name, t)| player.without_menu(name, t))?,
     }
     Ok(player.played)
+}
+
+/// Finds the menu of a program with so many actions: on a screen if it needs one, and else by lines.
+fn approach<'a>(
+    stage: &'a Arc<Stage>,
+    shapes: &'a Shapes,
+    launch: &Launch,
+    advice: &Advice,
+    actions: usize,
+) -> Result<(Explorer<'a>, Option<Menu>)> {
+    let find = |explorer: &mut Explorer| match actions {
+        0 => explorer.start(launch).map(|_| None),
+        _ => Menu::find(explorer, launch, advice, actions),
+    };
+    let mut by_lines = Explorer::new(stage, shapes, None);
+    if by_lines.start(launch)?.reads_keys
+        || (actions > 0 && Menu::may_need_screen(&mut by_lines, launch, advice)?)
+    {
+        let mut on_screen = Explorer::new(stage, shapes, Some(Viewer::default()));
+        let menu = find(&mut on_screen)?;
+        if on_screen.needs_screen() {
+            return Ok((on_screen, menu));
+        }
+    }
+    let menu = find(&mut by_lines)?;
+    Ok((by_lines, menu))
 }
 
 struct Player<'a> {

@@ -58,6 +58,16 @@ fn lists_are_held_in_order_or_in_any() {
 }
 
 #[test]
+fn steps_may_share_a_line() {
+    let steps = |body| parse(body).unwrap().steps.unwrap();
+    assert_eq!(
+        steps("{{choose borrow}} [[a[1]]] [[b]] c]][[]] {{shows 5}} [[d]] # e"),
+        steps("{{choose borrow}}\n[[a[1]]]\n[[b]] c]]\n[[]]\n{{shows 5}}\n[[d]]")
+    );
+    assert_eq!(steps("[[b]] c]] [[[1]]]"), ["b]] c", "[1]"].map(|text| Step::Type(text.into())));
+}
+
+#[test]
 fn a_mistake_in_a_transcript_has_its_line() {
     let cases = [
         ("[[x]]\n{{choose borow}}", "t.txt:5: there is no action named `borow`"),
@@ -84,5 +94,7 @@ fn the_menu_is_no_part_of_what_is_shown() {
     let own = |screen: &str| layout.strip(&shapes.lines(screen), true).len();
     assert_eq!(own(&first), 1);
     assert_eq!(own("1. Dune\n2. Emma\n> "), 2);
+    assert_eq!(own(&menu.replace('>', "You have 7\n>")), 1);
+    assert_eq!(own(&menu.replace('>', "You have 7\nPress Enter")), 2);
     assert_eq!(shapes.of("Lent  DUNE for -1,250.50."), shapes.of("lent dune for 3."));
 }

@@ -129,7 +129,8 @@ fn steps(walk: &Walk, sighting: &Sighting) -> String {
         Deed::Typed(text) => Some(format!("typing {}", typed(text))),
         Deed::Answered(answer, _) if answer.is_empty() => None,
         Deed::Answered(answer, turn) => {
-            Some(format!("answering {} to “{}”", typed(answer), shorten(&turn.question.text, 60)))
+            let answer = typed(&turn.view.told(answer));
+            Some(format!("answering {answer} to “{}”", shorten(&turn.question.text, 60)))
         }
     };
     let all: Vec<String> = walk.deeds[..sighting.deeds].iter().filter_map(told).collect();

@@ -73,12 +73,12 @@ impl Advice<'_> {
         let mut given: Vec<String> = Vec::new();
         if !self.person.entries().is_empty() {
             given.extend(
-                prompts::from_person(&turn.screen, self.person).into_iter().map(Into::into),
+                prompts::from_person(turn.view.asking(), self.person).into_iter().map(Into::into),
             );
         }
         if !self.spec.answers.is_empty() {
             let overrides = HashMap::new();
-            let hints = prompts::hints(&turn.screen, &self.spec.answers, &overrides);
+            let hints = prompts::hints(turn.view.asking(), &self.spec.answers, &overrides);
             given.extend(hints.filter_map(|hint| hint.key.or(hint.say.map(Into::into))));
         }
         given

@@ -8,6 +8,7 @@ use std::rc::Rc;
 use super::explorer::{Explorer, Turn};
 use super::menu::Menu;
 use super::record::{Deed, Fault, Obstacle, Sighting, Walk};
+use super::shape::Line;
 use super::values::Output;
 use super::way::{Advice, Goal, Place, Way};
 use crate::model::{Error, Result};
@@ -150,8 +151,13 @@ impl<'a, 'b, 'c> Walker<'a, 'b, 'c> {
         if let Some(last) = keys.last_mut() {
             *last = [&[last.as_str()], inputs].concat().join(" ");
         }
-        self.walk.deeds.push(Deed::Chose(action, keys.join(", ")));
-        keys.iter().try_for_each(|key| self.send(key, None))
+        let mut told = Vec::new();
+        for key in &keys {
+            told.push(self.at().view.told(key));
+            self.send(key, None)?;
+        }
+        self.walk.deeds.push(Deed::Chose(action, told.join(", ")));
+        Ok(())
     }
 
     /// An input of an action that takes them all on its command's line.
@@ -243,34 +249,40 @@ impl<'a, 'b, 'c> Walker<'a, 'b, 'c> {
     /// The shapes of the lines that were said since the last input, without menu and questions.
     fn reply(&self) -> BTreeSet<String> {
         let said = |turn: &Rc<Turn>| {
-            let lines =
-                self.menu.map_or(&*turn.lines, |menu| menu.layout.strip(&turn.lines, false));
+            let mut said = self.said(turn, false);
             let asks = turn.is_waiting && turn.question.form != Form::Unasked;
-            let question = usize::from(asks && lines.len() == turn.lines.len());
-            let said = &lines[..lines.len().saturating_sub(question)];
+            said.pop_if(|last| asks && turn.lines.last() == Some(*last));
             let worded = said.iter().filter(|line| line.shape.contains(char::is_alphabetic));
             worded.map(|line| line.shape.clone()).collect::<Vec<_>>()
         };
         self.window.iter().flat_map(said).collect()
     }
 
+    /// A turn's lines without the menu. Unless `is_generous`, also without what may only come with
+    /// the menu, or has stayed on the screen.
+    fn said<'t>(&self, turn: &'t Turn, is_generous: bool) -> Vec<&'t Line> {
+        let mut lines = match self.menu {
+            Some(menu) => menu.layout.strip(&turn.lines, is_generous),
+            None => turn.lines.iter().collect(),
+        };
+        lines.retain(|line| is_generous || !turn.view.old.contains(&line.text));
+        lines
+    }
+
     fn close_window(&mut self) {
         let window = std::mem::take(&mut self.window);
         for check in std::mem::take(&mut self.checks) {
             let forbids = matches!(check, Check::Never(_));
-            let lines = window.iter().flat_map(|turn| match self.menu {
-                Some(menu) => menu.layout.strip(&turn.lines, !forbids),
-                None => &turn.lines,
+            let lines = window.iter().flat_map(|turn| {
+                let said = self.said(turn, !forbids).into_iter();
+                said.filter(|line| !forbids || !turn.view.carried.contains(&line.text))
             });
             let text = lines.map(|line| line.text.as_str()).collect::<Vec<_>>().join("\n");
             match Output::new(&text, self.transcript.matching).judge(check) {
                 Some(miss) => {
                     let last = window.last().cloned().unwrap_or(self.at());
                     // A pause may have led on to the bare menu.
-                    let is_telling = |turn: &&Rc<Turn>| {
-                        self.menu
-                            .is_none_or(|menu| !menu.layout.strip(&turn.lines, false).is_empty())
-                    };
+                    let is_telling = |turn: &&Rc<Turn>| !self.said(turn, false).is_empty();
                     let turn = window.iter().rfind(is_telling).cloned().unwrap_or(last);
                     self.walk.blame(Fault::Missed(miss), self.walk.sighting(turn));
                 }
