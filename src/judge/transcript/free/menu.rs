@@ -16,7 +16,6 @@ const MOST_SCREENS: usize = 12;
 const MOST_WORDS: usize = 40;
 const MOST_ENTRIES: usize = 24;
 const MOST_PAUSES: usize = 3;
-const MOST_OPENING_QUESTIONS: usize = 4;
 /// Keys that no menu has.
 const JUNK_NUMBER: &str = "77";
 const JUNK_WORD: &str = "zzz";
@@ -59,7 +58,7 @@ impl Menu {
         needed: usize,
     ) -> Result<Option<Self>> {
         let start = explorer.start(launch)?;
-        let mut finder = Finder { explorer, advice, needed, met: Vec::new(), best: None };
+        let mut finder = Finder::new(explorer, advice, needed);
         finder.descend(start, Picks::new())?;
         for (turn, opening) in std::mem::take(&mut finder.met) {
             if !finder.is_done() && turn.question.form != Form::Pause {
@@ -70,22 +69,17 @@ impl Menu {
         Ok(finder.best)
     }
 
-    /// Whether the likeliest answers lead to a read of single keys before a menu that takes lines.
-    pub fn may_need_screen(
+    /// Whether the program reads single keys before it offers a menu that takes lines.
+    pub fn follows_keys(
         explorer: &mut Explorer,
         launch: &Launch,
         advice: &Advice,
+        needed: usize,
     ) -> Result<bool> {
-        let mut turn = explorer.start(launch)?;
-        for _ in 0..MOST_OPENING_QUESTIONS {
-            let is_menu = choices::menu(turn.view.asking()).is_some_and(|it| it.choices.len() > 2);
-            let goes_on = turn.is_waiting
-                && !turn.reads_keys
-                && (!is_menu || turn.question.form == Form::Pause);
-            let Some(answer) = advice.tries(&turn).into_iter().find(|_| goes_on) else { break };
-            turn = explorer.after(&turn, &answer)?;
-        }
-        Ok(turn.reads_keys)
+        let start = explorer.start(launch)?;
+        let mut finder = Finder { stops_at_keys: true, ..Finder::new(explorer, advice, needed) };
+        finder.descend(start, Picks::new())?;
+        Ok(finder.has_met_keys())
     }
 
     /// The keys of an entry, which may have moved since the menu was first shown.
@@ -105,11 +99,21 @@ struct Finder<'a, 'b> {
     /// The screens seen so far, each with the answers that lead to it.
     met: Vec<(Rc<Turn>, Picks)>,
     best: Option<Menu>,
+    stops_at_keys: bool,
 }
 
-impl Finder<'_, '_> {
+impl<'a, 'b> Finder<'a, 'b> {
+    fn new(explorer: &'a mut Explorer<'b>, advice: &'a Advice<'a>, needed: usize) -> Self {
+        Self { explorer, advice, needed, met: Vec::new(), best: None, stops_at_keys: false }
+    }
+
+    fn has_met_keys(&self) -> bool {
+        self.met.iter().any(|(turn, _)| turn.reads_keys)
+    }
+
     fn is_done(&self) -> bool {
         self.explorer.is_spent()
+            || (self.stops_at_keys && self.has_met_keys())
             || self.best.as_ref().is_some_and(|menu| menu.entries.len() >= self.needed)
     }
 
@@ -122,7 +126,7 @@ impl Finder<'_, '_> {
             return Ok(());
         }
         self.met.push((turn.clone(), opening.clone()));
-        if let Some(menu) = choices::menu(turn.view.asking()) {
+        if let Some(menu) = choices::menu(turn.view.asking()).filter(|_| !self.is_done()) {
             self.consider(&turn, &opening, menu.choices)?;
         }
         for answer in self.advice.tries(&turn) {

@@ -87,7 +87,7 @@ fn approach<'a>(
     };
     let mut by_lines = Explorer::new(stage, shapes, None);
     if by_lines.start(launch)?.reads_keys
-        || (actions > 0 && Menu::may_need_screen(&mut by_lines, launch, advice)?)
+        || (actions > 0 && Menu::follows_keys(&mut by_lines, launch, advice, actions)?)
     {
         let mut on_screen = Explorer::new(stage, shapes, Some(Viewer::default()));
         let menu = find(&mut on_screen)?;

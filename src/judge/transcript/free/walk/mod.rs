@@ -1,8 +1,8 @@
 //! Takes a program through one transcript, in one way.
 
 mod questions;
+mod reply;
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::explorer::{Explorer, Turn};
@@ -15,6 +15,7 @@ use crate::model::{Error, Result};
 use crate::play::question::Form;
 use crate::spec::transcript::free::{Check, Step};
 use crate::spec::transcript::{Ends, Transcript};
+use reply::Reply;
 
 /// Why a walk stops before its end.
 enum Halt {
@@ -40,7 +41,7 @@ struct Visit<'a> {
     /// The input that was to be refused, with its question, until the program asks again.
     refused: Option<(Rc<Turn>, &'a str)>,
     /// The replies to such inputs.
-    refusals: Vec<(&'a str, BTreeSet<String>, Sighting<'a>)>,
+    refusals: Vec<(&'a str, Reply, Sighting<'a>)>,
 }
 
 pub struct Walker<'a, 'b, 'c> {
@@ -234,28 +235,25 @@ impl<'a, 'b, 'c> Walker<'a, 'b, 'c> {
         self.close_window();
     }
 
-    /// A program that says to a bad input just what it says to the good one has taken it.
     fn end_visit(&mut self) {
         let visit = std::mem::take(&mut self.visit);
-        let accepted = if visit.refusals.is_empty() { BTreeSet::new() } else { self.reply() };
         for (bad, reply, sighting) in visit.refusals {
-            if reply == accepted && !reply.is_empty() {
+            if reply.is_like(&self.reply()) {
                 self.walk.blame(Fault::NotRefused(bad), sighting);
             }
         }
         self.close_window();
     }
 
-    /// The shapes of the lines that were said since the last input, without menu and questions.
-    fn reply(&self) -> BTreeSet<String> {
+    fn reply(&self) -> Reply {
         let said = |turn: &Rc<Turn>| {
             let mut said = self.said(turn, false);
             let asks = turn.is_waiting && turn.question.form != Form::Unasked;
             said.pop_if(|last| asks && turn.lines.last() == Some(*last));
             let worded = said.iter().filter(|line| line.shape.contains(char::is_alphabetic));
-            worded.map(|line| line.shape.clone()).collect::<Vec<_>>()
+            (turn.clone(), worded.map(|line| line.shape.clone()).collect())
         };
-        self.window.iter().flat_map(said).collect()
+        Reply(self.window.iter().map(said).collect())
     }
 
     /// A turn's lines without the menu. Unless `is_generous`, also without what may only come with
