@@ -1,8 +1,6 @@
 //! Reads the choices of a menu, however it lists them.
 
-use std::sync::LazyLock;
-
-use regex::{Captures, Regex};
+use regex::{Captures, Regex, regex};
 
 use super::listings;
 
@@ -18,7 +16,9 @@ pub struct Choice {
 }
 
 /// Each way to offer a key. Word boundaries and case are ASCII, which keeps the search fast on drawn screens.
-const KEY: &str = r#"(?x)
+fn key_mark() -> &'static Regex {
+    regex!(
+        r#"(?x)
     (?i-u:\b(?:press|enter|type|hit|input|or)\s+(?:the\s)?)
       (?: ['"\[(<] (?<quoted>[A-Za-z0-9]{1,12}) ['"\])>]
         | (?<told>[0-9]{1,2}|[A-Za-z]) (?:/[A-Za-z])? (?<then>(?i-u:\s+(?:key\s+)?(?:(?:and|then|\+)[a-z\s]*\senter\s+)?(?:to|for|if)\b)|[\s.:)\]]*$)
@@ -26,7 +26,10 @@ const KEY: &str = r#"(?x)
     | [(\[<] \x20? (?<enclosed>[0-9]{1,2}|[A-Za-z]) \x20? [)\]>]
     | (?:^|[\x20\t|(\[,;/│║]) ['"]? (?<listed>[0-9]{1,2}|[A-Za-z]) ['"]?
       (?: \.?\) | \x20?=>? | \x20?(?:\.-?|:|->|-|–|→|>) (?:[\x20\t]|$) | \x20(?:for|to)\x20 )
-    | ^[\x20\t|│║*]* (?<leading>[0-9]{1,2}) (?:[.:-]|\x20\x20+|\t|\x20*[|│║]\x20*) (?<joined>[A-Za-z])"#;
+    | ^[\x20\t|│║*]* (?<leading>[0-9]{1,2}) (?:[.:-]|\x20\x20+|\t|\x20*[|│║]\x20*) (?<joined>[A-Za-z])"#
+    )
+}
+
 const WAYS: [&str; 6] = ["quoted", "told", "space", "enclosed", "listed", "leading"];
 
 /// The choices that a text offers, in order.
@@ -69,12 +72,7 @@ pub fn last_lines(screen: &str, count: usize) -> Vec<&str> {
 
 /// The choices on each of these lines.
 pub fn by_line(lines: &[&str]) -> Vec<Vec<Choice>> {
-    static PATTERN: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(KEY).ok());
-    let marked = |line: &&str| match PATTERN.as_ref() {
-        Some(pattern) => choices_in(line, &marks_in(line, pattern)),
-        None => Vec::new(),
-    };
-    let marked: Vec<_> = lines.iter().map(marked).collect();
+    let marked: Vec<_> = lines.iter().map(|line| choices_in(line, &marks_in(line))).collect();
     let has_menu = marked.iter().map(Vec::len).sum::<usize>() >= listings::FEWEST;
     if has_menu {
         return marked;
@@ -84,12 +82,12 @@ pub fn by_line(lines: &[&str]) -> Vec<Vec<Choice>> {
 }
 
 /// In `Player 1: 1) Roll` one space ends a mark and begins the next.
-fn marks_in<'a>(line: &'a str, pattern: &Regex) -> Vec<Captures<'a>> {
+fn marks_in(line: &str) -> Vec<Captures<'_>> {
     let next = |last: &Captures| {
         let shared = usize::from(last[0].ends_with([' ', '\t']));
-        pattern.captures_at(line, last.get_match().end() - shared)
+        key_mark().captures_at(line, last.get_match().end() - shared)
     };
-    std::iter::successors(pattern.captures(line), next).collect()
+    std::iter::successors(key_mark().captures(line), next).collect()
 }
 
 fn key_of<'a>(mark: &Captures<'a>) -> &'a str {

@@ -1,8 +1,6 @@
 //! A last wait for a key, which only keeps a console window open.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::{Regex, regex};
 
 use super::stage::Run;
 use crate::model::{Input, Result, Steer};
@@ -12,30 +10,28 @@ use crate::run::{Ending, Habit, Stop};
 const MOST_PRESSES: usize = 3;
 
 /// A request for any key or for Enter, to the end of the screen.
-static REQUEST: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    let verb =
-        r"press\w*|hit|push|tap|presion\w*|puls\w*|oprim\w*|aperte|appuyez|drück\w*|prem\w*|tekan";
-    let key =
-        r"any ?key|a key|enter|return|intro|entrée|invio|\w*tecla|touche|\w*taste|tasto|tombol";
-    let latin = format!(
-        r"(?:please |por favor,? |bitte )?(?:(?:{verb})\b.{{0,25}}\b(?:{key})|(?:enter|type) any (?:key|char\w*|letter))\b"
-    );
-    Regex::new(&format!(
-        r"(?i)[-=*<\[(¡ \t]*(?:{latin}|请?按(?:任意键|回车)|нажмите (?:любую|enter)).*\s*$"
-    ))
-    .ok()
-});
-/// A request that offers a choice is a question.
-static CHOICE: LazyLock<Option<Regex>> =
-    LazyLock::new(|| Regex::new(r"(?i)[?/]|\b(?:or|o|ou|oder|again|other|menu)\b").ok());
+fn request() -> &'static Regex {
+    regex!(
+        r"(?xi) [-=*<\[(¡\ \t]*
+        (?: (?:please\ |por\ favor,?\ |bitte\ )?
+            (?: (?:press\w*|hit|push|tap|presion\w*|puls\w*|oprim\w*|aperte|appuyez|drück\w*|prem\w*|tekan) \b .{0,25} \b
+                (?:any\ ?key|a\ key|enter|return|intro|entrée|invio|\w*tecla|touche|\w*taste|tasto|tombol)
+              | (?:enter|type)\ any\ (?:key|char\w*|letter) ) \b
+          | 请?按(?:任意键|回车) | нажмите\ (?:любую|enter) )
+        .* \s* $"
+    )
+}
 
 /// The screen without the requests for a key that end it.
 fn without_request(mut screen: &str) -> &str {
-    let is_question = |text| CHOICE.as_ref().is_some_and(|choice| choice.is_match(text));
+    // A request that offers a choice is a question.
+    let is_question =
+        |text| regex!(r"(?i)[?/]|\b(?:or|o|ou|oder|again|other|menu)\b").is_match(text);
     for _ in 0..MOST_PRESSES {
-        let request = REQUEST.as_ref().and_then(|request| request.find(screen));
-        let Some(request) = request.filter(|it| !is_question(it.as_str())) else { break };
-        screen = &screen[..request.start()];
+        let Some(found) = request().find(screen).filter(|it| !is_question(it.as_str())) else {
+            break;
+        };
+        screen = &screen[..found.start()];
     }
     screen
 }

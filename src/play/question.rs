@@ -1,28 +1,33 @@
 //! What a screen asks, by its form and in any language. What is read here only orders the tries.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::{bytes, regex};
 
 use super::{choices, prompts};
 
 /// What we answer where a program asks for a name.
 pub const NAME: &str = "Ada";
 
-const PAUSE: &str = r#"(?xi-u)
+fn pause() -> &'static bytes::Regex {
+    bytes::regex!(
+        r#"(?xi-u)
     [\[<('"](?:enter|return|intro)[\]>)'"] [^:?]*$
   | (?-i:[a-z]\ (?:Enter|ENTER|RETURN)\b) [^:?>]*$
   | \b(?:press|hit|push|tap|puls\w+|presion\w+|pression\w+|appuyez|premi|dr\S+ck\w*|druk|tryck)\b .*
       \b(?:enter|return|intro|entr\S+e|invio|key|tecla|touche|tasto|\w*taste)\b
   | (?:\b(?:enter|intro|\w*taste)|(?:^|[^a-z\ ])\ ?return)\ (?:key|to|para|pour|per|um|when|for|dr\S+cken)\b
-  | \bany\ key | \.\.\.\W*$"#;
+  | \bany\ key | \.\.\.\W*$"#
+    )
+}
+
 /// Short answers that a question spells out: `y/n`, `(yes or no)`, `'done'`.
-const OPTIONS: &str = r#"(?x-u)
+fn spelt_out() -> &'static bytes::Regex {
+    bytes::regex!(
+        r#"(?x-u)
     (?:^|[\s(\[]) (?<listed> [^\s/|()\[\]]{1,4} (?:\ ?[/|]\ ?[^\s/|()\[\]:?,.]{1,4})+ ) (?:[\s)\]:?,.]|$)
   | [(\[] (?<either> \w{1,3}\ \w{1,4}\ \w{1,4} ) [)\]]
-  | ['"] (?<quoted> \w{1,12} ) ['"]"#;
-
-type Pattern = LazyLock<Option<regex::bytes::Regex>>;
+  | ['"] (?<quoted> \w{1,12} ) ['"]"#
+    )
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Form {
@@ -46,7 +51,6 @@ pub struct Question {
 
 impl Question {
     pub fn read(screen: &str) -> Self {
-        static PAUSES: Pattern = LazyLock::new(|| regex::bytes::Regex::new(PAUSE).ok());
         let text = crate::text::shorten(&prompts::question(screen), 400).into_owned();
         let (mut offers, mut is_closed) = options(&text);
         if let Some(menu) = choices::menu(screen).filter(|menu| menu.lines_below <= 1) {
@@ -61,7 +65,7 @@ impl Question {
         let asked = text.split_once(" (").filter(|_| text.ends_with(':')).map_or(&*text, |s| s.0);
         let lower = text.to_lowercase();
         let mut words = lower.split(|c: char| !c.is_alphabetic());
-        let form = if PAUSES.as_ref().is_some_and(|pause| pause.is_match(asked.as_bytes())) {
+        let form = if pause().is_match(asked.as_bytes()) {
             Form::Pause
         } else if is_closed {
             Form::Closed
@@ -79,9 +83,7 @@ impl Question {
     /// What to try at it, the likeliest first. Numbers come before letters, because a letter sends a
     /// careless read of a number into an endless loop.
     pub fn tries(&self) -> Vec<String> {
-        static NUMBER: LazyLock<Option<Regex>> =
-            LazyLock::new(|| Regex::new("(?:^|[ (])(-?[0-9]{1,9})").ok());
-        let stated = NUMBER.iter().flat_map(|number| number.captures_iter(&self.text));
+        let stated = regex!("(?:^|[ (])(-?[0-9]{1,9})").captures_iter(&self.text);
         let stated: Vec<String> = stated.take(2).map(|found| found[1].to_owned()).collect();
         let owned = |texts: &[&str]| texts.iter().map(|text| (*text).to_owned()).collect();
         let offers = self.offers.clone();
@@ -102,9 +104,8 @@ impl Question {
 
 /// The answers that a question spells out, and whether it allows no others.
 fn options(text: &str) -> (Vec<String>, bool) {
-    static PATTERN: Pattern = LazyLock::new(|| regex::bytes::Regex::new(OPTIONS).ok());
     let (mut offers, mut is_closed) = (Vec::new(), false);
-    for found in PATTERN.iter().flat_map(|pattern| pattern.captures_iter(text.as_bytes())) {
+    for found in spelt_out().captures_iter(text.as_bytes()) {
         let group = |name| found.name(name).map(|group| crate::text::decode(group.as_bytes()));
         if let Some(listed) = group("listed") {
             let listed: Vec<&str> = listed.split(['/', '|']).map(str::trim).collect();

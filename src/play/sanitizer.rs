@@ -1,9 +1,8 @@
 //! Reads a sanitizer's report.
 
 use std::fmt;
-use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
+use regex::{Captures, regex};
 
 use crate::model::{Location, Source, path};
 use crate::text::{counted, shorten};
@@ -69,14 +68,6 @@ pub fn read(printed: &str, sources: &[Source]) -> Option<Fault> {
 
 type Reader = fn(&str, &[Source]) -> Option<(usize, Kind)>;
 
-/// The first match of a pattern that is compiled once.
-macro_rules! search {
-    ($pattern:expr, $text:expr) => {{
-        static PATTERN: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new($pattern).ok());
-        PATTERN.as_ref().and_then(|pattern| pattern.captures($text))
-    }};
-}
-
 fn start(found: &Captures) -> usize {
     found.get_match().start()
 }
@@ -92,10 +83,7 @@ fn start_of_name(printed: &str, at: usize, sources: &[Source]) -> usize {
 
 /// UBSan's bounds check.
 fn array_index(printed: &str, sources: &[Source]) -> Option<(usize, Kind)> {
-    let found = search!(
-        r":[0-9]+(?::[0-9]+)?: runtime error: index (-?[0-9]{1,20}) out of bounds for type '[^'\[]*(?:\[([0-9]+)\])?",
-        printed
-    )?;
+    let found = regex!(r":[0-9]+(?::[0-9]+)?: runtime error: index (-?[0-9]{1,20}) out of bounds for type '[^'\[]*(?:\[([0-9]+)\])?").captures(printed)?;
     let length = found.get(2).and_then(|length| length.as_str().parse().ok());
     let kind = Kind::Index { index: found[1].to_owned(), length };
     Some((start_of_name(printed, start(&found), sources), kind))
@@ -103,10 +91,7 @@ fn array_index(printed: &str, sources: &[Source]) -> Option<(usize, Kind)> {
 
 /// An assertion in the C++ library's containers. Its other assertions are not about memory.
 fn library_check(printed: &str, _: &[Source]) -> Option<(usize, Kind)> {
-    let found = search!(
-        r"/[!-~]*/c\+\+/[!-~]*/(?:stl_|basic_)?(vector|bvector|string|array|deque|list|stack|queue|span|string_view)(?:\.h)?:[0-9]+: .*[Aa]ssertion '?(.*) failed",
-        printed
-    )?;
+    let found = regex!(r"/[!-~]*/c\+\+/[!-~]*/(?:stl_|basic_)?(vector|bvector|string|array|deque|list|stack|queue|span|string_view)(?:\.h)?:[0-9]+: .*[Aa]ssertion '?(.*) failed").captures(printed)?;
     let container = found[1].replace("bvector", "vector");
     let is_empty = found[2].contains("empty");
     let kind =
@@ -116,18 +101,12 @@ fn library_check(printed: &str, _: &[Source]) -> Option<(usize, Kind)> {
 
 /// The exception from a container's `at`, where nothing caught it.
 fn failed_at(printed: &str, _: &[Source]) -> Option<(usize, Kind)> {
-    let found = search!(
-        r"terminate called after throwing an instance of 'std::out_of_range'[\r\n ]+what\(\): +[a-z_<>]+::(?:at|_M_range_check): __n \(which is ([0-9]{1,20})\).*\(which is ([0-9]+)\)",
-        printed
-    )?;
+    let found = regex!(r"terminate called after throwing an instance of 'std::out_of_range'[\r\n ]+what\(\): +[a-z_<>]+::(?:at|_M_range_check): __n \(which is ([0-9]{1,20})\).*\(which is ([0-9]+)\)").captures(printed)?;
     Some((start(&found), checked_index(&found[1], &found[2])))
 }
 
 fn rust_panic(printed: &str, _: &[Source]) -> Option<(usize, Kind)> {
-    let found = search!(
-        r"thread '[^'\n]*'(?: \([0-9]+\))? panicked at .*\n?(?:index out of bounds: the len is ([0-9]+) but the index is ([0-9]{1,20})|range (?:start|end) index ([0-9]{1,20}) out of range for slice of length ([0-9]+))",
-        printed
-    )?;
+    let found = regex!(r"thread '[^'\n]*'(?: \([0-9]+\))? panicked at .*\n?(?:index out of bounds: the len is ([0-9]+) but the index is ([0-9]{1,20})|range (?:start|end) index ([0-9]{1,20}) out of range for slice of length ([0-9]+))").captures(printed)?;
     let either = |a, b| found.get(a).or(found.get(b)).map(|number| number.as_str());
     Some((start(&found), checked_index(either(2, 3)?, either(1, 4)?)))
 }
@@ -140,12 +119,9 @@ fn checked_index(index: &str, length: &str) -> Kind {
 
 /// AddressSanitizer and LeakSanitizer.
 fn sanitizer(printed: &str, _: &[Source]) -> Option<(usize, Kind)> {
-    let found = search!(
-        r"(?:AddressSanitizer:DEADLYSIGNAL[\r\n]+)?(?:={65}[\r\n]+)?==[0-9]+==ERROR: (?:Address|Leak)Sanitizer: (?:attempting )?([A-Za-z-]+)",
-        printed
-    )?;
+    let found = regex!(r"(?:AddressSanitizer:DEADLYSIGNAL[\r\n]+)?(?:={65}[\r\n]+)?==[0-9]+==ERROR: (?:Address|Leak)Sanitizer: (?:attempting )?([A-Za-z-]+)").captures(printed)?;
     let report = printed.get(start(&found)..)?;
-    let access = match search!(r"(READ|WRITE) (?:of size|memory access)", report) {
+    let access = match regex!(r"(READ|WRITE) (?:of size|memory access)").captures(report) {
         Some(access) if &access[1] == "READ" => Access::Read,
         Some(_) => Access::Write,
         None => Access::Unknown,
@@ -168,19 +144,18 @@ fn sanitizer(printed: &str, _: &[Source]) -> Option<(usize, Kind)> {
 }
 
 fn outside(access: Access, report: &str) -> Kind {
-    let local = search!(
-        r"'([^'\n]+)'[^'\n]*<== Memory access at offset [0-9]+ (?:partially )?(under|over)flows",
-        report
-    );
+    let local = regex!(
+        r"'([^'\n]+)'[^'\n]*<== Memory access at offset [0-9]+ (?:partially )?(under|over)flows"
+    )
+    .captures(report);
     // An address between two globals is put down to the nearer.
     let global = report.lines().filter_map(|line| {
-        search!(r"([0-9]+) bytes (?:to the )?(left of|before|right of|after|inside of) global variable '([^']+)'", line)
+        regex!(r"([0-9]+) bytes (?:to the )?(left of|before|right of|after|inside of) global variable '([^']+)'").captures(line)
     });
     let global = global.min_by_key(|found| found[1].parse::<u64>().ok());
-    let block = search!(
-        r"bytes (?:to the )?(left of|before|right of|after|inside of) [0-9]+-byte region",
-        report
-    );
+    let block =
+        regex!(r"bytes (?:to the )?(left of|before|right of|after|inside of) [0-9]+-byte region")
+            .captures(report);
     let variable = |name: &str| match name.starts_with(['*', '<', '.'])
         || name.contains(".tmp")
         || name.starts_with("ttygrade_")

@@ -41,9 +41,7 @@ pub fn without_echo(screen: String, typed: &str) -> String {
 
 /// Whether the bytes set a colour or another style.
 pub fn is_coloured(bytes: &[u8]) -> bool {
-    static STYLE: std::sync::LazyLock<Option<regex::bytes::Regex>> =
-        std::sync::LazyLock::new(|| regex::bytes::Regex::new(r"\x1b\[[0-9;:]*[1-9][0-9;:]*m").ok());
-    STYLE.as_ref().is_some_and(|style| style.is_match(bytes))
+    regex::bytes::regex!(r"\x1b\[[0-9;:]*[1-9][0-9;:]*m").is_match(bytes)
 }
 
 fn join<'a>(lines: impl Iterator<Item = &'a str>, capacity: usize) -> String {

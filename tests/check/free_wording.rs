@@ -60,7 +60,7 @@ fn a_fault_costs_its_own_criterion() {
         ("keeps-one asks-again", &["sums"], "refused-good-input"),
         ("german always-adds", &["sums", "refusals"], "missing-value"),
         ("heading stale", &["sums", "refusals"], "missing-value"),
-        ("words takes-zero", &["refusals"], "not-refused"),
+        ("words bare-prompts takes-zero", &["refusals"], "not-refused"),
         ("arrows takes-zero", &["refusals"], "not-refused"),
         ("crashes", &["refusals"], "crash"),
         ("stays", &["quit"], "still-asking"),

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::{LazyLock, OnceLock};
 
-use regex::{Captures, Regex, RegexBuilder};
+use regex::{Captures, Regex, RegexBuilder, regex};
 
 use super::Matching;
 use crate::text::as_seen;
@@ -243,9 +243,7 @@ fn number_in<'a>(found: &Captures<'a>, piece: usize) -> &'a str {
 /// The numbers in an expected text that a tolerance applies to.
 pub fn decimals(text: &str) -> impl Iterator<Item = (std::ops::Range<usize>, f64)> {
     // Dates and versions match too, and stay text because they do not parse.
-    static DECIMAL: LazyLock<Option<Regex>> =
-        LazyLock::new(|| Regex::new(r"(?:\B-)?[0-9]+(?:\.[0-9]+)+(?:[eE][-+]?[0-9]+)?").ok());
-    let found = DECIMAL.iter().flat_map(move |decimal| decimal.find_iter(text));
+    let found = regex!(r"(?:\B-)?[0-9]+(?:\.[0-9]+)+(?:[eE][-+]?[0-9]+)?").find_iter(text);
     found.filter_map(|found| Some((found.range(), found.as_str().parse().ok()?)))
 }
 

@@ -1,9 +1,8 @@
 //! Finds a transcript's values in printed text. No I/O.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Regex, regex};
 use unicode_normalization::UnicodeNormalization;
 
 use super::shape::plain;
@@ -11,9 +10,14 @@ use crate::spec::transcript::Matching;
 use crate::spec::transcript::free::{Check, Value, Wanted};
 
 /// Dates and times come first, so that their parts are not taken for numbers.
-const DIGITS: &str = r"(?x)
+fn digits() -> &'static Regex {
+    regex!(
+        r"(?x)
     (?<moment> [0-9]{1,4}-[0-9]{2}-[0-9]{2,4} | [0-9]{1,4}/[0-9]{1,2}/[0-9]{2,4} | [0-9]{1,2}:[0-9]{2}:[0-9]{2} )
-  | [0-9]+ (?:[.,'’\u{a0}\u{202f}][0-9]+)* (?:[eE][-+][0-9]+)?";
+  | [0-9]+ (?:[.,'’\u{a0}\u{202f}][0-9]+)* (?:[eE][-+][0-9]+)?"
+    )
+}
+
 const CURRENCIES: [char; 5] = ['$', '€', '£', '¥', '₹'];
 
 /// How a check came out wrong.
@@ -88,9 +92,8 @@ pub fn occurrences(text: &str, words: &str) -> Vec<Range<usize>> {
 
 /// Each number in a text, with its place.
 pub fn numbers(text: &str) -> Vec<(Range<usize>, f64)> {
-    static PATTERN: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(DIGITS).ok());
     let mut numbers = Vec::new();
-    for found in PATTERN.iter().flat_map(|pattern| pattern.captures_iter(text)) {
+    for found in digits().captures_iter(text) {
         if found.name("moment").is_some() {
             continue;
         }
