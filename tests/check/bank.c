@@ -53,6 +53,7 @@ static void move(int sign, const char *given) {
         if (has("offers-retry") && *ask("Try again? (y/n)") != 'y') return;
         if (!has("asks-again") && !has("offers-retry")) return;
         amount = atof(ask(has("asks-again") ? "Once more, please:" : "Amount:"));
+        if (has("checks-once")) break;
     }
     if (has("password") && strcmp(ask("The magic word:"), "xyzzy")) return;
     if (has("confirms") && !is_sure()) return;

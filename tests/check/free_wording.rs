@@ -58,6 +58,8 @@ fn a_fault_costs_its_own_criterion() {
     for (habits, failed, code) in [
         ("takes-zero confirms pauses", &["refusals"][..], "not-refused"),
         ("keeps-one asks-again", &["sums"], "refused-good-input"),
+        ("keeps-one", &["sums"], "refused-good-input"),
+        ("checks-once asks-again", &["refusals"], "not-refused"),
         ("german always-adds", &["sums", "refusals"], "missing-value"),
         ("heading stale", &["sums", "refusals"], "missing-value"),
         ("words bare-prompts takes-zero", &["refusals"], "not-refused"),

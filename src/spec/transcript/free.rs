@@ -3,15 +3,18 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::Ends;
 use super::parse::{mark_length, unquote};
+use super::{Ends, steps};
 use crate::model::{Checked, Document, LONGEST_LINE};
 use crate::text::as_seen;
 
 /// The spec's `[actions]`: for each, words that its entry in a menu may have.
 pub type Actions = BTreeMap<String, Vec<String>>;
 
-const MARKS: [&str; 6] = ["choose", "refuses", "shows", "never", "in-order", "any-order"];
+const MARKS: [&str; 7] = ["choose", "refuses", "shows", "never", "in-order", "any-order", "repeat"];
+/// Repeats may bring a transcript to so many.
+const MOST_STEPS: usize = 2000;
+const REPEAT_HELP: &str = "write it as in {{repeat 20}} {{choose deposit}} [[5]]";
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Step {
@@ -56,7 +59,7 @@ impl Value {
 pub fn parse(document: &Document, body: usize, actions: &Actions) -> Checked<Vec<Step>> {
     let mut reader = Reader { document, actions, span: body..body, steps: Vec::new(), owed: None };
     for (start, line) in document.lines().filter(|(start, _)| *start >= body) {
-        reader.line(line.trim_end(), start)?;
+        reader.repeated_line(line.trim_end(), start)?;
     }
     reader.require_good_input()?;
     if reader.steps.is_empty() {
@@ -98,6 +101,30 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn fail<T>(&self, message: &str, help: &str) -> Checked<T> {
         Err(self.document.mistake(self.span.clone(), message).help(help))
+    }
+
+    fn repeated_line(&mut self, line: &str, start: usize) -> Checked<()> {
+        let opening = line.trim_start().strip_prefix("{{").map(str::trim_start);
+        let repeat = opening.and_then(|mark| mark.strip_prefix("repeat ")?.split_once("}}"));
+        let Some((times, rest)) = repeat else { return self.line(line, start) };
+        let (mark, first) = (start..start + line.len() - rest.len(), self.steps.len());
+        self.line(rest, mark.end)?;
+        self.span = mark;
+        let times =
+            steps::repeats(times.trim()).or_else(|bad| self.fail(&bad.to_string(), REPEAT_HELP))?;
+        let once = self.steps.split_off(first);
+        if once.is_empty() {
+            return self.misplaced_repeat();
+        } else if first + once.len() * times > MOST_STEPS {
+            let message = format!("a transcript with free wording may have {MOST_STEPS} steps");
+            return self.fail(&message, "repeat fewer");
+        }
+        self.steps.extend(std::iter::repeat_n(once, times).flatten());
+        Ok(())
+    }
+
+    fn misplaced_repeat<T>(&self) -> Checked<T> {
+        self.fail("{{repeat}} must open a line of the steps to repeat", REPEAT_HELP)
     }
 
     fn line(&mut self, line: &str, start: usize) -> Checked<()> {
@@ -145,6 +172,7 @@ impl Reader<'_> {
                 self.owed = Some(self.span.clone());
                 Step::Refuse(self.input(self.value(argument)?.written)?)
             }
+            "repeat" => return self.misplaced_repeat(),
             "shows" => Step::Check(Check::Shows(vec![self.wanted(argument)?])),
             "never" => Step::Check(Check::Never(self.wanted(argument)?)),
             "any-order" => Step::Check(Check::Shows(self.list(argument)?)),

@@ -46,10 +46,13 @@ pub fn read(words: &str) -> Result<Vec<Input>, BadStep> {
             !step.is_empty() && times.starts_with(|c: char| c.is_ascii_digit())
         });
         let (step, times) = repeated.unwrap_or((word, "1"));
-        let times = times.parse().ok().filter(|times| (1..=MOST_REPEATS).contains(times));
-        inputs.extend(std::iter::repeat_n(one(step)?, times.ok_or(BadStep::Repeats)?));
+        inputs.extend(std::iter::repeat_n(one(step)?, repeats(times)?));
     }
     Ok(inputs)
+}
+
+pub(super) fn repeats(times: &str) -> Result<usize, BadStep> {
+    times.parse().ok().filter(|times| (1..=MOST_REPEATS).contains(times)).ok_or(BadStep::Repeats)
 }
 
 fn one(word: &str) -> Result<Input, BadStep> {

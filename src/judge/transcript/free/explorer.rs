@@ -18,7 +18,7 @@ const MOST_RUNS: usize = 600;
 const MOST_MISHAPS: usize = 12;
 const MOST_BYTES: usize = 32 << 20;
 /// A screen has at least these, so that a long list fits beside a menu.
-const FEWEST_ROWS: u16 = 50;
+const FEWEST_ROWS: u16 = 60;
 
 /// What the program printed after one input, and how it stands.
 pub struct Turn {

@@ -9,6 +9,7 @@ mod explorer;
 mod layout;
 mod menu;
 mod record;
+mod reply;
 mod search;
 mod shape;
 #[cfg(test)]

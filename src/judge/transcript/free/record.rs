@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::explorer::Turn;
+use super::reply::Reply;
 use super::values::Miss;
 use super::way::{Move, Spot};
 use crate::play::diagnosis::Mishap;
@@ -17,6 +18,8 @@ pub enum Deed<'a> {
     /// An action, and the keys for it.
     Chose(&'a str, String),
     Typed(&'a str),
+    /// An input that must be refused.
+    TypedBad(&'a str),
     /// The answer to one of the program's own questions.
     Answered(String, Rc<Turn>),
 }
@@ -25,7 +28,11 @@ pub enum Deed<'a> {
 #[derive(Clone)]
 pub enum Fault<'a> {
     Missed(Miss),
-    NotRefused(&'a str),
+    /// It said the same to both.
+    NotRefused {
+        bad: &'a str,
+        good: &'a str,
+    },
     /// It refused this good input.
     Refused(&'a str),
     /// It went back to its menu without asking for this.
@@ -57,6 +64,14 @@ pub struct Sighting<'a> {
     pub used: BTreeSet<Stretch<'a>>,
 }
 
+/// An input that must be refused, or the last of an action's good ones, with what came of it.
+pub struct Exchange<'a> {
+    pub action: Stretch<'a>,
+    pub typed: &'a str,
+    pub reply: Reply,
+    pub sighting: Sighting<'a>,
+}
+
 /// A question at which another move could have been made.
 pub struct Fork {
     pub spot: Spot,
@@ -78,6 +93,10 @@ pub struct Walk<'a> {
     pub guessed: BTreeSet<Stretch<'a>>,
     /// The ids of the questions with which the program asks again after a bad input.
     pub complaints: BTreeSet<String>,
+    pub bad_inputs: Vec<Exchange<'a>>,
+    pub good_inputs: Vec<Exchange<'a>>,
+    /// So many of the good ones came before the last wanted value, with no fault before it.
+    pub proven_inputs: usize,
     /// The last input was bad on purpose.
     pub is_on_bad_input: bool,
     /// The steps that were taken, with the ending as one more.
@@ -102,6 +121,9 @@ impl<'a> Walk<'a> {
             vouched: BTreeSet::new(),
             guessed: BTreeSet::new(),
             complaints: BTreeSet::new(),
+            bad_inputs: Vec::new(),
+            good_inputs: Vec::new(),
+            proven_inputs: 0,
             is_on_bad_input: false,
             driven: 0,
             shown: 0,
@@ -136,6 +158,7 @@ impl<'a> Walk<'a> {
         self.shown += 1;
         if self.fault.is_none() {
             self.vouched.clone_from(&self.used);
+            self.proven_inputs = self.good_inputs.len();
         }
     }
 

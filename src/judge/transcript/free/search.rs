@@ -286,7 +286,7 @@ fn other_moves<'a>(from: &Way<'a>, walk: &Walk, has_commands: bool) -> Vec<Way<'
     // Where every input met a question and none was left over, those were the right questions.
     let was_in_step = walk.obstacle.is_none()
         && walk.guessed.is_empty()
-        && matches!(walk.fault, Some((Fault::Missed(_) | Fault::NotRefused(_), _)))
+        && matches!(walk.fault, Some((Fault::Missed(_) | Fault::NotRefused { .. }, _)))
         && walk.forks.iter().all(is_plain);
     let mut ways = Vec::new();
     if has_commands && !from.is_one_line {

@@ -47,6 +47,8 @@ fn text_matches_whole_words_in_any_case() {
     assert_eq!(judge("{{shows caf\u{e9}}}", "cafe\u{301}"), None);
     assert!(judge("{{shows Emma}}", "a dilemma").is_some());
     assert!(judge(r#"{{shows "7.50"}}"#, "7.5").is_some());
+    assert!(judge(r#"{{shows "7.50"}}"#, "17.50 7.500").is_some());
+    assert_eq!(judge(r#"{{any-order "7.50", "7.50"}}"#, "R7.50 7.50kr"), None);
 }
 
 #[test]
@@ -64,6 +66,7 @@ fn steps_may_share_a_line() {
         steps("{{choose borrow}} [[a[1]]] [[b]] c]][[]] {{shows 5}} [[d]] # e"),
         steps("{{choose borrow}}\n[[a[1]]]\n[[b]] c]]\n[[]]\n{{shows 5}}\n[[d]]")
     );
+    assert_eq!(steps("{{repeat 2}} [[a]] [[b]]\n[[c]]"), steps("[[a]] [[b]] [[a]] [[b]] [[c]]"));
     assert_eq!(steps("[[b]] c]] [[[1]]]"), ["b]] c", "[1]"].map(|text| Step::Type(text.into())));
 }
 
@@ -76,6 +79,10 @@ fn a_mistake_in_a_transcript_has_its_line() {
         ("{{refuses 0}}\n{{choose quit}}", "t.txt:4: a good input must follow"),
         ("{{shows}}", "t.txt:4: a value is missing"),
         ("{{in-order 1,2}}", "t.txt:4: this mark takes several values"),
+        ("{{repeat 0}} [[a]]", "t.txt:4: a step can be repeated from 1 to"),
+        ("[[a]] {{repeat 2}} [[b]]", "t.txt:4: {{repeat}} must open a line"),
+        ("{{repeat 2}}\n[[b]]", "t.txt:4: {{repeat}} must open a line"),
+        ("{{repeat 1000}} [[a]] [[b]] [[c]]", "t.txt:4: a transcript with free wording may have"),
         ("# nothing", "t.txt:1: this transcript has no steps"),
     ];
     for (body, message) in cases {

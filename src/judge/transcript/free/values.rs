@@ -80,8 +80,10 @@ impl Output {
 
 /// Where the words stand in a text, other than within a longer word.
 pub fn occurrences(text: &str, words: &str) -> Vec<Range<usize>> {
-    // Chinese and Japanese put no spaces between their words.
-    let joins = |c: Option<char>| c.is_some_and(|c| c.is_alphanumeric() && c < '\u{2e80}');
+    // A currency or a unit may touch a number. Chinese and Japanese put no spaces between their words.
+    let has_letters = words.contains(char::is_alphabetic);
+    let is_part = |c: char| c.is_numeric() || (has_letters && c.is_alphabetic() && c < '\u{2e80}');
+    let joins = |c: Option<char>| c.is_some_and(is_part);
     let is_whole = |place: &Range<usize>| {
         let runs_in = joins(words.chars().next()) && joins(text[..place.start].chars().next_back());
         let runs_on = joins(words.chars().next_back()) && joins(text[place.end..].chars().next());

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::record::{Deed, Fault, Obstacle, Sighting, Stretch, Walk};
+use super::record::{Deed, Exchange, Fault, Obstacle, Sighting, Stretch, Walk};
 use super::search::Outcome;
 use super::values::Miss;
 use crate::judge::evidence::Observation;
@@ -51,8 +51,10 @@ impl<'a, 'b> Judge<'a, 'b> {
         match (walk.fault.clone().or_else(refusal), &walk.obstacle) {
             (Some((fault, sighting)), _) => {
                 let is_sure = self.is_sure(walk, &fault, &sighting);
-                let (fault, sighting) =
-                    self.earlier_refusal(walk, &sighting).unwrap_or((fault, sighting));
+                let (fault, sighting) = self
+                    .earlier_refusal(walk, &sighting)
+                    .or_else(|| self.refused_input(walk, &fault, &sighting))
+                    .unwrap_or((fault, sighting));
                 let (code, what) = fault_in_words(&fault);
                 let told = format!("{}{what}", steps(walk, &sighting));
                 if is_sure {
@@ -97,6 +99,35 @@ impl<'a, 'b> Judge<'a, 'b> {
         })
     }
 
+    /// So does one that got a bad input's reply, and not that of the inputs which are known to have been taken.
+    fn refused_input(
+        &self,
+        walk: &Walk<'a>,
+        fault: &Fault,
+        later: &Sighting<'a>,
+    ) -> Option<(Fault<'a>, Sighting<'a>)> {
+        let walks = || self.outcome.walks.iter();
+        let is_refused = |good: &&Exchange| {
+            let taken = walks().flat_map(|walk| &walk.good_inputs[..walk.proven_inputs]);
+            let mut taken = taken.filter(|other| other.action == good.action).peekable();
+            let is_alike =
+                |other: &Exchange| other.action == good.action && other.reply.is_like(&good.reply);
+            taken.peek().is_some()
+                && !taken.any(is_alike)
+                && walks().flat_map(|walk| &walk.bad_inputs).any(is_alike)
+        };
+        let unproven = &walk.good_inputs[walk.proven_inputs..];
+        let before = unproven.partition_point(|good| good.sighting.deeds <= later.deeds);
+        let suspects = match fault {
+            Fault::Missed(_) => before,
+            // The good input that it was compared with comes after it.
+            Fault::NotRefused { .. } => before + 1,
+            _ => 0,
+        };
+        let refused = unproven.iter().take(suspects).find(is_refused)?;
+        Some((Fault::Refused(refused.typed), refused.sighting.clone()))
+    }
+
     /// A fault counts where each action on the way to it is known to have been driven rightly.
     fn is_sure(&self, walk: &Walk<'a>, fault: &Fault, sighting: &Sighting<'a>) -> bool {
         let is_named = |stretch: &Stretch| {
@@ -126,7 +157,7 @@ fn typed(text: &str) -> String {
 fn steps(walk: &Walk, sighting: &Sighting) -> String {
     let told = |deed: &Deed| match deed {
         Deed::Chose(action, keys) => Some(format!("choosing {action} with {}", typed(keys))),
-        Deed::Typed(text) => Some(format!("typing {}", typed(text))),
+        Deed::Typed(text) | Deed::TypedBad(text) => Some(format!("typing {}", typed(text))),
         Deed::Answered(answer, _) if answer.is_empty() => None,
         Deed::Answered(answer, turn) => {
             let answer = typed(&turn.view.told(answer));
@@ -172,9 +203,13 @@ impl std::fmt::Display for Miss {
 fn fault_in_words(fault: &Fault) -> (FindingCode, String) {
     let (code, what) = match fault {
         Fault::Missed(miss) => (miss.code(), miss.to_string()),
-        Fault::NotRefused(bad) => (
+        Fault::NotRefused { bad, good } => (
             FindingCode::NotRefused,
-            format!("should refuse {}, but replies just as it does to a good input.", typed(bad)),
+            format!(
+                "should refuse {}, but replies just as it does to {}, which it should take.",
+                typed(bad),
+                typed(good)
+            ),
         ),
         Fault::EndedOn(bad) => (
             FindingCode::NotRefused,
@@ -182,7 +217,7 @@ fn fault_in_words(fault: &Fault) -> (FindingCode, String) {
         ),
         Fault::Refused(good) => (
             FindingCode::RefusedGoodInput,
-            format!("asks again, where it should have taken {}.", typed(good)),
+            format!("refuses {}, which it should take.", typed(good)),
         ),
         Fault::NotAsked(text) => (
             FindingCode::RefusedGoodInput,

@@ -75,8 +75,8 @@ impl View {
 #[derive(Default)]
 pub struct Viewer {
     selectors: Vec<Rc<Selector>>,
-    /// What was found at each screen that has been tried.
-    tried: HashMap<Vec<Vec<Glyph>>, Option<Highlight>>,
+    /// What was found at each screen that has been tried, whatever numbers were on it.
+    tried: HashMap<Vec<Glyph>, Option<Highlight>>,
     /// Those that were started to try keys in.
     pub runs: usize,
     /// Something was seen that lines alone do not show.
@@ -151,7 +151,10 @@ impl Viewer {
 
     fn highlight(&mut self, run: &Run) -> Result<Option<Highlight>> {
         let Some(screen) = waiting_screen(run) else { return Ok(None) };
-        if let Some(known) = self.tried.get(&screen) {
+        let used = screen.iter().take(run.screen().lines().count()).flatten();
+        let is_digit = |glyph: &&Glyph| glyph.character.is_some_and(|c| c.is_ascii_digit());
+        let key: Vec<Glyph> = used.filter(|glyph| !is_digit(glyph)).copied().collect();
+        if let Some(known) = self.tried.get(&key) {
             return Ok(known.clone());
         }
         let mut found = self.live_among(0, run, &screen)?;
@@ -163,7 +166,7 @@ impl Viewer {
             found = self.live_among(known, run, &screen)?;
         }
         self.is_needed |= found.is_some();
-        self.tried.insert(screen, found.clone());
+        self.tried.insert(key, found.clone());
         Ok(found)
     }
 

@@ -1,13 +1,13 @@
 //! Takes a program through one transcript, in one way.
 
 mod questions;
-mod reply;
 
 use std::rc::Rc;
 
 use super::explorer::{Explorer, Turn};
 use super::menu::Menu;
-use super::record::{Deed, Fault, Obstacle, Sighting, Walk};
+use super::record::{Deed, Exchange, Fault, Obstacle, Sighting, Walk};
+use super::reply::Reply;
 use super::shape::Line;
 use super::values::Output;
 use super::way::{Advice, Goal, Place, Way};
@@ -15,7 +15,6 @@ use crate::model::{Error, Result};
 use crate::play::question::Form;
 use crate::spec::transcript::free::{Check, Step};
 use crate::spec::transcript::{Ends, Transcript};
-use reply::Reply;
 
 /// Why a walk stops before its end.
 enum Halt {
@@ -41,7 +40,7 @@ struct Visit<'a> {
     /// The input that was to be refused, with its question, until the program asks again.
     refused: Option<(Rc<Turn>, &'a str)>,
     /// The replies to such inputs.
-    refusals: Vec<(&'a str, Reply, Sighting<'a>)>,
+    refusals: Vec<Exchange<'a>>,
 }
 
 pub struct Walker<'a, 'b, 'c> {
@@ -55,6 +54,8 @@ pub struct Walker<'a, 'b, 'c> {
     /// The turns since the transcript's last input, and the checks that wait for them all.
     window: Vec<Rc<Turn>>,
     checks: Vec<&'a Check>,
+    /// The first of those turns that follows the last guessed answer.
+    after_guess: Option<usize>,
     walk: Walk<'a>,
 }
 
@@ -67,10 +68,20 @@ impl<'a, 'b, 'c> Walker<'a, 'b, 'c> {
         transcript: &'a Transcript,
     ) -> Result<Walk<'a>> {
         let start = explorer.start(&transcript.launch)?;
-        let (visit, checks) = Default::default();
+        let (visit, checks, after_guess) = Default::default();
         let (window, walk) = (vec![start.clone()], Walk::new(start));
-        let mut walker =
-            Self { explorer, advice, menu, way, transcript, visit, window, checks, walk };
+        let mut walker = Self {
+            explorer,
+            advice,
+            menu,
+            way,
+            transcript,
+            visit,
+            window,
+            checks,
+            after_guess,
+            walk,
+        };
         match walker.follow(transcript.steps.as_deref().unwrap_or_default()) {
             Ok(()) | Err(Halt::Recorded) => Ok(walker.walk),
             Err(Halt::Error(error)) => Err(error),
@@ -101,7 +112,7 @@ impl<'a, 'b, 'c> Walker<'a, 'b, 'c> {
         let must_end = self.transcript.ends == Ends::Exit;
         let place =
             self.reach(if must_end || self.menu.is_none() { Goal::End } else { Goal::Menu })?;
-        self.end_visit();
+        self.end_visit()?;
         self.walk.driven += 1;
         match (place, self.transcript.ends) {
             (Place::Ended, Ends::Waiting) => self.fail(Fault::Ended),
@@ -132,11 +143,11 @@ impl<'a, 'b, 'c> Walker<'a, 'b, 'c> {
     }
 
     fn begin_visit(&mut self, action: &'a str, takes_no_input: bool) -> Going {
-        if self.reach(Goal::Menu)? == Place::Ended {
-            self.end_visit();
+        let place = self.reach(Goal::Menu)?;
+        self.end_visit()?;
+        if place == Place::Ended {
             return self.fail(Fault::Ended);
         }
-        self.end_visit();
         self.visit.action = Some(action);
         self.walk.used.insert(Some(action));
         if takes_no_input || !self.way.is_one_line { self.choose(&[]) } else { Ok(()) }
@@ -197,7 +208,7 @@ impl<'a, 'b, 'c> Walker<'a, 'b, 'c> {
             _ => self.visit.given.push((self.at(), text)),
         }
         self.walk.is_on_bad_input = is_bad;
-        self.send(text, Some(Deed::Typed(text)))
+        self.send(text, Some(if is_bad { Deed::TypedBad(text) } else { Deed::Typed(text) }))
     }
 
     /// After a refusal, brings the program back to the question at which the input was refused.
@@ -228,21 +239,36 @@ impl<'a, 'b, 'c> Walker<'a, 'b, 'c> {
 
     fn note_refusal(&mut self) {
         if let Some((_, bad)) = self.visit.refused.take() {
-            let sighting = self.walk.sighting(self.window.first().cloned().unwrap_or(self.at()));
-            self.visit.refusals.push((bad, self.reply(), sighting));
+            self.visit.refusals.push(self.exchange(bad));
         }
         self.walk.is_on_bad_input = false;
         self.close_window();
     }
 
-    fn end_visit(&mut self) {
-        let visit = std::mem::take(&mut self.visit);
-        for (bad, reply, sighting) in visit.refusals {
-            if reply.is_like(&self.reply()) {
-                self.walk.blame(Fault::NotRefused(bad), sighting);
+    /// A program that says to a bad input just what it says to the good one has not told them apart.
+    fn end_visit(&mut self) -> Going {
+        let good = self.visit.given.last().map(|(_, text)| self.exchange(text));
+        for bad in std::mem::take(&mut self.visit).refusals {
+            match &good {
+                Some(good) if bad.reply.is_like(&good.reply) => {
+                    let fault = Fault::NotRefused { bad: bad.typed, good: good.typed };
+                    self.walk.blame(fault, bad.sighting.clone());
+                }
+                Some(good) if bad.reply.guess_is_like(&good.reply) => {
+                    return self.give_up(Obstacle::Question, bad.sighting);
+                }
+                _ => {}
             }
+            self.walk.bad_inputs.push(bad);
         }
+        self.walk.good_inputs.extend(good);
         self.close_window();
+        Ok(())
+    }
+
+    fn exchange(&self, typed: &'a str) -> Exchange<'a> {
+        let sighting = self.walk.sighting(self.window.first().cloned().unwrap_or(self.at()));
+        Exchange { action: self.visit.action, typed, reply: self.reply(), sighting }
     }
 
     fn reply(&self) -> Reply {
@@ -253,7 +279,7 @@ impl<'a, 'b, 'c> Walker<'a, 'b, 'c> {
             let worded = said.iter().filter(|line| line.shape.contains(char::is_alphabetic));
             (turn.clone(), worded.map(|line| line.shape.clone()).collect())
         };
-        Reply(self.window.iter().map(said).collect())
+        Reply { turns: self.window.iter().map(said).collect(), after_guess: self.after_guess }
     }
 
     /// A turn's lines without the menu. Unless `is_generous`, also without what may only come with
@@ -269,6 +295,7 @@ impl<'a, 'b, 'c> Walker<'a, 'b, 'c> {
 
     fn close_window(&mut self) {
         let window = std::mem::take(&mut self.window);
+        self.after_guess = None;
         for check in std::mem::take(&mut self.checks) {
             let forbids = matches!(check, Check::Never(_));
             let lines = window.iter().flat_map(|turn| {

@@ -102,6 +102,7 @@ impl Walker<'_, '_, '_> {
         };
         let is_guess = !is_sure && !self.advice.given(at).contains(&answer);
         self.walk.count_answer(is_guess.then_some(self.visit.action));
+        self.after_guess = is_guess.then_some(self.window.len()).or(self.after_guess);
         self.send(&answer, Some(Deed::Answered(answer.clone(), at.clone())))
     }
 
