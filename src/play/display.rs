@@ -6,7 +6,7 @@ use avt::{Color, Parser, Terminal};
 use crate::model::{Cell, Colour, Colours, Error, Result, Size};
 
 /// A cell with all of its style. Of two, the one that is more likely a highlight is the greater.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Glyph {
     is_inverse: bool,
     background: u32,

@@ -20,9 +20,10 @@ impl Reply {
         !said.is_empty() && said == other.shapes(0, self)
     }
 
-    /// Whether our guessed answer got the other's reply, and so was itself taken for the input.
+    /// Whether our guessed answer got the reply that the other needed none for, and so was itself taken for the input.
     pub fn guess_is_like(&self, other: &Self) -> bool {
-        let said = self.after_guess.map(|first| self.shapes(first, other)).unwrap_or_default();
+        let first = self.after_guess.filter(|_| other.after_guess.is_none());
+        let said = first.map(|first| self.shapes(first, other)).unwrap_or_default();
         !said.is_empty() && said == other.shapes(0, self)
     }
 

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use crate::model::{Input, Key, Result, Steer};
-use crate::play::display::{Display, Glyph, row_text};
+use crate::play::display::{Display, row_text};
 use crate::play::question::{Form, Question};
 use crate::play::selector::{Selector, waiting_screen};
 use crate::play::stage::Run;
@@ -18,6 +18,8 @@ const MOST_WAITS: usize = 60;
 
 /// A menu that takes the arrow keys now, and its highlighted entry.
 type Highlight = (Rc<Selector>, usize);
+/// A view's text without its numbers, and the entry that each known menu shows as highlighted.
+type Situation = (String, Vec<Option<usize>>);
 
 /// What a person sees after one input.
 #[derive(Default)]
@@ -75,8 +77,7 @@ impl View {
 #[derive(Default)]
 pub struct Viewer {
     selectors: Vec<Rc<Selector>>,
-    /// What was found at each screen that has been tried, whatever numbers were on it.
-    tried: HashMap<Vec<Glyph>, Option<Highlight>>,
+    tried: HashMap<Situation, Option<Highlight>>,
     /// Those that were started to try keys in.
     pub runs: usize,
     /// Something was seen that lines alone do not show.
@@ -143,43 +144,40 @@ impl Viewer {
         old.extend(passing.iter().chain(&rows).filter(is_echo).cloned());
         let beside_menu = before.beside_menu.clone();
         let view = View { text, old, rows, beside_menu, ..View::default() };
-        Ok(match self.highlight(run)? {
+        Ok(match self.highlight(run, &view.text)? {
             Some(highlight) => numbered(view, highlight),
             None => view,
         })
     }
 
-    fn highlight(&mut self, run: &Run) -> Result<Option<Highlight>> {
+    /// Keys are tried once for each situation, since each try plays the run again.
+    fn highlight(&mut self, run: &Run, text: &str) -> Result<Option<Highlight>> {
         let Some(screen) = waiting_screen(run) else { return Ok(None) };
-        let used = screen.iter().take(run.screen().lines().count()).flatten();
-        let is_digit = |glyph: &&Glyph| glyph.character.is_some_and(|c| c.is_ascii_digit());
-        let key: Vec<Glyph> = used.filter(|glyph| !is_digit(glyph)).copied().collect();
-        if let Some(known) = self.tried.get(&key) {
+        let shown = |selectors: &[Rc<Selector>]| -> Vec<Option<usize>> {
+            selectors.iter().map(|selector| selector.highlighted(&screen)).collect()
+        };
+        let mut situation = (text.replace(|c: char| c.is_ascii_digit(), ""), shown(&self.selectors));
+        if let Some(known) = self.tried.get(&situation) {
             return Ok(known.clone());
         }
-        let mut found = self.live_among(0, run, &screen)?;
+        let mut found = self.live_among(run, &situation.1, 0)?;
         if found.is_none() {
             let known = self.selectors.len();
             let selector = Selector::discover(self.copy_of(run)?)?.map(Rc::new);
             let new = selector.filter(|selector| !self.selectors.contains(selector));
             self.selectors.extend(new);
-            found = self.live_among(known, run, &screen)?;
+            situation.1 = shown(&self.selectors);
+            found = self.live_among(run, &situation.1, known)?;
         }
         self.is_needed |= found.is_some();
-        self.tried.insert(key, found.clone());
+        self.tried.insert(situation, found.clone());
         Ok(found)
     }
 
     /// Which of the selectors from `first` on takes the arrow keys now.
-    fn live_among(
-        &mut self,
-        first: usize,
-        run: &Run,
-        screen: &[Vec<Glyph>],
-    ) -> Result<Option<Highlight>> {
-        for index in first..self.selectors.len() {
-            let selector = self.selectors[index].clone();
-            if let Some(at) = selector.highlighted(screen)
+    fn live_among(&mut self, run: &Run, shown: &[Option<usize>], first: usize) -> Result<Option<Highlight>> {
+        for (selector, at) in self.selectors.clone().into_iter().zip(shown).skip(first) {
+            if let Some(at) = *at
                 && selector.is_live(self.copy_of(run)?, at)?
             {
                 return Ok(Some((selector, at)));

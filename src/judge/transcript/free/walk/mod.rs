@@ -250,12 +250,12 @@ impl<'a, 'b, 'c> Walker<'a, 'b, 'c> {
         let good = self.visit.given.last().map(|(_, text)| self.exchange(text));
         for bad in std::mem::take(&mut self.visit).refusals {
             match &good {
+                Some(good) if bad.reply.guess_is_like(&good.reply) => {
+                    return self.give_up(Obstacle::Question, bad.sighting);
+                }
                 Some(good) if bad.reply.is_like(&good.reply) => {
                     let fault = Fault::NotRefused { bad: bad.typed, good: good.typed };
                     self.walk.blame(fault, bad.sighting.clone());
-                }
-                Some(good) if bad.reply.guess_is_like(&good.reply) => {
-                    return self.give_up(Obstacle::Question, bad.sighting);
                 }
                 _ => {}
             }
