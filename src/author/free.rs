@@ -1,8 +1,10 @@
 //! A run of the model solution, to a transcript with free wording for its author to prune.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::recording::Recording;
+use super::refusals::{self, Visit};
 use super::start::parse_manifest;
 use crate::judge::transcript::free::{
     Advice, Layout, Likeness, Line, Shapes, numbers, occurrences,
@@ -10,6 +12,7 @@ use crate::judge::transcript::free::{
 use crate::model::{Input, Result};
 use crate::play::choices::{self, Choice};
 use crate::play::question::{Form, Question};
+use crate::play::stage::Stage;
 use crate::spec::transcript::quote;
 use crate::spec::{Answers, Spec};
 
@@ -31,13 +34,14 @@ impl Draft {
     }
 }
 
-/// `varied` is the same run under another seed: what differs there is left out.
+/// What differs under another seed is left out.
 pub fn draft(
     spec: &Spec,
+    stage: &Arc<Stage>,
     recording: &Recording,
-    varied: Option<&Recording>,
     check_exit: bool,
 ) -> Result<Draft> {
+    let varied = recording.under_other_seed(stage, 1)?;
     let typed = recording.plan.inputs.iter().map(|(input, _)| match input {
         Input::Line(text) | Input::Keys(text) => text.as_str(),
         _ => "",
@@ -48,6 +52,7 @@ pub fn draft(
     let menu = find_menu(&recording.screens, &typed, &screens);
     let advice = Advice { spec, person: &Answers::default() };
     let (mut steps, mut new_actions) = (Vec::new(), BTreeMap::new());
+    let (mut visits, mut visit_start) = (Vec::new(), 0);
     let (mut said, mut given) = (String::new(), Vec::new());
     let (first, layout) = menu.as_ref().map(|menu| (menu.first, &menu.layout)).unzip();
     for (index, lines) in screens.iter().enumerate().skip(first.unwrap_or(0)) {
@@ -55,7 +60,7 @@ pub fn draft(
         let own =
             layout.map_or_else(|| lines.iter().collect(), |layout| layout.strip(lines, false));
         let question = usize::from(index < typed.len() && own.len() == lines.len());
-        let other = varied.and_then(|varied| varied.screens.get(index));
+        let other = varied.as_ref().and_then(|varied| varied.screens.get(index));
         let is_steady = |line: &&Line| other.is_none_or(|other| other.contains(&line.text));
         let told = own[..own.len().saturating_sub(question)].iter().copied().filter(is_steady);
         said.extend(told.map(|line| format!("{}\n", line.text)));
@@ -79,7 +84,7 @@ pub fn draft(
                 && index + 1 < typed.len()
                 && !is_menu =>
             {
-                format!("{{{{refuses {}}}}}", value(text))
+                refuses(text)
             }
             _ => format!("[[{text}]]"),
         };
@@ -88,9 +93,15 @@ pub fn draft(
         let shown = checks(&std::mem::take(&mut said), &given);
         steps.extend(shown.into_iter().filter(|_| follows_input));
         given.extend(step.starts_with("[[").then_some(*text));
+        if chosen.is_some() {
+            visits.push(Visit { inputs: visit_start..index, steps: std::mem::take(&mut steps) });
+            visit_start = index;
+        }
         steps.push(step);
     }
     steps.extend(checks(&said, &given));
+    visits.push(Visit { inputs: visit_start..typed.len(), steps });
+    let steps = refusals::fold(stage, recording, visits)?;
     let ends_on_choice = steps.last().is_some_and(|last| last.starts_with("{{choose"));
     let ends = match recording.exit {
         Some(_) => (menu.is_some() && !ends_on_choice).then_some("exit"),
@@ -151,6 +162,10 @@ fn checks(said: &str, given: &[&str]) -> Vec<String> {
     found.sort();
     found.dedup();
     found.into_iter().map(|(_, value)| format!("{{{{shows {value}}}}}")).collect()
+}
+
+pub(super) fn refuses(text: &str) -> String {
+    format!("{{{{refuses {}}}}}", value(text))
 }
 
 /// Text as a mark takes it.

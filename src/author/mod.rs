@@ -6,6 +6,7 @@ pub mod free;
 pub mod from_course;
 pub mod pack;
 pub mod recording;
+mod refusals;
 mod scatter;
 pub mod screen;
 pub mod start;

@@ -151,8 +151,7 @@ fn with_free_wording(
     stage: &Arc<Stage>,
     recording: &Recording,
 ) -> Result<String> {
-    let varied = recording.under_other_seed(stage, 1)?;
-    let draft = free::draft(spec, recording, varied.as_ref(), args.exit)?;
+    let draft = free::draft(spec, stage, recording, args.exit)?;
     let manifest = spec.disk_path(MANIFEST).zip(spec.document(MANIFEST));
     if let Some((path, old)) = manifest.filter(|_| !draft.new_actions.is_empty()) {
         let new = draft.added_to(&old.text)?;

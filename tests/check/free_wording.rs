@@ -125,6 +125,19 @@ fn record_writes_a_transcript_that_another_menu_passes() {
 }
 
 #[test]
+fn record_knows_a_refusal_that_leads_back_to_the_menu() {
+    let course = Course::new(&format!("[actions]\ndeposit = []\n{ONE_TRANSCRIPT}"), &[]);
+    let mut record = course.ttygrade(&["record", "spec", "run", "--free", "--yes"]);
+    record.arg(common::repository("examples/specs/bank/solutions/model"));
+    record.write_stdin("1\n7\n1\n-5\n1\n0\n1\n25\n3\n5\n").assert().success();
+    let written =
+        std::fs::read_to_string(course.0.path().join("spec/transcripts/run.txt")).unwrap();
+    let steps =
+        "[[7]]\n{{choose deposit}}\n{{refuses -5}}\n{{refuses 0}}\n[[25]]\n{{choose balance}}";
+    assert!(written.contains(steps), "{written}");
+}
+
+#[test]
 fn the_example_verifies() {
     common::ttygrade()
         .arg("verify")

@@ -156,7 +156,8 @@ impl Viewer {
         let shown = |selectors: &[Rc<Selector>]| -> Vec<Option<usize>> {
             selectors.iter().map(|selector| selector.highlighted(&screen)).collect()
         };
-        let mut situation = (text.replace(|c: char| c.is_ascii_digit(), ""), shown(&self.selectors));
+        let mut situation =
+            (text.replace(|c: char| c.is_ascii_digit(), ""), shown(&self.selectors));
         if let Some(known) = self.tried.get(&situation) {
             return Ok(known.clone());
         }
@@ -175,7 +176,12 @@ impl Viewer {
     }
 
     /// Which of the selectors from `first` on takes the arrow keys now.
-    fn live_among(&mut self, run: &Run, shown: &[Option<usize>], first: usize) -> Result<Option<Highlight>> {
+    fn live_among(
+        &mut self,
+        run: &Run,
+        shown: &[Option<usize>],
+        first: usize,
+    ) -> Result<Option<Highlight>> {
         for (selector, at) in self.selectors.clone().into_iter().zip(shown).skip(first) {
             if let Some(at) = *at
                 && selector.is_live(self.copy_of(run)?, at)?
