@@ -117,14 +117,11 @@ impl Display {
 
     /// Its rows, each with a line break, without the blanks at their ends or the blank rows below.
     pub fn text(&self) -> String {
-        let mut text = String::new();
-        let mut length = 0;
-        for row in self.terminal.screen().visible_rows() {
-            let cells = row.cells();
-            let used = cells.iter().rposition(|cell| cell.char() != ' ').map_or(0, |at| at + 1);
-            text.extend(cells[..used].iter().filter(|cell| cell.width() > 0).map(avt::Cell::char));
-            text.push('\n');
-            length = if used > 0 { text.len() } else { length };
+        let (mut text, mut length) = (String::new(), 0);
+        for row in self.terminal.screen().visible_rows().map(avt::Row::text) {
+            let used = row.trim_ascii_end();
+            text.extend([used, "\n"]);
+            length = if used.is_empty() { length } else { text.len() };
         }
         text.truncate(length);
         text

@@ -41,7 +41,7 @@ pub enum Form {
     Unasked,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Question {
     pub text: String,
     pub form: Form,

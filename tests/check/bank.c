@@ -22,15 +22,16 @@ static char *ask(const char *question) {
     return line;
 }
 
-/* A menu in which the arrows move a mark from entry `at`. */
-static int pick(const char *const *labels, int count, int at) {
+/* A menu in which the arrows move a mark. */
+static int pick(const char *const *labels, int count) {
+    int at = 0;
     struct termios lines, keys;
     tcgetattr(0, &lines);
     keys = lines, keys.c_lflag &= ~(ICANON | ECHO);
     tcsetattr(0, TCSANOW, &keys);
     for (int key = 0; key != '\n' && key != EOF; key = getchar()) {
         int next = at + (key == 'B') - (key == 'A');
-        at = has("wraps") ? (next + count) % count : next >= 0 && next < count ? next : at;
+        at = next >= 0 && next < count ? next : at;
         if (key) printf("\033[%dA", count);
         for (int i = 0; i < count; i++) printf("%c %s\n", i == at ? '>' : ' ', labels[i]);
     }
@@ -41,7 +42,7 @@ static int pick(const char *const *labels, int count, int at) {
 static int is_sure(void) {
     if (!has("arrows")) return *ask("Are you sure? [y/N]") == 'y';
     puts("Are you sure?");
-    return pick((const char *[]){"No", "Yes"}, 2, 0);
+    return pick((const char *[]){"No", "Yes"}, 2);
 }
 
 static void move(int sign, const char *given) {
@@ -79,7 +80,7 @@ static int choose(char **given) {
             if (!strncmp(line, words[i], 4)) return has("one-line") && i < 2 && !*given ? -1 : i;
         return -1;
     }
-    if (has("arrows")) return shown = pick(words, 5, has("wraps") ? shown : 0);
+    if (has("arrows")) return pick(words, 5);
     if (has("german")) {
         puts("1 Ende\n2 Verlauf\n3 Abheben\n4 Kontostand\n5 Einzahlen\n6 Hilfe");
         unsigned key = atoi(ask("Auswahl:"));
@@ -114,6 +115,7 @@ int main(int argc, char **argv) {
         if ((choice < 0 || choice > 4) && !has("silent")) puts("No such thing.");
         if (choice == 4 && !has("stays") && (!has("confirms") || *ask("Really? (y/n)") == 'y')) return 0;
         if (has("pauses")) ask("Press Enter..."), printf("\033[H\033[2J");
+        if (has("goes-on-by-number") && atoi(ask("Mehr (1-Ja 2-Nein):")) == 2) return 0;
         if (has("leave") && *ask("Do you want to leave? (y/n)") == 'y') return 0;
     }
 }

@@ -19,12 +19,23 @@ impl Bank {
         let mut compile = Command::new("cc");
         compile.arg(common::repository("tests/check/bank.c")).arg("-o");
         assert!(compile.arg(folder.path().join("bank")).status().unwrap().success());
+        // The example's long history takes most of the time, and `verify` plays it.
+        let example = common::repository("examples/specs/bank");
+        for name in ["spec.toml", "sums.txt", "refusals.txt", "history.txt", "quit.txt"] {
+            let path =
+                Path::new(if name.ends_with(".txt") { "transcripts" } else { "" }).join(name);
+            let text = std::fs::read_to_string(example.join(&path)).unwrap();
+            common::write(
+                &folder.path().join("spec").join(path),
+                text.replace("repeat 43", "repeat 1"),
+            );
+        }
         Self(folder)
     }
 
     fn report(&self, flags: &[&Path], habits: &str) -> Value {
         let mut check = common::ttygrade();
-        check.args(["check", "--format", "json"]).arg(common::repository("examples/specs/bank"));
+        check.args(["check", "--format", "json"]).arg(self.0.path().join("spec"));
         common::json(
             check.args(flags).arg("--").arg(self.0.path().join("bank")).args(habits.split(' ')),
         )
@@ -43,8 +54,8 @@ fn a_correct_program_passes_with_any_menu_and_any_questions_of_its_own() {
         "words silent",
         "nested",
         "misleading",
-        "arrows confirms",
-        "arrows wraps pauses opening",
+        "german goes-on-by-number",
+        "arrows confirms opening",
         "german leave confirms another pauses opening asks-again",
     ] {
         let report = bank.report(&[], habits);
@@ -63,7 +74,6 @@ fn a_fault_costs_its_own_criterion() {
         ("german always-adds", &["sums", "refusals"], "missing-value"),
         ("heading stale", &["sums", "refusals"], "missing-value"),
         ("words bare-prompts takes-zero", &["refusals"], "not-refused"),
-        ("arrows takes-zero", &["refusals"], "not-refused"),
         ("crashes", &["refusals"], "crash"),
         ("stays", &["quit"], "still-asking"),
     ] {

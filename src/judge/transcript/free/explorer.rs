@@ -56,6 +56,8 @@ pub struct Explorer<'a> {
     shapes: &'a Shapes,
     /// Present where the program is played on a screen.
     viewer: Option<Viewer>,
+    /// Each text is read once, since most are the menu again.
+    read: HashMap<String, (Vec<Line>, Question)>,
     roots: Vec<(Launch, Rc<Turn>)>,
     /// The last run, and the turn at which it stands.
     live: Option<(Rc<Turn>, Run)>,
@@ -69,8 +71,19 @@ pub struct Explorer<'a> {
 
 impl<'a> Explorer<'a> {
     pub fn new(stage: &'a Arc<Stage>, shapes: &'a Shapes, viewer: Option<Viewer>) -> Self {
-        let (roots, detours) = Default::default();
-        Self { stage, shapes, viewer, roots, detours, live: None, runs: 0, mishaps: 0, bytes: 0 }
+        let (read, roots, detours) = Default::default();
+        Self {
+            stage,
+            shapes,
+            viewer,
+            read,
+            roots,
+            detours,
+            live: None,
+            runs: 0,
+            mishaps: 0,
+            bytes: 0,
+        }
     }
 
     /// Whether the program has done something that only a screen shows.
@@ -136,11 +149,12 @@ impl<'a> Explorer<'a> {
     }
 
     fn keep(&mut self, run: Run, view: View) -> Rc<Turn> {
-        let question = view.question();
+        let read = || (self.shapes.lines(&view.text), view.question());
+        let (lines, question) = self.read.entry(view.text.clone()).or_insert_with(read).clone();
         self.bytes += view.text.len();
         let turn = Rc::new(Turn {
             mark: run.mark(),
-            lines: self.shapes.lines(&view.text),
+            lines,
             view,
             is_waiting: run.is_waiting(),
             reads_keys: run.reads_keys(),

@@ -1,24 +1,20 @@
 //! Finds a program's own menu, past whatever it asks first.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::explorer::{Explorer, Turn};
+use super::keys::{keys_that_act, said_to};
 use super::layout::{Layout, Likeness};
-use super::shape::{plain, without};
-use super::way::{Advice, Goal, Move, Picks};
+use super::way::{Advice, Goal, Move, Picks, distinct};
 use crate::model::{Launch, Result};
 use crate::play::choices::{self, Choice};
 use crate::play::question::Form;
 
-/// So many screens are looked at for the menu, and so many words of one are tried as keys.
+/// So many screens are looked at for the menu.
 const MOST_SCREENS: usize = 12;
-const MOST_WORDS: usize = 40;
 const MOST_ENTRIES: usize = 24;
 const MOST_PAUSES: usize = 3;
-/// Keys that no menu has.
-const JUNK_NUMBER: &str = "77";
-const JUNK_WORD: &str = "zzz";
 
 /// What an entry does when it is the first to be chosen.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -47,6 +43,8 @@ pub struct Menu {
     pub is_reprinted: bool,
     /// The answers that lead to it.
     pub opening: Picks,
+    /// What the program asks after any action, before it shows the menu again or ends.
+    pub closing_questions: Vec<Rc<Turn>>,
 }
 
 impl Menu {
@@ -62,7 +60,7 @@ impl Menu {
         finder.descend(start, Picks::new())?;
         for (turn, opening) in std::mem::take(&mut finder.met) {
             if !finder.is_done() && turn.question.form != Form::Pause {
-                let choices = finder.keys_that_act(&turn)?;
+                let choices = keys_that_act(finder.explorer, advice, &turn, needed)?;
                 finder.consider(&turn, &opening, choices)?;
             }
         }
@@ -148,20 +146,22 @@ impl<'a, 'b> Finder<'a, 'b> {
             entries: Vec::new(),
             is_reprinted: false,
             opening: opening.clone(),
+            closing_questions: Vec::new(),
         };
         let has_too_few = choices.len() < self.needed;
-        let (mut replies, mut closing) = (HashSet::new(), Vec::new());
+        let (mut replies, mut asked) = (HashSet::new(), Vec::new());
         for Choice { key, label } in choices.into_iter().take(MOST_ENTRIES) {
             let next = self.explorer.after(turn, &key)?;
-            replies.insert(reply(&next, &key));
+            replies.insert(said_to(&next, &key));
             let is_inner = has_too_few && menu.layout.likeness(&next.lines) != Likeness::Same;
             let inner = is_inner.then(|| choices::menu(next.view.asking())).flatten();
             // Two choices are a question, such as "Really quit?".
             let Some(inner) = inner.filter(|inner| next.is_waiting && inner.choices.len() > 2)
             else {
                 let (effect, last) = self.effect(&mut menu, next)?;
-                if effect == Effect::Unclear && last.question.form == Form::Closed {
-                    closing.push((menu.entries.len(), last));
+                let is_closed = effect == Effect::Unclear && last.question.form == Form::Closed;
+                if is_closed || effect == Effect::Asks {
+                    asked.push((menu.entries.len(), last));
                 }
                 menu.entries.push(Entry { keys: vec![key], label, effect });
                 continue;
@@ -172,14 +172,7 @@ impl<'a, 'b> Finder<'a, 'b> {
                 effect: Effect::Unclear,
             }));
         }
-        for (entry, asked) in &closing {
-            // A question that follows several entries, such as "Anything else?", follows them all.
-            if closing.iter().filter(|(_, other)| other.asks_as(asked)).count() > 1 {
-                menu.entries[*entry].effect = Effect::Returns;
-            } else if self.can_end_at(asked)? {
-                menu.entries[*entry].effect = Effect::MayEnd;
-            }
-        }
+        self.sort_out(&mut menu, &asked)?;
         // A screen that only leads to the whole menu is a question on the way there.
         let mut inner_menus = menu.entries.chunk_by(|a, b| a.keys[0] == b.keys[0]);
         let leads_on = inner_menus.any(|inner| inner.len() >= self.needed.max(2));
@@ -190,9 +183,31 @@ impl<'a, 'b> Finder<'a, 'b> {
         Ok(())
     }
 
+    /// Tells the questions that lead out of the program from those that ask for an action's input.
+    fn sort_out(&mut self, menu: &mut Menu, asked: &[(usize, Rc<Turn>)]) -> Result<()> {
+        for (entry, question) in asked {
+            let alike: Vec<_> = asked.iter().filter(|(_, other)| other.asks_as(question)).collect();
+            let is_closed = question.question.form == Form::Closed;
+            // One that follows several entries, such as "Anything else?", follows them all.
+            if let [(_, first), _, ..] = alike[..] {
+                if is_closed || self.can_end_at(first)? {
+                    menu.entries[*entry].effect = Effect::Returns;
+                    menu.closing_questions.push(question.clone());
+                }
+            } else if is_closed && self.can_end_at(question)? {
+                menu.entries[*entry].effect = Effect::MayEnd;
+            }
+        }
+        Ok(())
+    }
+
     fn can_end_at(&mut self, asked: &Rc<Turn>) -> Result<bool> {
-        for answer in asked.question.offers.iter().take(2) {
-            if !self.explorer.after(asked, answer)?.is_waiting {
+        let mut answers = distinct(asked.question.tries());
+        // A letter could send a careless read of a number into an endless loop.
+        answers.retain(|it| asked.question.offers.contains(it) || it.parse::<u8>().is_ok());
+        for answer in answers.iter().take(2) {
+            let next = self.explorer.after(asked, answer)?;
+            if !next.is_waiting && next.mishap.is_none() {
                 return Ok(true);
             }
         }
@@ -219,90 +234,4 @@ impl<'a, 'b> Finder<'a, 'b> {
         }
         Ok((Effect::Unclear, turn))
     }
-
-    /// For a menu that we cannot read: the words on the screen, and the spec's hints, to which the
-    /// program replies otherwise than to nonsense.
-    fn keys_that_act(&mut self, turn: &Rc<Turn>) -> Result<Vec<Choice>> {
-        let words = |text: &str| -> Vec<String> {
-            let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-            sign_key(text).into_iter().chain(words).map(str::to_owned).collect()
-        };
-        let lines: Vec<Vec<String>> = turn.lines.iter().rev().map(|l| words(&l.text)).collect();
-        let shown = lines.iter().flatten().flat_map(|word| [word.clone(), word.to_lowercase()]);
-        let (numbers, mut texts): (Vec<_>, Vec<_>) =
-            shown.chain(self.advice.hinted_words()).partition(|word| word.parse::<u8>().is_ok());
-        texts.sort_by_key(|word| word.len() > 1 && !self.advice.is_hinted(word));
-        let (mut keys, mut tried) = (Vec::<String>::new(), BTreeSet::new());
-        for (junk, candidates) in [(JUNK_NUMBER, numbers), (JUNK_WORD, texts)] {
-            if keys.len() >= self.needed || candidates.is_empty() {
-                continue;
-            }
-            let refusal = self.explorer.after(turn, junk)?;
-            let mut unanswered = Vec::new();
-            for key in candidates {
-                let is_spent = self.explorer.is_spent() || tried.len() >= MOST_WORDS;
-                if is_spent || refusal.mishap.is_some() {
-                    break;
-                }
-                let is_known = keys.iter().any(|known| known.eq_ignore_ascii_case(&key));
-                if !is_known && tried.insert(key.clone()) {
-                    let next = self.explorer.after(turn, &key)?;
-                    let is_refused = reply(&next, &key) == reply(&refusal, junk)
-                        || reply(&next, "") == reply(&refusal, "");
-                    if is_refused { unanswered.push(key) } else { keys.push(key) }
-                }
-            }
-            // An empty list prints nothing, and so looks like nonsense that is met with silence.
-            let is_silent = refusal
-                .lines
-                .iter()
-                .all(|said| turn.lines.iter().any(|known| known.shape == said.shape));
-            unanswered.retain(|word| is_silent && stands_among(word, &keys, &lines));
-            keys.extend(unanswered);
-        }
-        let label = |key: &String| {
-            let line = lines.iter().find(|line| line.contains(key))?;
-            let after = line.iter().skip_while(|word| *word != key).skip(1);
-            let own: Vec<_> = after.take_while(|word| !keys.contains(word)).cloned().collect();
-            let is_shared = line.iter().filter(|word| keys.contains(word)).count() > 1;
-            Some(if is_shared {
-                [vec![key.clone()], own].concat().join(" ")
-            } else {
-                line.join(" ")
-            })
-        };
-        let choice = |key: &String| Choice {
-            key: key.clone(),
-            label: label(key).unwrap_or_else(|| key.clone()),
-        };
-        Ok(keys.iter().map(choice).collect())
-    }
-}
-
-/// Whether a word stands where the keys do: as a number like them, beside one in a list, or at the
-/// start of a line where they start theirs.
-fn stands_among(word: &String, keys: &[String], lines: &[Vec<String>]) -> bool {
-    let is_number = |word: &String| word.parse::<u8>().is_ok();
-    if is_number(word) {
-        return keys.iter().any(is_number);
-    }
-    let is_key = |word: &String| keys.contains(word) && !is_number(word);
-    let is_pair = |a: &String, b: &String| (a == word && is_key(b)) || (b == word && is_key(a));
-    let starts: Vec<String> = lines.iter().filter_map(|line| line.first().cloned()).collect();
-    let lists = lines.iter().filter(|line| line.iter().filter(|word| is_key(word)).count() > 1);
-    lists.chain([&starts]).any(|list| list.windows(2).any(|pair| is_pair(&pair[0], &pair[1])))
-}
-
-/// The sign with which a line opens, as in `+  Deposit` or `[?] Help`.
-fn sign_key(line: &str) -> Option<&str> {
-    let (first, rest) = line.split_once(' ')?;
-    let sign = first.trim_matches(['[', ']', '(', ')', '\'']);
-    let is_sign = matches!(sign.as_bytes(), [only] if only.is_ascii_punctuation());
-    (is_sign && rest.contains(char::is_alphabetic)).then_some(sign)
-}
-
-/// What a program said to a key, apart from saying the key back.
-fn reply(turn: &Turn, key: &str) -> (bool, Vec<String>) {
-    let key = plain(key);
-    (turn.is_waiting, turn.lines.iter().map(|line| without(line.shape.clone(), &key)).collect())
 }

@@ -6,6 +6,7 @@
 //! went wrong there is the program's doing.
 
 mod explorer;
+mod keys;
 mod layout;
 mod menu;
 mod record;

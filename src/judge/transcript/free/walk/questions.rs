@@ -111,7 +111,10 @@ impl Walker<'_, '_, '_> {
         let at = self.at();
         let is_repeat = self.is_repeat(&at);
         let is_advised = !self.advice.given(&at).is_empty();
-        let is_own = matches!(at.question.form, Form::Pause | Form::Closed) || is_advised;
+        let mut closing = self.menu.iter().flat_map(|menu| &menu.closing_questions);
+        let is_own = matches!(at.question.form, Form::Pause | Form::Closed)
+            || is_advised
+            || closing.any(|question| at.asks_as(question));
         let is_reprinted = self.menu.is_some_and(|menu| menu.is_reprinted);
         let is_menu = match likeness {
             Likeness::Prompt if at.is_worded() => !is_reprinted || !is_own,
