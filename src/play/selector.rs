@@ -134,9 +134,9 @@ fn highlight(screens: &[Rows], at: usize) -> Option<(usize, Range<usize>)> {
         let others: Vec<&[Glyph]> = others.map(|(_, rows)| &*rows[row]).collect();
         let stands_out = |column: &usize| {
             let usual = others[0][*column];
-            // Of two screens, each differs from the other at both entries.
-            let is_odd =
-                if others.len() == 1 { own[*column] > usual } else { own[*column] != usual };
+            // Of two screens, each differs from the other at both entries. A mark may push its label aside.
+            let is_stronger = || (first_word(own), own[*column]) > (first_word(others[0]), usual);
+            let is_odd = own[*column] != usual && (others.len() > 1 || is_stronger());
             is_odd && others.iter().all(|other| other[*column] == usual)
         };
         let mut columns = (0..own.len()).filter(stands_out);
@@ -148,10 +148,14 @@ fn highlight(screens: &[Rows], at: usize) -> Option<(usize, Range<usize>)> {
     })
 }
 
+fn first_word(glyphs: &[Glyph]) -> usize {
+    let is_letter = |glyph: &Glyph| glyph.character.is_none_or(char::is_alphabetic);
+    glyphs.windows(2).position(|pair| pair.iter().all(is_letter)).unwrap_or(0)
+}
+
 /// Up to the first wide gap after a word, beyond which something else may be drawn.
 fn phrase_length(glyphs: &[Glyph]) -> usize {
-    let is_letter = |glyph: &Glyph| glyph.character.is_none_or(char::is_alphabetic);
-    let word = glyphs.windows(2).position(|pair| pair.iter().all(is_letter)).unwrap_or(0);
+    let word = first_word(glyphs);
     let is_gap = |pair: &[Glyph]| pair.iter().all(|glyph| glyph.character == Some(' '));
     glyphs[word..].windows(2).position(is_gap).map_or(glyphs.len(), |gap| word + gap)
 }
