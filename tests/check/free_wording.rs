@@ -64,6 +64,14 @@ fn a_correct_program_passes_with_any_menu_and_any_questions_of_its_own() {
 }
 
 #[test]
+fn a_menu_that_ncurses_draws_is_read_from_the_screen() {
+    let bank = Bank::build();
+    let mut check = common::ttygrade();
+    check.arg("check").arg(bank.0.path().join("spec"));
+    check.arg(common::repository("tests/check/curses_bank.c")).assert().success();
+}
+
+#[test]
 fn a_fault_costs_its_own_criterion() {
     let bank = Bank::build();
     for (habits, failed, code) in [

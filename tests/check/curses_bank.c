@@ -1,3 +1,4 @@
+/* The bank of examples/specs/bank, with a menu that ncurses draws and the arrow keys work. */
 #include <ncurses.h>
 #include <stdlib.h>
 
