@@ -146,7 +146,7 @@ function Board:layout()
     local jump, lesson = landed[square], lessons[square]
     if jump == nil and not (lesson and lesson == blank and lesson.meaning == "none") then
       local meaning = lesson and (square > 1 or lesson.meaning == "none") and lesson.meaning
-      jump = meaning and meaning ~= "none" and self:drawn(square, meaning --[[@as Kind]])
+      jump = meaning and meaning ~= "none" and self:drawn(square, meaning --[[@as Kind]]) or false
       if square > unreached then
         known.open[square] = not self.doubted[square] and (not meaning or jump and not jump.to) or nil
         known.covered[square], known.unseen = meaning and true or nil, known.unseen + (meaning and 0 or 1)

@@ -56,8 +56,9 @@ end
 ---@param changes { move: Move, next: Move }[] Moves that follow each other.
 ---@return table<string, string> successors Who mostly takes over from each player.
 function moves.successors(changes)
-  local successors = list.grouped(changes, function(one) return one.next.who ~= one.move.who and one.move.who end)
-  for who, own in pairs(successors) do
+  local successors = {}
+  local function mover(one) return one.next.who ~= one.move.who and one.move.who end
+  for who, own in pairs(list.grouped(changes, mover)) do
     successors[who] = list.commonest(list.map(own, function(one) return one.next.who end))
   end
   return successors

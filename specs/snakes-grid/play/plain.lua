@@ -3,6 +3,7 @@ local Program = require("play.program")
 local guide = require("play.guide")
 local list = require("referee.list")
 local stats = require("referee.stats")
+local text = require("referee.text")
 
 local plain = {}
 
@@ -14,10 +15,8 @@ local FEWEST_ODD, MOST_TRIED, MOST_ANSWERS, CLEARLY = 3, 5, 4, 2.5
 local function others(step)
   local asked = step.asked
   local answers = list.joined(list.map(asked.choices, function(choice) return choice.key end), asked.options)
-  local numbers = asked.high and list.range(asked.low or 0, math.min(asked.high, 9)) or {}
-  for digit in asked.said:gmatch("%f[%d]%d%f[%D]") do
-    numbers[#numbers + 1] = digit
-  end
+  local high = asked.high
+  local numbers = high and list.range(asked.low or 0, math.min(high, 9)) or text.numbers(asked.said)
   answers = list.distinct(answers[2] and answers or list.map(numbers, function(number) return tostring(number) end))
   return list.filter(
     answers,

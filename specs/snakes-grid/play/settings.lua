@@ -148,14 +148,16 @@ function settings.find(way, trial)
   local function open()
     return list.filter(steps, function(step)
       local try = last[step.asked.id]
-      local is_guess = not try.role and try.source ~= "person" and try.source ~= "hint"
-      return is_guess and not step.asked.pauses and not way.roles[step.asked.id]
+      return not (try.role or try.source == "person" or step.asked.pauses or way.roles[step.asked.id])
     end)
   end
   way.roles = {}
   if not given.size then find_size(way, open()) end
   if not (given.snakes and given.ladders and given.players) then
-    local function is_number(step) return tonumber(last[step.asked.id].text) or step.asked.choices[2] end
+    local function is_number(step)
+      local try = last[step.asked.id]
+      return try.source ~= "hint" and (tonumber(try.text) or step.asked.choices[2])
+    end
     find_counts(way, list.filter(open(), is_number), given)
   end
   find_redraw(way, turns)

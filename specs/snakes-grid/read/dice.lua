@@ -28,24 +28,24 @@ local function values_of(all, field)
 end
 
 ---@param all Move[]
----@return { formula: Formula, hits: integer }[]
+---@return { formula: Formula, hits: Move[] }[]
 local function candidates(all)
   local found, known = {}, {}
-  local function hit(a, b)
+  local function hit(move, a, b)
     local name = b and a .. "\n" .. b or a
     if not known[name] then
-      known[name] = { formula = { a, b }, hits = 0 }
+      known[name] = { formula = { a, b }, hits = {} }
       found[#found + 1] = known[name]
     end
-    known[name].hits = known[name].hits + 1
+    table.insert(known[name].hits, move)
   end
   for _, move in ipairs(all) do
     local step, fields = moves.length(move), move.fields
     local small = list.filter(list.keys(fields), function(field) return fields[field] >= 0 and fields[field] <= 14 end)
     for index, a in ipairs(small) do
-      if fields[a] == step then hit(a) end
+      if fields[a] == step then hit(move, a) end
       for other = index + 1, #small do
-        if fields[a] + fields[small[other]] == step then hit(a, small[other]) end
+        if fields[a] + fields[small[other]] == step then hit(move, a, small[other]) end
       end
     end
   end
@@ -57,14 +57,15 @@ end
 ---@return Formula?
 local function best_formula(all)
   local best, worth = list.best(candidates(all), function(candidate)
-    local formula = candidate.formula
-    if candidate.hits < math.max(FEWEST_HITS, 0.1 * #all) then return 0 end
+    local formula, hits = candidate.formula, candidate.hits
+    if #hits < math.max(FEWEST_HITS, 0.1 * #all) then return 0 end
     local due = list.count(all, function(move)
       local total = dice.total(formula, move.fields)
       return total and (total > 14 or move.from + total <= move.last)
     end)
-    local varies = list.all(formula, function(field) return #values_of(all, field) >= 1 + #formula end)
-    return varies and candidate.hits >= SHARE * due and candidate.hits * #formula or 0
+    -- Any number that is mostly 0 adds up with a single die.
+    local varies = list.all(formula, function(field) return #values_of(hits, field) >= 1 + #formula end)
+    return varies and #hits >= SHARE * due and #hits * #formula or 0
   end)
   return worth > 0 and best and best.formula or nil
 end

@@ -46,6 +46,11 @@ return {
     local function rules(ask) return { again = ask("Mode gila? 1=ya 2=tidak (1-2): ") == "1" and any_double or nil } end
     test.equal(surveyed({ rules = rules }):oddness(), 0)
   end,
+  ["sizes may be words"] = function()
+    local questions = { "Board? Type small (8x8), medium (10x10) or large (12x12): ", "Snakes: ", "Ladders: " }
+    local program = surveyed({ questions = questions, sizes = { small = 8, medium = 10, large = 12 } })
+    test.equal(program.way.size_names, { [8] = "small", [10] = "medium", [12] = "large" })
+  end,
   ["a piece may be on the first drawing"] = function() test.equal(grid_of({})["display.players"], "pass") end,
   ["a grid may be drawn when it is asked for"] = function()
     test.equal(grid_of({ draws = "when asked" })["display.players"], "pass")

@@ -1,6 +1,7 @@
 local Grid = require("read.grid")
 local Record = require("read.record")
 local cell = require("read.cell")
+local dice = require("read.dice")
 local learn = require("read.learn")
 local line = require("read.line")
 local list = require("referee.list")
@@ -92,6 +93,13 @@ return {
       record:hear({ lines = lines, items = line.items(lines, {}), mark = { inputs = index } })
     end
     test.equal(list.map(record.moves, function(move) return move.who end), { "Player 1", "Player 1" })
+  end,
+  ["a number that is mostly 0 is no second die"] = function()
+    local all = list.map(list.range(1, 12), function(index)
+      local fields = { die = index % 6 + 1, tenths = math.max(index - 9, 0) }
+      return { from = 10, said = 10 + fields.die, last = 100, sentences = {}, fields = fields }
+    end)
+    test.equal(dice.name(all)[1][2], nil)
   end,
   ["a sentence may have runs of spaces and a full stop, but no other change"] = function()
     local sentence = line.SENTENCES.snake:format(40, 3)

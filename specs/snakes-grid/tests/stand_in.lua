@@ -10,6 +10,7 @@ local way_in = require("referee.way_in")
 
 ---@class Habits
 ---@field questions? string[] For the size, the snakes and the ladders.
+---@field sizes? table<string, integer> The words that it takes for the size, in place of numbers.
 ---@field rules? fun(ask: function): Habits Asks about extra rules, and gives them.
 ---@field counts? fun(snakes: integer, ladders: integer): integer, integer
 ---@field land? fun(square: integer, last: integer, say: function): integer? Where a piece ends up, if it moves at all.
@@ -47,7 +48,8 @@ local function game(habits, say, ask)
     function(prompt, index)
       local number
       repeat
-        number = math.tointeger(tonumber(ask(prompt)))
+        local typed = ask(prompt)
+        number = (index == 1 and habits.sizes or { [typed] = math.tointeger(tonumber(typed)) })[typed]
       until number and list.has(index == 1 and { 8, 10, 12 } or list.range(1, 8), number)
       return number
     end
