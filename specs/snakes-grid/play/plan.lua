@@ -147,12 +147,10 @@ function plan.ending(program, size, distances)
   -- The ladders of a board that is known shorten the way.
   local known = aim
     and list.find(program.boards, function(board)
-      local layout = board.size == size and board:layout()
+      local layout = board:layout()
       local function is_taken(distance) return layout.leads[size * size - distance] end
-      return layout
-        and layout.count.ladder >= size
-        and not next(layout.open)
-        and not list.find({ 3, 4, 5, 6, 7 }, is_taken)
+      local is_full = board.size == size and layout.count.ladder >= size and not next(layout.open)
+      return is_full and not list.find({ 3, 4, 5, 6, 7 }, is_taken)
     end)
   program:play(
     known and known.game.wish or Program.wish(size, 1 + #program.games % 2, 3),

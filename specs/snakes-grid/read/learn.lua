@@ -280,10 +280,8 @@ function learn.reading(tapes)
     other = other and with_sentences(other, tapes, numbered)
     best = other and other.worth > best.worth and other or best
   end
-  local usual = list.tally(list.map(lines, function(read) return read.shape end))
-  for shape, times in pairs(usual) do
-    usual[shape] = times > #best.moves / 4
-  end
+  local times = list.tally(list.map(lines, function(read) return read.shape end))
+  local usual = list.set(list.filter(list.keys(times), function(shape) return times[shape] > #best.moves / 4 end))
   return with(best.reading, { is_final = true, usual = usual, dice = best.reading.dice or {} })
 end
 
