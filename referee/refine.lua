@@ -5,7 +5,7 @@ local trials = require("referee.trials")
 local refine = {}
 
 local ODD_NUMBER = 739
-local MOST_RIVALS, TUNING_ROUNDS, FAR_OFF, CLEAR_GAIN = 8, 4, 0.6, 0.1
+local MOST_RIVALS, TUNING_ROUNDS, FAR_OFF, CLEAR_GAIN, FIT_SHARE = 8, 4, 0.6, 0.1, 0.7
 -- Games that are far from the handout's differ this much by chance. Following that would spoil right answers.
 local NEAR, NOISE = 0.8, 0.03
 
@@ -108,7 +108,8 @@ function refine.tuned(guide, best)
   local function weigh(key, ...)
     if worth >= 1 or stalls >= trials.MOST_STALLS then return end
     local trial = trials.run(guide, trials.way_with(best, key, ...), best.launch)
-    local is_fit = trial.score >= trials.DOUBTED * best.score and not weighed[typed(trial)]
+    -- A game that is over at once looks flawless in a trial, so one that looks worse may still be the better.
+    local is_fit = trial.score >= FIT_SHARE * best.score and not weighed[typed(trial)]
     local found = is_fit and guide.worth(trials.settled(trial), trial) or 0
     stalls, weighed[typed(trial)] = stalls + trials.stall(trial), true
     if found > worth + (trial.score < best.score and CLEAR_GAIN or worth < NEAR and NOISE or 0) then

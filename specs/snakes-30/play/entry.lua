@@ -34,18 +34,29 @@ local SAMPLE_GAMES, SAMPLE_KEYS, MOST_STALLS = 8, 40, 2
 local LIKE_ENOUGH, GLIMPSE = 0.85, 0.5
 -- Every study has the same dice, so that two differ only by their answers.
 local steers = {}
--- Then every game has the search's own launch, which is known to work.
-local hangs_at_start = false
 
+---@return Steer
+local function any_dice()
+  local world = steer.fair()
+  world.draws = { math.random(0, rand_max), math.random(0, rand_max) }
+  return world
+end
+
+---@param sample Sample
+---@return string
+local function printed(sample) return table.concat(list.joined(table.unpack(sample)), "\n") end
+
+---The games have the search's launch, which is known to work, and so one board whose snakes can be counted. Only
+---dice that cannot be varied call for other launches.
 ---@param trial Trial
 ---@return Study
 local function study(trial)
-  local samples, stalls, leads_on = {}, 0, false
+  local samples, stalls, leads_on, is_held = {}, 0, false, true
   for index = 1, SAMPLE_GAMES do
-    local options = { launch = hangs_at_start and trial.launch or guide.launch(index), risk = false }
+    local options = { launch = is_held and trial.launch or guide.launch(index), risk = false }
     local session <close> = Session.open(guide, trial.way, options) --[[@as Sitting]]
     session.key = (trial.session --[[@as Sitting]]).key
-    steers[index] = steers[index] or list.map(list.range(1, SAMPLE_KEYS), steer.fair)
+    steers[index] = steers[index] or list.map(list.range(1, SAMPLE_KEYS), any_dice)
     guide.play(session, SAMPLE_KEYS, steers[index])
     samples[index] = list.map(session.replies, function(reply) return reply.lines end)
     local first = session.replies[2] or { screens = {}, lines = {} }
@@ -53,10 +64,7 @@ local function study(trial)
       or #first.screens > 1
       or texts.certain(texts.among(first.lines).menu) and not texts.certain(texts.among(samples[index][1]).menu)
     stalls = stalls + ((session.run.ending == "hang" or session.run.ending == "flood") and 1 or 0)
-    if stalls > 0 and not session.replies[2] and not hangs_at_start and trial.score > 0 then
-      hangs_at_start = true
-      return study(trial)
-    end
+    is_held = is_held and not (index == 2 and printed(samples[1]) == printed(samples[2]))
     if stalls == MOST_STALLS then break end
   end
   return { samples = samples, leads_on = leads_on }

@@ -93,7 +93,7 @@ function guide.ready(screen, session)
   local line = question.last_line(screen)
   local said, read = texts.on(line), Line.of(line)
   if texts.certain(said.menu) or texts.certain(said.invalid) then return true end
-  if #session.replies > 1 and read.kind and read.numbers[4] and not line:find("%a%a") then return true end
+  if #session.replies > 1 and read.kind and read.numbers[4] and not line:find("?", 1, true) then return true end
   -- A set-up that follows the first key need not have the form of a question.
   if #session.replies == 2 and not said.menu and not said.invalid and line:find("%a%a") and not line:find("%d") then
     local _, hints = answers_for(screen)

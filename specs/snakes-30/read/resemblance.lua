@@ -2,7 +2,7 @@
 local handout = require("handout")
 local list = require("referee.list")
 
-local USUAL_TURNS = 8
+local USUAL_TURNS, UNSEEN = 8, 0.02
 
 ---@param games Turn[][]
 ---@param kind string
@@ -21,6 +21,8 @@ local function jumps(games, kind)
   end
   local count = list.count(list.keys(kinds), function(square) return kinds[square] == kind end)
   local off = is_fixed and math.abs(count - handout.EACH_KIND) or math.max(0, most - handout.EACH_KIND)
+  -- One may well lie on a square that these few games missed.
+  off = is_fixed and count == handout.EACH_KIND - 1 and UNSEEN or off
   return most == 0 and 0 or 1 + (is_right and 1 or 0) + 1 / (1 + off)
 end
 

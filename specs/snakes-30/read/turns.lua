@@ -139,12 +139,14 @@ function Turns:read(reply, input)
   local found = layout.alone and list.map(lines, function(line) return self:on_line(line) end)
     or list.map(self.rows:around(lines, layout.anchor), function(row) return self:in_row(row) end)
   if input == "opening" and layout.example then return {} end
-  if #found > layout.stride and self.all[layout.stride + 1] and layout.alone then
+  if #found > layout.stride and layout.alone then
     -- Pieces and marks may hide that a line is a row of a drawn board.
-    found = list.filter(
-      found,
-      function(turn) return not turn.line.low or turn.from == (self.latest[turn.player] or { to = turn.from }).to end
-    )
+    local usual = list.filter(found, function(turn) return turn.line.shape == layout.shape end)
+    found = list.filter(found, function(turn)
+      local own = self.all[layout.stride + 1] and self.latest[turn.player]
+      if not turn.line.low then return true end
+      return (turn.line.shape == layout.shape or #usual < layout.stride) and (not own or turn.from == own.to)
+    end)
   end
   return list.map(
     self.rows:fresh(found, input == "turn" and layout.stride or 0),

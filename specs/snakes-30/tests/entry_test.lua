@@ -4,6 +4,7 @@ local players = require("judge.players")
 local test = require("referee.test")
 
 local MENU = "Press C to continue next turn, or E to end the game:\n"
+local INVALID = "Invalid option, please press C to continue next turn or E to end the game\n"
 
 -- A right game on a new board, with the given settings.
 local function game(say, ask, last, snakes, limit)
@@ -14,7 +15,7 @@ local function game(say, ask, last, snakes, limit)
   say(MENU)
   for turn = 0, limit - 1 do
     while ask():upper() ~= "C" do
-      say("Invalid option, please press C to continue next turn or E to end the game\n")
+      say(INVALID)
     end
     local player, die = turn % 2 + 1, math.random(6)
     local from, kind = at[player], board[at[player] + die] or "N"
@@ -38,6 +39,14 @@ return {
       game(say, ask, math.tointeger(last), math.tointeger(snakes), math.tointeger(limit))
     end)
     test.equal({ answers[1], tonumber(answers[2]) >= 30, answers[3] }, { "3", true, "30" })
+  end,
+
+  ["a game that is over at once is not preferred for showing no flaw"] = function()
+    local answers = answers_to(function(say, ask)
+      local limit = math.tointeger(ask("Max turns? "))
+      game(function(printed) say(printed:find("^%d") and printed .. INVALID or printed) end, ask, 30, 3, limit)
+    end)
+    assert(tonumber(answers[1]) >= 30, answers[1])
   end,
 
   ["values that a question lists without commas are given in its order"] = function()

@@ -67,6 +67,15 @@ return {
     assert(layout.learn((games(told))).standard)
   end,
 
+  ["a row of a board that could be a player's next move is none"] = function()
+    reads("{player} {from} {die} {kind} {to}\n| 1 | 2 | 3 | 4 L | 5 | 6 |")
+    local turns = Turns.new((reads("{player} {from} {die} {kind} {to}")))
+    for _, line in ipairs({ "1 1 1 N 2", "2 1 3 N 4" }) do
+      turns:read({ line }, "turn")
+    end
+    test.equal(#turns:read({ "2 4 2 N 6", "| 1 | 2 | 3 | 4 L | 5 | 6 |" }, "turn"), 1)
+  end,
+
   ["words that take turns are the players"] = function()
     for _, template in ipairs({ "%s @{from} +{die} <{kind}> @{to}", "%s {from} {die} {kind} {to}" }) do
       assert(reads(function(turn) return template:format(({ "Red", "Blue" })[turn.player]) end).style.names)
