@@ -69,20 +69,27 @@ function refine.named(guide, best)
   return best
 end
 
----The other answers that may set up another game. A number that a hint has named is not second-guessed, because
----another value could hide a mistake, unless two questions were taken to ask for it or the game is far off.
+---Whether a hint has named the number, and no other question was taken to ask for the same.
+---@param trial Trial
+---@param step Step
+---@return boolean
+local function is_hinted(trial, step)
+  local taken = step.try
+  local function asks_the_same(other) return other.try.role == taken.role and other.asked.id ~= step.asked.id end
+  return taken.source == "hint" and taken.role ~= nil and not list.find(trial.answers, asks_the_same)
+end
+
+---The other answers that may set up another game. A hinted number is not second-guessed unless the game is far off,
+---because another value could hide a mistake.
 ---@param trial Trial
 ---@param step Step
 ---@param worth number
 ---@return Try[]
 local function rivals(trial, step, worth)
-  local taken = step.try
-  local function asks_the_same(other) return other.try.role == taken.role and other.asked.id ~= step.asked.id end
-  local is_named = taken.source == "hint" and taken.role and worth > FAR_OFF
-  is_named = is_named and not list.find(trial.answers, asks_the_same)
+  local taken, is_named = step.try, is_hinted(trial, step) and worth > FAR_OFF
   local open = list.filter(step.others, function(other)
     if taken.source == "person" or other.text == taken.text then return false end
-    if is_named then return other.source == "hint" and other.key ~= taken.key end
+    if is_named then return other.source == "hint" and other.key ~= taken.key and not taken.listed end
     return other.source ~= "guess" or other.role and tonumber(taken.text or "") and #step.asked.choices < 2
   end)
   -- A way holds keys, so of a role's values only the first can be tried.
@@ -103,16 +110,19 @@ end
 function refine.tuned(guide, best)
   if not (guide.worth and best.answers[1]) then return best end
   local worth, stalls, weighed = guide.worth(trials.settled(best), best), 0, { [typed(best)] = true }
+  local as_hinted
   ---@param key string
-  ---@param ... Step
-  local function weigh(key, ...)
+  ---@param step Step
+  ---@param other? Step
+  local function weigh(key, step, other)
     if worth >= 1 or stalls >= trials.MOST_STALLS then return end
-    local trial = trials.run(guide, trials.way_with(best, key, ...), best.launch)
+    local trial = trials.run(guide, trials.way_with(best, key, step, other), best.launch)
     -- A game that is over at once looks flawless in a trial, so one that looks worse may still be the better.
     local is_fit = trial.score >= FIT_SHARE * best.score and not weighed[typed(trial)]
     local found = is_fit and guide.worth(trials.settled(trial), trial) or 0
     stalls, weighed[typed(trial)] = stalls + trials.stall(trial), true
     if found > worth + (trial.score < best.score and CLEAR_GAIN or worth < NEAR and NOISE or 0) then
+      as_hinted = as_hinted or is_hinted(best, step) and best or nil
       best, worth = trial, found
     end
   end
@@ -133,7 +143,8 @@ function refine.tuned(guide, best)
     end
     if worth < before + NOISE then break end
   end
-  return best
+  -- Where nothing leads near the handout's game, the fault is more likely the program's than the hints'.
+  return worth < NEAR and as_hinted or best
 end
 
 return refine

@@ -31,6 +31,8 @@ local entry = {}
 ---@field leads_on boolean The first key was followed by a question, or by the menu.
 
 local SAMPLE_GAMES, SAMPLE_KEYS, MOST_STALLS = 8, 40, 2
+-- More than a few snakes that play has missed can make up for.
+local ODD_COST = 0.025
 local LIKE_ENOUGH, GLIMPSE = 0.85, 0.5
 -- Every study has the same dice, so that two differ only by their answers.
 local steers = {}
@@ -46,12 +48,12 @@ end
 ---@return string
 local function printed(sample) return table.concat(list.joined(table.unpack(sample)), "\n") end
 
----The games have the search's launch, which is known to work, and so one board whose snakes can be counted. Only
----dice that cannot be varied call for other launches.
 ---@param trial Trial
+---@param is_held boolean The games have the search's launch, which is known to work, and so one board whose snakes can
+---be counted. That is given up if their dice cannot be varied.
 ---@return Study
-local function study(trial)
-  local samples, stalls, leads_on, is_held = {}, 0, false, true
+local function study(trial, is_held)
+  local samples, stalls, leads_on = {}, 0, false
   for index = 1, SAMPLE_GAMES do
     local options = { launch = is_held and trial.launch or guide.launch(index), risk = false }
     local session <close> = Session.open(guide, trial.way, options) --[[@as Sitting]]
@@ -98,17 +100,20 @@ end
 function entry.find()
   local studies, likenesses, known = {}, {}, nil
   function guide.worth(_, trial)
-    studies[trial] = study(trial)
+    studies[trial] = study(trial, true)
     -- Learning is slow, and the handout's own line is the same under any set-up.
     known = known and known.standard and known or layout.learn(studies[trial].samples)
     likenesses[#likenesses + 1] = likeness_of(studies[trial].samples, known)
     -- A small guessed number that shows in nothing else is most likely a count of snakes or ladders.
     local odd = list.count(guesses(trial), function(step) return #step.try.text == 1 and step.try.text ~= "3" end)
-    return math.max(0, likenesses[#likenesses] - odd / 1000)
+    return math.max(0, likenesses[#likenesses] - odd * ODD_COST)
   end
   local way, trial = way_in.find(guide)
-  local session, studied = trial.session, studies[trial] or study(trial)
+  local session, studied = trial.session, study(trial, false)
   ---@cast session Sitting
+  if #studied.samples < SAMPLE_GAMES and trial.score > 0 then
+    list.extend(studied.samples, (studies[trial] or study(trial, true)).samples)
+  end
   local found = layout.learn(studied.samples)
   local function waits(sample) return found and not turns_of(list.slice(sample, 1, 2), found)[1] end
   local function is_setting(step) return step.try.role and step.try.role ~= "name" end
@@ -122,7 +127,7 @@ function entry.find()
     layout = found,
     warms_up = studied.leads_on and list.all(studied.samples, waits),
     builds_late = session.builds_late,
-    is_guesswork = is_guessed and likeness_of(studied.samples, found) < LIKE_ENOUGH,
+    is_guesswork = is_guessed and likeness_of((studies[trial] or studied).samples, found) < LIKE_ENOUGH,
     chatter = {},
     prompts = {},
     stalls = 0,
