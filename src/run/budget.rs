@@ -104,17 +104,18 @@ impl Budget {
         lock(&self.used).loops.iter().find(is_same).cloned()
     }
 
-    /// Whether the program is mostly in code where it has hung before, whichever calls led there.
+    /// Whether a sanitized run is mostly in code where it has hung before, whichever calls led there.
+    /// That may be a helper which ends. Only a sanitized run has the plain runs' times to protect it then.
     pub fn is_in_known_code(&self, stacks: &Stacks) -> bool {
         let loops = &lock(&self.used).loops;
         let known = || loops.iter().flat_map(|known| known.looks.iter());
         let is_known = |look: &&Vec<u32>| known().any(|known| known.first() == look.first());
-        2 * stacks.looks.iter().filter(is_known).count() > stacks.looks.len()
+        self.sanitized && 2 * stacks.looks.iter().filter(is_known).count() > stacks.looks.len()
     }
 
     /// Whether a sanitized stretch must wait for the plain runs, whose hangs decide the time that it gets.
-    pub fn needs_plain_runs(&self, computing: Duration) -> bool {
-        self.sanitized && computing > USUAL_TIME && self.history.has_plain_runs()
+    pub fn needs_plain_runs(&self, spent: Duration) -> bool {
+        self.sanitized && spent > USUAL_TIME && self.history.has_plain_runs()
     }
 
     /// Whether a stretch has computed for so long that it may be a hang.
@@ -201,16 +202,30 @@ mod tests {
     }
 
     #[test]
-    fn a_loop_is_known_again_under_another_caller() {
-        let budget = Budget::new(Limits::default(), false, Arc::default());
-        budget.hung(Some(&stacks(&[10, 11, 12])), Duration::ZERO);
+    fn only_a_sanitized_run_is_cut_short_in_a_helper_that_a_hang_has_called() {
         let called_anew = |addresses: [u32; 3]| Stacks {
             looks: addresses.map(|at| vec![at, 2]).into(),
             overflowed: false,
         };
-        assert!(budget.known_loop(&called_anew([10, 11, 13])).is_none());
-        assert!(budget.is_in_known_code(&called_anew([10, 11, 13])));
-        assert!(!budget.is_in_known_code(&called_anew([10, 20, 21])));
+        for sanitized in [false, true] {
+            let budget = Budget::new(Limits::default(), sanitized, Arc::default());
+            budget.hung(Some(&stacks(&[10, 11, 12])), Duration::ZERO);
+            assert!(budget.known_loop(&called_anew([10, 11, 13])).is_none());
+            assert_eq!(budget.is_in_known_code(&called_anew([10, 11, 13])), sanitized);
+            assert!(!budget.is_in_known_code(&called_anew([10, 20, 21])));
+        }
+    }
+
+    #[test]
+    fn a_slow_sanitized_stretch_waits_while_plain_runs_are_to_come() {
+        let history = Arc::<History>::default();
+        let waits = |sanitized, spent| {
+            Budget::new(Limits::default(), sanitized, history.clone()).needs_plain_runs(spent)
+        };
+        let (plain_runs, slow) = (history.expect_plain_runs(), USUAL_TIME * 2);
+        assert!(waits(true, slow) && !waits(true, USUAL_TIME) && !waits(false, slow));
+        drop(plain_runs);
+        assert!(!waits(true, slow));
     }
 
     #[test]

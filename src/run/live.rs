@@ -303,12 +303,15 @@ impl Live {
             }
             self.terminal.learn_mode()?;
         } else if matches!(verdict, Verdict::GoesOn) && survey.reader.is_none() {
-            match watch.is_blocked {
+            if self.budget.needs_plain_runs(watch.watchdog.spent()) {
+                let wait = || self.program.history.await_plain_runs();
+                // Stopping a blocked program would break off the call that it is in.
+                if watch.is_blocked { wait() } else { self.stopped_for(wait) }
+            } else if watch.is_blocked {
                 // Asking for its stack would wake it.
-                true => {
-                    watch.watchdog.is_in_known_loop = !survey.timer && self.budget.has_blocked()
-                }
-                false => self.look_into_delay(watch)?,
+                watch.watchdog.is_in_known_loop = !survey.timer && self.budget.has_blocked();
+            } else {
+                self.look_into_delay(watch)?;
             }
         }
         Ok(verdict)
@@ -319,9 +322,7 @@ impl Live {
         let (budget, spent) = (watch.budget, watch.watchdog.spent());
         // It was blocked at an earlier survey, and has woken.
         watch.watchdog.is_in_known_loop &= watch.stacks.is_some();
-        if budget.needs_plain_runs(watch.watchdog.computing) {
-            self.stopped_for(|| self.program.history.await_plain_runs());
-        } else if budget.knows_a_loop() && spent >= watch.next_look.max(budget.time(true)) {
+        if budget.knows_a_loop() && spent >= watch.next_look.max(budget.time(true)) {
             let stacks = self.take_stacks(FEW_STACKS)?;
             watch.watchdog.is_in_known_loop =
                 budget.known_loop(&stacks).is_some() || budget.is_in_known_code(&stacks);
