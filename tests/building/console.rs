@@ -48,6 +48,12 @@ fn int_and_long_stand_for_each_other_in_formats() {
     let (files, screen) = ([("main.c", &main[..])], "[[x -1 -2 -3]]\n-1 -2  -3 1");
     is_helped(&files, screen, "`%ld`");
     Assignment::new().prints(screen).check_with_clang(&files).passes();
+    // A field that gets nothing has its target left alone, so not even a null one does harm.
+    let short = main_with(
+        r#"long a = 0, *none = 0; int n, count = sscanf("1 -2", "%*d%n %d %d", &n, &a, none);
+        printf("%d %ld\n", count, a);"#,
+    );
+    is_helped(&[("main.c", &short)], "1 -2", "`%ld`");
     // It would not fit on Windows either.
     let large = main_with(r#"long n; scanf("%d", &n); printf("%ld\n", n);"#);
     Assignment::new()

@@ -143,12 +143,15 @@ pub fn long_conversions(tokens: &[Token], misfits: &[Misfit]) -> Vec<Change> {
         };
         let (reads, mut arguments) = (call.name.contains("scanf"), call.after_format.iter());
         let (mut before, mut after) = (String::new(), String::new());
+        // What `scanf` returns once it has assigned the field at hand.
+        let mut assigned = 0;
         for field in fields(&text).filter(|field| field.letter != "%") {
             // A star skips a field of `scanf`, and gives a width to one of `printf`.
             let stars = field.flags.matches('*').count();
             if reads && stars > 0 {
                 continue;
             }
+            assigned += usize::from(field.letter != "n");
             let Some(argument @ [start, ..]) = arguments.nth(stars) else { break };
             let end = argument.last().map_or(start.end(), Token::end);
             let mut surround = |left: String, right: String| {
@@ -170,11 +173,10 @@ pub fn long_conversions(tokens: &[Token], misfits: &[Misfit]) -> Vec<Change> {
                         "__typeof__(({}) + 0) {target}; {sign} {size} {value}; ",
                         words.join(" ")
                     );
-                    surround(
-                        format!("({target} = ("),
-                        format!("), {value} = *{target}, &{value})"),
-                    );
-                    after += &format!("*{target} = {value}; ");
+                    surround(format!("({target} = ("), format!("), &{value})"));
+                    // A target that gets nothing may lie past the end of an array.
+                    after +=
+                        &format!("if (ttygrade_count >= {assigned}) {{ *{target} = {value}; }} ");
                 }
                 // `scanf_s` takes a size after each text, which the compiler does not know.
                 _ if reads && field.takes_text() && call.name.ends_with("_s") => break,
