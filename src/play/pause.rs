@@ -9,28 +9,40 @@ use crate::run::{Ending, Habit, Stop};
 /// Programs wait more than once, to get past the line end that an earlier read has left.
 const MOST_PRESSES: usize = 3;
 
-/// A request for any key or for Enter, to the end of the screen.
+/// A request for any key or for Enter, to the end of the screen. Its words are listed, so that no
+/// answer, and no choice, can pass for a part of it.
 fn request() -> &'static Regex {
     regex!(
-        r"(?xi) [-=*<\[(¡\ \t]*
-        (?: (?:please\ |por\ favor,?\ |bitte\ )?
-            (?: (?:press\w*|hit|push|tap|presion\w*|puls\w*|oprim\w*|aperte|appuyez|drück\w*|prem\w*|tekan) \b .{0,25} \b
-                (?:any\ ?key|a\ key|enter|return|intro|entrée|invio|\w*tecla|touche|\w*taste|tasto|tombol)
-              | (?:enter|type)\ any\ (?:key|char\w*|letter) ) \b
-          | 请?按(?:任意键|回车) | нажмите\ (?:любую|enter) )
-        .* \s* $"
+        r#"(?xi) [-=*<\[(¡\ \t]*
+        (?: (?:please,?\ |por\ favor,?\ |bitte\ )?
+            # What to do.
+            (?: (?: press|hit|push|tap|pres{1,2}ion[ae]r?|puls[ae]r?|oprim[ae]|aperte|appuyez|drücken?
+                  | prem(?:i|ere)|tekan|нажмите )
+                (?:\ +(?:the|on|an?|any|una?|uma|une|la|il|sur|sie|die|eine|beliebige|[cq]ualqu?i?er|sembarang|любую))*
+                [\ "'<\[(]+
+                (?:any\ ?(?:key|button)|key|enter|return|intro|entrée|invio|tecla|touche|(?:enter|eingabe)?-?taste|tasto|tombol|клавишу)
+              | (?:enter|type)\ any\ (?:key|char(?:acter)?|letter) )
+            (?:[-\ "'>\])]+(?:key|button|enter|intro|entrée|invio|taste|cualquiera|qualsiasi|apa\ saja|apapun|twice|now|on\ (?:the|your)\ keyboard))*
+            # What for.
+            (?: [\ "'>\]),.]+ (?:to|for|when|para|pour|per|zum|um|untuk|для|чтобы)
+                (?:\ +(?: exit|quit|close|end|finish(?:ed)?|continue|proceed|leave|stop|terminate|go\ on|done|ready|and
+                        | salir|sair|continuar|terminar|finalizar|cerrar|acabar|fechar|encerrar
+                        | quitter|continuer|fermer|terminer|uscire|continuare|chiudere|terminare
+                        | das\ \p{L}+|zu|beenden|schließen|fortfahren|fortzufahren|keluar|melanjutkan|lanjut
+                        | выхода|выйти|продолжения|продолжить|завершения ))+
+                # What ends. A change of case shows where later output has joined the word.
+                (?:\ +(?: (?:from\ )?(?:(?:the|this)\ )?(?:console\ )?(?:program|game|window|console|app|application)
+                        | (?:from\ )?(?:the|this|el|del|la|do|le|il|dal)\ (?-i:\p{Lu}?\p{Ll}+|\p{Lu}+) ))? )?
+            (?:,?\ please)?
+          | 请?按(?:任意键|回车键?)(?:继续|退出|结束|关闭)?(?:程序|窗口)? )
+        (?: [-.…。!！:=*"'>\])|│║\ \t] | \x1b\[[0-9;]*m )* \s* $"#
     )
 }
 
 /// The screen without the requests for a key that end it.
 fn without_request(mut screen: &str) -> &str {
-    // A request that offers a choice is a question.
-    let is_question =
-        |text| regex!(r"(?i)[?/]|\b(?:or|o|ou|oder|again|other|menu)\b").is_match(text);
     for _ in 0..MOST_PRESSES {
-        let Some(found) = request().find(screen).filter(|it| !is_question(it.as_str())) else {
-            break;
-        };
+        let Some(found) = request().find(screen) else { break };
         screen = &screen[..found.start()];
     }
     screen
@@ -111,6 +123,12 @@ mod tests {
             "[Hit the Return key]",
             "Presione una tecla para salir",
             "请按任意键继续. . .",
+            "*** Press <Enter> to close the calculator ***",
+            "PRESS ENTER KEY....\x1b[0m",
+            "Pressione qualquer tecla para continuar. . .",
+            "Pulse cualquier tecla para salir del programa",
+            "Drücken Sie eine beliebige Taste . . .",
+            "Нажмите любую клавишу для выхода",
             "Press Enter\nPress any key to continue . . . ",
         ] {
             assert_eq!(without_request(&format!("Total: 5\n{request}")), "Total: 5\n");
@@ -124,5 +142,23 @@ mod tests {
         ] {
             assert_eq!(without_request(question), question);
         }
+    }
+
+    #[test]
+    fn no_other_output_passes_for_a_part_of_a_request() {
+        for output in [
+            "push 7, return 99",
+            "expression stack: return value",
+            "Press 99 Enter",
+            "Press Enter to exitWRONG total 99",
+            "Press Enter to exit the programWRONG",
+            "Press Enter to exit...no",
+            "Press any key to continue . . . 99",
+            "Press Enter\n99",
+            "请按任意键继续99",
+        ] {
+            assert_eq!(without_request(output), output);
+        }
+        assert_eq!(without_request("hit 3 Press Enter"), "hit 3");
     }
 }
