@@ -16,7 +16,7 @@ use super::save::LONGEST_TEXT;
 use super::{Refusal, Server, downloads, work};
 use crate::class::publish::INDEX;
 use crate::http;
-use crate::jobs::lock;
+use crate::jobs::{self, lock};
 use crate::model::Error;
 use crate::report::html::Page;
 
@@ -136,13 +136,15 @@ async fn page(State(server): Shared) -> Reply {
     .await
 }
 
-/// One of the results. The index is first written again, if marks have been given since.
+/// One of the results. A page shows the marks given since they were written, but writes nothing.
 async fn file(State(server): Shared, Parameters { file, .. }: Parameters) -> Reply {
     on_a_thread(move || {
-        if file == INDEX && lock(&server.marking).has_unpublished_changes {
-            server.publish(false, false)?;
-        }
         let marking = server.marking()?;
+        if marking.has_unpublished_changes
+            && let Some(page) = marking.class.preview(&file, jobs::cores())?
+        {
+            return Ok(http::stored_page(page.into_bytes()));
+        }
         let students: Vec<_> = marking.class.students.iter().map(|one| one.key.clone()).collect();
         let folder = marking.class.folder.clone();
         drop(marking);

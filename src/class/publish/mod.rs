@@ -21,6 +21,8 @@ pub use upload::{Upload, files as upload_files};
 
 pub const INDEX: &str = "index.html";
 pub const SIMILARITY: &str = "similarity.html";
+const UNWRITTEN: &str = "This page shows the latest marks, and what they move. The tables and the files to upload \
+    will have them once you finish marking.";
 /// A remark that more students share is made once.
 const FEW: usize = 3;
 
@@ -75,6 +77,23 @@ impl Class {
         // Last, so that a run which fails leaves its moves to the next one.
         history.save(self)?;
         Ok(overview)
+    }
+
+    /// The index or a page of `staff/` as `publish` would now write it. Nothing is written.
+    pub fn preview(&self, file: &str, jobs: usize) -> Result<Option<String>> {
+        if file != INDEX {
+            let student = self.students.iter().find(|one| pages::staff_page(&one.key) == file);
+            let standing = student.map(|one| self.standing(one)).filter(pages::has_report);
+            return standing.map(|it| pages::preview(self, &it)).transpose();
+        }
+        let standings = &self.standings(jobs);
+        let (stuck, moves) =
+            (answers::stuck(standings), History::load(self, standings)?.advance(standings));
+        let (unmatched, mut warnings) = (self.marks.unmatched(), self.folder.warnings());
+        warnings.push(UNWRITTEN.into());
+        let overview =
+            Overview { standings, stuck, moves, uploads: Vec::new(), unmatched, warnings };
+        Ok(Some(index::render(self, &overview, &self.ledger.similar)))
     }
 }
 

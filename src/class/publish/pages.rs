@@ -55,11 +55,22 @@ pub fn write(class: &Class, standing: &Standing) -> Result<()> {
         let sources = html::sources(&for_staff, &submission);
         let render =
             |report, links| html::render_for(&standing.student.name, report, &sources, links);
-        let back = Link { href: format!("../{INDEX}"), text: "The class".into() };
-        folder.write(&staff, render(&for_staff, vec![back]).as_bytes())?;
+        folder.write(&staff, render(&for_staff, staff_links()).as_bytes())?;
         folder.write(&page, render(&for_student, Vec::new()).as_bytes())?;
         folder.write(&json, crate::report::json(&for_student)?.as_bytes())
     })
+}
+
+/// The page for staff, as `write` would write it.
+pub fn preview(class: &Class, standing: &Standing) -> Result<String> {
+    let report = standing.adjustments.apply(class.whole_report(standing)?);
+    let submission = class.files_of(standing)?;
+    let sources = html::sources(&report, &submission);
+    Ok(html::render_for(&standing.student.name, &report, &sources, staff_links()))
+}
+
+fn staff_links() -> Vec<Link> {
+    vec![Link { href: format!("../{INDEX}"), text: "The class".into() }]
 }
 
 /// Removes what we wrote for those who no longer have a report, such as a dropped student.

@@ -88,6 +88,24 @@ fn the_index_is_served_with_the_latest_marks_and_only_under_the_key() {
 }
 
 #[test]
+fn opening_a_page_leaves_what_was_published_as_it_is() {
+    let course = graded_course();
+    let server = Server::start(&course);
+    let (root, key) = server.url.split_once("?key=").unwrap();
+    let pat = server.marker("pat");
+    pat.ask("publish", json!({ "include_pending": true }));
+    let files = ["feedback.csv", "grades.csv", "index.html", "staff/ann.html"];
+    let published = || files.map(|file| course.read(&format!("out/{file}")));
+    let before = published();
+    assert!(before[0].contains("bob"));
+    pat.mark("ann", "style", json!({ "points": "7", "reason": "Tidy enough" }));
+    let get = |file| curl(&[&format!("{root}results/{key}/{file}")]).1;
+    assert!(get("index.html").contains("shows the latest marks"));
+    assert!(get("staff/ann.html").contains("Tidy enough"));
+    assert_eq!(published(), before);
+}
+
+#[test]
 fn two_markers_are_dealt_different_students_and_cannot_overwrite_each_other_unseen() {
     let course = graded_course();
     let server = Server::start(&course);

@@ -47,7 +47,7 @@ pub fn render(class: &Class, overview: &Overview, similar: &Similar) -> String {
         Some(json!({ "what": format!("{}: waived for everyone", heading.title), "reason": reason }))
     });
     let decisions = waivers.chain(standings.iter().flat_map(|standing| decisions(class, standing)));
-    let uploads = overview.uploads.iter().map(|upload| &upload.file);
+    let uploads = super::upload_files().filter(|file| class.folder.path(file).exists());
     PAGE.render(json!({
         "assignment": assignment,
         "finals": overview.finals(),
