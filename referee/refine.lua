@@ -131,7 +131,7 @@ function refine.tuned(guide, best)
     for _, asked in ipairs(trials.questions(best)) do
       local step = list.find(best.answers, function(step) return step.asked.id == asked.asked.id end)
       for _, rival in ipairs(step and rivals(best, step, worth) or {}) do
-        weigh(rival.key, step)
+        weigh(rival.key, step or asked)
       end
     end
     -- Two low numbers, such as a length and a limit, may each hide the gain from raising the other.

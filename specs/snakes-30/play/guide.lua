@@ -146,6 +146,8 @@ end
 ---@return Try[]
 function guide.tries(asked, all, session)
   if all[1].source == "person" then return all end
+  -- A pause after a move asks for no setting, whatever words it has.
+  if asked.pauses and guide.moves(session) then all = list.filter(all, function(try) return not try.role end) end
   local others = list.filter(all, function(try) return try ~= tries.PLAY end)
   local _, place = list.find(all, function(try) return try == tries.PLAY end)
   place = place or #all
@@ -238,14 +240,14 @@ function guide.trial(session)
     function(reply) return #reply.screens > 1 and texts.certain(texts.among(reply.screens[#reply.screens]).invalid) end
   )
   local waits = list.set(list.map(session.steps, function(step) return not step.try.text and step.asked.id or nil end))
-  is_refused = is_refused or list.find(session.steps, function(step) return step.try.text and waits[step.asked.id] end)
+  local is_mixed = list.find(session.steps, function(step) return step.try.text and waits[step.asked.id] end)
   local is_held_up = session:waits() and not guide.over(session) and #replies <= idle + TRIAL_KEYS
   local is_swallowed = is_held_up
     or idle == 1 and #first.screens == 1
     or menu and #replies[menu].screens == 1
     or list.find(list.range(idle + 3, #replies - 2), function(at) return not guide.moves(session, at) end)
   local worth = session.key:upper() == "C" and 1 or 0.75
-  return count / TELLING_KEYS * worth * (is_refused and 0.8 or 1) * (is_swallowed and 0.8 or 1)
+  return count / TELLING_KEYS * worth * ((is_refused or is_mixed) and 0.8 or 1) * (is_swallowed and 0.8 or 1)
 end
 
 return guide

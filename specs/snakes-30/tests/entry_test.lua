@@ -1,3 +1,4 @@
+local Game = require("play.game")
 local entry = require("play.entry")
 local list = require("referee.list")
 local players = require("judge.players")
@@ -47,6 +48,20 @@ return {
       game(function(printed) say(printed:find("^%d") and printed .. INVALID or printed) end, ask, 30, 3, limit)
     end)
     assert(tonumber(answers[1]) >= 30, answers[1])
+  end,
+
+  ["a pause that first comes late is passed, though a hint fits its words"] = function()
+    local is_late = false
+    test.program(function(say, ask)
+      game(function(printed)
+        say(printed)
+        if is_late and printed:find("^%d") then test.equal(ask("Hit Enter to get back up...\n"), "") end
+      end, ask, 30, 3, 100)
+    end)
+    local program = entry.find()
+    is_late = true
+    local played = Game.open(program, {}):play(6)
+    test.equal({ #played.turns, #played.presses }, { 6, 7 })
   end,
 
   ["values that a question lists without commas are given in its order"] = function()
