@@ -48,6 +48,19 @@ fn without_request(mut screen: &str) -> &str {
     screen
 }
 
+/// The same for a run that waits there. Its request may say in any words what the key is for, since
+/// trying the key shows whether that only ends the run.
+fn before_wait(screen: &str) -> &str {
+    let purpose = regex!(r"(?i) (?:to|para|pour|per|zum|um|untuk) [^\n\d?/]*\s*$").find(screen);
+    let offers_more = regex!(r"(?i)\b(?:or|o|ou|oder|again|other|menu)\b");
+    let head = match purpose.filter(|purpose| !offers_more.is_match(purpose.as_str())) {
+        Some(purpose) => &screen[..purpose.start()],
+        None => screen,
+    };
+    let bare = without_request(head);
+    if bare == head { without_request(screen) } else { bare }
+}
+
 /// How much of a piped run's output comes before a last request for a key, if it ends in one.
 pub fn before_request(output: &[u8]) -> Option<usize> {
     const LONGEST: usize = 1 << 10;
@@ -62,7 +75,7 @@ pub fn skip(run: &mut Run, fits: impl Fn(&str) -> bool) -> Result<bool> {
     if !run.is_waiting() || !run.stage().program().windows_console {
         return Ok(false);
     }
-    let (whole, bare) = (run.screen(), without_request(run.screen()));
+    let (whole, bare) = (run.screen(), before_wait(run.screen()));
     let shown = if fits(whole) { whole } else { bare }.to_owned();
     let is_prompted = bare == whole && !whole.is_empty() && !whole.ends_with('\n');
     if is_prompted && !fits(whole) {
@@ -82,12 +95,12 @@ pub fn skip(run: &mut Run, fits: impl Fn(&str) -> bool) -> Result<bool> {
 
 /// The same where no text is expected, so that only a request for a key shows a wait to be a pause.
 pub fn skip_request(run: &mut Run) -> Result<bool> {
-    Ok(without_request(run.screen()) != run.screen() && skip(run, |_| false)?)
+    Ok(before_wait(run.screen()) != run.screen() && skip(run, |_| false)?)
 }
 
 /// On a screen that ends in a request for a key, presses one.
 pub fn pass_on_screen(run: &mut Run) -> Result<()> {
-    let is_requested = without_request(run.screen()) != run.screen();
+    let is_requested = before_wait(run.screen()) != run.screen();
     if is_requested && run.is_waiting() && run.stage().program().windows_console {
         run.send(Input::Line(String::new()), Steer::default())?;
         if !run.is_waiting() {
@@ -103,7 +116,7 @@ fn ended_by(run: &Run, line: &str) -> Result<Option<Run>> {
     for _ in 0..MOST_PRESSES {
         let Stop::Waiting { raw, .. } = *again.stop() else { break };
         again.send(Input::Line(if raw { "" } else { line }.to_owned()), Steer::default())?;
-        if !without_request(again.screen()).trim().is_empty() {
+        if !before_wait(again.screen()).trim().is_empty() {
             return Ok(None);
         }
     }
@@ -113,7 +126,7 @@ fn ended_by(run: &Run, line: &str) -> Result<Option<Run>> {
 
 #[cfg(test)]
 mod tests {
-    use super::without_request;
+    use super::{before_wait, without_request};
 
     #[test]
     fn a_request_for_a_key_is_told_from_a_question() {
@@ -141,6 +154,15 @@ mod tests {
             "Enter a number: ",
         ] {
             assert_eq!(without_request(question), question);
+        }
+    }
+
+    #[test]
+    fn at_a_wait_the_key_may_be_for_anything_but_a_choice() {
+        assert_eq!(before_wait("5\nPress any key to go back to Windows..."), "5\n");
+        assert_eq!(before_wait("Go to bed. Press Enter to exit"), "Go to bed.");
+        for question in ["Press Enter to play again", "Press Enter to add 5", "Type it to go on"] {
+            assert_eq!(before_wait(question), question);
         }
     }
 
