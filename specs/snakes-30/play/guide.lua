@@ -129,6 +129,9 @@ local function place_of_play(asked, top, session)
   local has_moved = count > 1 and guide.moves(session)
   local is_offered = top.source == "screen" or top.source == "hint" and not top.role
   if said.menu then return 1 end
+  -- A new question that comes in place of the move would swallow the next key.
+  local is_instead = session.reply.typed == "C" and not session:last_answer() and not has_moved and not said.invalid
+  if count > 2 and is_instead and asked.asks and guide.moves(session, count - 1) then return nil end
   if count > 2 or has_moved or count == 2 and session.way.settled then
     -- Labelled fields look like a menu.
     local is_menu_only = not asked.pauses and not asked.options[1] and asked.choices[1]

@@ -64,6 +64,21 @@ return {
     test.equal({ #played.turns, #played.presses }, { 6, 7 })
   end,
 
+  ["a question that comes late, in place of a move, is answered"] = function()
+    local asks_in = math.huge
+    test.program(function(say, ask)
+      game(function(printed)
+        asks_in = asks_in - 1
+        if asks_in == 0 then ask("Adınız: ") end
+        say(printed)
+      end, ask, 30, 3, 100)
+    end)
+    local program = entry.find()
+    asks_in = 5
+    local played = Game.open(program, {}):play(6)
+    test.equal({ #played.turns, #played.presses }, { 6, 7 })
+  end,
+
   ["values that a question lists without commas are given in its order"] = function()
     local answers = answers_to(function(say, ask)
       local mode, limit, last, snakes = ask("Format: <A|M> <turns> <tiles> <snakes> <ladders>\n"), ask(), ask(), ask()
