@@ -72,17 +72,6 @@ local function study(trial, is_held)
   return { samples = samples, leads_on = leads_on }
 end
 
----@param sample Sample
----@param found Layout
----@return Turn[]
-local function turns_of(sample, found)
-  local turns = Turns.new(found)
-  for index, lines in ipairs(sample) do
-    turns:read(lines, index == 1 and "opening" or "turn")
-  end
-  return turns.all
-end
-
 ---@param trial Trial
 ---@return Step[] The questions at which a number was guessed.
 local function guesses(trial)
@@ -93,7 +82,7 @@ end
 ---@param found? Layout
 ---@return number
 local function likeness_of(samples, found)
-  return found and resemblance(list.map(samples, function(sample) return turns_of(sample, found) end)) or 0
+  return found and resemblance(list.map(samples, function(sample) return Turns.of(found, sample) end)) or 0
 end
 
 ---@return Program
@@ -115,7 +104,7 @@ function entry.find()
     list.extend(studied.samples, (studies[trial] or study(trial, true)).samples)
   end
   local found = layout.learn(studied.samples)
-  local function waits(sample) return found and not turns_of(list.slice(sample, 1, 2), found)[1] end
+  local function waits(sample) return found and not Turns.of(found, list.slice(sample, 1, 2))[1] end
   local function is_setting(step) return step.try.role and step.try.role ~= "name" end
   -- Where other numbers gave the very same games, the questions were no settings.
   local is_moot = found and #likenesses > 1 and #list.distinct(likenesses) == 1

@@ -154,4 +154,16 @@ function Turns:read(reply, input)
   )
 end
 
+---The turns of a whole game in which only the key for a turn was typed.
+---@param layout Layout
+---@param sample Sample
+---@return Turn[]
+function Turns.of(layout, sample)
+  local turns = Turns.new(layout)
+  for index, lines in ipairs(sample) do
+    turns:read(lines, index == 1 and "opening" or "turn")
+  end
+  return turns.all
+end
+
 return Turns

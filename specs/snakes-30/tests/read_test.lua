@@ -29,21 +29,13 @@ local function games(tell, jumps)
   return samples, played
 end
 
-local function read(found, sample)
-  local turns = Turns.new(found)
-  for index, lines in ipairs(sample) do
-    turns:read(lines, index == 1 and "opening" or "turn")
-  end
-  return turns.all
-end
-
 local function fields(turn) return { turn.player, turn.from, turn.die, turn.kind, turn.to } end
 
 local function reads(tell, jumps)
   local samples, played = games(tell, jumps)
   local found = assert(layout.learn(samples), "no layout")
   for index, sample in ipairs(samples) do
-    test.equal(list.map(read(found, sample), fields), list.map(played[index], fields))
+    test.equal(list.map(Turns.of(found, sample), fields), list.map(played[index], fields))
   end
   return found, samples
 end
@@ -108,7 +100,7 @@ return {
       )
       list.extend(replies[#replies], moves)
     end
-    test.equal(list.map(read(layout.learn(samples), samples[1]), fields), list.map(played[1], fields))
+    test.equal(list.map(Turns.of(layout.learn(samples), samples[1]), fields), list.map(played[1], fields))
   end,
 
   ["the handout's line is standard, with or without a number"] = function()
@@ -144,12 +136,12 @@ return {
     for _, sample in ipairs(samples) do
       sample[1] = { "Next is player 1" }
     end
-    test.equal(read(layout.learn(samples), samples[1])[1].player, 1)
+    test.equal(Turns.of(layout.learn(samples), samples[1])[1].player, 1)
   end,
 
   ["a drawn board is no turn"] = function()
     local found = reads("{number} {player} {from} {die} {kind} {to}")
-    test.equal(list.map(read(found, { {}, test.screen("turn-with-picture") }), fields), { { 1, 1, 4, "L", 8 } })
+    test.equal(list.map(Turns.of(found, { {}, test.screen("turn-with-picture") }), fields), { { 1, 1, 4, "L", 8 } })
   end,
 
   ["labelled lines are read past a drawn board"] = function()
@@ -161,7 +153,7 @@ return {
           .. "Casilla final: {to}"
       end
     )
-    test.equal(list.map(read(found, { {}, test.screen("labelled-with-picture") }), fields), { { 1, 1, 4, "L", 8 } })
+    test.equal(list.map(Turns.of(found, { {}, test.screen("labelled-with-picture") }), fields), { { 1, 1, 4, "L", 8 } })
   end,
 
   ["numbers that do not behave as a game's are no reading"] = function()
@@ -174,7 +166,7 @@ return {
 
   ["a snake of the wrong length is one mistake"] = function()
     local found, samples = reads("{player} {from} {die} {kind} {to}", { N = 0, S = -2, L = 3 })
-    local played = list.map(samples, function(sample) return { turns = read(found, sample) } end)
+    local played = list.map(samples, function(sample) return { turns = Turns.of(found, sample) } end)
     test.equal(list.keys(Mistakes.of(played, found).witnesses), { "S" })
   end,
 
